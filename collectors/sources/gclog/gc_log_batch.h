@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "collectors/sources/gclog/gc_pause.h"
+
+namespace jvmpulse {
+
+enum class GcLogFormat : std::uint8_t {
+  kUnknown,  ///< Nothing read so far looks like a GC log.
+  kUnified,  ///< HotSpot's -Xlog, JDK 9 and later.
+  kLegacy,   ///< HotSpot's -Xloggc, JDK 8 and earlier.
+  kOpenJ9Xml,
+  kOpenJ9Tgc,
+};
+
+/// What a log says of the JVM that wrote it last. A text is empty while unknown.
+struct GcLogInfo {
+  GcLogFormat format = GcLogFormat::kUnknown;
+  std::string vm;         ///< "hotspot" or "openj9".
+  std::string version;    ///< Such as "21.0.10".
+  std::string collector;  ///< "g1", "parallel", "serial", "cms", "zgc", "shenandoah", or OpenJ9's policy.
+  std::optional<std::int64_t> max_heap_bytes;
+  std::optional<int> max_workers;
+};
+
+/// What did not become pauses.
+struct GcLogLosses {
+  std::uint64_t unreadable_records = 0;  ///< Began like a pause, but were malformed or cut off.
+  std::uint64_t overlong_lines = 0;
+  std::uint64_t dropped_messages = 0;  ///< By the JVM's asynchronous logging, on its own word.
+  std::uint64_t skipped_bytes = 0;     ///< Never read: rotated away first, or left out of a long backlog.
+
+  GcLogLosses& operator+=(const GcLogLosses& more) {
+    unreadable_records += more.unreadable_records;
+    overlong_lines += more.overlong_lines;
+    dropped_messages += more.dropped_messages;
+    skipped_bytes += more.skipped_bytes;
+    return *this;
+  }
+};
+
+/// What one read of a GC log yields. Events and losses are those since the previous batch; the rest is
+/// current.
+struct GcLogBatch {
+  std::vector<GcPause> pauses;  ///< In the order in which they ended.
+  GcLogLosses losses;
+  GcLogInfo info;
+
+  /// False while the reader works through what was written before it started. Once true, it stays true.
+  bool caught_up = true;
+  std::uint64_t bytes_behind = 0;  ///< Written, but not yet read.
+};
+
+}  // namespace jvmpulse
