@@ -11,6 +11,9 @@ using Seconds = std::chrono::duration<double>;
 /// What a log tells of one G1 evacuation pause; how much depends on the JDK and on the `-Xlog` selection.
 /// Optional evacuation rounds are included throughout.
 struct G1Details {
+  /// JDK 8 and 11 have no merge phase: Update RS both reads and scans the pending cards.
+  bool updates_remembered_sets = false;
+
   // Top-level phases, in wall time. Together they are the pause, less the writing of the log.
   std::optional<Seconds> pre_evacuate;
   std::optional<Seconds> merge_heap_roots;

@@ -3,7 +3,9 @@
 #include <array>
 #include <utility>
 
+#include "collectors/sources/gclog/legacy_parser.h"
 #include "collectors/sources/gclog/line_splitter.h"
+#include "collectors/sources/gclog/unified_parser.h"
 
 namespace jvmpulse {
 namespace {
@@ -21,7 +23,10 @@ constexpr KnownFormat known_format(GcLogFormat format, std::string_view vm) {
           []() -> std::unique_ptr<GcLogParser> { return std::make_unique<Parser>(); }};
 }
 
-constexpr std::array<KnownFormat, 0> kKnownFormats = {};
+constexpr std::array kKnownFormats = {
+    known_format<UnifiedParser>(GcLogFormat::kUnified, "hotspot"),
+    known_format<LegacyParser>(GcLogFormat::kLegacy, "hotspot"),
+};
 
 }  // namespace
 

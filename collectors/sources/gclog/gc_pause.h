@@ -48,7 +48,8 @@ struct GcPause {
   std::string cause;  ///< As logged, such as "G1 Evacuation Pause"; empty if there is none. Untrusted text.
   Seconds duration{};
   bool evacuation_failed = false;
-  bool follows_restart = false;  ///< The first pause of a JVM that replaced another in the same stream.
+  bool follows_restart = false;    ///< The first pause of a JVM that replaced another in the same stream.
+  bool first_since_start = false;  ///< The log shows that no pause of this JVM came before.
 
   std::optional<Seconds> end_uptime;  ///< Since the JVM started.
   std::optional<Seconds> end_time;    ///< Since the Unix epoch; a stamp without a zone is read as UTC.
