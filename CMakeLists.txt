@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+project(jvmpulse VERSION 0.1.0 DESCRIPTION "Prometheus exporter for a JVM's CPU, threads and GC" LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(BUILD_TESTING "Build the tests" ON)
+option(CMAKE_UNITY_BUILD "Compile sources in batches: several times faster from scratch" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+
+include(GNUInstallDirs)
+include(cmake/Layer.cmake)
+
+find_package(CLI11 REQUIRED)
+find_package(EXPAT REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(prometheus-cpp REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+
+# Each layer links only those below it.
+jvmpulse_layer(predictors SOURCES predictors/*.cpp)
+jvmpulse_layer(engines SOURCES collectors/engines/*.cpp LINKS Threads::Threads)
+jvmpulse_layer(sources SOURCES collectors/sources/*.cpp LINKS fmt::fmt EXPAT::EXPAT PkgConfig::UTF8PROC)
+jvmpulse_layer(collectors SOURCES collectors/*.cpp EXCEPT "/collectors/(engines|sources)/"
+  LINKS jvmpulse_sources jvmpulse_engines jvmpulse_predictors PkgConfig::RE2)
+jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/main\\.cpp$"
+  LINKS jvmpulse_collectors prometheus-cpp::core CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
+        yaml-cpp ZLIB::ZLIB)
+target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")
+
+add_executable(jvmpulse exporter/main.cpp)
+target_link_libraries(jvmpulse PRIVATE jvmpulse_exporter)
+jvmpulse_warnings(jvmpulse)
+install(TARGETS jvmpulse COMPONENT exporter)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

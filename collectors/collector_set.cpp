@@ -1,0 +1,57 @@
+#include "collectors/collector_set.h"
+
+#include <algorithm>
+#include <exception>
+
+namespace jvmpulse {
+namespace {
+
+State collect_guarded(Collector& collector, const Facts& facts, const Settings& settings, Report& report) {
+  const std::size_t samples_before = report.samples.size();
+  try {
+    return collector.collect(facts, settings, report);
+  } catch (const std::exception& error) {
+    report.samples.resize(samples_before);
+    return Problem{Reason::kInternalError, error.what()};
+  }
+}
+
+}  // namespace
+
+void CollectorSet::select(const std::vector<Plugin>& plugins) {
+  std::vector<Member> selected;
+  for (const Plugin& plugin : plugins) {
+    const auto running = std::find_if(members_.begin(), members_.end(),
+                                      [&](const Member& member) { return member.name == plugin.name; });
+    selected.push_back({plugin.name, plugin.sources,
+                        running == members_.end() ? plugin.make() : std::move(running->collector)});
+  }
+  members_ = std::move(selected);
+}
+
+bool CollectorSet::needs(Source source) const {
+  return std::any_of(members_.begin(), members_.end(), [&](const Member& member) {
+    return std::find(member.sources.begin(), member.sources.end(), source) != member.sources.end();
+  });
+}
+
+Collected CollectorSet::collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of) {
+  Collected collected;
+  Report& report = collected.report;
+  report.samples.reserve(last_sample_count_);
+  for (const Member& member : members_) {
+    const Nanos started = now_();
+    State state = collect_guarded(*member.collector, facts, settings, report);
+    Nanos duration = now_() - started;
+    if (cost_of) {
+      for (const Source source : member.sources) duration += cost_of(source);
+    }
+    report.add(kCollectorState, 1, {member.name, name_of(state.health()), describe(state.reason).name});
+    report.add(kCollectorDuration, to_seconds(duration), {member.name});
+    collected.outcomes.push_back({member.name, std::move(state)});
+  }
+  last_sample_count_ = report.samples.size();
+  return collected;
+}
+
+}  // namespace jvmpulse

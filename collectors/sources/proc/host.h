@@ -1,0 +1,27 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "collectors/sources/clock.h"
+#include "collectors/sources/directory.h"
+
+namespace jvmpulse {
+
+// The machine as jvmpulse was told to see it. Every source shares one, from any thread.
+struct Host {
+  static Result<std::shared_ptr<const Host>> open(const std::string& procfs_path,
+                                                  const std::string& sysfs_path,
+                                                  MonotonicClock clock = steady_now);
+
+  Directory procfs;
+  std::string sysfs_path;
+  // Whether procfs numbers processes as our own system calls do, so that their CPU clocks can be read.
+  bool own_pid_namespace = false;
+  MonotonicClock now;
+  // How many more descriptors the thread samplers of all targets together may keep open.
+  std::shared_ptr<std::atomic<int>> spare_descriptors;
+};
+
+}  // namespace jvmpulse

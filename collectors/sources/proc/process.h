@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "collectors/sources/proc/host.h"
+#include "collectors/sources/proc/proc_parsers.h"
+
+namespace jvmpulse {
+
+enum class Vm { kNone, kUnknown, kHotSpot, kOpenJ9 };
+
+// One life of one process. It never changes once discovered, so its sources share it across threads.
+struct Process {
+  // `vm` is left for discovery to fill.
+  static Result<Process> open(std::shared_ptr<const Host> host, int pid);
+
+  // Fails with kProcessGone once the process has ended or its pid belongs to another.
+  Result<TaskStat> read_stat() const;
+  // The exact CPU time of all its threads, past and present; empty under another namespace's procfs.
+  std::optional<std::chrono::nanoseconds> read_cpu_clock() const;
+  // Its "/", inside which paths and links resolve. Closed to another uid or gid.
+  Result<Directory> open_root() const { return directory.as_root("root"); }
+
+  std::shared_ptr<const Host> host;
+  Directory directory;  // /proc/PID
+  int pid = 0;
+  int own_pid = 0;              // its number in its own pid namespace
+  std::optional<unsigned> uid;  // effective
+  std::optional<unsigned> gid;
+  ClockTicks started{};
+  std::string comm;
+  std::vector<std::string> arguments;  // may hold passwords: never show them
+  Vm vm = Vm::kNone;                   // kNone: not a JVM
+};
+
+// /proc/PID/stat or a thread's, by its path under `directory`.
+Result<TaskStat> read_task_stat(const Directory& directory, const std::string& name);
+
+// The command line in /proc/PID; empty where it cannot be read.
+std::vector<std::string> read_arguments(const Directory& process_directory);
+
+}  // namespace jvmpulse

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "collectors/sources/proc/proc_parsers.h"
+
+namespace jvmpulse {
+
+// Each reading bears its own time: under a tight quota, much of a second can pass between two reads.
+
+struct MachineReading {
+  std::chrono::nanoseconds at{};
+  MachineStat cpu;  // steadied: no counter falls, and none leaps
+  std::optional<Pressure> pressure;
+};
+
+struct ProcessReading {
+  std::chrono::nanoseconds at{};
+  std::chrono::nanoseconds user{};  // in steps of 10 ms
+  std::chrono::nanoseconds system{};
+  std::chrono::nanoseconds cpu{};  // exact where the CPU clock can be read, else user plus system
+  std::int64_t resident_bytes = 0;
+  int threads = 0;
+};
+
+}  // namespace jvmpulse

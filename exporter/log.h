@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+namespace jvmpulse {
+
+enum class LogLevel { kDebug, kInfo, kWarn, kError };
+enum class LogFormat { kText, kJson };
+
+// Logs go to standard error, one line each, whatever a message holds. Call this before any thread starts.
+void start_logging(LogFormat format);
+void set_log_level(LogLevel level);
+
+void log_message(LogLevel level, std::string_view message);
+inline void log_debug(std::string_view message) { log_message(LogLevel::kDebug, message); }
+inline void log_info(std::string_view message) { log_message(LogLevel::kInfo, message); }
+inline void log_warning(std::string_view message) { log_message(LogLevel::kWarn, message); }
+inline void log_error(std::string_view message) { log_message(LogLevel::kError, message); }
+
+}  // namespace jvmpulse

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "collectors/collector_set.h"
+
+namespace jvmpulse {
+
+struct TargetSnapshot {
+  std::string name;
+  std::optional<int> pid;  // empty for a target that is only a log
+  Collected collected;
+};
+
+// All that one tick found. It never changes once published.
+struct Snapshot {
+  Nanos taken_at{};   // monotonic
+  Nanos wall_time{};  // since the Unix epoch
+  Collected machine;
+  std::vector<TargetSnapshot> targets;
+};
+
+// Hands the newest snapshot from the sampler to any number of readers.
+class SnapshotStore {
+ public:
+  void publish(std::shared_ptr<const Snapshot> snapshot) {
+    const std::scoped_lock lock(mutex_);
+    newest_.swap(snapshot);
+  }
+
+  // Null before the first tick.
+  std::shared_ptr<const Snapshot> newest() const {
+    const std::scoped_lock lock(mutex_);
+    return newest_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Snapshot> newest_;
+};
+
+}  // namespace jvmpulse
