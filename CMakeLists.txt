@@ -15,6 +15,7 @@ option(CMAKE_UNITY_BUILD "Compile sources in batches: several times faster from 
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 
 include(GNUInstallDirs)
+include(cmake/Civetweb.cmake)
 include(cmake/Layer.cmake)
 
 find_package(CLI11 REQUIRED)
@@ -36,9 +37,12 @@ jvmpulse_layer(engines SOURCES collectors/engines/*.cpp LINKS Threads::Threads)
 jvmpulse_layer(sources SOURCES collectors/sources/*.cpp LINKS fmt::fmt EXPAT::EXPAT PkgConfig::UTF8PROC)
 jvmpulse_layer(collectors SOURCES collectors/*.cpp EXCEPT "/collectors/(engines|sources)/"
   LINKS jvmpulse_sources jvmpulse_engines jvmpulse_predictors PkgConfig::RE2)
-jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/main\\.cpp$"
+# Apart, so that a build that never calls it does not load OpenSSL.
+jvmpulse_layer(tls SOURCES exporter/http/tls/*.cpp LINKS OpenSSL::SSL fmt::fmt)
+target_link_options(jvmpulse_tls INTERFACE LINKER:--as-needed)
+jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/(main\\.cpp$|http/tls/)"
   LINKS jvmpulse_collectors prometheus-cpp::core CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
-        yaml-cpp ZLIB::ZLIB)
+        yaml-cpp ZLIB::ZLIB jvmpulse_civetweb jvmpulse_tls crypt)
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")
 
 add_executable(jvmpulse exporter/main.cpp)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace jvmpulse {
+
+struct HttpResponse {
+  int status = 200;
+  std::string content_type;
+  std::string body;
+};
+
+struct Route {
+  std::string path;
+  bool needs_password = true;
+  // Called on several threads at once, on stacks as small as 100 KB. What it throws becomes a 500.
+  std::function<HttpResponse()> respond;
+};
+
+struct WebSettings {
+  std::vector<std::string> listen_addresses;  // ":10147", "localhost:9", "[::1]:10147"
+  std::string config_file;                    // TLS and passwords; empty for neither
+};
+
+// Answers GET and HEAD on exact paths, from construction to destruction.
+class HttpServer {
+ public:
+  // Throws std::runtime_error, with a message for the user, when it cannot serve as asked.
+  HttpServer(const WebSettings& settings, std::vector<Route> routes);
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+  ~HttpServer();
+
+  // One per socket, with the port that was bound and no trailing slash: "http://127.0.0.1:41233".
+  [[nodiscard]] std::vector<std::string> urls() const;
+
+ private:
+  class Running;
+  std::unique_ptr<Running> running_;
+};
+
+// Throws what HttpServer's constructor would for these addresses and this file, but does not listen.
+void validate_web_settings(const WebSettings& settings);
+
+}  // namespace jvmpulse

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "exporter/http/web_config.h"
+
+struct ssl_ctx_st;
+
+namespace jvmpulse {
+
+using TlsContext = std::shared_ptr<ssl_ctx_st>;
+
+// Loads the certificate, key and client CA. Throws std::runtime_error naming the file and the cause.
+TlsContext load_tls_context(const TlsConfig& config);
+
+// The context to accept connections with. It hands each handshake over to whatever `current` returns at
+// that moment, which is how renewed certificates take effect. `current` must not throw.
+TlsContext make_switching_tls_context(std::function<TlsContext()> current);
+
+}  // namespace jvmpulse
