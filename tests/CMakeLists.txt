@@ -24,3 +24,5 @@ jvmpulse_tests(engines SOURCES collectors/engines/*.cpp)
 jvmpulse_tests(sources SOURCES collectors/sources/*.cpp)
 jvmpulse_tests(collectors SOURCES collectors/*.cpp EXCEPT "/collectors/(engines|sources)/")
 jvmpulse_tests(exporter SOURCES exporter/*.cpp)
+
+add_subdirectory(bench)
