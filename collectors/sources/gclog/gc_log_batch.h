@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "collectors/sources/gclog/gc_pause.h"
+#include "collectors/sources/gclog/scavenge_history.h"
 
 namespace jvmpulse {
 
@@ -46,7 +47,8 @@ struct GcLogLosses {
 /// What one read of a GC log yields. Events and losses are those since the previous batch; the rest is
 /// current.
 struct GcLogBatch {
-  std::vector<GcPause> pauses;  ///< In the order in which they ended.
+  std::vector<GcPause> pauses;             ///< In the order in which they ended.
+  std::vector<ScavengeHistory> scavenges;  ///< From OpenJ9's -Xtgc.
   GcLogLosses losses;
   GcLogInfo info;
 

@@ -5,6 +5,8 @@
 
 #include "collectors/sources/gclog/legacy_parser.h"
 #include "collectors/sources/gclog/line_splitter.h"
+#include "collectors/sources/gclog/openj9_tgc_parser.h"
+#include "collectors/sources/gclog/openj9_xml_parser.h"
 #include "collectors/sources/gclog/unified_parser.h"
 
 namespace jvmpulse {
@@ -26,6 +28,8 @@ constexpr KnownFormat known_format(GcLogFormat format, std::string_view vm) {
 constexpr std::array kKnownFormats = {
     known_format<UnifiedParser>(GcLogFormat::kUnified, "hotspot"),
     known_format<LegacyParser>(GcLogFormat::kLegacy, "hotspot"),
+    known_format<OpenJ9XmlParser>(GcLogFormat::kOpenJ9Xml, "openj9"),
+    known_format<OpenJ9TgcParser>(GcLogFormat::kOpenJ9Tgc, "openj9"),
 };
 
 }  // namespace
