@@ -34,6 +34,16 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kCgroupNotVisible, "cgroup_not_visible", Health::kUnavailable,
      "The process's cgroup is not mounted anywhere that jvmpulse can read.",
      "Run jvmpulse with the JVM's uid and gid or with the capability SYS_PTRACE, or set entitlement.cores."},
+    {Reason::kOtherCollector, "other_collector", Health::kUnavailable,
+     "The JVM's garbage collector has no such figures.", ""},
+    {Reason::kTooLittleLogDetail, "too_little_log_detail", Health::kUnavailable,
+     "The GC log lacks the lines that this needs.",
+     "Start the JVM with -Xlog:gc*,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug,gc+phases=debug:"
+     "file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m (JDK 11: leave out gc+refine+stats; JDK 8: "
+     "-XX:+PrintGCDetails -XX:+PrintAdaptiveSizePolicy)."},
+    {Reason::kNoStallTimes, "no_stall_times", Health::kUnavailable,
+     "This OpenJ9 release does not log how long its GC workers stall.",
+     "Start the JVM with -Xtgc:parallel,file=tgc.log."},
 });
 
 }  // namespace

@@ -20,6 +20,9 @@ enum class Reason {
   kBlocked,
   kInternalError,
   kCgroupNotVisible,
+  kOtherCollector,
+  kTooLittleLogDetail,
+  kNoStallTimes,
 };
 
 // How a collector is doing. Unavailable is a matter of set-up; failed is a source that should work and does
