@@ -49,6 +49,7 @@ add_executable(jvmpulse exporter/main.cpp)
 target_link_libraries(jvmpulse PRIVATE jvmpulse_exporter)
 jvmpulse_warnings(jvmpulse)
 install(TARGETS jvmpulse COMPONENT exporter)
+include(cmake/Package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
