@@ -85,13 +85,6 @@ void wake_sockets_on(const std::vector<ListenAddress>& addresses) {
   }
 }
 
-struct CivetwebLibrary {
-  CivetwebLibrary() { mg_init_library(0); }
-  CivetwebLibrary(const CivetwebLibrary&) = delete;
-  CivetwebLibrary& operator=(const CivetwebLibrary&) = delete;
-  ~CivetwebLibrary() { mg_exit_library(); }
-};
-
 }  // namespace
 
 class HttpServer::Running {
@@ -120,6 +113,13 @@ class HttpServer::Running {
   }
 
  private:
+  struct CivetwebLibrary {
+    CivetwebLibrary() { mg_init_library(0); }
+    CivetwebLibrary(const CivetwebLibrary&) = delete;
+    CivetwebLibrary& operator=(const CivetwebLibrary&) = delete;
+    ~CivetwebLibrary() { mg_exit_library(); }
+  };
+
   static Running& of(const mg_connection* connection) {
     return *static_cast<Running*>(mg_get_user_data(mg_get_context(connection)));
   }
