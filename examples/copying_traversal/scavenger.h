@@ -36,7 +36,6 @@ class Scavenger {
 
  private:
   using Packet = std::vector<Object*>;  // Copies whose slots still point into the old heap.
-  static constexpr std::size_t kPacketSize = 64;
 
   void run_worker(Heap& to) {
     jvmpulse::CopyScanWorker worker(engine_);
@@ -47,9 +46,11 @@ class Scavenger {
         std::int64_t copied = 0;
         for (Object*& slot : object->slots) copied += evacuate(slot, to, packet) ? 1 : 0;
         worker.work(std::ssize(object->slots), copied);
-        if (packet.size() >= 2 * kPacketSize) {
-          share({packet.begin(), packet.begin() + kPacketSize});
-          packet.erase(packet.begin(), packet.begin() + kPacketSize);
+        // While the queue is short, give away the older half: it leads to the larger part of the graph.
+        if (packet.size() > 1 && unfinished_ < 2 * threads_) {
+          const auto middle = packet.begin() + std::ssize(packet) / 2;
+          share({packet.begin(), middle});
+          packet.erase(packet.begin(), middle);
         }
       }
       worker.drain();
