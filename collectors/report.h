@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "collectors/finding.h"
 #include "collectors/histogram.h"
 #include "collectors/metric.h"
 
@@ -41,6 +42,7 @@ struct Report {
   std::optional<double> value(const Metric& metric, LabelValues labels = {}) const;
   std::vector<const Sample*> samples_of(const Metric& metric) const;
 
+  std::vector<Finding> findings;  // most urgent first
   std::vector<Sample> samples;
   std::vector<BusyThread> busiest_threads;  // busiest first
 };
