@@ -3,6 +3,7 @@
 #include "collectors/engines/durations.h"
 #include "collectors/sources/cgroup/cpu_limits.h"
 #include "collectors/sources/gclog/gc_log_batch.h"
+#include "collectors/sources/perfdata/jvm_stats.h"
 #include "collectors/sources/proc/process.h"
 #include "collectors/sources/proc/readings.h"
 #include "collectors/sources/proc/thread_activity.h"
@@ -11,7 +12,7 @@
 namespace jvmpulse {
 
 // The sources, one for each Result in Facts. A source is read only if an enabled collector asks for it.
-enum class Source { kMachine, kProcess, kLimits, kThreads, kGcLog };
+enum class Source { kMachine, kProcess, kLimits, kThreads, kJvmStats, kGcLog };
 
 // What one tick's reads gave for one target. For the machine's collectors, `process` is jvmpulse itself.
 // What was not read, as in `replay`, holds the reason kNotRead.
@@ -24,6 +25,7 @@ struct Facts {
   Result<ProcessReading> process;
   Result<CpuLimits> limits;
   Result<ThreadActivity> threads;
+  Result<JvmStats> jvm_stats;
   Result<GcLogBatch> gc_log;
 };
 

@@ -5,7 +5,8 @@
 
 namespace jvmpulse {
 
-enum class MetricType { kGauge, kCounter, kHistogram };
+// A summary has no quantiles: its samples are histograms without bounds.
+enum class MetricType { kGauge, kCounter, kHistogram, kSummary };
 
 // Whether a metric's series carry the `target` label.
 enum class Scope { kTarget, kMachine };

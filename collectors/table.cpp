@@ -1,11 +1,15 @@
 #include "collectors/table.h"
 
+#include "collectors/client_java_collector.h"
 #include "collectors/copy_scan_collector.h"
+#include "collectors/jvm_stats_collector.h"
 
 namespace jvmpulse {
 
 std::vector<Plugin> all_plugins() {
   return {
+      jvm_stats_plugin(),
+      client_java_plugin(),
       // one row a collector
       copy_scan_plugin(),
   };

@@ -12,7 +12,7 @@ namespace {
 
 prometheus::MetricFamily empty_family(const Metric& metric) {
   constexpr std::array kTypes{prometheus::MetricType::Gauge, prometheus::MetricType::Counter,
-                              prometheus::MetricType::Histogram};
+                              prometheus::MetricType::Histogram, prometheus::MetricType::Summary};
   return {.name = std::string(metric.name),
           .help = std::string(metric.help),
           .type = kTypes.at(static_cast<std::size_t>(metric.type))};
@@ -39,6 +39,8 @@ prometheus::ClientMetric series_of(const Sample& sample, const std::string& targ
   }
   series.gauge.value = series.counter.value = sample.value;
   if (sample.histogram) series.histogram = cumulative_buckets(*sample.histogram);
+  series.summary.sample_count = series.histogram.sample_count;
+  series.summary.sample_sum = series.histogram.sample_sum;
   return series;
 }
 

@@ -55,6 +55,11 @@ Result<std::string> File::read_all(std::size_t limit) const {
   }
 }
 
+std::uint64_t File::next_data(std::uint64_t offset) const {
+  const off_t data = ::lseek(descriptor_.number(), static_cast<off_t>(offset), SEEK_DATA);
+  return data < 0 ? offset : static_cast<std::uint64_t>(data);
+}
+
 Result<struct stat> File::status() const {
   struct stat status {};
   if (::fstat(descriptor_.number(), &status) != 0) return problem_from_errno(errno, path_);

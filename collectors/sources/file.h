@@ -46,6 +46,8 @@ class File {
   Result<std::string_view> read_at(std::uint64_t offset, std::span<char> buffer) const;
   // The whole file, refused past `limit` bytes.
   Result<std::string> read_all(std::size_t limit = kDefaultLimit) const;
+  // Where the data after a hole at `offset` begins; `offset` itself if there is no hole or no data after it.
+  std::uint64_t next_data(std::uint64_t offset) const;
   Result<struct stat> status() const;
   const std::string& path() const { return path_; }
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "collectors/sources/proc/process.h"
+
+namespace jvmpulse {
+
+// The options of a JVM in the order in which it applies them, so that the last one wins: from
+// JAVA_TOOL_OPTIONS and its kin, the command line, and the option files that those name. The application's
+// own arguments are left out, and so is whatever we may not read. They may hold passwords: never show them.
+std::vector<std::string> read_jvm_options(const Process& process);
+
+// The words of an options variable or an argument file: apart at white space, together within quotes, and
+// without the comments that begin with '#'.
+std::vector<std::string> split_options(std::string_view text);
+
+// Whether the last of -XX:+NAME and -XX:-NAME is the former; `otherwise` if there is neither.
+bool is_switched_on(const std::vector<std::string>& options, std::string_view name, bool otherwise);
+
+}  // namespace jvmpulse
