@@ -34,12 +34,15 @@ struct GcLogLosses {
   std::uint64_t overlong_lines = 0;
   std::uint64_t dropped_messages = 0;  ///< By the JVM's asynchronous logging, on its own word.
   std::uint64_t skipped_bytes = 0;     ///< Never read: rotated away first, or left out of a long backlog.
+  std::uint64_t breaks =
+      0;  ///< Times the file was truncated or removed under the reader, at an unknown loss.
 
   GcLogLosses& operator+=(const GcLogLosses& more) {
     unreadable_records += more.unreadable_records;
     overlong_lines += more.overlong_lines;
     dropped_messages += more.dropped_messages;
     skipped_bytes += more.skipped_bytes;
+    breaks += more.breaks;
     return *this;
   }
 };

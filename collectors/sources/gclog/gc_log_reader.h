@@ -26,6 +26,7 @@ class GcLogReader {
   GcLogBatch take();
 
   const GcLogInfo& info() const { return batch_.info; }
+  std::size_t pending_pauses() const { return batch_.pauses.size(); }
 
  private:
   void try_format();
