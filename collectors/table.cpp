@@ -3,6 +3,7 @@
 #include "collectors/client_java_collector.h"
 #include "collectors/copy_scan_collector.h"
 #include "collectors/jvm_stats_collector.h"
+#include "collectors/mutator_cpu_collector.h"
 
 namespace jvmpulse {
 
@@ -10,6 +11,7 @@ std::vector<Plugin> all_plugins() {
   return {
       jvm_stats_plugin(),
       client_java_plugin(),
+      mutator_cpu_plugin(),
       // one row a collector
       copy_scan_plugin(),
   };
