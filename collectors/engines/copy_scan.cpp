@@ -72,7 +72,8 @@ void CopyScanEngine::close_batch() {
 
 void CopyScanWorker::drain() {
   if (scanned_ > 0) report();
-  if (held_count_ > 0) hand_over(std::unique_lock(engine_->mutex_));
+  if (held_count_ > 0) hand_over();
+  met_contention_ = false;
 }
 
 void CopyScanWorker::report() {
@@ -85,12 +86,22 @@ void CopyScanWorker::report() {
                           .scanned = std::exchange(scanned_, 0),
                           .copied = std::exchange(copied_, 0),
                           .waits = engine_->probes_.waiting()};
-  if (held_count_ == 1) hand_over(std::unique_lock(engine_->mutex_, std::try_to_lock));
-  if (held_count_ == held_.size()) hand_over(std::unique_lock(engine_->mutex_));
+  if (!met_contention_) {
+    const std::unique_lock lock(engine_->mutex_, std::try_to_lock);
+    met_contention_ = !lock.owns_lock();
+    if (lock.owns_lock()) engine_->accept(release_held());
+  } else if (held_count_ == held_.size()) {
+    hand_over();
+  }
 }
 
-void CopyScanWorker::hand_over(const std::unique_lock<std::mutex>& lock) {
-  if (lock.owns_lock()) engine_->accept(std::span(held_).first(std::exchange(held_count_, 0)));
+void CopyScanWorker::hand_over() {
+  const std::scoped_lock lock(engine_->mutex_);
+  engine_->accept(release_held());
+}
+
+std::span<const CopyScanBatch> CopyScanWorker::release_held() {
+  return std::span(held_).first(std::exchange(held_count_, 0));
 }
 
 }  // namespace jvmpulse

@@ -65,8 +65,8 @@ class CopyScanEngine {
 
 /// One thread's counts that the engine has not seen yet. Workers share no cache line, even in an array.
 ///
-/// A worker that finds the engine locked does not wait: it holds its reports and hands them over together
-/// when it has 32, or when it drains.
+/// A worker that finds the engine locked does not wait. From then until it drains, it holds its reports and
+/// hands them over 32 at a time, so that busy workers do not fight over the lock.
 class alignas(64) CopyScanWorker {
  public:
   static constexpr std::int64_t kSlotsPerReport = 512;
@@ -88,11 +88,13 @@ class alignas(64) CopyScanWorker {
 
  private:
   void report();
-  void hand_over(const std::unique_lock<std::mutex>& lock);
+  void hand_over();
+  std::span<const CopyScanBatch> release_held();
 
   std::int64_t scanned_ = 0;
   CopyScanEngine* engine_;  // Between the counts: side by side, GCC joins their adds in a slower vector add.
   std::int64_t copied_ = 0;
+  bool met_contention_ = false;
   std::size_t held_count_ = 0;
   std::array<CopyScanBatch, CopyScanHistory::kReportsPerBatch> held_;
 };
