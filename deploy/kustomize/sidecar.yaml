@@ -1,0 +1,32 @@
+# The kind and the name are placeholders: kustomization.yaml picks the workloads.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: any
+spec:
+  template:
+    metadata:
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "10147"
+    spec:
+      shareProcessNamespace: true
+      initContainers:
+        - name: jvmpulse
+          image: jvmpulse:0.1.0
+          restartPolicy: Always
+          ports:
+            - {name: jvmpulse, containerPort: 10147}
+          livenessProbe:
+            httpGet: {path: /-/healthy, port: 10147, scheme: HTTP}
+            timeoutSeconds: 5
+          resources:
+            requests: {cpu: 5m, memory: 24Mi}
+            limits: {memory: 64Mi}
+          # The uid and gid come from the pod's securityContext, and must be the JVM's.
+          securityContext:
+            runAsNonRoot: true
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            seccompProfile: {type: RuntimeDefault}
+            capabilities: {drop: [ALL]}

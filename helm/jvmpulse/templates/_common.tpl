@@ -1,0 +1,99 @@
+{{- define "jvmpulse.fullname" -}}
+{{- $name := contains "jvmpulse" .Release.Name | ternary .Release.Name (print .Release.Name "-jvmpulse") -}}
+{{- .Values.fullnameOverride | default $name | trunc 63 | trimSuffix "-" -}}
+{{- end }}
+
+{{- define "jvmpulse.labels" -}}
+app.kubernetes.io/name: jvmpulse
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
+{{- end }}
+
+{{/* The metadata of an object. Takes root, and optionally suffix and labels. */}}
+{{- define "jvmpulse.metadata" -}}
+name: {{ include "jvmpulse.fullname" .root }}{{ with .suffix }}-{{ . }}{{ end }}
+namespace: {{ .root.Release.Namespace | quote }}
+labels:
+  {{- merge dict (.labels | default dict) (include "jvmpulse.labels" .root | fromYaml) | toYaml | nindent 2 }}
+{{- end }}
+
+{{/* The content of --web.config.file; empty when there is neither TLS nor a user. */}}
+{{- define "jvmpulse.webConfig" -}}
+{{- with .Values.web }}
+{{- if .tlsSecret }}
+tls_server_config:
+  cert_file: /etc/jvmpulse/tls/tls.crt
+  key_file: /etc/jvmpulse/tls/tls.key
+  min_version: {{ .minVersion }}
+  {{- if .requireClientCertificate }}
+  client_auth_type: RequireAndVerifyClientCert
+  client_ca_file: /etc/jvmpulse/tls/ca.crt
+  {{- end }}
+{{- else if .requireClientCertificate }}
+{{- fail "web.requireClientCertificate needs web.tlsSecret" }}
+{{- end }}
+{{- with .basicAuthUsers }}
+basic_auth_users: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "jvmpulse.scheme" -}}
+{{ if .Values.web.tlsSecret }}https{{ else }}http{{ end }}
+{{- end }}
+
+{{/* Takes root and path. The kubelet has no client certificate, so with mutual TLS it can only connect. */}}
+{{- define "jvmpulse.probe" -}}
+{{- if .root.Values.web.requireClientCertificate -}}
+tcpSocket: {port: {{ .root.Values.port }}}
+{{- else -}}
+httpGet: {path: {{ .path }}, port: {{ .root.Values.port }}, scheme: {{ include "jvmpulse.scheme" .root | upper }}}
+{{- end }}
+timeoutSeconds: 5
+{{- end }}
+
+{{/* The fields of the exporter's container that every mode shares. */}}
+{{- define "jvmpulse.container" -}}
+name: jvmpulse
+image: {{ print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+args:
+  - --web.listen-address=:{{ .Values.port }}
+  - --config.file=/etc/jvmpulse/config/jvmpulse.yml
+  {{- if include "jvmpulse.webConfig" . }}
+  - --web.config.file=/etc/jvmpulse/config/web.yml
+  {{- end }}
+  {{- range .Values.extraArgs }}
+  - {{ quote . }}
+  {{- end }}
+ports:
+  - {name: jvmpulse, containerPort: {{ .Values.port }}}
+livenessProbe: {{- include "jvmpulse.probe" (dict "root" . "path" "/-/healthy") | nindent 2 }}
+volumeMounts:
+  - {name: jvmpulse-config, mountPath: /etc/jvmpulse/config, readOnly: true}
+  {{- if .Values.web.tlsSecret }}
+  - {name: jvmpulse-tls, mountPath: /etc/jvmpulse/tls, readOnly: true}
+  {{- end }}
+  {{- if .Values.gcLog.enabled }}
+  - {name: jvmpulse-gc-log, mountPath: /var/log/jvm, readOnly: true}
+  {{- end }}
+{{- end }}
+
+{{/* The pod template of the chart's own workloads, as far as they agree. */}}
+{{- define "jvmpulse.podTemplate" -}}
+metadata:
+  labels:
+    {{- $own := print (include "jvmpulse.labels" .) "\n" (include "jvmpulse.podLabels" .) | fromYaml }}
+    {{- merge dict .Values.podLabels $own | toYaml | nindent 4 }}
+  annotations:
+    {{- merge dict .Values.podAnnotations (include "jvmpulse.podAnnotations" . | fromYaml) | toYaml | nindent 4 }}
+spec:
+  automountServiceAccountToken: false
+  {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+  {{- with get $.Values $key }}
+  {{ $key }}: {{- toYaml . | nindent 4 }}
+  {{- end }}
+  {{- end }}
+{{- end }}

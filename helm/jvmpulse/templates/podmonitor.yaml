@@ -1,0 +1,12 @@
+{{- if .Values.podMonitor.enabled }}
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata: {{- include "jvmpulse.metadata" (dict "root" . "labels" .Values.podMonitor.labels) | nindent 2 }}
+spec:
+  selector:
+    matchLabels: {{- include "jvmpulse.podLabels" . | nindent 6 }}
+  podMetricsEndpoints:
+    {{- $node := dict "sourceLabels" (list "__meta_kubernetes_pod_node_name") "targetLabel" "node" "action" "replace" }}
+    {{- $own := dict "port" "jvmpulse" "scheme" (include "jvmpulse.scheme" .) "interval" .Values.podMonitor.interval }}
+    {{- list (merge dict .Values.podMonitor.endpoint $own (dict "relabelings" (list $node))) | toYaml | nindent 4 }}
+{{- end }}

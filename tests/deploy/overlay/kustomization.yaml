@@ -1,0 +1,4 @@
+resources: [workloads.yaml]
+components: [../../../deploy/kustomize]
+images:
+  - {name: jvmpulse, newName: example.com/jvmpulse}

@@ -1,0 +1,3 @@
+jvmpulse:
+  mode: none
+  gcLog: {enabled: true}

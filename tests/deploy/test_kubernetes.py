@@ -1,0 +1,133 @@
+"""The chart and the Kustomize component, against a real API server."""
+import json
+import shutil
+
+import pytest
+import yaml
+
+from cluster import start_cluster
+from tools import ROOT, run
+
+CHART = ROOT / "helm/jvmpulse"
+SIDECAR = {"mode": "sidecar", "app": {"image": "shop:1"}}
+EXTRAS = {name: {"enabled": True} for name in ("podMonitor", "prometheusRule", "dashboards", "networkPolicy")}
+SECURED = {"web": {"tlsSecret": "tls", "basicAuthUsers": {"prometheus": "$2y$10$" + "a" * 53}}}
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with start_cluster(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
+
+
+@pytest.fixture
+def install(cluster, tmp_path):
+    def install_and_fetch(release, namespace, kind, values):
+        (tmp_path / "values.json").write_text(json.dumps(values))
+        cluster.helm("upgrade", "--install", release, CHART, "-n", namespace, "-f", tmp_path / "values.json")
+        return cluster.call(f"/apis/apps/v1/namespaces/{namespace}/{kind}/{release}-jvmpulse")
+    return install_and_fetch
+
+
+def render(values, *flags):
+    text = run("helm", "template", "test", CHART, "-f", "-", *flags, input=json.dumps(values))
+    return [document for document in yaml.safe_load_all(text) if document]
+
+
+def only(kind, documents):
+    [document] = [each for each in documents if each["kind"] == kind]
+    return document
+
+
+def names(containers):
+    return [container["name"] for container in containers]
+
+
+def test_chart_lints():
+    assert "0 chart(s) failed" in run("helm", "lint", "--strict", CHART)
+
+
+def test_daemonset_with_every_extra_is_admitted_only_where_host_pids_are(cluster, install):
+    daemonset = install("nodes", "privileged", "daemonsets", {**EXTRAS, **SECURED})
+    pod = cluster.add_pod_of(daemonset, "privileged")["spec"]
+    assert pod["hostPID"]
+    assert pod["containers"][0]["securityContext"]["capabilities"] == {
+        "drop": ["ALL"], "add": ["SYS_PTRACE", "DAC_READ_SEARCH"]}
+    with pytest.raises(AssertionError, match="violates PodSecurity"):
+        cluster.add_pod_of(daemonset, "restricted")
+
+
+def test_native_sidecar_is_admitted_under_restricted(cluster, install):
+    app = {"image": "shop:1", "uid": 1000770000, "ports": [{"containerPort": 8080}],
+           "env": [{"name": "JDK_JAVA_OPTIONS", "value": "-Xmx1g"}]}
+    values = {**SIDECAR, **EXTRAS, **SECURED, "app": app, "gcLog": {"enabled": True}}
+    pod = cluster.add_pod_of(install("native", "restricted", "deployments", values), "restricted")["spec"]
+    assert pod["shareProcessNamespace"]
+    assert pod["securityContext"]["runAsUser"] == 1000770000
+    assert pod["initContainers"][0]["restartPolicy"] == "Always"
+    [options] = pod["containers"][0]["env"]
+    assert options["value"].startswith("-Xmx1g -Xlog:gc*")
+
+
+def test_classic_sidecar_is_admitted_and_a_new_configuration_rolls_it(cluster, install):
+    values = {**SIDECAR, "sidecar": {"native": False}}
+    first = install("classic", "restricted", "deployments", values)
+    assert names(cluster.add_pod_of(first, "restricted")["spec"]["containers"]) == ["app", "jvmpulse"]
+    values["config"] = {"log": {"level": "debug"}}
+    second = install("classic", "restricted", "deployments", values)
+    assert first["spec"]["template"] != second["spec"]["template"]
+
+
+def test_another_chart_can_include_the_sidecar(cluster, tmp_path):
+    chart = shutil.copytree(ROOT / "tests/deploy/parent_chart", tmp_path / "shop")
+    run("helm", "package", CHART, "--destination", chart / "charts")
+    cluster.helm("install", "shop", chart, "-n", "restricted")
+    deployment = cluster.call("/apis/apps/v1/namespaces/restricted/deployments/shop")
+    pod = cluster.add_pod_of(deployment, "restricted")["spec"]
+    assert names(pod["initContainers"]) == ["jvmpulse"]
+    assert names(pod["containers"][0]["env"]) == ["JDK_JAVA_OPTIONS"]
+
+
+def test_kustomize_component_adds_the_sidecar_to_labelled_workloads(cluster):
+    found = {}
+    for workload in yaml.safe_load_all(run("kustomize", "build", ROOT / "tests/deploy/overlay")):
+        path = f"/apis/{workload['apiVersion']}/namespaces/restricted/{workload['kind'].lower()}s"
+        pod = cluster.add_pod_of(cluster.call(path, workload), "restricted")["spec"]
+        found[workload["metadata"]["name"]] = names(pod.get("initContainers", []))
+    assert found == {"web": ["jvmpulse", "migrate"], "store": ["jvmpulse", "migrate"],
+                     "nightly": ["jvmpulse"], "unlabelled": []}
+
+
+def test_kustomize_component_and_chart_agree_on_the_sidecar():
+    patch = yaml.safe_load((ROOT / "deploy/kustomize/sidecar.yaml").read_text())
+    [component] = patch["spec"]["template"]["spec"]["initContainers"]
+    [chart] = only("Deployment", render(SIDECAR))["spec"]["template"]["spec"]["initContainers"]
+    assert component == {key: chart[key] for key in component}
+
+
+def test_chart_carries_the_rules_and_dashboards_unchanged():
+    documents = render(EXTRAS)
+    rule_files = sorted(ROOT.glob("deploy/prometheus/*.rules.yml"))
+    groups = [group for file in rule_files for group in yaml.safe_load(file.read_text())["groups"]]
+    assert groups and only("PrometheusRule", documents)["spec"]["groups"] == groups
+    shipped = {name: text for each in documents for name, text in each.get("data", {}).items()
+               if name.endswith(".json")}
+    assert shipped and shipped == {file.name: file.read_text() for file in ROOT.glob("deploy/grafana/*.json")}
+
+
+def test_probes_only_connect_when_clients_need_a_certificate():
+    values = {"web": {"tlsSecret": "tls", "requireClientCertificate": True}}
+    [container] = only("DaemonSet", render(values))["spec"]["template"]["spec"]["containers"]
+    assert "tcpSocket" in container["livenessProbe"] and "tcpSocket" in container["readinessProbe"]
+
+
+@pytest.mark.parametrize("values, flags, cause", [
+    ({"mode": "sidecar"}, [], "needs app.image"),
+    ({"app": {"image": "shop:1"}}, [], "need mode: sidecar"),
+    ({"podMonitors": {}}, [], "podMonitors"),
+    ({"web": {"basicAuthUsers": {"alice": "plain"}}}, [], "alice"),
+    ({"web": {"requireClientCertificate": True}}, [], "needs web.tlsSecret"),
+    (SIDECAR, ["--kube-version=1.28.0"], "sidecar.native=false")])
+def test_bad_values_are_refused_by_name(values, flags, cause):
+    with pytest.raises(AssertionError, match=f"(?s)Error.*{cause}"):
+        render(values, *flags)
