@@ -50,6 +50,7 @@ target_link_libraries(jvmpulse PRIVATE jvmpulse_exporter)
 jvmpulse_warnings(jvmpulse)
 install(TARGETS jvmpulse COMPONENT exporter)
 include(cmake/Package.cmake)
+include(cmake/Deb.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
