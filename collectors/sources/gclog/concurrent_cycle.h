@@ -17,6 +17,7 @@ class ConcurrentCycle {
   std::string_view read(std::string_view message);
 
   void hand_to(GcPause& pause);
+  bool has_ended_one() const { return last_used_.has_value(); }
 
  private:
   void end_zgc_cycle(const HeapChange& change, bool includes_old);

@@ -26,6 +26,7 @@ struct GcLogInfo {
   std::string collector;  ///< "g1", "parallel", "serial", "cms", "zgc", "shenandoah", or OpenJ9's policy.
   std::optional<std::int64_t> max_heap_bytes;
   std::optional<int> max_workers;
+  bool hides_pauses = false;  // ZGC has run, but its pauses are logged only with `gc+phases`.
 };
 
 /// What did not become pauses.

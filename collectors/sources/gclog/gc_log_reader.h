@@ -25,6 +25,8 @@ class GcLogReader {
   /// Everything found since the previous call.
   GcLogBatch take();
 
+  // A terse log holds a pause in every 100 bytes, and a GcPause is several times that: take them in time.
+  std::size_t pauses_waiting() const { return batch_.pauses.size(); }
   const GcLogInfo& info() const { return batch_.info; }
   std::size_t pending_pauses() const { return batch_.pauses.size(); }
 

@@ -92,6 +92,7 @@ void UnifiedParser::read_with_id(std::int64_t id, UnifiedLine& line, GcLogBatch&
     detail_of(id).generations.old = cursor.find_heap_change();
   } else {
     note_collector(cycle_.read(text), out);
+    out.info.hides_pauses = cycle_.has_ended_one() && !last_id_;
   }
 }
 
@@ -125,6 +126,7 @@ void UnifiedParser::end_pause(std::int64_t id, GcPause pause, const PauseTitle& 
                      pause.kind == PauseKind::kDegenerated);
   cycle_.hand_to(pause);
   add_detail(id, pause);
+  out.info.hides_pauses = false;
   last_id_ = id;
   last_uptime_ = pause.end_uptime;
   pauses_.end(id, std::move(pause), out);
