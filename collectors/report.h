@@ -9,6 +9,7 @@
 #include "collectors/finding.h"
 #include "collectors/histogram.h"
 #include "collectors/metric.h"
+#include "collectors/reported_pause.h"
 
 namespace jvmpulse {
 
@@ -45,6 +46,7 @@ struct Report {
   std::vector<Finding> findings;  // most urgent first
   std::vector<Sample> samples;
   std::vector<BusyThread> busiest_threads;  // busiest first
+  std::vector<ReportedPause> pauses;        // those read in this tick, oldest first
 };
 
 }  // namespace jvmpulse

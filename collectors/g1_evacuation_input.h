@@ -1,0 +1,11 @@
+#pragma once
+
+#include "collectors/sources/gclog/gc_pause.h"
+#include "predictors/g1_pause_model.h"
+
+namespace jvmpulse {
+
+// The model's inputs, in its units, from a pause that has G1 details.
+G1Evacuation evacuation_of(const GcPause& pause);
+
+}  // namespace jvmpulse

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "collectors/collector.h"
+#include "collectors/sources/gclog/gc_log_reader.h"
+
+namespace jvmpulse {
+
+// The line that ends a pause in a unified log.
+inline std::string pause_line(int id, double end_uptime, std::string_view title, double milliseconds) {
+  return fmt::format("[{:.3f}s] GC({}) Pause {} {:.3f}ms\n", end_uptime, id, title, milliseconds);
+}
+
+// Runs one collector over a log that grows from tick to tick.
+template <typename Kind>
+class LogCollectorTest : public testing::Test {
+ protected:
+  static constexpr double kAbsent = -1;
+
+  // One second passes, in which `text` is written and read.
+  Reason tick(std::string_view text = "", bool caught_up = true) {
+    reader_.feed(text);
+    reader_.settle();
+    GcLogBatch batch = reader_.take();
+    batch.caught_up = caught_up;
+    facts_.now += std::chrono::seconds(1);
+    facts_.gc_log = std::move(batch);
+    report_ = {};
+    return collector_.collect(facts_, settings_, report_).reason;
+  }
+
+  double value(const Metric& metric, LabelValues labels = {}) const {
+    return report_.value(metric, labels).value_or(kAbsent);
+  }
+
+  GcLogReader reader_;
+  Kind collector_;
+  Facts facts_;
+  Settings settings_;
+  Report report_;
+};
+
+}  // namespace jvmpulse
