@@ -1,0 +1,52 @@
+#include "exporter/replay/log_probe.h"
+
+#include <array>
+
+#include "collectors/sources/gclog/gc_log_reader.h"
+#include "exporter/replay/log_input.h"
+
+namespace jvmpulse {
+namespace {
+
+// A file that was cut from a longer one can begin inside a line, so its first pause may lack its stamps.
+constexpr std::size_t kPausesToProbe = 2;
+constexpr std::uint64_t kBytesToProbe = std::uint64_t{16} << 20;
+
+GcLogBatch read_beginning(LogInput& input) {
+  std::array<char, 16384> buffer{};
+  GcLogReader reader;
+  for (std::uint64_t total = 0; total < kBytesToProbe && reader.pauses_waiting() < kPausesToProbe;) {
+    const Result<std::string_view> bytes = input.read(buffer);
+    if (!bytes || bytes->empty()) break;
+    reader.feed(*bytes);
+    total += bytes->size();
+  }
+  reader.finish();
+  return reader.take();
+}
+
+}  // namespace
+
+LogProbe probe_log(const std::string& path) {
+  LogProbe probe{.path = path};
+  std::error_code ignored;  // Reading the file in earnest reports what is wrong with it.
+  if (path == kStandardInputPath || !std::filesystem::is_regular_file(path, ignored)) return probe;
+  Result<LogInput> input = LogInput::open(path);
+  if (!input) return probe;
+  probe.size = std::filesystem::file_size(path, ignored);
+  probe.modified = std::filesystem::last_write_time(path, ignored);
+
+  const GcLogBatch beginning = read_beginning(*input);
+  probe.format = beginning.info.format;
+  probe.starts_jvm = beginning.pauses.empty()
+                         ? beginning.info.max_heap_bytes && probe.format == GcLogFormat::kUnified
+                         : beginning.pauses.front().first_since_start;
+  for (const GcPause& pause : beginning.pauses) {
+    if (pause.follows_restart) break;
+    if (!probe.uptime) probe.uptime = pause.end_uptime;
+    if (!probe.time) probe.time = pause.end_time;
+  }
+  return probe;
+}
+
+}  // namespace jvmpulse

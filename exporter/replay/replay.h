@@ -1,0 +1,21 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace jvmpulse {
+
+struct ReplayOptions {
+  std::string format = "text";  // one of replay_formats()
+  std::vector<std::string> paths;
+  bool show_progress = false;  // on `errors`, which must then be a terminal
+};
+
+std::vector<std::string> replay_formats();
+
+// `jvmpulse replay`: runs finished logs through the server's collectors. Returns the exit status, which is 1
+// if any input could not be read or is no GC log; the others are replayed all the same.
+int run_replay(const ReplayOptions& options, std::ostream& out, std::ostream& errors);
+
+}  // namespace jvmpulse

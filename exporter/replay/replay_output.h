@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <ostream>
+#include <string>
+
+#include "collectors/sources/gclog/gc_log_batch.h"
+#include "exporter/snapshot.h"
+
+namespace jvmpulse {
+
+// One format of `replay`. Logs come one after another, each as a run of ticks, so a format that keeps only a
+// bounded digest of each tick replays any length in flat memory.
+class ReplayOutput {
+ public:
+  virtual ~ReplayOutput() = default;
+
+  // The next stretch of the log `name`, and what the collectors made of it.
+  virtual void tick(const std::string& /*name*/, const GcLogBatch& /*batch*/, const Report& /*report*/) {}
+  // The log has ended. `target` holds its last tick, which `tick` has also seen.
+  virtual void end_log(TargetSnapshot /*target*/, const GcLogInfo& /*info*/) {}
+  virtual void end_replay() {}
+};
+
+std::unique_ptr<ReplayOutput> make_text_output(std::ostream& out);
+std::unique_ptr<ReplayOutput> make_jsonl_output(std::ostream& out);
+std::unique_ptr<ReplayOutput> make_prometheus_output(std::ostream& out);
+
+}  // namespace jvmpulse

@@ -1,0 +1,195 @@
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "collectors/forecasts.h"
+#include "collectors/g1_metrics.h"
+#include "collectors/gc_forecast_collector.h"
+#include "collectors/gc_pause_metrics.h"
+#include "collectors/gc_pause_totals.h"
+#include "collectors/sources/text.h"
+#include "exporter/replay/pause_digest.h"
+#include "exporter/replay/replay_output.h"
+
+namespace jvmpulse {
+namespace {
+
+std::string time_text(std::optional<double> seconds) {
+  if (!seconds) return "-";
+  if (*seconds >= 7200) return fmt::format("{:.1f} h", *seconds / 3600);
+  if (*seconds >= 1) return fmt::format("{:.2f} s", *seconds);
+  return fmt::format("{:.{}f} ms", *seconds * 1000, *seconds < 0.001 ? 3 : 2);
+}
+
+std::string size_text(double bytes) {
+  constexpr double kMebibyte = 1024 * 1024;
+  if (bytes >= 1024 * kMebibyte) return fmt::format("{:.1f} GiB", bytes / kMebibyte / 1024);
+  return fmt::format("{:.{}f} MiB", bytes / kMebibyte, bytes < 10 * kMebibyte ? 1 : 0);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// OpenJ9's stamps are local time without a zone, and are shown as they were logged.
+std::string moment_text(const GcPause& pause, const GcLogInfo& info) {
+  constexpr Seconds kYear10000{253402300800};
+  if (pause.end_time && *pause.end_time < kYear10000) {
+    const auto time = static_cast<std::time_t>(pause.end_time->count());
+    return fmt::format("{:%F %T}{}", fmt::gmtime(time), info.vm == "hotspot" ? " UTC" : "");
+  }
+  return pause.end_uptime ? fmt::format("uptime {:.3f} s", pause.end_uptime->count()) : "";
+}
+
+// One log's screen.
+class Summary {
+ public:
+  Summary(const TargetSnapshot& target, const GcLogInfo& info, const PauseDigest& digest, std::ostream& out)
+      : target_(target), report_(target.collected.report), info_(info), digest_(digest), out_(out) {}
+
+  void write() {
+    write_heading();
+    if (digest_.all().count() == 0) {
+      out_ << "No pauses.\n";
+    } else {
+      write_totals();
+      write_kinds();
+      write_worst();
+      write_forecasts();
+    }
+    write_notes();
+  }
+
+ private:
+  void write_heading() {
+    out_ << target_.name << ": " << info_.vm;
+    if (!info_.version.empty()) out_ << ' ' << printable(info_.version);
+    if (!info_.collector.empty()) out_ << ", " << printable(info_.collector);
+    if (const auto limit = report_.value(kGcHeapLimit)) out_ << ", heap up to " << size_text(*limit);
+    if (digest_.restarts() > 0) out_ << ", " << counted(digest_.restarts(), "restart");
+    out_ << '\n';
+  }
+
+  void write_totals() {
+    const double paused = digest_.all().total().count();
+    const double elapsed = digest_.elapsed().value_or(Seconds{}).count();
+    const bool is_timed = elapsed > paused;
+    out_ << counted(digest_.all().count(), "pause") << " took " << time_text(paused);
+    if (is_timed)
+      out_ << fmt::format(" of {}: throughput {:.2f}%", time_text(elapsed), 100 * (1 - paused / elapsed));
+    out_ << '\n';
+    const auto allocated = report_.value(kGcAllocated);
+    if (!allocated) return;
+    out_ << "Allocated " << size_text(*allocated);
+    if (is_timed) out_ << " (" << size_text(*allocated / elapsed) << "/s)";
+    if (const auto promoted = report_.value(kGcPromoted)) out_ << ", promoted " << size_text(*promoted);
+    if (const auto after = report_.value(kGcHeapAfter))
+      out_ << "; " << size_text(*after) << " in use at the end";
+    out_ << '\n';
+  }
+
+  void write_kinds() {
+    constexpr std::string_view kRow = "{:<13}{:>8}{:>12}{:>11}{:>11}{:>11}{:>11}\n";
+    const auto write_row = [&](std::string_view kind, const DurationSpread& spread) {
+      const auto at = [&](double share) { return time_text(spread.percentile(share).count()); };
+      out_ << fmt::format(kRow, kind, spread.count(), time_text(spread.total().count()), at(0.5), at(0.95),
+                          at(0.99), at(1));
+    };
+    out_ << '\n' << fmt::format(kRow, "Kind", "count", "total", "p50", "p95", "p99", "max");
+    for (const auto& [kind, spread] : digest_.by_kind()) write_row(name_of(kind), spread);
+    if (digest_.by_kind().size() > 1) write_row("all", digest_.all());
+  }
+
+  void write_worst() {
+    out_ << "\nWorst pauses\n";
+    for (const GcPause& pause : digest_.worst()) {
+      const std::string row =
+          fmt::format("{:>10}  {:<13}{:<25}{}{}", time_text(pause.duration.count()), name_of(pause.kind),
+                      moment_text(pause, info_), pause.cause.empty() ? "" : cause_label(pause),
+                      pause.evacuation_failed ? " (evacuation failed)" : "");
+      out_ << row.substr(0, row.find_last_not_of(' ') + 1) << '\n';
+    }
+  }
+
+  void write_forecasts() {
+    constexpr std::string_view kRow = "{:<13}{:>11}{:>11}  {}\n";
+    const auto write_row = [&](std::string_view kind) {
+      const std::string series = fmt::format("gc_pause_{}", kind);
+      const double scored = report_.value(kForecastScored, {series}).value_or(0);
+      const double held = scored - report_.value(kForecastExceeded, {series}).value_or(0);
+      out_ << fmt::format(
+          kRow, kind, time_text(report_.value(kGcPauseForecast, {kind, "expected"})),
+          time_text(report_.value(kGcPauseForecast, {kind, "upper"})),
+          scored > 0 ? fmt::format("{:.1f}% of {:.0f}", 100 * held / scored, scored) : "too few pauses");
+    };
+    out_ << '\n' << fmt::format(kRow, "Next pause", "expected", "upper", "coverage of upper");
+    for (const auto& [kind, spread] : digest_.by_kind()) write_row(name_of(kind));
+    if (digest_.by_kind().size() > 1) write_row("any");
+  }
+
+  void write_notes() {
+    std::string notes = model_note("young") + model_note("mixed");
+    const auto note_count = [&](std::optional<double> count, std::string_view noun, std::string_view fate) {
+      if (count > 0)
+        notes += fmt::format("{} {}.\n", counted(static_cast<std::uint64_t>(*count), noun), fate);
+    };
+    note_count(report_.value(kGcEvacuationFailures), "evacuation", "failed");
+    note_count(report_.value(kGcLogLosses, {"unreadable_record"}), "record", "cut off or unreadable");
+    note_count(report_.value(kGcLogLosses, {"overlong_line"}), "line", "too long to read");
+    note_count(report_.value(kGcLogLosses, {"dropped_message"}), "message",
+               "dropped by the JVM's async logging");
+    if (info_.hides_pauses) notes += "ZGC logs its pauses only with -Xlog:gc* or -Xlog:gc,gc+phases.\n";
+    if (!notes.empty()) out_ << '\n' << notes;
+  }
+
+  std::string model_note(std::string_view kind) const {
+    const auto total = report_.value(kG1PredictedPause, {kind});
+    if (!(total > 0)) return "";
+    std::vector<const Sample*> parts = report_.samples_of(kG1PredictedPausePart);
+    std::erase_if(parts,
+                  [&](const Sample* part) { return part->labels[0] != kind || part->value < *total / 20; });
+    std::sort(parts.begin(), parts.end(),
+              [](const Sample* a, const Sample* b) { return a->value > b->value; });
+    std::string note = fmt::format("G1 model, next {} pause: {}", kind, time_text(total));
+    for (const Sample* part : parts)
+      note += fmt::format(", {} {:.0f}%", part->labels[1], 100 * part->value / *total);
+    return note + '\n';
+  }
+
+  const TargetSnapshot& target_;
+  const Report& report_;
+  const GcLogInfo& info_;
+  const PauseDigest& digest_;
+  std::ostream& out_;
+};
+
+class TextOutput final : public ReplayOutput {
+ public:
+  explicit TextOutput(std::ostream& out) : out_(out) {}
+
+  void tick(const std::string& /*name*/, const GcLogBatch& batch, const Report& /*report*/) override {
+    for (const GcPause& pause : batch.pauses) digest_.add(pause);
+  }
+
+  void end_log(TargetSnapshot target, const GcLogInfo& info) override {
+    if (std::exchange(wrote_one_, true)) out_ << "\n\n";
+    Summary(target, info, digest_, out_).write();
+    out_.flush();
+    digest_ = {};
+  }
+
+ private:
+  std::ostream& out_;
+  PauseDigest digest_;
+  bool wrote_one_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ReplayOutput> make_text_output(std::ostream& out) {
+  return std::make_unique<TextOutput>(out);
+}
+
+}  // namespace jvmpulse
