@@ -16,6 +16,23 @@ State collect_guarded(Collector& collector, const Facts& facts, const Settings& 
   }
 }
 
+template <typename Fact>
+State state_of(const Result<Fact>& fact) {
+  return fact ? State::ok() : State(fact.problem());
+}
+
+std::vector<SourceOutcome> source_outcomes(const Facts& facts) {
+  std::vector<SourceOutcome> outcomes{
+      {Source::kMachine, state_of(facts.machine)},
+      {Source::kProcess, state_of(facts.process)},
+      {Source::kLimits, facts.limits ? state_of(facts.limits->cgroup) : state_of(facts.limits)},
+      {Source::kThreads, state_of(facts.threads)},
+      {Source::kJvmStats, state_of(facts.jvm_stats)},
+      {Source::kGcLog, facts.gc_log ? Problem{Reason::kNone, facts.gc_log->path} : facts.gc_log.problem()}};
+  std::erase_if(outcomes, [](const SourceOutcome& one) { return one.state.reason == Reason::kNotRead; });
+  return outcomes;
+}
+
 }  // namespace
 
 void CollectorSet::select(const std::vector<Plugin>& plugins) {
@@ -50,6 +67,7 @@ Collected CollectorSet::collect(const Facts& facts, const Settings& settings, co
     report.add(kCollectorDuration, to_seconds(duration), {member.name});
     collected.outcomes.push_back({member.name, std::move(state)});
   }
+  collected.sources = source_outcomes(facts);
   last_sample_count_ = report.samples.size();
   return collected;
 }

@@ -21,10 +21,16 @@ struct CollectorOutcome {
   State state;
 };
 
+struct SourceOutcome {
+  Source source;
+  State state;  // the detail of a readable GC log is its path
+};
+
 // One tick's result for one target, or for the machine.
 struct Collected {
   Report report;
   std::vector<CollectorOutcome> outcomes;
+  std::vector<SourceOutcome> sources;  // those that were read
 };
 
 // The collectors of one target, under the one wrapper that times them, catches what they throw and exports

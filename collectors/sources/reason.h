@@ -39,6 +39,7 @@ enum class Reason {
   kGcLogUnreadable,
   kGcLogEmpty,
   kNotAGcLog,
+  kGcLogBehind,
   kAwaitingPauses,
   kGcLogLacksCpuTimes,
   kCgroupNotVisible,

@@ -35,8 +35,7 @@ struct GcLogLosses {
   std::uint64_t overlong_lines = 0;
   std::uint64_t dropped_messages = 0;  ///< By the JVM's asynchronous logging, on its own word.
   std::uint64_t skipped_bytes = 0;     ///< Never read: rotated away first, or left out of a long backlog.
-  std::uint64_t breaks =
-      0;  ///< Times the file was truncated or removed under the reader, at an unknown loss.
+  std::uint64_t breaks = 0;            ///< Truncations and removals under the reader, at an unknown loss.
 
   GcLogLosses& operator+=(const GcLogLosses& more) {
     unreadable_records += more.unreadable_records;
@@ -59,6 +58,7 @@ struct GcLogBatch {
   /// False while the reader works through what was written before it started. Once true, it stays true.
   bool caught_up = true;
   std::uint64_t bytes_behind = 0;  ///< Written, but not yet read.
+  std::string path;                ///< The file being followed.
 };
 
 }  // namespace jvmpulse

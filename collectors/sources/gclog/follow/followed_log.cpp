@@ -41,6 +41,7 @@ Result<GcLogBatch> FollowedLog::read() {
   batch.losses += std::exchange(losses_, {});
   batch.bytes_behind = at_end ? 0 : follower_.bytes_behind();
   batch.caught_up = follower_.caught_up();
+  batch.path = follower_.path();
   return batch;
 }
 
