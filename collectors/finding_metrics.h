@@ -22,7 +22,7 @@ inline constexpr Metric kNextCollection{
 inline constexpr Metric kCoveringLimit{
     .name = "jvmpulse_process_cpu_covering_limit_cores",
     .help =
-        "The CPU limit that would have covered 99% of the last 10 minutes' ticks. Bound is lower if "
+        "The CPU limit that would have covered 99% of the last 600 seconds. Bound is lower if "
         "throttling hid the true demand, else exact.",
     .labels = {"bound"}};
 

@@ -68,9 +68,7 @@ void GcForecastCollector::observe_allocation(const GcPause& pause, const GcStep&
     allocated_since_ = 0;
   }
   allocated_since_ += static_cast<double>(step.allocated_bytes.value_or(0));
-  const bool ends_collection = pause.kind <= PauseKind::kFull || pause.kind == PauseKind::kInitialMark ||
-                               pause.kind == PauseKind::kDegenerated;
-  if (!ends_collection || !step.end || (!pause.heap && !step.allocated_bytes)) return;
+  if (!ends_collection(pause.kind) || !step.end || (!pause.heap && !step.allocated_bytes)) return;
   if (allocating_since_ && step.allocated_bytes) {
     // One collection straight after another left the application no time to allocate.
     constexpr double kShortestRun = 0.002;

@@ -17,6 +17,11 @@ struct GcStep {
   std::optional<std::int64_t> allocated_bytes;  // Since the previous pause that showed the heap.
 };
 
+// Whether a pause shows the heap as a collection left it. ZGC's and Shenandoah's next initial mark does.
+constexpr bool ends_collection(PauseKind kind) {
+  return kind <= PauseKind::kFull || kind == PauseKind::kInitialMark || kind == PauseKind::kDegenerated;
+}
+
 // Relates each pause of a log to the earlier ones.
 class GcTimeline {
  public:

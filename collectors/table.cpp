@@ -5,6 +5,7 @@
 #include "collectors/g1_collector.h"
 #include "collectors/gc_forecast_collector.h"
 #include "collectors/gc_pause_collector.h"
+#include "collectors/heap_outlook_collector.h"
 #include "collectors/jvm_stats_collector.h"
 #include "collectors/mutator_cpu_collector.h"
 
@@ -20,6 +21,8 @@ std::vector<Plugin> all_plugins() {
       gc_forecasts_plugin(),
       g1_model_plugin(),
       copy_scan_plugin(),
+      // These read the rows above.
+      heap_outlook_plugin(),
   };
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "collectors/finding_metrics.h"
 #include "collectors/forecasts.h"
 #include "collectors/g1_metrics.h"
 #include "collectors/gc_forecast_collector.h"
@@ -130,7 +131,7 @@ class Summary {
   }
 
   void write_notes() {
-    std::string notes = model_note("young") + model_note("mixed");
+    std::string notes = model_note("young") + model_note("mixed") + heap_notes();
     const auto note_count = [&](std::optional<double> count, std::string_view noun, std::string_view fate) {
       if (count > 0)
         notes += fmt::format("{} {}.\n", counted(static_cast<std::uint64_t>(*count), noun), fate);
@@ -142,6 +143,17 @@ class Summary {
                "dropped by the JVM's async logging");
     if (info_.hides_pauses) notes += "ZGC logs its pauses only with -Xlog:gc* or -Xlog:gc,gc+phases.\n";
     if (!notes.empty()) out_ << '\n' << notes;
+  }
+
+  std::string heap_notes() const {
+    std::string notes;
+    if (const auto next = report_.value(kNextCollection))
+      notes += fmt::format("Next collection in {}.\n", time_text(next));
+    if (const auto growth = report_.value(kHeapGrowth)) {
+      notes += fmt::format("The live heap grows by {} an hour, and is full in {} at that rate.\n",
+                           size_text(*growth * 3600), time_text(report_.value(kHeapExhaustion)));
+    }
+    return notes;
   }
 
   std::string model_note(std::string_view kind) const {
