@@ -1,0 +1,29 @@
+#pragma once
+
+#include "collectors/sources/cgroup/cgroup_locator.h"
+#include "collectors/sources/cgroup/cpu_limits.h"
+
+namespace jvmpulse {
+
+// What limits a process's CPU. The limits are read every tick, so an edit is seen at once; the mounts are
+// searched again only when the process moves to another cgroup or a read fails.
+class LimitsSource {
+ public:
+  explicit LimitsSource(std::shared_ptr<const Process> process);
+
+  Result<CpuLimits> read();
+
+ private:
+  Result<CgroupCpu> read_cgroup(std::chrono::nanoseconds now);
+  Result<CgroupCpu> read_located() const;
+
+  std::shared_ptr<const Process> process_;
+  bool may_be_partition_ = true;
+  std::string membership_;
+  std::optional<std::chrono::nanoseconds> locate_again_at_;
+  Result<CgroupLineage> cpu_;
+  Result<CgroupLineage> cpuset_;
+  Result<CgroupLineage> unified_;
+};
+
+}  // namespace jvmpulse
