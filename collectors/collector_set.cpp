@@ -35,6 +35,12 @@ std::vector<SourceOutcome> source_outcomes(const Facts& facts) {
 
 }  // namespace
 
+void Collected::add_outcome(std::string_view collector, State state, Nanos duration) {
+  report.add(kCollectorState, 1, {collector, name_of(state.health()), describe(state.reason).name});
+  report.add(kCollectorDuration, to_seconds(duration), {collector});
+  outcomes.push_back({collector, std::move(state)});
+}
+
 void CollectorSet::select(const std::vector<Plugin>& plugins) {
   std::vector<Member> selected;
   for (const Plugin& plugin : plugins) {
@@ -63,9 +69,7 @@ Collected CollectorSet::collect(const Facts& facts, const Settings& settings, co
     if (cost_of) {
       for (const Source source : member.sources) duration += cost_of(source);
     }
-    report.add(kCollectorState, 1, {member.name, name_of(state.health()), describe(state.reason).name});
-    report.add(kCollectorDuration, to_seconds(duration), {member.name});
-    collected.outcomes.push_back({member.name, std::move(state)});
+    collected.add_outcome(member.name, std::move(state), duration);
   }
   collected.sources = source_outcomes(facts);
   last_sample_count_ = report.samples.size();

@@ -28,6 +28,8 @@ struct SourceOutcome {
 
 // One tick's result for one target, or for the machine.
 struct Collected {
+  void add_outcome(std::string_view collector, State state, Nanos duration);
+
   Report report;
   std::vector<CollectorOutcome> outcomes;
   std::vector<SourceOutcome> sources;  // those that were read

@@ -57,8 +57,8 @@ Result<CgroupLineage> locate_cgroup(const Process& process, std::string_view mem
   if (auto found = theirs ? best_lineage(*theirs, *cgroup, controller, open_theirs) : std::nullopt) {
     return std::move(*found);
   }
-  return Problem{Reason::kCgroupNotVisible,
-                 "no readable mount shows cgroup " + cgroup->path + (theirs ? "" : "; " + theirs.problem().detail)};
+  return Problem{Reason::kCgroupNotVisible, "no readable mount shows cgroup " + cgroup->path +
+                                                (theirs ? "" : "; " + theirs.problem().detail)};
 }
 
 }  // namespace jvmpulse

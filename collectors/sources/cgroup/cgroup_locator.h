@@ -14,9 +14,9 @@ struct CgroupLineage {
 };
 
 // Finds the cgroup in which `controller` governs `process`, given its /proc/PID/cgroup. Our own mounts are
-// tried first, because they may show more ancestors; then the process's, through its root. A mount counts only
-// if the process's cgroup lies under it, so a sidecar never takes its own limit for the JVM's.
-// kNotFound means that no hierarchy has the controller.
+// tried first, because they may show more ancestors; then the process's, through its root. A mount counts
+// only if the process's cgroup lies under it, so a sidecar never takes its own limit for the JVM's. kNotFound
+// means that no hierarchy has the controller.
 Result<CgroupLineage> locate_cgroup(const Process& process, std::string_view membership,
                                     std::string_view controller);
 

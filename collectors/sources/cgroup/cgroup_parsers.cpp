@@ -54,7 +54,8 @@ std::string pod_uid_in(std::string_view step) {
 std::string container_id_in(std::string_view step) {
   step = step.substr(0, step.find(".scope"));
   step = step.substr(step.find_last_of("-:") + 1);
-  const bool is_id = step.size() == kContainerIdLength && step.find_first_not_of("0123456789abcdef") == step.npos;
+  const bool is_id =
+      step.size() == kContainerIdLength && step.find_first_not_of("0123456789abcdef") == step.npos;
   return std::string(is_id ? step : "");
 }
 
@@ -72,7 +73,8 @@ std::optional<CgroupPath> find_cgroup_path(std::string_view membership, std::str
   return unified;
 }
 
-std::vector<CgroupMount> find_cgroup_mounts(std::string_view mountinfo, bool v2, std::string_view controller) {
+std::vector<CgroupMount> find_cgroup_mounts(std::string_view mountinfo, bool v2,
+                                            std::string_view controller) {
   std::vector<CgroupMount> mounts;
   while (!mountinfo.empty()) {
     std::string_view line = next_line(mountinfo);
@@ -92,7 +94,8 @@ std::vector<CgroupMount> find_cgroup_mounts(std::string_view mountinfo, bool v2,
 std::optional<std::vector<std::string>> steps_below(std::string_view root, std::string_view path) {
   const auto root_steps = cgroup_path_steps(root);
   const auto steps = cgroup_path_steps(path);
-  const auto [root_end, below] = std::mismatch(root_steps.begin(), root_steps.end(), steps.begin(), steps.end());
+  const auto [root_end, below] =
+      std::mismatch(root_steps.begin(), root_steps.end(), steps.begin(), steps.end());
   if (root_end != root_steps.end() || std::find(below, steps.end(), "..") != steps.end()) return std::nullopt;
   return std::vector<std::string>(below, steps.end());
 }
@@ -112,7 +115,8 @@ std::optional<Throttling> parse_throttling(std::string_view text) {
   const auto throttled_periods = parse_integer<std::int64_t>(value("nr_throttled"));
   auto throttled = parse_time_counter<std::chrono::microseconds>(value("throttled_usec"));
   if (!throttled) throttled = parse_time_counter<std::chrono::nanoseconds>(value("throttled_time"));
-  if (!periods || !throttled_periods || !throttled || *periods < 0 || *throttled_periods < 0) return std::nullopt;
+  if (!periods || !throttled_periods || !throttled || *periods < 0 || *throttled_periods < 0)
+    return std::nullopt;
   return Throttling{*periods, *throttled_periods, *throttled};
 }
 

@@ -48,6 +48,7 @@ Result<Process> Process::open(std::shared_ptr<const Host> host, int pid) {
   const auto stat = read_task_stat(*directory, "stat");
   if (!stat) return stat.problem();
   const std::string status = directory->read_kernel_file("status").optional().value_or("");
+  const std::string membership = directory->read_kernel_file("cgroup").optional().value_or("");
   auto arguments = read_arguments(*directory);
   return Process{.host = std::move(host),
                  .directory = std::move(*directory),
@@ -57,6 +58,7 @@ Result<Process> Process::open(std::shared_ptr<const Host> host, int pid) {
                  .gid = effective_id(status, "Gid:"),
                  .started = stat->started,
                  .comm = stat->comm,
+                 .container = parse_container_identity(membership),
                  .arguments = std::move(arguments)};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "collectors/sources/cgroup/cgroup_parsers.h"
 #include "collectors/sources/proc/host.h"
 #include "collectors/sources/proc/proc_parsers.h"
 
@@ -32,6 +33,7 @@ struct Process {
   std::optional<unsigned> gid;
   ClockTicks started{};
   std::string comm;
+  ContainerIdentity container;
   std::vector<std::string> arguments;  // may hold passwords: never show them
   Vm vm = Vm::kNone;                   // kNone: not a JVM
 };

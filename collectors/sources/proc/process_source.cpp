@@ -15,12 +15,13 @@ Result<ProcessReading> ProcessSource::read() {
   if (!stat) return stat.problem();
   const std::int64_t page_size = ::sysconf(_SC_PAGESIZE);
   const std::int64_t most_pages = std::numeric_limits<std::int64_t>::max() / page_size;
-  return ProcessReading{.at = at,
-                        .user = stat->user,
-                        .system = stat->system,
-                        .cpu = clock.value_or(stat->user + stat->system),
-                        .resident_bytes = std::clamp<std::int64_t>(stat->resident_pages, 0, most_pages) * page_size,
-                        .threads = stat->threads};
+  return ProcessReading{
+      .at = at,
+      .user = stat->user,
+      .system = stat->system,
+      .cpu = clock.value_or(stat->user + stat->system),
+      .resident_bytes = std::clamp<std::int64_t>(stat->resident_pages, 0, most_pages) * page_size,
+      .threads = stat->threads};
 }
 
 }  // namespace jvmpulse

@@ -49,7 +49,8 @@ Result<TaskStat> TaskReader::read_stat(int tid) const {
 }
 
 Result<File> TaskReader::open_times(int tid) const {
-  return missing_means_ended(tasks_.open_kernel_file(std::to_string(tid) + (has_schedstat_ ? "/schedstat" : "/stat")));
+  return missing_means_ended(
+      tasks_.open_kernel_file(std::to_string(tid) + (has_schedstat_ ? "/schedstat" : "/stat")));
 }
 
 Result<SchedStat> TaskReader::read_times(const File& file) const {

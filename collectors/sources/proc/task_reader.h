@@ -12,7 +12,8 @@ class HeldFile {
   // Empty when no descriptor is spare.
   static std::unique_ptr<HeldFile> try_hold(File file, const Host& host);
 
-  HeldFile(File file, std::shared_ptr<std::atomic<int>> spare) : file_(std::move(file)), spare_(std::move(spare)) {}
+  HeldFile(File file, std::shared_ptr<std::atomic<int>> spare)
+      : file_(std::move(file)), spare_(std::move(spare)) {}
   HeldFile(const HeldFile&) = delete;
   HeldFile& operator=(const HeldFile&) = delete;
   ~HeldFile() { ++*spare_; }
