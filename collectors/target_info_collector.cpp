@@ -13,6 +13,10 @@ class TargetInfoCollector : public Collector {
       if (facts.subject->vm == Vm::kHotSpot) learn(vm_, "hotspot");
       if (facts.subject->vm == Vm::kOpenJ9) learn(vm_, "openj9");
     }
+    if (facts.jvm_stats) {
+      learn(version_, facts.jvm_stats->version);
+      learn(gc_, facts.jvm_stats->gc);
+    }
     if (facts.gc_log) {
       learn(vm_, facts.gc_log->info.vm);
       learn(version_, facts.gc_log->info.version);

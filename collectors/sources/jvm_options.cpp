@@ -59,6 +59,7 @@ class OptionGatherer {
   }
 
   std::vector<std::string> take() { return std::move(options_); }
+  std::string main_argument() const { return file_missed_ ? "" : main_argument_; }
 
  private:
   void add_until_main(std::span<const std::string> words) {
@@ -73,6 +74,7 @@ class OptionGatherer {
         if (depth < kMaxOptionFileDepth) add_words(words_in_file(std::string(*file)), depth + 1);
       } else if (!std::exchange(value_follows_, takes_next_word(word))) {
         main_seen_ = !word.starts_with('-') || word.starts_with("--module=");
+        if (main_seen_) main_argument_ = word.starts_with('-') ? word.substr(word.find('=') + 1) : word;
         if (!main_seen_) options_.push_back(word);
       }
     }
@@ -80,13 +82,17 @@ class OptionGatherer {
 
   std::vector<std::string> words_in_file(const std::string& path) {
     const auto root = process_.open_root();
-    if (!root || ++files_read_ > kMaxOptionFiles) return {};
-    return split_options(root->read_file(absolute_path(process_, path)).optional().value_or(""));
+    const bool may_read = root && ++files_read_ <= kMaxOptionFiles;
+    const auto text = may_read ? root->read_file(absolute_path(process_, path)).optional() : std::nullopt;
+    file_missed_ = file_missed_ || !text;
+    return split_options(text.value_or(""));
   }
 
   const Process& process_;
   std::string environment_;
   std::vector<std::string> options_;
+  std::string main_argument_;
+  bool file_missed_ = false;
   bool main_seen_ = false;
   bool value_follows_ = false;
   int files_read_ = 0;
@@ -124,6 +130,12 @@ std::vector<std::string> read_jvm_options(const Process& process) {
   gatherer.add_command_line();
   gatherer.add_variable("_JAVA_OPTIONS");
   return gatherer.take();
+}
+
+std::string read_main_argument(const Process& process) {
+  OptionGatherer gatherer(process);
+  gatherer.add_command_line();
+  return gatherer.main_argument();
 }
 
 std::vector<std::string> split_options(std::string_view text) {

@@ -13,6 +13,10 @@ namespace jvmpulse {
 // own arguments are left out, and so is whatever we may not read. They may hold passwords: never show them.
 std::vector<std::string> read_jvm_options(const Process& process);
 
+// What `java` was told to run: a class, jar, module or source file. Empty under another launcher, and where
+// an argument file cannot be read, since the next word may then be the application's own.
+std::string read_main_argument(const Process& process);
+
 // The words of an options variable or an argument file: apart at white space, together within quotes, and
 // without the comments that begin with '#'.
 std::vector<std::string> split_options(std::string_view text);

@@ -70,6 +70,7 @@ void refuse_tab_indentation(std::string_view text, const std::string& file) {
 }  // namespace
 
 void YamlValue::reject(std::string_view cause) const {
+  if (!file) throw ConfigError(printable(fmt::format("--{}: {}", key, cause)));
   throw ConfigError(
       printable(fmt::format("{}:{}: {}{}{}", *file, line, key, key.empty() ? "" : ": ", cause)));
 }

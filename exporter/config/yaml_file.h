@@ -34,7 +34,7 @@ struct YamlValue {
   std::string key;  // in its map; an item has that of its list
   std::string scalar;
   std::vector<YamlValue> children;
-  std::shared_ptr<const std::string> file;
+  std::shared_ptr<const std::string> file;  // null for the value of a flag
   int line = 0;
 };
 

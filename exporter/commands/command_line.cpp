@@ -1,0 +1,104 @@
+#include "exporter/commands/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "collectors/sources/text.h"
+#include "exporter/commands/metrics_reference.h"
+#include "exporter/commands/serve.h"
+#include "exporter/config/nearest.h"
+#include "exporter/config/options.h"
+
+namespace jvmpulse {
+namespace {
+
+YamlValue flag_value(const std::string& key, const std::string& text) {
+  return {.shape = YamlValue::Shape::kScalar, .key = key, .scalar = text};
+}
+
+void add_config_flag(CLI::App& app, const Option& option, std::vector<YamlValue>& flags) {
+  const std::string& key = option.key;
+  if (option.form == Option::Form::kSwitch) {
+    const auto note = [&flags, key](std::int64_t set) {
+      flags.push_back(flag_value(key, set > 0 ? "on" : "off"));
+    };
+    app.add_flag_function("--" + key + ",!--no-" + key, note, option.help)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+        ->group("Collectors");
+    return;
+  }
+  const bool repeatable = option.form == Option::Form::kRepeatable;
+  const auto note = [&flags, key, repeatable](const CLI::results_t& texts) {
+    YamlValue list{.shape = YamlValue::Shape::kList, .key = key};
+    for (const std::string& text : texts) list.children.push_back(flag_value(key, text));
+    flags.push_back(repeatable ? list : list.children.back());
+    return true;
+  };
+  app.add_option("--" + key, note, option.help)->take_all()->type_name(option.placeholder);
+}
+
+void add_config_flags(CLI::App& app, ConfigOrigin& origin) {
+  app.add_option("--config.file", origin.file,
+                 "A YAML file with these flags as its keys; a flag beats the file")
+      ->type_name("FILE");
+  for (const Option& option : all_options()) {
+    if (option.form != Option::Form::kFileOnly) add_config_flag(app, option, origin.flags);
+  }
+}
+
+[[noreturn]] void reject_unknown_argument(const CLI::App& app, const std::string& argument) {
+  std::vector<std::string> known;
+  for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  for (const CLI::App* command :
+       {&app, app.get_subcommands().empty() ? &app : app.get_subcommands().front()}) {
+    for (const CLI::Option* option : command->get_options()) {
+      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+    }
+  }
+  const std::string typed = argument.substr(0, argument.find('='));
+  throw ConfigError("unknown argument " + typed + "; the nearest valid one is " + nearest_name(typed, known));
+}
+
+int parse_and_run(int count, const char* const* arguments) {
+  CLI::App app(
+      "Exports a JVM's CPU, threads and garbage collection to Prometheus, from outside it.\n"
+      "With no flags, it watches every JVM that it can see.\n",
+      "jvmpulse");
+  app.get_formatter()->column_width(40);
+  app.set_version_flag("--version", "jvmpulse " JVMPULSE_VERSION);
+  app.allow_extras()->require_subcommand(0, 1);
+  ConfigOrigin origin;
+  add_config_flags(app, origin);
+  const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
+
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& success) {
+    return app.exit(success);
+  } catch (const CLI::ParseError& error) {
+    throw ConfigError(error.what());
+  }
+  for (const std::string& extra : app.remaining(true)) {
+    if (extra != "--") reject_unknown_argument(app, extra);
+  }
+
+  if (metrics->parsed()) {
+    std::cout << render_metrics_reference();
+    return 0;
+  }
+  serve(origin);
+  return 0;
+}
+
+}  // namespace
+
+int run_command_line(int count, const char* const* arguments) {
+  try {
+    return parse_and_run(count, arguments);
+  } catch (const std::exception& error) {
+    std::cerr << "jvmpulse: " << printable(error.what()) << '\n';
+    return dynamic_cast<const ConfigError*>(&error) != nullptr ? kExitBadConfiguration : kExitFailure;
+  }
+}
+
+}  // namespace jvmpulse

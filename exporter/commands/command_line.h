@@ -1,0 +1,12 @@
+#pragma once
+
+namespace jvmpulse {
+
+// Exit statuses that all commands share.
+inline constexpr int kExitFailure = 1;
+inline constexpr int kExitBadConfiguration = 2;  // a mistake in a flag or a file
+
+// Parses the arguments and runs the command. Returns the exit status.
+int run_command_line(int count, const char* const* arguments);
+
+}  // namespace jvmpulse

@@ -1,0 +1,55 @@
+#include "exporter/commands/metrics_reference.h"
+
+#include <fmt/format.h>
+
+#include "collectors/collector_set.h"
+#include "collectors/forecasts.h"
+#include "collectors/table.h"
+#include "exporter/commands/serve.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr std::string_view kReferenceIntroduction = R"(# Metrics
+
+<!-- Made by `jvmpulse metrics > docs/metrics.md`, from the declarations beside each collector. -->
+
+A value that is unknown is an absent series, never 0; `jvmpulse_collector_state` gives the [reason](#reasons).
+Each heading is a collector, which `--no-collector.NAME` switches off.
+[Forecasts](forecasts.md) explains the label `estimate`.
+)";
+
+std::string table_of_metrics(const std::vector<const Metric*>& metrics) {
+  constexpr std::array kTypeNames{"gauge", "counter", "histogram", "summary"};
+  std::string table = "| Metric | Type | Labels | Meaning |\n|---|---|---|---|\n";
+  for (const Metric* metric : metrics) {
+    std::vector<std::string_view> labels(metric->labels.begin(), metric->labels.end());
+    std::erase(labels, "");
+    if (metric->scope == Scope::kTarget) labels.insert(labels.begin(), "target");
+    table += fmt::format("| `{}` | {} | {} | {} |\n", metric->name,
+                         kTypeNames.at(static_cast<std::size_t>(metric->type)), fmt::join(labels, ", "),
+                         metric->help);
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string render_metrics_reference() {
+  std::string page(kReferenceIntroduction);
+  for (const Plugin& plugin : all_plugins()) {
+    page +=
+        fmt::format("\n## {}\n\n{}{}\n\n{}", plugin.name, plugin.summary,
+                    plugin.enabled_by_default ? "" : " Off by default.", table_of_metrics(plugin.metrics));
+  }
+  page += "\n## Shared by all collectors\n\n`target` is empty for the machine's.\n\n";
+  page += table_of_metrics({&kCollectorState, &kCollectorDuration, &kForecastScored, &kForecastExceeded,
+                            &kSnapshotAge, &kSampleInterval, &kReloadSuccessful});
+  page += "\n## Reasons\n\n| Reason | State | Cause |\n|---|---|---|\n";
+  for (const ReasonInfo& reason : all_reasons()) {
+    page += fmt::format("| `{}` | {} | {} |\n", reason.name, name_of(reason.health), reason.cause);
+  }
+  return page;
+}
+
+}  // namespace jvmpulse

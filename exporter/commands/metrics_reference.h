@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace jvmpulse {
+
+// Every metric and every reason, as the Markdown of docs/metrics.md.
+std::string render_metrics_reference();
+
+}  // namespace jvmpulse

@@ -1,0 +1,121 @@
+#include "exporter/commands/serve.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <tuple>
+
+#include "exporter/commands/signals.h"
+#include "exporter/metrics_page.h"
+#include "exporter/sampling/change_log.h"
+#include "exporter/sampling/sampler.h"
+
+namespace jvmpulse {
+namespace {
+
+auto fixed_at_start(const Config& config) {
+  return std::tie(config.web.listen_addresses, config.web.config_file, config.telemetry_path, config.procfs,
+                  config.sysfs, config.log_format);
+}
+
+class Service {
+ public:
+  Service(ConfigOrigin origin, const Config& config)
+      : origin_(std::move(origin)), first_config_(config), config_(config), sampler_(config) {}
+
+  void run(const Signals& signals) {
+    Nanos due = steady_now();
+    sample();  // first, so that no request ever finds nothing to show
+    const HttpServer server(config_.web, routes());
+    for (const std::string& url : server.urls()) {
+      log_info(fmt::format("jvmpulse {} serves {}{}", JVMPULSE_VERSION, url, config_.telemetry_path));
+    }
+    do {
+      changes_.note(*store_.newest(), config_);
+    } while (sample_when_due(signals, due));
+    log_info("stopping");
+  }
+
+ private:
+  // False when told to stop.
+  bool sample_when_due(const Signals& signals, Nanos& due) {
+    for (;;) {
+      const Nanos interval = config_.settings.interval;
+      const Signals::Event event = signals.wait_until(due + interval);
+      if (event == Signals::Event::kStop) return false;
+      if (event == Signals::Event::kReload) {
+        reload();
+        continue;
+      }
+      // The beat stays even, but a late tick is not made up for with a short one.
+      due = std::max(due + interval, steady_now() - interval / 4);
+      sample();
+      return true;
+    }
+  }
+
+  void sample() {
+    interval_ = config_.settings.interval;
+    store_.publish(sampler_.tick());
+  }
+
+  void reload() {
+    try {
+      config_ = origin_.load();
+    } catch (const ConfigError& error) {
+      reload_succeeded_ = false;
+      return log_error(fmt::format("the old configuration stays: {}", error.what()));
+    }
+    set_log_level(config_.log_level);
+    sampler_.configure(config_);
+    reload_succeeded_ = true;
+    log_info("reloaded the configuration");
+    if (fixed_at_start(config_) != fixed_at_start(first_config_)) {
+      log_warning("a change to web.*, path.* or log.format takes a restart");
+    }
+  }
+
+  HttpResponse metrics() const {
+    const auto snapshot = store_.newest();
+    Report at_scrape;
+    at_scrape.add(kSnapshotAge, to_seconds(steady_now() - snapshot->taken_at));
+    at_scrape.add(kSampleInterval, to_seconds(interval_));
+    at_scrape.add(kReloadSuccessful, reload_succeeded_ ? 1 : 0);
+    return {.content_type = std::string(kMetricsContentType),
+            .body = render_metrics_page(*snapshot, at_scrape)};
+  }
+
+  std::vector<Route> routes() const {
+    // Ready without a JVM too: a sidecar's readiness gates its whole pod.
+    const auto fine = [] {
+      return HttpResponse{.content_type = "text/plain; charset=utf-8", .body = "OK\n"};
+    };
+    return {
+        {.path = config_.telemetry_path, .respond = [this] { return metrics(); }},
+        {.path = "/-/healthy", .needs_password = false, .respond = fine},
+        {.path = "/-/ready", .needs_password = false, .respond = fine},
+    };
+  }
+
+  const ConfigOrigin origin_;
+  const Config first_config_;
+  Config config_;
+  Sampler sampler_;
+  ChangeLog changes_;
+  // These are read by the server's threads.
+  SnapshotStore store_;
+  std::atomic<Nanos> interval_;
+  std::atomic<bool> reload_succeeded_ = true;
+};
+
+}  // namespace
+
+void serve(const ConfigOrigin& origin) {
+  const Signals signals;
+  const Config config = origin.load();
+  start_logging(config.log_format);
+  set_log_level(config.log_level);
+  Service(origin, config).run(signals);
+}
+
+}  // namespace jvmpulse

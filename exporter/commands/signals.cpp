@@ -1,0 +1,29 @@
+#include "exporter/commands/signals.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "collectors/sources/clock.h"
+
+namespace jvmpulse {
+
+Signals::Signals() {
+  ::sigemptyset(&taken_);
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) ::sigaddset(&taken_, number);
+  sigset_t blocked = taken_;
+  ::sigaddset(&blocked, SIGPIPE);  // a client that hangs up, or a closed log pipe, must not end us
+  ::pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+}
+
+Signals::Event Signals::wait_until(std::chrono::nanoseconds deadline) const {
+  for (;;) {
+    const auto left = std::max(deadline - steady_now(), std::chrono::nanoseconds::zero());
+    const auto seconds = std::chrono::floor<std::chrono::seconds>(left);
+    const timespec timeout{.tv_sec = seconds.count(), .tv_nsec = (left - seconds).count()};
+    const int number = ::sigtimedwait(&taken_, nullptr, &timeout);
+    if (number > 0) return number == SIGHUP ? Event::kReload : Event::kStop;
+    if (errno != EINTR) return Event::kTimeIsUp;
+  }
+}
+
+}  // namespace jvmpulse

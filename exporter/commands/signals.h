@@ -1,0 +1,23 @@
+#pragma once
+
+#include <chrono>
+#include <csignal>
+
+namespace jvmpulse {
+
+// Takes SIGHUP, SIGINT and SIGTERM in turn, with no handler. Make it before any thread starts, since
+// threads inherit which signals are blocked.
+class Signals {
+ public:
+  enum class Event { kTimeIsUp, kReload, kStop };
+
+  Signals();
+
+  // `deadline` is on the monotonic clock. A pending signal is answered even when that has passed.
+  Event wait_until(std::chrono::nanoseconds deadline) const;
+
+ private:
+  sigset_t taken_{};
+};
+
+}  // namespace jvmpulse

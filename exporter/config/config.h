@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "collectors/collector.h"
+#include "exporter/http/server.h"
+#include "exporter/log.h"
+
+namespace jvmpulse {
+
+using Pattern = std::shared_ptr<const re2::RE2>;
+
+// A name and settings of their own for the watched processes that have `pid` or match `match`.
+struct TargetRule {
+  std::optional<int> pid;
+  Pattern match;
+  std::string name;
+  std::optional<double> override_cores;
+  std::vector<std::string> gc_logs;
+};
+
+// All that flags and the configuration file can say, at its defaults.
+struct Config {
+  // The enabled collectors of one scope, in the order in which they run.
+  std::vector<Plugin> plugins(Scope scope) const;
+  bool watches_every_jvm() const { return pids.empty() && matches.empty(); }
+
+  WebSettings web{.listen_addresses = {":10147"}};
+  std::string telemetry_path = "/metrics";
+  std::string procfs = "/proc";
+  std::string sysfs = "/sys";
+  LogLevel log_level = LogLevel::kInfo;
+  LogFormat log_format = LogFormat::kText;
+
+  std::vector<int> pids;
+  std::vector<Pattern> matches;
+  std::vector<TargetRule> target_rules;
+  std::map<std::string, bool, std::less<>> collector_switches;
+  Settings settings;
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,109 @@
+#include "exporter/config/options.h"
+
+#include "collectors/table.h"
+#include "exporter/config/rules.h"
+#include "exporter/config/values.h"
+
+namespace jvmpulse {
+namespace {
+
+using Form = Option::Form;
+using Value = const YamlValue&;
+
+std::string read_telemetry_path(Value value) {
+  std::string path = value.text();
+  if (!path.starts_with('/') || path.find_first_of(" ?#%") != std::string::npos) {
+    value.reject("expected a path such as /metrics");
+  }
+  if (path == "/" || path.starts_with("/-/") || path.starts_with("/api/"))
+    value.reject("another route has this path");
+  return path;
+}
+
+LogLevel read_log_level(Value value) {
+  if (plain_spelling(value.text()) == "warning") return LogLevel::kWarn;  // as the log itself spells it
+  return static_cast<LogLevel>(read_choice(value, {"debug", "info", "warn", "error"}));
+}
+
+std::vector<Option> plain_options() {
+  return {
+      {"web.listen-address", "ADDRESS", "Where to listen; repeatable (default :10147)",
+       [](Value value, Config& config) {
+         config.web.listen_addresses = read_list(value, read_word);
+         if (config.web.listen_addresses.empty()) value.reject("needs a value");
+       },
+       Form::kRepeatable},
+      {"web.telemetry-path", "PATH", "The route of the metrics (default /metrics)",
+       [](Value value, Config& config) { config.telemetry_path = read_telemetry_path(value); }},
+      {"web.config.file", "FILE", "TLS and passwords, in the exporter-toolkit format",
+       [](Value value, Config& config) { config.web.config_file = value.text(); }},
+
+      {"target.pid", "PID", "Watch this process, JVM or not; repeatable",
+       [](Value value, Config& config) { config.pids = read_list(value, read_pid); }, Form::kRepeatable},
+      {"target.match", "REGEX", "Watch processes whose name or command line matches; repeatable",
+       [](Value value, Config& config) { config.matches = read_list(value, read_pattern); },
+       Form::kRepeatable},
+      {"target.rules", "", "",
+       [](Value value, Config& config) { config.target_rules = read_list(value, read_target_rule); },
+       Form::kFileOnly},
+      {"gc-log", "GLOB", "A GC log that jvmpulse does not find by itself; repeatable",
+       [](Value value, Config& config) { config.settings.gc_logs = read_list(value, read_word); },
+       Form::kRepeatable},
+
+      {"sample.interval", "TIME", "Time between samples (default 1s)",
+       [](Value value, Config& config) { config.settings.interval = read_interval(value); }},
+      {"first-sample", "omit|zero|minus-one", "What the load gauges show while unknown (default omit)",
+       [](Value value, Config& config) {
+         config.settings.first_sample =
+             static_cast<FirstSample>(read_choice(value, {"omit", "zero", "minus-one"}));
+       }},
+      {"entitlement.cores", "CORES", "Take this as the CPU limit, whatever the kernel says",
+       [](Value value, Config& config) { config.settings.override_cores = read_cores(value); }},
+      {"entitlement.hypervisor-cores", "CORES", "The cores that the hypervisor grants this machine",
+       [](Value value, Config& config) { config.settings.hypervisor_cores = read_cores(value); }},
+      {"threads.max-pools", "COUNT", "Pools per target before the rest become 'other' (default 64)",
+       [](Value value, Config& config) {
+         config.settings.max_pools = static_cast<std::size_t>(read_integer(value, 2, 1024));
+       }},
+      {"threads.rules", "", "",
+       [](Value value, Config& config) { config.settings.thread_rules = read_list(value, read_thread_rule); },
+       Form::kFileOnly},
+
+      {"forecast.alpha", "NUMBER", "Weight of the newest sample in a decaying average (default 0.3)",
+       [](Value value, Config& config) { config.settings.forecast.alpha = read_number(value, 0.001, 1); }},
+      {"forecast.sigma", "NUMBER", "Deviations that 'planning' adds to the average (default 0.5)",
+       [](Value value, Config& config) { config.settings.forecast.sigma = read_number(value, 0, 10); }},
+      {"forecast.coverage", "NUMBER", "Share of values that 'upper' aims to cover (default 0.95)",
+       [](Value value, Config& config) {
+         config.settings.forecast.coverage = read_number(value, 0.5, 0.999);
+       }},
+
+      {"path.procfs", "DIR", "Where procfs is mounted (default /proc)",
+       [](Value value, Config& config) { config.procfs = read_word(value); }},
+      {"path.sysfs", "DIR", "Where sysfs is mounted (default /sys)",
+       [](Value value, Config& config) { config.sysfs = read_word(value); }},
+      {"log.level", "debug|info|warn|error", "The least that is logged (default info)",
+       [](Value value, Config& config) { config.log_level = read_log_level(value); }},
+      {"log.format", "text|json", "The log's format (default text)",
+       [](Value value, Config& config) {
+         config.log_format = static_cast<LogFormat>(read_choice(value, {"text", "json"}));
+       }},
+  };
+}
+
+}  // namespace
+
+std::vector<Option> all_options() {
+  std::vector<Option> options = plain_options();
+  for (const Plugin& plugin : all_plugins()) {
+    const std::string name(plugin.name);
+    options.push_back(
+        {"collector." + name, "",
+         std::string(plugin.summary) + (plugin.enabled_by_default ? "" : " Off by default."),
+         [name](Value value, Config& config) { config.collector_switches[name] = read_switch(value); },
+         Form::kSwitch});
+  }
+  return options;
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,143 @@
+#include "exporter/discovery/discovery.h"
+
+#include <algorithm>
+
+#include "collectors/sources/proc/vm_detection.h"
+
+namespace jvmpulse {
+
+Survey Discovery::survey(const std::shared_ptr<const Config>& config,
+                         const std::vector<std::shared_ptr<const Process>>& ended) {
+  drop_if([&](const Watched& watched) {
+    return std::find(ended.begin(), ended.end(), watched.process) != ended.end();
+  });
+  if (config != config_) {
+    config_ = config;
+    reselect();
+  }
+  auto problem = look_for_newcomers();
+  give_names();
+  return {.targets = assign_logs(), .problem = std::move(problem)};
+}
+
+template <typename Predicate>
+void Discovery::drop_if(Predicate is_over) {
+  for (auto entry = watched_.begin(); entry != watched_.end();) {
+    if (!is_over(entry->second)) {
+      ++entry;
+      continue;
+    }
+    release_name(entry->second);
+    entry = watched_.erase(entry);
+    if (std::exchange(refusal_, std::nullopt)) scanner_.forget();
+  }
+}
+
+void Discovery::reselect() {
+  common_settings_ = {config_, &config_->settings};
+  scanner_.forget();
+  drop_if([&](Watched& watched) {
+    auto selection = select_process(*watched.process, *config_);
+    if (!selection) return true;
+    if (selection->wanted_name != watched.selection.wanted_name) release_name(watched);
+    watched.selection = std::move(*selection);
+    return false;
+  });
+}
+
+std::optional<Problem> Discovery::look_for_newcomers() {
+  // A watched process that is not known to be a JVM may yet become one.
+  std::set<int> settled;
+  for (const auto& [pid, watched] : watched_) {
+    if (watched.process->vm == Vm::kHotSpot || watched.process->vm == Vm::kOpenJ9) settled.insert(pid);
+  }
+  const auto sightings = scanner_.scan(settled);
+  if (!sightings) return sightings.problem();
+  for (const auto& sighting : *sightings) {
+    if (auto problem = examine(sighting)) refusal_ = std::move(problem);
+  }
+  return refusal_;
+}
+
+std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighting) {
+  const bool has_its_pid =
+      std::find(config_->pids.begin(), config_->pids.end(), sighting.pid) != config_->pids.end();
+  const bool may_be_jvm = config_->watches_every_jvm() && sighting.stat.threads > 1;
+  if (!has_its_pid && !may_be_jvm && config_->matches.empty()) return std::nullopt;
+
+  auto process = Process::open(host_, sighting.pid);
+  if (!process)
+    return process.failed_with(Reason::kReadError) ? std::optional(process.problem()) : std::nullopt;
+  // Reading its mappings is the costly part, so it is spared where nothing depends on it.
+  if (!may_be_jvm && !select_process(*process, *config_)) return std::nullopt;
+  process->vm = detect_vm(process->directory, sighting.stat);
+
+  if (const auto known = watched_.find(sighting.pid); known != watched_.end()) {
+    const Process& before = *known->second.process;
+    if (before.started == process->started && before.vm == process->vm &&
+        before.arguments == process->arguments) {
+      return std::nullopt;
+    }
+    release_name(known->second);
+    watched_.erase(known);
+  }
+  auto selection = select_process(*process, *config_);
+  if (!selection) return std::nullopt;
+  if (watched_.size() >= kMaxProcesses) {
+    return Problem{Reason::kTooLarge, "more than " + std::to_string(kMaxProcesses) + " processes to watch"};
+  }
+  watched_[sighting.pid] = {.process = std::make_shared<const Process>(std::move(*process)),
+                            .logs = std::make_shared<LogSlot>(),
+                            .selection = std::move(*selection)};
+  return std::nullopt;
+}
+
+void Discovery::give_names() {
+  const auto is_nameless = [](const auto& entry) { return entry.second.name.empty(); };
+  if (std::none_of(watched_.begin(), watched_.end(), is_nameless)) return;
+  // A newcomer may be the restart of one whose end has not been reported yet.
+  drop_if(
+      [](const Watched& watched) { return watched.process->read_stat().failed_with(Reason::kProcessGone); });
+
+  std::vector<Watched*> nameless;
+  for (auto& entry : watched_) {
+    if (is_nameless(entry)) nameless.push_back(&entry.second);
+  }
+  const auto turn = [&](const Watched* watched) {
+    const Selection& selection = watched->selection;
+    return std::tuple(!names_.remembers(selection.wanted_name, selection.fingerprint),
+                      watched->process->vm == Vm::kNone, watched->process->started, watched->process->pid);
+  };
+  std::sort(nameless.begin(), nameless.end(),
+            [&](const Watched* left, const Watched* right) { return turn(left) < turn(right); });
+  for (Watched* watched : nameless) {
+    watched->name = names_.claim(watched->selection.wanted_name, watched->selection.fingerprint);
+  }
+}
+
+void Discovery::release_name(Watched& watched) {
+  if (watched.name.empty()) return;
+  names_.release(std::exchange(watched.name, {}), watched.selection.wanted_name,
+                 watched.selection.fingerprint);
+}
+
+std::vector<FoundTarget> Discovery::assign_logs() {
+  std::vector<FoundTarget> targets;
+  std::vector<LogClaimant> claimants;
+  for (const auto& [pid, watched] : watched_) {
+    const Selection& selection = watched.selection;
+    targets.push_back({watched.name, watched.process, watched.logs, selection.settings});
+    claimants.push_back({watched.process, selection.by_user, selection.settings->gc_logs, watched.logs});
+  }
+  auto former = std::exchange(log_names_, {});
+  const auto logs = log_assigner_.assign(config_->settings.gc_logs, claimants);
+  for (const UnownedLog& log : logs) log_names_.insert(former.extract(log.slot));
+  for (const auto& [slot, name] : former) names_.release(name.first, name.second, 0);
+  for (const UnownedLog& log : logs) {
+    if (!log_names_.contains(log.slot)) log_names_[log.slot] = {names_.claim(log.name, 0), log.name};
+    targets.push_back({log_names_[log.slot].first, nullptr, log.slot, common_settings_});
+  }
+  return targets;
+}
+
+}  // namespace jvmpulse

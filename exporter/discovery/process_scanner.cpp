@@ -1,0 +1,60 @@
+#include "exporter/discovery/process_scanner.h"
+
+#include <algorithm>
+
+namespace jvmpulse {
+namespace {
+
+constexpr std::size_t kFewestTurnsPerTick = 4;
+
+}  // namespace
+
+Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::set<int>& settled) {
+  ++tick_;
+  if (auto problem = update_listing(settled)) return std::move(*problem);
+  std::vector<Sighting> sightings;
+  std::size_t turns = std::max(kFewestTurnsPerTick, seen_.size() / kLongestRoundInTicks + 1);
+  auto entry = seen_.lower_bound(next_turn_);
+  for (std::size_t left = seen_.size(); left > 0; --left, ++entry) {
+    if (entry == seen_.end()) entry = seen_.begin();
+    auto& [pid, seen] = *entry;
+    if (seen.stat.kernel_thread) continue;
+    if (tick_ >= seen.young_until) {
+      if (turns == 0) continue;
+      --turns;
+      next_turn_ = pid + 1;
+    }
+    visit(pid, seen, sightings);
+  }
+  return sightings;
+}
+
+std::optional<Problem> ProcessScanner::update_listing(const std::set<int>& settled) {
+  const auto pids = host_->procfs.list_numbers();
+  if (!pids) return pids.problem();
+  std::erase_if(seen_, [&](const auto& entry) {
+    return settled.contains(entry.first) || !std::binary_search(pids->begin(), pids->end(), entry.first);
+  });
+  for (const int pid : *pids) {
+    if (!settled.contains(pid)) seen_.try_emplace(pid, Seen{.young_until = tick_ + kYoungTicks});
+  }
+  return std::nullopt;
+}
+
+void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings) const {
+  auto stat = read_task_stat(host_->procfs, std::to_string(pid) + "/stat");
+  if (!stat || stat->ended()) return;
+  const bool first = seen.reported_in == 0;
+  const bool transformed = first || stat->started != seen.stat.started || stat->comm != seen.stat.comm;
+  if (transformed) seen.young_until = tick_ + kYoungTicks;
+  // A launcher that loads a JVM gains threads. So do many other programs, all the time.
+  const bool may_look_again = tick_ < seen.young_until || tick_ >= seen.reported_in + kLongestRoundInTicks;
+  const bool grew = stat->threads > seen.stat.threads;
+  seen.stat.threads = std::min(seen.stat.threads, stat->threads);
+  if (!transformed && !(grew && may_look_again)) return;
+  seen.stat = *stat;
+  seen.reported_in = tick_;
+  if (!stat->kernel_thread) sightings.push_back({pid, std::move(*stat)});
+}
+
+}  // namespace jvmpulse

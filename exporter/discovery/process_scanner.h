@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "collectors/sources/proc/process.h"
+
+namespace jvmpulse {
+
+// Tells which processes are worth a close look: new ones, and those that may have become something else, as a
+// shell does when it execs java. On a busy host the old ones take turns, so that a tick stays cheap.
+class ProcessScanner {
+ public:
+  static constexpr int kYoungTicks = 10;
+  static constexpr std::size_t kLongestRoundInTicks = 20;
+
+  struct Sighting {
+    int pid;
+    TaskStat stat;
+  };
+
+  explicit ProcessScanner(std::shared_ptr<const Host> host) : host_(std::move(host)) {}
+
+  // Once a tick. The pids of `settled` are left alone, and count as new when they leave it.
+  Result<std::vector<Sighting>> scan(const std::set<int>& settled);
+  // Makes every process new.
+  void forget() { seen_.clear(); }
+
+ private:
+  struct Seen {
+    TaskStat stat;  // when it was last reported
+    std::uint64_t young_until = 0;
+    std::uint64_t reported_in = 0;
+  };
+
+  std::optional<Problem> update_listing(const std::set<int>& settled);
+  void visit(int pid, Seen& seen, std::vector<Sighting>& sightings) const;
+
+  std::shared_ptr<const Host> host_;
+  std::map<int, Seen> seen_;
+  std::uint64_t tick_ = 0;
+  int next_turn_ = 0;
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,52 @@
+#include "exporter/discovery/selection.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "collectors/sources/jvm_options.h"
+#include "collectors/sources/text.h"
+#include "exporter/discovery/target_names.h"
+
+namespace jvmpulse {
+namespace {
+
+std::string own_name_of(const Process& process) {
+  // The main class or jar is the only argument that is ever shown.
+  std::string name = name_from_main(read_main_argument(process));
+  if (name.empty()) name = printable(process.comm);
+  return name.empty() ? "unnamed" : name;
+}
+
+}  // namespace
+
+std::optional<Selection> select_process(const Process& process, const Config& config) {
+  const std::string command = fmt::format("{}", fmt::join(process.arguments, " "));
+  // jvmpulse, and the sudo or shell that started it, have the pattern itself among their arguments.
+  const bool holds_our_flags = contains(command, "--target.match");
+  const auto matches = [&](const Pattern& pattern) {
+    return !holds_our_flags &&
+           (RE2::PartialMatch(process.comm, *pattern) || RE2::PartialMatch(command, *pattern));
+  };
+  const bool asked_for =
+      std::find(config.pids.begin(), config.pids.end(), process.pid) != config.pids.end() ||
+      std::any_of(config.matches.begin(), config.matches.end(), matches);
+  if (!asked_for && !(config.watches_every_jvm() && process.vm != Vm::kNone)) return std::nullopt;
+
+  const auto rule = std::find_if(
+      config.target_rules.begin(), config.target_rules.end(),
+      [&](const TargetRule& one) { return one.match ? matches(one.match) : one.pid == process.pid; });
+  const bool has_rule = rule != config.target_rules.end();
+  Settings settings = config.settings;
+  if (has_rule && rule->override_cores) settings.override_cores = rule->override_cores;
+  if (has_rule && !rule->gc_logs.empty()) settings.gc_logs = rule->gc_logs;
+
+  const std::string folder = process.directory.read_link("cwd").optional().value_or("");
+  return Selection{.wanted_name = has_rule && !rule->name.empty() ? rule->name : own_name_of(process),
+                   .fingerprint = std::hash<std::string>()(process.container.pod_uid + folder + command),
+                   .by_user = asked_for || has_rule,
+                   .settings = std::make_shared<const Settings>(std::move(settings))};
+}
+
+}  // namespace jvmpulse

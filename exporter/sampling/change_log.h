@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "exporter/config/config.h"
+#include "exporter/snapshot.h"
+
+namespace jvmpulse {
+
+// Logs what changes from one snapshot to the next: targets that come and go, and what keeps a collector from
+// working. A problem that lasts, or comes and goes, is told once.
+class ChangeLog {
+ public:
+  void note(const Snapshot& snapshot, const Config& config);
+
+ private:
+  using Told = std::map<Reason, Nanos>;  // when each was last seen
+  struct Known {
+    std::optional<int> pid;
+    Told told;
+  };
+
+  static void note_problems(const std::string& whose, const Collected& collected, Nanos now, Told& told);
+
+  std::map<std::string, Known> targets_;
+  Told machine_;
+  bool said_waiting_ = false;
+};
+
+// What would become a target: "a JVM", "pid 7 or a process that matches 'shop'".
+std::string describe_wanted(const Config& config);
+
+}  // namespace jvmpulse
