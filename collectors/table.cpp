@@ -2,8 +2,10 @@
 
 #include "collectors/client_java_collector.h"
 #include "collectors/copy_scan_collector.h"
+#include "collectors/cpu_demand_collector.h"
 #include "collectors/entitlement_collector.h"
 #include "collectors/exporter_collector.h"
+#include "collectors/findings_collector.h"
 #include "collectors/g1_collector.h"
 #include "collectors/gc_forecast_collector.h"
 #include "collectors/gc_pause_collector.h"
@@ -35,6 +37,8 @@ std::vector<Plugin> all_plugins() {
       copy_scan_plugin(),
       // These read the rows above.
       heap_outlook_plugin(),
+      cpu_demand_plugin(),
+      findings_plugin(),
   };
 }
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "collectors/findings/pause_burden.h"
+#include "collectors/report.h"
+
+namespace jvmpulse {
+
+// All that a rule sees of one target in one tick. The machine's figures are over the gauge window.
+struct Symptoms {
+  const Report& report;
+  std::optional<PauseBurden> pauses;
+  std::optional<double> machine_cores;
+  std::optional<double> steal_share;
+};
+
+struct Diagnosis {
+  std::string evidence;
+  std::string remedy;
+};
+
+// A rule answers nothing if its condition does not hold, or if an input is unknown. docs/findings.md lists
+// the thresholds.
+using Rule = std::optional<Diagnosis>(const Symptoms& symptoms);
+
+Rule diagnose_throttling;
+Rule diagnose_contention;
+Rule diagnose_pinned_thread;
+Rule diagnose_jit_warmup;
+
+Rule diagnose_heap_growth;
+Rule diagnose_gc_overhead;
+Rule diagnose_throttled_pauses;
+Rule diagnose_excess_workers;
+Rule diagnose_starving_workers;
+
+}  // namespace jvmpulse
