@@ -74,7 +74,7 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "-Xloggc:gc.log; OpenJ9: -Xverbosegclog:verbosegc.%seq.log,5,1000)."},
     {Reason::kGcLogIsPipe, "gc_log_is_pipe", Health::kUnavailable,
      "The GC log goes to a pipe or device. Reading it would take the text from its rightful reader.",
-     "Add a regular file beside it: -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m."},
+     "Add -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m to log to a file as well."},
     {Reason::kGcLogNotWritten, "gc_log_not_written", Health::kUnavailable,
      "The JVM's options name a GC log that it has not written.",
      "Create the log's folder and let the JVM write there. If the log lies elsewhere, give --gc-log=PATH."},
@@ -110,7 +110,7 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "-XX:+PrintGCDetails -XX:+PrintAdaptiveSizePolicy)."},
     {Reason::kNoStallTimes, "no_stall_times", Health::kUnavailable,
      "This OpenJ9 release does not log how long its GC workers stall.",
-     "Start the JVM with -Xtgc:parallel,file=tgc.log."},
+     "Add -Xtgc:parallel,file=tgc.log to the JVM's options."},
 });
 
 }  // namespace
