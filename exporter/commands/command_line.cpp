@@ -4,10 +4,12 @@
 #include <iostream>
 
 #include "collectors/sources/text.h"
+#include "exporter/commands/check.h"
 #include "exporter/commands/metrics_reference.h"
 #include "exporter/commands/serve.h"
 #include "exporter/config/nearest.h"
 #include "exporter/config/options.h"
+#include "exporter/config/values.h"
 
 namespace jvmpulse {
 namespace {
@@ -69,6 +71,11 @@ int parse_and_run(int count, const char* const* arguments) {
   app.allow_extras()->require_subcommand(0, 1);
   ConfigOrigin origin;
   add_config_flags(app, origin);
+  CLI::App* checking =
+      app.add_subcommand("check", "Validate the configuration and say what can be read of each target");
+  std::string duration = "6s";
+  checking->add_option("--duration", duration, "How long to sample (default 6s)")->type_name("TIME");
+  add_config_flags(*checking, origin);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
 
   try {
@@ -82,6 +89,7 @@ int parse_and_run(int count, const char* const* arguments) {
     if (extra != "--") reject_unknown_argument(app, extra);
   }
 
+  if (checking->parsed()) return check(origin, read_interval(flag_value("duration", duration)));
   if (metrics->parsed()) {
     std::cout << render_metrics_reference();
     return 0;

@@ -1,0 +1,133 @@
+#include "exporter/commands/check.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <thread>
+
+#include "collectors/gc_pause_metrics.h"
+#include "exporter/check/blind_spot.h"
+#include "exporter/check/source_listing.h"
+#include "exporter/check/target_summary.h"
+#include "exporter/sampling/change_log.h"
+#include "exporter/sampling/sampler.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr Nanos kLongestCheckInterval = std::chrono::seconds(1);
+constexpr Nanos kTimeToReadBacklog = std::chrono::seconds(20);
+
+// The files and addresses, which the server would first meet as it starts.
+void validate_what_it_names(const Config& config) {
+  if (const auto host = Host::open(config.procfs, config.sysfs); !host) {
+    throw ConfigError("path.procfs: " + host.problem().detail);
+  }
+  try {
+    validate_web_settings(config.web);
+  } catch (const std::runtime_error& error) {
+    throw ConfigError(error.what());
+  }
+}
+
+std::optional<std::size_t> terminal_columns() {
+  winsize size{};
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
+}
+
+bool is_process(const TargetSnapshot& target) { return target.pid.has_value(); }
+
+// A --gc-log that matches nothing is listed, but is no target yet.
+bool is_present(const TargetSnapshot& target) {
+  const auto& sources = target.collected.sources;
+  return is_process(target) || std::any_of(sources.begin(), sources.end(), [](const SourceOutcome& one) {
+           return one.source == Source::kGcLog && one.state.health() <= Health::kWarmingUp;
+         });
+}
+
+bool is_behind_its_log(const TargetSnapshot& target) {
+  return target.collected.report.value(kGcLogBehind) > 0;
+}
+
+bool any_target(const Snapshot& snapshot, bool (*test)(const TargetSnapshot&)) {
+  return std::any_of(snapshot.targets.begin(), snapshot.targets.end(), test);
+}
+
+std::shared_ptr<const Snapshot> sample_for(Nanos duration, Config config, const TextWriter& out) {
+  const Nanos interval = std::min({config.settings.interval, kLongestCheckInterval, duration});
+  config.settings.interval = interval;
+  Sampler sampler(config);
+  auto snapshot = sampler.tick();
+  if (!any_target(*snapshot, is_present)) return snapshot;
+
+  out.line(fmt::format("Sampling for {:g} s.", to_seconds(duration)));
+  std::cout.flush();
+  // The server spreads a backlog over many ticks, to spare the CPU. Here someone is waiting.
+  const Nanos backlog_deadline = steady_now() + kTimeToReadBacklog;
+  while (any_target(*snapshot, is_behind_its_log) && steady_now() < backlog_deadline)
+    snapshot = sampler.tick();
+  for (Nanos sampled{}; sampled < duration; sampled += interval) {
+    std::this_thread::sleep_for(interval);
+    snapshot = sampler.tick();
+  }
+  return snapshot;
+}
+
+// Empty if no process is missing.
+std::string missing_processes(const Snapshot& snapshot, Config config) {
+  if (!any_target(snapshot, is_process)) return describe_wanted(config);
+  for (const TargetSnapshot& target : snapshot.targets) std::erase(config.pids, target.pid);
+  config.matches.clear();
+  return config.pids.empty() ? "" : describe_wanted(config);
+}
+
+void write_results(const Snapshot& snapshot, const Config& config, const TextWriter& out) {
+  if (has_problem(snapshot.machine)) {
+    out.line();
+    out.line("This machine");
+    list_sources(snapshot.machine, out);
+  }
+  for (const TargetSnapshot& target : snapshot.targets) {
+    out.line();
+    summarize_target(target, out);
+  }
+  if (const std::string missing = missing_processes(snapshot, config); !missing.empty()) {
+    const BlindSpot blind_spot = find_blind_spot(config.procfs);
+    out.line();
+    out.line(fmt::format("Did not find {} in {}.", missing, config.procfs));
+    out.line("  ", blind_spot.cause);
+    out.line("  Fix: ", blind_spot.remedy);
+  }
+}
+
+std::string verdict_on(const Snapshot& snapshot) {
+  const auto targets = std::count_if(snapshot.targets.begin(), snapshot.targets.end(), is_present);
+  std::size_t findings = 0;
+  for (const TargetSnapshot& target : snapshot.targets) findings += target.collected.report.findings.size();
+  if (targets == 0) return "No target.";
+  return fmt::format("{} target{}, {} finding{}.", targets, targets == 1 ? "" : "s",
+                     findings == 0 ? "no" : std::to_string(findings), findings == 1 ? "" : "s");
+}
+
+}  // namespace
+
+int check(const ConfigOrigin& origin, Nanos duration) {
+  const Config config = origin.load();
+  start_logging(config.log_format);
+  set_log_level(config.log_level);
+  validate_what_it_names(config);
+  const TextWriter out(std::cout, terminal_columns());
+  out.line("The configuration is valid.");
+
+  const auto snapshot = sample_for(duration, config, out);
+  write_results(*snapshot, config, out);
+  out.line();
+  out.line(verdict_on(*snapshot));
+  return any_target(*snapshot, is_present) ? 0 : kExitNoTarget;
+}
+
+}  // namespace jvmpulse
