@@ -42,6 +42,7 @@ State GcPauseCollector::collect(const Facts& facts, const Settings& settings, Re
   report.add(kGcPauseMax, longest_.max());
   report.add(kGcPauseTimeRatio, timeline_.ratios().short_ratio(), {"short"});
   report.add(kGcPauseTimeRatio, timeline_.ratios().long_ratio(), {"long"});
+  if (batch.bytes_behind > 0) return Problem{Reason::kGcLogBehind, batch.path};
   return State::ok();
 }
 
@@ -58,6 +59,7 @@ void GcPauseCollector::report_losses(Report& report) const {
   report.add(kGcLogLosses, static_cast<double>(losses_.unreadable_records), {"unreadable_record"});
   report.add(kGcLogLosses, static_cast<double>(losses_.overlong_lines), {"overlong_line"});
   report.add(kGcLogLosses, static_cast<double>(losses_.dropped_messages), {"dropped_message"});
+  report.add(kGcLogLosses, static_cast<double>(losses_.breaks), {"break"});
   report.add(kGcLogSkipped, static_cast<double>(losses_.skipped_bytes));
 }
 

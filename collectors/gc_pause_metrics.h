@@ -61,12 +61,13 @@ inline constexpr Metric kGcHeapLimit{.name = "jvmpulse_gc_heap_limit_bytes",
 
 inline constexpr Metric kGcLogBehind{.name = "jvmpulse_gc_log_behind_bytes",
                                      .help = "Bytes of the GC log that are written but not yet read."};
-inline constexpr Metric kGcLogLosses{.name = "jvmpulse_gc_log_losses_total",
-                                     .type = MetricType::kCounter,
-                                     .help =
-                                         "What the GC log did not yield: unreadable_record, overlong_line, "
-                                         "or dropped_message (by -Xlog:async).",
-                                     .labels = {"loss"}};
+inline constexpr Metric kGcLogLosses{
+    .name = "jvmpulse_gc_log_losses_total",
+    .type = MetricType::kCounter,
+    .help =
+        "What the GC log did not yield: unreadable_record, overlong_line, dropped_message (by -Xlog:async), "
+        "or break (the file was truncated or removed under the reader).",
+    .labels = {"loss"}};
 inline constexpr Metric kGcLogSkipped{
     .name = "jvmpulse_gc_log_skipped_bytes_total",
     .type = MetricType::kCounter,

@@ -104,6 +104,16 @@ TEST_F(GcPausePlugin, CountersGoOnAcrossARestartInALogWithoutAProcess) {
   EXPECT_DOUBLE_EQ(value(kGcPauseTimeRatio, {"long"}), 0.5);
 }
 
+TEST_F(GcPausePlugin, AReaderThatFallsBehindSaysSoAndKeepsItsSeries) {
+  tick(pause_line(0, 1, kYoung, 1));
+  facts_.gc_log = GcLogBatch{.losses = {.breaks = 1}, .info = reader_.info(), .bytes_behind = 4096};
+  report_ = {};
+  EXPECT_EQ(collector_.collect(facts_, settings_, report_).reason, Reason::kGcLogBehind);
+  EXPECT_EQ(value(kGcLogBehind), 4096);
+  EXPECT_EQ(value(kGcLogLosses, {"break"}), 1);
+  EXPECT_EQ(count("young"), 1);
+}
+
 TEST_F(GcPausePlugin, SaysThatZgcHidesItsPausesRatherThanShowNone) {
   EXPECT_EQ(tick("[0.005s] Using The Z Garbage Collector\n"
                  "[1.000s] GC(0) Garbage Collection (Warmup) 28M(11%)->12M(5%)\n"),
