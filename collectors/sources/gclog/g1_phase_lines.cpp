@@ -114,7 +114,7 @@ constexpr G1LineTable kPhaseLines(std::to_array<G1Line>({
 
 const G1Line* match_g1_phase(std::string_view& line) {
   constexpr std::string_view kOptionalRound = "Optional ";
-  if (line.starts_with(kOptionalRound)) line.remove_prefix(kOptionalRound.size());
+  if (LogCursor(line).skip(kOptionalRound)) line.remove_prefix(kOptionalRound.size());
   return kPhaseLines.match(line);
 }
 

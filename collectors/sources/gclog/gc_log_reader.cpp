@@ -12,6 +12,8 @@
 namespace jvmpulse {
 namespace {
 
+constexpr std::size_t kShortestKnownLine = std::string_view("Using G1").size();
+
 struct KnownFormat {
   GcLogFormat format;
   std::string_view vm;
@@ -41,7 +43,7 @@ void GcLogReader::feed(std::string_view bytes) {
     const std::size_t length = newline == std::string_view::npos ? bytes.size() : newline + 1;
     line_.append(bytes.substr(0, std::min(length, LineSplitter::kMaxLineBytes - line_.size())));
     bytes.remove_prefix(length);
-    if (newline != std::string_view::npos) try_format();
+    if (newline != std::string_view::npos) line_.size() < kShortestKnownLine ? line_.clear() : try_format();
   }
   if (parser_) parser_->feed(bytes, batch_);
 }

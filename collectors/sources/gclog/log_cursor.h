@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -25,7 +26,9 @@ class LogCursor {
   static constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
   bool skip(std::string_view prefix) {
-    if (!rest_.starts_with(prefix)) return false;
+    // Unlike starts_with, memcmp of a literal always compiles to a few comparisons.
+    if (rest_.size() < prefix.size() || std::memcmp(rest_.data(), prefix.data(), prefix.size()) != 0)
+      return false;
     rest_.remove_prefix(prefix.size());
     return true;
   }

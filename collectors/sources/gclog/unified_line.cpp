@@ -7,8 +7,14 @@ namespace {
 
 constexpr std::string_view kIdOpening = "GC(";
 
+// `kubectl logs --timestamps` and syslog put text of their own before the JVM's time stamp.
+std::size_t start_of_decorations(std::string_view line) {
+  const std::size_t space = line.starts_with('[') ? std::string_view::npos : line.find(" [");
+  return space != std::string_view::npos && LogCursor(line.substr(space + 2)).at_digit() ? space + 1 : 0;
+}
+
 UnifiedLine split_without_id(std::string_view line) {
-  std::size_t end = 0;
+  std::size_t end = start_of_decorations(line);
   while (end < line.size() && line[end] == '[') {
     const std::size_t close = line.find(']', end);
     if (close == std::string_view::npos) break;
@@ -45,7 +51,7 @@ void UnifiedLine::stamp(GcPause& pause) const {
 }
 
 UnifiedLine UnifiedLineSplitter::split(std::string_view line) {
-  if (id_offset_ > line.size() || !line.substr(id_offset_).starts_with(kIdOpening)) {
+  if (id_offset_ > line.size() || !LogCursor(line.substr(id_offset_)).skip(kIdOpening)) {
     const std::size_t found = line.find(kIdOpening);
     if (found == std::string_view::npos) return split_without_id(line);
     id_offset_ = found;

@@ -16,8 +16,12 @@ std::string_view without_generation(std::string_view message) {
   return message.size() > 3 && message[1] == ':' ? message.substr(3) : message;
 }
 
+std::string_view without_trailing_blanks(std::string_view line) {
+  while (line.ends_with(' ') || line.ends_with('\t') || line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
 std::optional<Seconds> closing_duration(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(' ') + 1);
   LogCursor word(text.substr(text.rfind(' ') + 1));
   const auto duration = word.milliseconds();
   return word.rest() == "ms" ? duration : std::nullopt;
@@ -26,7 +30,7 @@ std::optional<Seconds> closing_duration(std::string_view text) {
 }  // namespace
 
 bool UnifiedParser::recognizes(std::string_view line) {
-  const UnifiedLine parts = UnifiedLineSplitter().split(line);
+  const UnifiedLine parts = UnifiedLineSplitter().split(without_trailing_blanks(line));
   if (!parts.id) return UnifiedHeader().read(parts.message);
   return parts.decorations.empty() || parts.decorations.ends_with("] ") ||
          parts.message.starts_with(kPauseWord);
@@ -45,7 +49,7 @@ void UnifiedParser::finish(GcLogBatch& out) {
 }
 
 void UnifiedParser::read_line(std::string_view text, GcLogBatch& out) {
-  UnifiedLine line = parts_.split(text);
+  UnifiedLine line = parts_.split(without_trailing_blanks(text));
   if (line.id) {
     read_with_id(*line.id, line, out);
   } else {
