@@ -1,31 +1,78 @@
 #include "exporter/replay/log_input.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <utility>
 
 #include "collectors/sources/file.h"
 
 namespace jvmpulse {
+namespace {
+
+// A log shrinks to about a twentieth; only a run of one byte or one line comes near deflate's limit of 1032.
+constexpr std::uint64_t kBombExpansion = 500;
+constexpr std::uint64_t kBombBytes = std::uint64_t{256} << 20;
+
+constexpr std::string_view kUtf16Advice = "it is UTF-16 text; convert it with: iconv -f UTF-16 -t UTF-8";
+constexpr auto kForeignOpenings = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"\xFF\xFE", kUtf16Advice},
+    {"\xFE\xFF", kUtf16Advice},
+    {"PK\3\4", "it is a zip archive; unpack it first"},
+    {"\3757zXZ", "it is compressed with xz; use: xzcat FILE | jvmpulse replay -"},
+    {"\x28\xB5\x2F\xFD", "it is compressed with zstd; use: zstdcat FILE | jvmpulse replay -"},
+    {"BZh", "it is compressed with bzip2; use: bzcat FILE | jvmpulse replay -"},
+});
+
+std::optional<std::string_view> why_unreadable(std::string_view beginning) {
+  for (const auto& [opening, why] : kForeignOpenings) {
+    if (beginning.starts_with(opening)) return why;
+  }
+  const bool has_line_feed = beginning.find('\n') != std::string_view::npos;
+  if (has_line_feed || std::count(beginning.begin(), beginning.end(), '\r') < 2) return std::nullopt;
+  return R"(its lines end in a bare CR; convert it with: tr '\r' '\n')";
+}
+
+}  // namespace
 
 void LogInput::Closer::operator()(gzFile_s* file) const { gzclose_r(file); }
 
 Result<LogInput> LogInput::open(const std::string& path) {
   gzFile file = path == kStandardInputPath ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe");
   if (file == nullptr) return problem_from_errno(errno, path);
-  return LogInput(file, path);
+  return LogInput(file, name_of_input(path));
 }
 
 Result<std::string_view> LogInput::read(std::span<char> buffer) {
   const int length = gzread(file_.get(), buffer.data(), static_cast<unsigned>(buffer.size()));
-  if (length >= 0) return std::string_view(buffer.data(), static_cast<std::size_t>(length));
+  if (length >= 0) {
+    const std::string_view bytes(buffer.data(), static_cast<std::size_t>(length));
+    if (std::optional<Problem> problem = vet(bytes)) return *std::move(problem);
+    return bytes;
+  }
   const int system_error = errno;
   int error = Z_OK;
   gzerror(file_.get(), &error);
-  if (error == Z_ERRNO) return problem_from_errno(system_error, path_);
-  return Problem{Reason::kMalformed, path_ + ": damaged gzip data before byte " + std::to_string(position())};
+  if (error == Z_ERRNO) return problem_from_errno(system_error, name_);
+  return Problem{Reason::kMalformed, name_ + ": damaged gzip data before byte " + std::to_string(position())};
+}
+
+std::optional<Problem> LogInput::vet(std::string_view bytes) {
+  if (const auto why = expanded_bytes_ == 0 ? why_unreadable(bytes) : std::nullopt) {
+    return Problem{Reason::kMalformed, name_ + ": " + std::string(*why)};
+  }
+  expanded_bytes_ += bytes.size();
+  const std::uint64_t stored_bytes = expanded_bytes_ > kBombBytes ? position() : 0;
+  if (stored_bytes == 0 || expanded_bytes_ / stored_bytes < kBombExpansion) return std::nullopt;
+  return Problem{
+      Reason::kTooLarge,
+      fmt::format(
+          "{}: the gzip data expands over {} times; if it is a GC log, use: zcat FILE | jvmpulse replay -",
+          name_, kBombExpansion)};
 }
 
 bool LogInput::was_cut_off() const {

@@ -1,8 +1,11 @@
 #include "exporter/replay/set_replay.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "collectors/sources/gclog/line_splitter.h"
 #include "collectors/sources/text.h"
 #include "collectors/table.h"
 #include "exporter/replay/log_input.h"
@@ -14,6 +17,8 @@ constexpr std::size_t kReplayReadBytes = std::size_t{96} * 1024;
 // A tick writes every series, which costs as much as parsing many pauses; these bound what waits for one.
 constexpr std::size_t kPausesPerTick = 512;
 constexpr std::uint64_t kBytesPerTick = std::uint64_t{4} << 20;
+// Of other text, such as the application's output, before the first line of a GC log.
+constexpr std::uint64_t kMaxForeignBytes = std::uint64_t{64} << 20;
 
 // A collector without sources works from the samples of the others.
 std::vector<Plugin> log_plugins() {
@@ -25,15 +30,6 @@ std::vector<Plugin> log_plugins() {
            !(reads_log || plugin.sources.empty());
   });
   return plugins;
-}
-
-std::string_view why_no_log(std::string_view first_bytes) {
-  if (first_bytes.empty()) return "the file is empty";
-  if (first_bytes.starts_with("\xFF\xFE") || first_bytes.starts_with("\xFE\xFF")) {
-    return "it is UTF-16 text; convert it with: iconv -f UTF-16 -t UTF-8";
-  }
-  return "no line is in HotSpot's -Xlog or -Xloggc format, or OpenJ9's verbose GC or -Xtgc format, plain or "
-         "gzip";
 }
 
 }  // namespace
@@ -50,9 +46,8 @@ bool SetReplay::run() {
     read_all &= read_file(file);
   }
   reader_.finish();
-  if (reader_.info().format == GcLogFormat::kUnknown) {
-    if (read_all)
-      complain(set_.files.front().path + ": not a GC log: " + std::string(why_no_log(first_bytes_)));
+  if (!knows_format()) {
+    if (read_all) complain_of_no_log(set_.files.front().path);
     return false;
   }
   progress_.clear();
@@ -75,17 +70,28 @@ bool SetReplay::read_file(const LogProbe& file) {
       return false;
     }
     if (bytes->empty()) break;
-    if (first_bytes_.empty()) first_bytes_ = bytes->substr(0, 2);
-    reader_.feed(*bytes);
-    bytes_since_tick_ += bytes->size();
-    if (reader_.pauses_waiting() >= kPausesPerTick || bytes_since_tick_ >= kBytesPerTick) tick();
+    if (!feed(*bytes)) {
+      complain_of_no_log(file.path);
+      return false;
+    }
     const std::uint64_t next = file.size > 0 ? input->position() : position + bytes->size();
     progress_.advance(next - std::exchange(position, next));
   }
   if (input->was_cut_off()) {
-    complain(file.path + ": warning: the gzip data is cut off; using what came before");
+    complain(name_of_input(file.path) + ": warning: the gzip data is cut off; using what came before");
     reader_.finish();
   }
+  return true;
+}
+
+bool SetReplay::feed(std::string_view bytes) {
+  reader_.feed(bytes);
+  if (!knows_format()) {
+    foreign_bytes_ += without_leading_nuls(bytes).size();
+    return foreign_bytes_ <= kMaxForeignBytes;
+  }
+  bytes_since_tick_ += bytes.size();
+  if (reader_.pauses_waiting() >= kPausesPerTick || bytes_since_tick_ >= kBytesPerTick) tick();
   return true;
 }
 
@@ -95,6 +101,17 @@ Collected SetReplay::tick() {
   Collected collected = collectors_.collect(facts, settings_);
   output_.tick(set_.name, *facts.gc_log, collected.report);
   return collected;
+}
+
+void SetReplay::complain_of_no_log(const std::string& path) {
+  const std::string where =
+      foreign_bytes_ > kMaxForeignBytes ? fmt::format(" of the first {} MiB", kMaxForeignBytes >> 20) : "";
+  const std::string why =
+      foreign_bytes_ == 0
+          ? "it is empty"
+          : "no line" + where +
+                " is in HotSpot's -Xlog or -Xloggc format, or OpenJ9's verbose GC or -Xtgc format";
+  complain(name_of_input(path) + ": not a GC log: " + why);
 }
 
 void SetReplay::complain(const std::string& message) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <ostream>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "collectors/collector_set.h"
 #include "collectors/sources/gclog/gc_log_reader.h"
@@ -23,7 +23,11 @@ class SetReplay {
 
  private:
   bool read_file(const LogProbe& file);
+  // False once it is clear that this is no GC log.
+  bool feed(std::string_view bytes);
+  bool knows_format() const { return reader_.info().format != GcLogFormat::kUnknown; }
   Collected tick();
+  void complain_of_no_log(const std::string& path);
   void complain(const std::string& message);
 
   const LogSet& set_;
@@ -33,7 +37,7 @@ class SetReplay {
   GcLogReader reader_;
   CollectorSet collectors_;
   Settings settings_;
-  std::string first_bytes_;
+  std::uint64_t foreign_bytes_ = 0;
   std::uint64_t bytes_since_tick_ = 0;
 };
 

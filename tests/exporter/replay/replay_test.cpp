@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "exporter/http/gzip.h"
+#include "tests/exporter/replay/replayed.h"
+#include "tests/support/files.h"
+#include "tests/support/log_collector_fixture.h"
+
+namespace jvmpulse {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+// Pause n ends at uptime n + 1 and takes n + 1 ms.
+std::string numbered_pauses(int first, int count) {
+  std::string text;
+  for (int id = first; id < first + count; ++id) {
+    text += pause_line(id, id + 1, "Young (Normal) (G1 Evacuation Pause) 30M->10M(64M)", id + 1);
+  }
+  return text;
+}
+
+TEST(Replay, JsonlGivesEachPauseWithTheForecastsMadeBeforeIt) {
+  const FileTree files{{"gc.log", numbered_pauses(0, 21)}};
+  const auto pauses = Replayed({files.path("gc.log")}).pauses();
+  ASSERT_EQ(pauses.size(), 21U);
+  EXPECT_EQ(pauses[0], nlohmann::json::parse(R"({"kind": "young", "seconds": 0.001, "expected": null,
+      "planning": null, "upper": null, "cause": "G1 Evacuation Pause", "evacuation_failed": false,
+      "end_uptime_seconds": 1, "end_time_seconds": null, "heap_after_bytes": 10485760, "target": "gc.log"})"));
+  EXPECT_EQ(pauses[1]["expected"], 0.001);
+  EXPECT_TRUE(pauses[19]["upper"].is_null());
+  EXPECT_TRUE(pauses[20]["upper"].is_number());
+}
+
+TEST(Replay, TextSummarizesALog) {
+  const FileTree files{{"gc.log", numbered_pauses(0, 100)}};
+  EXPECT_THAT(
+      Replayed({files.path("gc.log")}, "text").output,
+      AllOf(HasSubstr("gc.log: hotspot, g1\n100 pauses took 5.05 s of 100.00 s: throughput 94.95%\n"),
+            HasSubstr("young             100      5.05 s   50.00 ms   95.00 ms   99.00 ms  100.00 ms\n"),
+            HasSubstr("Worst pauses\n 100.00 ms  young        uptime 100.000 s"), HasSubstr("% of 80\n")));
+}
+
+TEST(Replay, PrometheusGivesOnePageForAllLogs) {
+  const FileTree files{{"a.log", numbered_pauses(0, 2)}, {"b.log", numbered_pauses(0, 3)}};
+  const std::string page = Replayed({files.path("a.log"), files.path("b.log")}, "prometheus").output;
+  EXPECT_THAT(page, AllOf(HasSubstr("jvmpulse_gc_pause_seconds_count{target=\"a.log\",kind=\"young\"} 2\n"),
+                          HasSubstr("jvmpulse_gc_pause_seconds_count{target=\"b.log\",kind=\"young\"} 3\n")));
+  EXPECT_EQ(page.find("# TYPE jvmpulse_gc_pause_seconds "), page.rfind("# TYPE jvmpulse_gc_pause_seconds "));
+}
+
+TEST(Replay, ARotatedSetInAnyOrderIsOneLog) {
+  const std::string text = numbered_pauses(0, 12);
+  const std::size_t third = text.size() / 3 + 9;  // in mid-line
+  const FileTree files{{"whole/gc.log", text},
+                       {"gc.log.4.gz", gzip(text.substr(0, third))},
+                       {"gc.log.0", text.substr(third, third)},
+                       {"gc.log", text.substr(2 * third)}};
+  const std::string whole = Replayed({files.path("whole/gc.log")}).output;
+  std::vector<std::string> paths = {files.path("gc.log"), files.path("gc.log.0"), files.path("gc.log.4.gz")};
+  do {
+    EXPECT_EQ(Replayed(paths).output, whole);
+  } while (std::next_permutation(paths.begin(), paths.end()));
+}
+
+TEST(Replay, AFileNamedTwiceCountsOnce) {
+  const FileTree files{{"gc.log", numbered_pauses(0, 2)}};
+  EXPECT_EQ(Replayed({files.path("gc.log"), files.path("./gc.log")}).pauses().size(), 2U);
+}
+
+TEST(Replay, LogsOfOneNameInTwoFoldersStayApart) {
+  const FileTree files{{"a/gc.log", numbered_pauses(0, 1)}, {"b/gc.log", numbered_pauses(0, 1)}};
+  EXPECT_THAT(Replayed({files.path("b/gc.log"), files.path("a/gc.log")}).column("target"),
+              ElementsAre(files.path("b/gc.log"), files.path("a/gc.log")));
+}
+
+TEST(Replay, ALogCutOffInMidRecordGivesAllThatIsWhole) {
+  const std::string text = numbered_pauses(0, 3);
+  const FileTree files{{"gc.log", text.substr(0, text.size() - 6)}};
+  const Replayed replayed({files.path("gc.log")}, "text");
+  EXPECT_EQ(replayed.status, 0);
+  EXPECT_THAT(replayed.output, AllOf(HasSubstr("2 pauses took 3.00 ms"), HasSubstr("1 record cut off")));
+}
+
+TEST(Replay, AGzipFileThatIsCutOffGivesItsBeginningAndAWarning) {
+  const std::string packed = gzip(numbered_pauses(0, 100));
+  const FileTree files{{"gc.log.gz", packed.substr(0, packed.size() - 8)}};
+  const Replayed replayed({files.path("gc.log.gz")});
+  EXPECT_EQ(replayed.status, 0);
+  EXPECT_EQ(replayed.pauses().size(), 100U);
+  EXPECT_THAT(replayed.errors, HasSubstr("gc.log.gz: warning: the gzip data is cut off"));
+}
+
+TEST(Replay, ABadFileIsNamedWithItsCauseAndTheOthersGoOn) {
+  std::string damaged = gzip(numbered_pauses(0, 100));
+  damaged.replace(40, 8, "damaged!");
+  std::string old_mac = numbered_pauses(0, 3);
+  std::replace(old_mac.begin(), old_mac.end(), '\n', '\r');
+  const FileTree files{{"gc.log", numbered_pauses(0, 2)},
+                       {"notes", "Pause for lunch\n"},
+                       {"empty", ""},
+                       {"damaged", damaged},
+                       {"wide", "\xFF\xFE["},
+                       {"old-mac", old_mac},
+                       {"archive", "PK\3\4"},
+                       {"folder/file", ""}};
+  for (const auto& [name, cause] :
+       {std::pair("notes", "not a GC log: no line"), std::pair("empty", "not a GC log: it is empty"),
+        std::pair("damaged", "damaged gzip data"), std::pair("wide", "it is UTF-16"),
+        std::pair("old-mac", "its lines end in a bare CR"), std::pair("archive", "it is a zip archive"),
+        std::pair("folder", "Is a directory"), std::pair("missing", "No such file")}) {
+    const Replayed replayed({files.path(name), files.path("gc.log")});
+    EXPECT_EQ(replayed.status, 1) << name;
+    EXPECT_THAT(replayed.errors, HasSubstr(files.path(name) + ": " + cause));
+    EXPECT_EQ(replayed.pauses().size(), 2U) << name;
+  }
+}
+
+TEST(Replay, TextFromTheLogStaysText) {
+  const FileTree files{{"a\"\n.log", pause_line(0, 1, "Full (\"\\\x1b[2J\xff) 9M->2M(64M)", 1)}};
+  const std::string path = files.path("a\"\n.log");
+  EXPECT_THAT(Replayed({path}).column("cause"), ElementsAre("\"\\?[2J?"));
+  EXPECT_THAT(Replayed({path}, "text").output, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(Replayed({path}, "prometheus").output,
+              HasSubstr(R"({target="a\"?.log",kind="full",cause="\"\\?[2J?"} 1)"));
+}
+
+TEST(Replay, FailsIfItsOutputCannotBeWritten) {
+  const FileTree files{{"gc.log", numbered_pauses(0, 2)}};
+  std::ostream closed(nullptr);
+  std::ostringstream errors;
+  EXPECT_EQ(run_replay({.paths = {files.path("gc.log")}}, closed, errors), 1);
+  EXPECT_THAT(errors.str(), HasSubstr("cannot write"));
+}
+
+}  // namespace
+}  // namespace jvmpulse
