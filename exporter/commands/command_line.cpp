@@ -1,5 +1,9 @@
 #include "exporter/commands/command_line.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
@@ -10,6 +14,7 @@
 #include "exporter/config/nearest.h"
 #include "exporter/config/options.h"
 #include "exporter/config/values.h"
+#include "exporter/replay/replay.h"
 
 namespace jvmpulse {
 namespace {
@@ -48,6 +53,26 @@ void add_config_flags(CLI::App& app, ConfigOrigin& origin) {
   }
 }
 
+const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOptions& options) {
+  CLI::App* replay = app.add_subcommand("replay", "Run finished GC logs through the collectors");
+  replay
+      ->add_option("LOG", options.paths,
+                   "GC logs: plain, gzip, a rotated set in any order, or - for standard input")
+      ->required()
+      ->type_name("");
+  replay
+      ->add_option("--format", options.format,
+                   fmt::format("One of {} (default text)", fmt::join(replay_formats(), ", ")))
+      ->transform(CLI::IsMember(replay_formats(), CLI::ignore_case).description(""))
+      ->type_name("FORMAT");
+  replay->add_option("--config.file", origin.file, "A YAML file; only its forecast keys apply")
+      ->type_name("FILE");
+  for (const Option& option : all_options()) {
+    if (option.key.starts_with("forecast.")) add_config_flag(*replay, option, origin.flags);
+  }
+  return replay;
+}
+
 [[noreturn]] void reject_unknown_argument(const CLI::App& app, const std::string& argument) {
   std::vector<std::string> known;
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
@@ -76,6 +101,8 @@ int parse_and_run(int count, const char* const* arguments) {
   std::string duration = "6s";
   checking->add_option("--duration", duration, "How long to sample (default 6s)")->type_name("TIME");
   add_config_flags(*checking, origin);
+  ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
+  const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
 
   try {
@@ -90,6 +117,10 @@ int parse_and_run(int count, const char* const* arguments) {
   }
 
   if (checking->parsed()) return check(origin, read_interval(flag_value("duration", duration)));
+  if (replay->parsed()) {
+    replay_options.settings = origin.load().settings;
+    return run_replay(replay_options, std::cout, std::cerr);
+  }
   if (metrics->parsed()) {
     std::cout << render_metrics_reference();
     return 0;

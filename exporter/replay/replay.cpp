@@ -45,7 +45,7 @@ int run_replay(const ReplayOptions& options, std::ostream& out, std::ostream& er
   Progress progress(options.show_progress ? &errors : nullptr, total_bytes);
   bool succeeded = true;
   for (const LogSet& set : group_into_sets(std::move(files))) {
-    succeeded &= SetReplay(set, *output, progress, errors).run();
+    succeeded &= SetReplay(set, options.settings, *output, progress, errors).run();
   }
   output->end_replay();
   if (!out.flush()) {

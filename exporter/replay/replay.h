@@ -4,12 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "collectors/settings.h"
+
 namespace jvmpulse {
 
 struct ReplayOptions {
   std::string format = "text";  // one of replay_formats()
   std::vector<std::string> paths;
   bool show_progress = false;  // on `errors`, which must then be a terminal
+  Settings settings;
 };
 
 std::vector<std::string> replay_formats();

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "collectors/sources/gclog/line_splitter.h"
@@ -20,22 +19,20 @@ constexpr std::uint64_t kBytesPerTick = std::uint64_t{4} << 20;
 // Of other text, such as the application's output, before the first line of a GC log.
 constexpr std::uint64_t kMaxForeignBytes = std::uint64_t{64} << 20;
 
-// A collector without sources works from the samples of the others.
 std::vector<Plugin> log_plugins() {
   std::vector<Plugin> plugins = all_plugins();
   std::erase_if(plugins, [](const Plugin& plugin) {
-    const bool reads_log =
-        std::find(plugin.sources.begin(), plugin.sources.end(), Source::kGcLog) != plugin.sources.end();
-    return plugin.scope != Scope::kTarget || !plugin.enabled_by_default ||
-           !(reads_log || plugin.sources.empty());
+    const bool needs_only_log = plugin.sources.empty() || plugin.sources == std::vector{Source::kGcLog};
+    return plugin.scope != Scope::kTarget || !needs_only_log;
   });
   return plugins;
 }
 
 }  // namespace
 
-SetReplay::SetReplay(const LogSet& set, ReplayOutput& output, Progress& progress, std::ostream& errors)
-    : set_(set), output_(output), progress_(progress), errors_(errors) {
+SetReplay::SetReplay(const LogSet& set, const Settings& settings, ReplayOutput& output, Progress& progress,
+                     std::ostream& errors)
+    : set_(set), settings_(settings), output_(output), progress_(progress), errors_(errors) {
   collectors_.select(log_plugins());
 }
 

@@ -13,10 +13,11 @@
 
 namespace jvmpulse {
 
-// Runs one set of files through a reader and the collectors that a live target with only a log would have.
+// Runs one set of files through a reader and the collectors that need nothing but a log.
 class SetReplay {
  public:
-  SetReplay(const LogSet& set, ReplayOutput& output, Progress& progress, std::ostream& errors);
+  SetReplay(const LogSet& set, const Settings& settings, ReplayOutput& output, Progress& progress,
+            std::ostream& errors);
 
   // Whether every file could be read, and the set is a GC log. What could be read is output either way.
   bool run();
@@ -31,12 +32,12 @@ class SetReplay {
   void complain(const std::string& message);
 
   const LogSet& set_;
+  const Settings& settings_;
   ReplayOutput& output_;
   Progress& progress_;
   std::ostream& errors_;
   GcLogReader reader_;
   CollectorSet collectors_;
-  Settings settings_;
   std::uint64_t foreign_bytes_ = 0;
   std::uint64_t bytes_since_tick_ = 0;
 };
