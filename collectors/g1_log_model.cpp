@@ -101,6 +101,8 @@ void G1LogModel::report_series(Phase phase, Report& report) const {
 }
 
 void G1LogModel::report_pause(Phase phase, Report& report) const {
+  // Without the parallel work, the fixed cost would pass for what drives the pause.
+  if (!predict(copy_ms_, phase)) return;
   const auto known = [&](G1Series series) { return model_.analytics().is_learnt(series, phase); };
   // The logged cards and bytes of a mixed pause already include those of its old regions.
   G1CollectionSet set{.phase = phase,
@@ -123,7 +125,7 @@ void G1LogModel::report_pause(Phase phase, Report& report) const {
   add_part("object_copy", known(G1Series::kCopyCost) ? pause.copy_ms : predict(copy_ms_, phase));
   if (known(G1Series::kYoungRegionCost)) add_part("regions", pause.regions_ms);
   if (known(G1Series::kFixedCost)) add_part("fixed", pause.fixed_ms);
-  if (predict(copy_ms_, phase)) report.add(kG1PredictedPause, total_ms * kFromMs, {kind_label(phase)});
+  report.add(kG1PredictedPause, total_ms * kFromMs, {kind_label(phase)});
 }
 
 std::optional<double> G1LogModel::learnt(G1Series series, Phase phase, double scale) const {

@@ -90,8 +90,9 @@ TEST_F(G1Plugin, ABasicLogGivesWhatItHasInputsForAndNoPrior) {
   EXPECT_EQ(tick_pauses(kSettled, "(Normal)", kBasicLines), Reason::kTooLittleLogDetail);
   EXPECT_NEAR(value(kG1PredictedFixedCost), 0.002, 1e-9);
   EXPECT_EQ(value(kG1PredictedCopiedBytes, {"young"}), 3 * 1024 * 1024);
-  for (const Metric* metric : {&kG1PredictedScanCost, &kG1PredictedCopyCost, &kG1PredictedRefineRate,
-                               &kG1PredictedRegionCost, &kG1PredictedPause, &kG1PauseGoal}) {
+  for (const Metric* metric :
+       {&kG1PredictedScanCost, &kG1PredictedCopyCost, &kG1PredictedRefineRate, &kG1PredictedRegionCost,
+        &kG1PredictedPause, &kG1PredictedPausePart, &kG1PauseGoal}) {
     EXPECT_EQ(value(*metric), kAbsent) << metric->name;
   }
 }
