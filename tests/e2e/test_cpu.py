@@ -1,0 +1,93 @@
+"""CPU, entitlement and threads of live processes."""
+
+import re
+import subprocess
+import uuid
+
+import pytest
+
+from harness import Child, wait_for
+
+POOLS = ["pool=http-worker:3:0.05", "pool=batch:1:0.25", "pool=db-pool:8:0.01"]
+
+
+def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_exporter, start_prometheus):
+    mark = f"-Dtest={uuid.uuid4().hex}"
+    prometheus = start_prometheus(start_exporter(f"--target.match={mark}"))
+
+    def when_prometheus_has(expression):
+        return wait_for(lambda: prometheus.query(expression), expression)
+
+    for _ in range(2):
+        jvm = start_jvm(*POOLS, options=[mark])
+        when_prometheus_has(f'jvmpulse_target_info{{target="Workload", pid="{jvm.pid}", vm="hotspot"}}')
+        (_, forecast), = when_prometheus_has(
+            'jvmpulse_process_cpu_forecast_cores{target="Workload", horizon="5s", estimate="expected"}')
+        assert 0.1 < forecast < 1
+        jvm.rest()
+        when_prometheus_has('idelta(jvmpulse_thread_cpu_seconds_total{pool="batch"}[10s]) == 0')
+
+        answer = prometheus.query('sum by (pool) (jvmpulse_thread_cpu_seconds_total{target="Workload"})')
+        exported = {labels["pool"]: seconds for labels, seconds in answer}
+        for pool, seconds in jvm.report()["cpu_seconds"].items():
+            print(f"{pool}: {exported[pool]:.4f} s, ThreadMXBean {seconds:.4f} s")
+            assert exported[pool] == pytest.approx(seconds, rel=0.05)
+        assert len(prometheus.query("jvmpulse_target_info")) == 1
+        jvm.kill()
+        when_prometheus_has('absent({target="Workload"})')
+
+
+def test_a_quota_binds_and_throttles(cleanup, make_cgroup, start_exporter):
+    cgroup = make_cgroup(0.5)
+    # At a high priority the quota is what limits it, even on a busy machine.
+    (cgroup.path / ("cpu.weight" if cgroup.v2 else "cpu.shares")).write_text("10000")
+    busy = cleanup(Child([*cgroup.prefix, "sha256sum", "/dev/zero"]))
+    exporter = start_exporter(f"--target.pid={busy.pid}")
+
+    first = exporter.wait_for(lambda page: page.value("cgroup_cpu_throttled_seconds_total"), "throttling")
+    page = exporter.wait_for(lambda page: page.value("process_cpu_entitled_seconds_total") > 2, "four seconds")
+    print({name: page.value(name) for name in ("process_cpu_utilization_ratio", "cgroup_cpu_throttled_ratio")})
+    assert page.value("process_cpu_entitlement_cores") == 0.5
+    assert page.value("process_cpu_entitlement_info", limit="quota") == 1
+    assert page.value("process_cpu_utilization_ratio") > 0.9
+    assert page.value("cgroup_cpu_throttled_seconds_total") > first.value("cgroup_cpu_throttled_seconds_total")
+
+    cgroup.set_quota(0.25)
+    exporter.wait_for(lambda page: page.value("process_cpu_entitlement_cores") == 0.25, "the new quota")
+
+
+def test_pools_add_up_to_the_process_while_threads_come_and_go(start_jvm, start_exporter):
+    jvm = start_jvm("pool=batch:1:0.1", "churn=100")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=200ms")
+    page = exporter.wait_for(lambda page: page.value("thread_sweeps_total") > 15, "fifteen sweeps")
+
+    assert len(page.series("thread_cpu_seconds_total")) <= 64 + 4  # `other` of each role
+    assert page.value("thread_cpu_seconds_total", pool="other") > 0
+    assert page.value("thread_cpu_seconds_total") == pytest.approx(page.value("process_cpu_seconds_total"),
+                                                                   abs=0.1)
+    subprocess.run(["promtool", "check", "metrics"], input=page.text, text=True, check=True)
+
+
+def test_with_no_flags_it_finds_a_jvm_that_a_shell_execs_later(cleanup, classes, start_exporter):
+    exporter = start_exporter("--sample.interval=50ms")
+    script = f"read go; exec java -Dpassword=hunter2 -cp {classes} Workload pool=idle:1:0"
+    shell = cleanup(Child(["sh", "-c", script], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL))
+    assert not exporter.scrape().series("target_info", pid=str(shell.pid))
+
+    print("go", file=shell.process.stdin, flush=True)
+    page = exporter.wait_for(lambda page: page.series("target_info", pid=str(shell.pid)), "the JVM")
+    (labels, _), = page.series("target_info", pid=str(shell.pid))
+    assert re.fullmatch(r"Workload(-\d+)?", labels["target"])
+    assert "hunter2" not in page.text + exporter.log()
+
+
+def test_threads_are_all_counted_with_few_descriptors(start_jvm, start_exporter):
+    jvm = start_jvm("pool=worker:400:0.0005:200")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=200ms",
+                              prefix=["prlimit", "--nofile=256"])
+    exporter.wait_for(lambda page: page.value("thread_cpu_seconds_total", pool="worker") > 0.5, "some work")
+    jvm.rest()
+    page = exporter.wait_for(lambda page: page.value("thread_cpu_seconds_total", pool="worker") == pytest.approx(
+        jvm.report()["cpu_seconds"]["worker"], rel=0.01), "the JVM's own figure")
+    assert page.value("threads", pool="worker") == 400
+    assert "failing" not in exporter.log()
