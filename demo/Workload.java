@@ -19,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
  * <pre>
  * pool=NAME:THREADS:DUTY[:PERIOD_MS]  threads that each use DUTY of a core, in a burst every period (100 ms)
  * garbage=MB                          allocated each second; a little of it survives for a while
- * leak=MB                             allocated each second and kept, until OutOfMemoryError ends the JVM
+ * leak=MB                             allocated each second and kept, until OutOfMemoryError
  * churn=THREADS                       short-lived threads each second, each with a new name
  * seconds=N                           exit after that long
  * </pre>
@@ -101,7 +101,6 @@ public final class Workload {
       }
     };
     Thread thread = new Thread(null, loop, pool + "-" + (members.size() + 1), 256 << 10);
-    thread.setUncaughtExceptionHandler((failed, error) -> Runtime.getRuntime().halt(3));
     members.add(thread);
     thread.start();
   }

@@ -26,3 +26,4 @@ jvmpulse_tests(collectors SOURCES collectors/*.cpp EXCEPT "/collectors/(engines|
 jvmpulse_tests(exporter SOURCES exporter/*.cpp)
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)

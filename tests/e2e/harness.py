@@ -127,8 +127,8 @@ class Exporter(Server):
 
 
 def compile_workload(folder):
-    subprocess.run(["javac", "--release", "8", "-Xlint:-options", "-d", folder, ROOT / "demo" / "Workload.java"],
-                   check=True)
+    source = ROOT / "demo" / "Workload.java"
+    subprocess.run(["javac", "--release", "8", "-Xlint:-options", "-d", folder, source], check=True)
     return folder
 
 
@@ -174,7 +174,7 @@ class Prometheus(Server):
 
     def query(self, expression):
         """(labels, value) of each series in the answer."""
-        answer = json.loads(fetch(f"{self.url}/api/v1/query?" + urllib.parse.urlencode({"query": expression})))
+        answer = json.loads(fetch(f"{self.url}/api/v1/query?query={urllib.parse.quote(expression)}"))
         return [(series["metric"], float(series["value"][1])) for series in answer["data"]["result"]]
 
 

@@ -9,6 +9,7 @@ import pytest
 from harness import Child, wait_for
 
 POOLS = ["pool=http-worker:3:0.05", "pool=batch:1:0.25", "pool=db-pool:8:0.01"]
+THROTTLED = "cgroup_cpu_throttled_seconds_total"
 
 
 def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_exporter, start_prometheus):
@@ -44,13 +45,13 @@ def test_a_quota_binds_and_throttles(cleanup, make_cgroup, start_exporter):
     busy = cleanup(Child([*cgroup.prefix, "sha256sum", "/dev/zero"]))
     exporter = start_exporter(f"--target.pid={busy.pid}")
 
-    first = exporter.wait_for(lambda page: page.value("cgroup_cpu_throttled_seconds_total"), "throttling")
-    page = exporter.wait_for(lambda page: page.value("process_cpu_entitled_seconds_total") > 2, "four seconds")
-    print({name: page.value(name) for name in ("process_cpu_utilization_ratio", "cgroup_cpu_throttled_ratio")})
+    first = exporter.wait_for(lambda page: page.value(THROTTLED), "throttling")
+    page = exporter.wait_for(lambda page: page.value("process_cpu_entitled_seconds_total") > 2, "4 s")
+    print("utilisation", page.value("process_cpu_utilization_ratio"))
     assert page.value("process_cpu_entitlement_cores") == 0.5
     assert page.value("process_cpu_entitlement_info", limit="quota") == 1
     assert page.value("process_cpu_utilization_ratio") > 0.9
-    assert page.value("cgroup_cpu_throttled_seconds_total") > first.value("cgroup_cpu_throttled_seconds_total")
+    assert page.value(THROTTLED) > first.value(THROTTLED)
 
     cgroup.set_quota(0.25)
     exporter.wait_for(lambda page: page.value("process_cpu_entitlement_cores") == 0.25, "the new quota")
@@ -87,7 +88,10 @@ def test_threads_are_all_counted_with_few_descriptors(start_jvm, start_exporter)
                               prefix=["prlimit", "--nofile=256"])
     exporter.wait_for(lambda page: page.value("thread_cpu_seconds_total", pool="worker") > 0.5, "some work")
     jvm.rest()
-    page = exporter.wait_for(lambda page: page.value("thread_cpu_seconds_total", pool="worker") == pytest.approx(
-        jvm.report()["cpu_seconds"]["worker"], rel=0.01), "the JVM's own figure")
+
+    def agrees(page):
+        own = jvm.report()["cpu_seconds"]["worker"]
+        return page.value("thread_cpu_seconds_total", pool="worker") == pytest.approx(own, rel=0.01)
+    page = exporter.wait_for(agrees, "the JVM's own figure")
     assert page.value("threads", pool="worker") == 400
     assert "failing" not in exporter.log()

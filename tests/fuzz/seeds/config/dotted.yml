@@ -1,0 +1,2 @@
+sample.interval: &a 0,5s
+target: {match: [*a, "x"]}
