@@ -22,8 +22,7 @@ constexpr auto kCollectorFlags = std::to_array<std::pair<std::string_view, std::
 });
 
 bool is_vm_banner(std::string_view line) {
-  return (line.starts_with("OpenJDK ") || line.starts_with("Java HotSpot")) &&
-         line.find(" JRE (") != std::string_view::npos;
+  return line.find("JRE (") != std::string_view::npos && line.find("VM (") != std::string_view::npos;
 }
 
 bool is_rotation_notice(std::string_view line) {

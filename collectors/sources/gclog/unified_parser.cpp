@@ -49,6 +49,7 @@ void UnifiedParser::finish(GcLogBatch& out) {
 }
 
 void UnifiedParser::read_line(std::string_view text, GcLogBatch& out) {
+  if (text.empty()) return;
   UnifiedLine line = parts_.split(without_trailing_blanks(text));
   if (line.id) {
     read_with_id(*line.id, line, out);
