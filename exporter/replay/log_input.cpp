@@ -14,9 +14,10 @@
 namespace jvmpulse {
 namespace {
 
-// A log shrinks to about a twentieth; only a run of one byte or one line comes near deflate's limit of 1032.
-constexpr std::uint64_t kBombExpansion = 500;
-constexpr std::uint64_t kBombBytes = std::uint64_t{256} << 20;
+// A log shrinks to about a twentieth. A hole of NULs shrinks far more, but is quick to skip.
+constexpr std::uint64_t kBombExpansion = 200;
+constexpr std::uint64_t kBombTextBytes = std::uint64_t{32} << 20;
+constexpr std::uint64_t kBombBytes = std::uint64_t{512} << 20;
 
 constexpr std::string_view kUtf16Advice = "it is UTF-16 text; convert it with: iconv -f UTF-16 -t UTF-8";
 constexpr auto kForeignOpenings = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -66,7 +67,9 @@ std::optional<Problem> LogInput::vet(std::string_view bytes) {
     return Problem{Reason::kMalformed, name_ + ": " + std::string(*why)};
   }
   expanded_bytes_ += bytes.size();
-  const std::uint64_t stored_bytes = expanded_bytes_ > kBombBytes ? position() : 0;
+  text_bytes_ += bytes.starts_with('\0') ? 0 : bytes.size();
+  const bool is_large = text_bytes_ > kBombTextBytes || expanded_bytes_ > kBombBytes;
+  const std::uint64_t stored_bytes = is_large ? position() : 0;
   if (stored_bytes == 0 || expanded_bytes_ / stored_bytes < kBombExpansion) return std::nullopt;
   return Problem{
       Reason::kTooLarge,

@@ -44,6 +44,7 @@ class LogInput {
   std::unique_ptr<gzFile_s, Closer> file_;
   std::string name_;
   std::uint64_t expanded_bytes_ = 0;
+  std::uint64_t text_bytes_ = 0;  // those outside holes
 };
 
 }  // namespace jvmpulse
