@@ -31,7 +31,6 @@ struct CollectionTotals {
 // What a HotSpot JVM publishes of itself in hsperfdata. What it does not publish is absent.
 struct JvmStats {
   std::string version;  // such as "21.0.10"
-  std::string vendor;
   std::string_view gc;  // "g1", "parallel", "serial", "cms", "zgc", "shenandoah", "epsilon", or empty
 
   std::optional<MemoryUse> heap;

@@ -83,8 +83,9 @@ StatsLayout::StatsLayout(const PerfIndex& index)
       class_space_(area_named(index, "compressedclassspace")) {
   // What the metaspace calls its maximum is the address space reserved so far.
   metaspace_.max = {};
-  constants_.version = printable(index.text("java.property.java.version").substr(0, 64));
-  constants_.vendor = printable(index.text("java.property.java.vm.vendor").substr(0, 64));
+  // Without a suffix such as "-ea", as a GC log gives it, so that the label does not depend on the source.
+  std::string_view version = index.text("java.property.java.version").substr(0, 64);
+  constants_.version = printable(next_field(version, '-'));
   constants_.gc = gc_in(index);
   for (const std::string_view kind : collection_kinds_of(constants_.gc)) {
     const std::string prefix = fmt::format("sun.gc.collector.{}.", collectors_.size());

@@ -47,7 +47,8 @@ double jstat_sum(const JstatValues& values, std::string_view prefix, std::string
 }
 
 void expect_stats_to_match(const JvmStats& stats, const JstatValues& jstat) {
-  EXPECT_EQ('"' + stats.version + '"', jstat.at("java.property.java.version"));
+  const std::string& quoted = jstat.at("java.property.java.version");
+  EXPECT_EQ(stats.version, quoted.substr(1, quoted.find_first_of("-\"", 1) - 1));
   EXPECT_EQ(stats.heap->used, jstat_sum(jstat, "sun.gc.generation.", ".used"));
   const std::string& arguments = jstat.at("java.rt.vmArgs");
   EXPECT_EQ(stats.heap->max, std::stod(arguments.substr(arguments.find("-Xmx") + 4)) * kMebibyte);
