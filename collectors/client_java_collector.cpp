@@ -60,9 +60,27 @@ std::string_view collector_bean(const JvmStats& stats, std::string_view kind) {
   return bean_name(kCollectorBeans, stats.gc, kind);
 }
 
+std::optional<double> room_for_eden(const JvmStats& stats) {
+  std::optional<double> room = stats.heap ? stats.heap->max : std::nullopt;
+  for (const HeapPool& pool : stats.pools) {
+    if (room && pool.name == "survivor") *room -= pool.use.committed;
+    if (room && pool.name == "old") *room -= pool.use.max.value_or(0);
+  }
+  return room;
+}
+
 MemoryUse without_spare_survivor(MemoryUse use, const JvmStats& stats) {
   use.committed -= stats.spare_survivor.committed;
-  if (use.max) *use.max -= stats.spare_survivor.max.value_or(0);
+  if (use.max) use.max = std::max(use.committed, *use.max - stats.spare_survivor.max.value_or(0));
+  return use;
+}
+
+// Parallel moves the borders within the young generation, and the beans give the limits as they are now.
+MemoryUse as_its_bean_reports(const HeapPool& pool, const JvmStats& stats) {
+  MemoryUse use = pool.name == "survivor" ? without_spare_survivor(pool.use, stats) : pool.use;
+  if (stats.gc != "parallel") return use;
+  if (pool.name == "survivor") use.max = use.committed;
+  if (pool.name == "eden") use.max = room_for_eden(stats);
   return use;
 }
 
@@ -101,8 +119,7 @@ class ClientJavaCollector : public Collector {
       report.add(kClientMemoryMax, heap.max, {"heap"});
     }
     for (const HeapPool& pool : stats.pools) {
-      const MemoryUse use = pool.name == "survivor" ? without_spare_survivor(pool.use, stats) : pool.use;
-      report_pool(bean_name(kPoolBeans, stats.gc, pool.name), use, report);
+      report_pool(bean_name(kPoolBeans, stats.gc, pool.name), as_its_bean_reports(pool, stats), report);
     }
     if (stats.gc == "zgc" && stats.pools.empty()) report_pool("ZHeap", stats.heap, report);
     if (stats.gc == "shenandoah") report_pool("Shenandoah", stats.heap, report);

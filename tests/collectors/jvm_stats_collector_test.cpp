@@ -37,6 +37,10 @@ TEST(ClientJavaCollector, LeavesOutTheSpareSurvivorSpaceAsJavaDoes) {
   const Report report = report_of_recording(client_java_plugin(), "jdk8-parallel");
   EXPECT_EQ(report.value(kClientMemoryMax, {"heap"}), (256 - 28) << 20);
   EXPECT_EQ(report.value(kClientPoolCommitted, {"PS Survivor Space"}), 28 << 20);
+  EXPECT_EQ(report.value(kClientPoolMax, {"PS Survivor Space"}), 28 << 20);
+  EXPECT_EQ(report.value(kClientPoolMax, {"PS Eden Space"}),
+            report.value(kClientPoolCommitted, {"PS Eden Space"}))
+      << "the young generation is at its limit";
 }
 
 TEST(ClientJavaCollector, NamesOnlyTheCollectorsThatTheReleaseHasBeansFor) {
