@@ -1,0 +1,149 @@
+"""`jvmpulse check`: each cause of a missing source is reproduced on a real JVM."""
+
+import os
+import pwd
+import re
+import shutil
+import subprocess
+import tempfile
+
+import pytest
+
+from harness import BINARY, ROOT, wait_for
+
+NOBODY = 65534
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to change user")
+needs_namespaces = pytest.mark.skipif(subprocess.call(["unshare", "--mount", "true"]) != 0,
+                                      reason="needs the right to make namespaces")
+
+
+def as_user(uid, gid):
+    return ["setpriv", f"--reuid={uid}", f"--regid={gid}", "--clear-groups"]
+
+
+@pytest.fixture(scope="module")
+def check():
+    """Runs a copy of the binary that every user can reach, and returns all that it printed."""
+    def run(*flags, prefix=(), status=0, duration="50ms"):
+        done = subprocess.run([*prefix, binary, "check", f"--duration={duration}", *flags], text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=60, cwd="/")
+        assert done.returncode == status, done.stdout
+        return done.stdout
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        binary = shutil.copy(BINARY, folder)
+        yield run
+
+
+def problems(text):
+    """Each problem's entry, by its reason."""
+    entries = re.finditer(r"^  (?:unavailable|failed) .*\((\w+)\)\n(?: {15}.*\n)+", text, re.MULTILINE)
+    return {entry[1]: entry[0] for entry in entries}
+
+
+def advised_flag(entry, start):
+    return re.search(rf"Fix: .*?({re.escape(start)}\S*)", entry)[1]
+
+
+@pytest.mark.parametrize("options, reason, flag_start", [
+    ([], "no_gc_log", "-Xlog:"),
+    (["-Xlog:gc"], "gc_log_on_stdout", "-Xlog:"),
+    (["-Xlog:gc:file=/dev/null::filecount=0"], "gc_log_is_pipe", "-Xlog:"),
+    (["-Xlog:gc:own.log", "-XX:+PerfDisableSharedMem"], "hsperfdata_not_shared", "-XX:-"),
+])
+def test_the_advised_flag_mends_the_cause(check, start_jvm, tmp_path, options, reason, flag_start):
+    found = problems(check(f"--target.pid={start_jvm('pool=idle:1:0', options=options, cwd=tmp_path).pid}"))
+    assert list(found) == [reason]
+    remedy = advised_flag(found[reason], flag_start)
+    mended = start_jvm("pool=idle:1:0", options=[*options, remedy], cwd=tmp_path)
+    text = check(f"--target.pid={mended.pid}")
+    assert not problems(text)
+    assert re.search(rf"ok +.*hsperfdata\n +ok +GC log: .*{tmp_path}/\w+\.log\n", text)
+
+
+def test_the_advised_flag_adds_the_missing_log_detail(check, start_jvm, tmp_path):
+    def check_after_many_pauses(log_flag):
+        jvm = start_jvm("garbage=100", options=["-Xmn4m", log_flag], cwd=tmp_path)
+        wait_for(lambda: sum(jvm.report()["collections"].values()) > 12, "a dozen pauses")
+        jvm.rest()
+        return check(f"--target.pid={jvm.pid}")
+
+    entry = problems(check_after_many_pauses("-Xlog:gc:file=terse.log"))["too_little_log_detail"]
+    assert "g1_model" in entry
+    assert not problems(check_after_many_pauses(advised_flag(entry, "-Xlog:")))
+
+
+@needs_namespaces
+def test_a_tmp_that_cannot_be_written(check, start_jvm):
+    read_only_tmp = ["unshare", "--mount", "sh", "-c", 'mount -o bind,ro /tmp /tmp && exec "$@"', "sh"]
+    jvm = start_jvm("pool=idle:1:0", prefix=read_only_tmp)
+    assert "emptyDir" in problems(check(f"--target.pid={jvm.pid}"))["hsperfdata_not_created"]
+
+
+def test_counters_that_are_switched_off(check, start_jvm):
+    jvm = start_jvm("pool=idle:1:0", options=["-XX:-UsePerfData", "-Dpassword=hunter2"])
+    text = check(f"--target.pid={jvm.pid}")
+    assert "Remove -XX:-UsePerfData" in problems(text)["hsperfdata_off"]
+    assert "hunter2" not in text
+
+
+@needs_root
+def test_a_uid_without_a_passwd_entry(check, start_jvm):
+    uid = min(set(range(50000, 51000)) - {user.pw_uid for user in pwd.getpwall()})
+    jvm = start_jvm("pool=idle:1:0", prefix=as_user(uid, uid), cwd="/")
+    entry = problems(check(f"--target.pid={jvm.pid}", prefix=as_user(uid, uid)))["no_passwd_entry"]
+    assert f"/etc/passwd has no uid {uid}" in entry and "runAsUser" in entry
+
+
+@needs_root
+def test_another_uid_or_gid(check, start_jvm):
+    jvm = start_jvm("pool=idle:1:0", prefix=as_user(NOBODY, NOBODY), cwd="/")
+
+    def check_as(uid, gid):
+        text = check(f"--target.pid={jvm.pid}", prefix=as_user(uid, gid))
+        assert re.search(r"ok +process CPU.*threads", text)
+        return problems(text)
+
+    for uid, gid, reason in [(1, NOBODY, "other_uid"), (NOBODY, 1, "other_gid")]:
+        entry = check_as(uid, gid)[reason]
+        assert "hsperfdata, GC log" in entry and f"runAsUser: {NOBODY} and runAsGroup: {NOBODY}" in entry
+    assert list(check_as(NOBODY, NOBODY)) == ["no_gc_log"]
+
+
+@needs_namespaces
+def test_no_shared_process_namespace(check, start_jvm):
+    start_jvm("pool=idle:1:0")
+    container = ["unshare", "--pid", "--fork", "--mount-proc"]
+    assert "shareProcessNamespace: true" in check(prefix=container, status=3)
+
+    beside_pid_1 = [*container, "sh", "-c", 'unshare --mount "$@"; exit $?', "sh"]
+    text = check(prefix=beside_pid_1, status=3)
+    assert "Did not find a JVM" in text and "shareProcessNamespace" not in text
+
+    hiding = [*container, "sh", "-c", 'mount -t proc -o hidepid=2 proc /proc && "$@"; exit $?', "sh"]
+    assert "hidepid" in check(prefix=[*hiding, *as_user(NOBODY, NOBODY)], status=3)
+
+
+def test_the_status_tells_a_bad_configuration_from_no_target(check, tmp_path):
+    config = tmp_path / "jvmpulse.yml"
+    config.write_text("sample:\n  intervall: 1s\n")
+    assert "jvmpulse.yml:2" in check(f"--config.file={config}", status=2)
+    for flag in ("--web.config.file", "--path.procfs", "--web.listen-address"):
+        assert "missing" in check(f"{flag}={tmp_path}/missing", status=2)
+
+    no_process = "--target.match=^no such process$"
+    assert "The configuration is valid" in check(no_process, status=3)
+    assert list(problems(check(no_process, f"--gc-log={tmp_path}/gc.log", status=3))) == ["gc_log_not_found"]
+    log = ROOT / "tests" / "fuzz" / "seeds" / "openj9_xml" / "gencon.xml"
+    assert "gencon (a GC log only, openj9, gencon)" in check(no_process, f"--gc-log={log}")
+
+
+def test_shows_the_busiest_pool_and_the_finding_of_a_throttled_jvm(check, make_cgroup, start_jvm):
+    cgroup = make_cgroup(2)
+    jvm = start_jvm("pool=batch:2:0.9", "pool=idle:3:0", prefix=cgroup.prefix)
+    cgroup.set_quota(0.1)
+    text = check(f"--target.pid={jvm.pid}", duration="6s")
+    assert re.search(r"CPU +0\.\d+ of 0\.1 cores \(quota\)", text)
+    assert re.search(r"Busiest pools.*\n  batch +app +0\.\d+ +2 ", text)
+    assert re.search(r"Finding .*\(cpu_throttled\)\n.*\d.*\n +Fix: ", text)
