@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "collectors/copy_scan_metrics.h"
 #include "collectors/finding_metrics.h"
 #include "collectors/forecasts.h"
 #include "collectors/g1_metrics.h"
@@ -20,6 +21,7 @@ namespace {
 std::string time_text(std::optional<double> seconds) {
   if (!seconds) return "-";
   if (*seconds >= 7200) return fmt::format("{:.1f} h", *seconds / 3600);
+  if (*seconds >= 600) return fmt::format("{:.1f} min", *seconds / 60);
   if (*seconds >= 1) return fmt::format("{:.2f} s", *seconds);
   return fmt::format("{:.{}f} ms", *seconds * 1000, *seconds < 0.001 ? 3 : 2);
 }
@@ -131,7 +133,7 @@ class Summary {
   }
 
   void write_notes() {
-    std::string notes = model_note("young") + model_note("mixed") + heap_notes();
+    std::string notes = model_note("young") + model_note("mixed") + heap_notes() + tgc_note();
     const auto note_count = [&](std::optional<double> count, std::string_view noun, std::string_view fate) {
       if (count > 0)
         notes += fmt::format("{} {}.\n", counted(static_cast<std::uint64_t>(*count), noun), fate);
@@ -154,6 +156,13 @@ class Summary {
                            size_text(*growth * 3600), time_text(report_.value(kHeapExhaustion)));
     }
     return notes;
+  }
+
+  std::string tgc_note() const {
+    const auto ratio = report_.value(kCopyScanRatio, {"openj9_tgc"});
+    const auto factor = report_.value(kCopyScanFactor, {"openj9_tgc"});
+    if (!ratio || !factor) return "";
+    return fmt::format("Last scavenge: copy/scan ratio {:.2f}, scaling factor {:.2f}.\n", *ratio, *factor);
   }
 
   std::string model_note(std::string_view kind) const {

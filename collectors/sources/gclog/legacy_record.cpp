@@ -56,10 +56,10 @@ std::optional<PauseTitle> LegacyRecord::title_of(std::string_view text) {
     return title;
   }
   PauseTitle title;
-  if (cursor.skip("Full GC")) {
+  const bool is_full = cursor.skip("Full ");
+  if (!cursor.skip("GC")) return std::nullopt;
+  if (is_full) {
     title.kind = PauseKind::kFull;
-  } else if (!cursor.skip("GC")) {
-    return std::nullopt;
   } else if (cursor.skip(" remark")) {
     title = {PauseKind::kRemark, "", "g1", false, ""};
   } else if (cursor.skip(" cleanup")) {

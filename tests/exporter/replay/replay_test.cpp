@@ -45,6 +45,22 @@ TEST(Replay, TextSummarizesALog) {
             HasSubstr("Worst pauses\n 100.00 ms  young        uptime 100.000 s"), HasSubstr("% of 80\n")));
 }
 
+TEST(Replay, TextWarnsOfAHeapThatIsFillingUp) {
+  std::string text = "[0.005s] Heap Max Capacity: 1000M\n";
+  for (int id = 0; id < 40; ++id) {
+    text +=
+        pause_line(id, 60 * (id + 1), fmt::format("Full (Ergonomics) 900M->{}M(1000M)", 10 * (id + 1)), 50);
+  }
+  const FileTree files{{"gc.log", text}};
+  EXPECT_THAT(Replayed({files.path("gc.log")}, "text").output,
+              HasSubstr("grows by 600 MiB an hour, and is full in 60.0 min"));
+}
+
+TEST(Replay, TextGivesTheCopyScanFiguresOfATgcLog) {
+  EXPECT_THAT(Replayed({source_path("tests/fuzz/seeds/openj9_tgc/scavenge.txt")}, "text").output,
+              HasSubstr("copy/scan ratio 0.45, scaling factor 0.31"));
+}
+
 TEST(Replay, PrometheusGivesOnePageForAllLogs) {
   const FileTree files{{"a.log", numbered_pauses(0, 2)}, {"b.log", numbered_pauses(0, 3)}};
   const std::string page = Replayed({files.path("a.log"), files.path("b.log")}, "prometheus").output;

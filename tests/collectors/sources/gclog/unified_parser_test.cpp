@@ -173,8 +173,8 @@ TEST(UnifiedParser, ReadsTheHeader) {
 TEST(UnifiedParser, NoticesARestartByHeaderClockOrId) {
   const std::string young(kYoungLine);
   const std::string first = "GC(0) Pause Young (Allocation Failure) 9M->2M(64M) 1.0ms\n";
-  for (const std::string& text :
-       {young + "Using Serial\n" + first, "[9s] " + young + "[1s] " + first, young + first}) {
+  const auto texts = {young + "Using Serial\n" + first, "[9s] " + young + "[1s] " + first, young + first};
+  for (const std::string& text : texts) {
     const GcLogBatch batch = read_gc_log_text(text);
     ASSERT_EQ(batch.pauses.size(), 2U) << text;
     EXPECT_FALSE(batch.pauses[0].follows_restart) << text;
