@@ -158,12 +158,12 @@ std::vector<std::string> split_options(std::string_view text) {
 
 bool is_switched_on(const std::vector<std::string>& options, std::string_view name, bool otherwise) {
   constexpr std::size_t kPrefixLength = std::string_view("-XX:+").size();
-  for (auto option = options.rbegin(); option != options.rend(); ++option) {
-    const bool is_switch = option->starts_with("-XX:+") || option->starts_with("-XX:-");
-    if (is_switch && std::string_view(*option).substr(kPrefixLength) == name)
-      return option->starts_with("-XX:+");
+  bool is_on = otherwise;
+  for (const std::string_view option : options) {
+    const bool is_switch = option.starts_with("-XX:+") || option.starts_with("-XX:-");
+    if (is_switch && option.substr(kPrefixLength) == name) is_on = option.starts_with("-XX:+");
   }
-  return otherwise;
+  return is_on;
 }
 
 }  // namespace jvmpulse

@@ -22,7 +22,7 @@ std::string heading_of(const TargetSnapshot& target) {
   std::vector<std::string> facts{target.pid ? fmt::format("pid {}", *target.pid) : "a GC log only"};
   for (const Sample* info : target.collected.report.samples_of(kTargetInfo)) {
     const auto& [pid, vm, version, gc] = info->labels;
-    facts.insert(facts.end(), {version.empty() ? vm : vm + ' ' + version, gc});
+    facts.insert(facts.end(), {version.empty() ? vm : fmt::format("{} {}", vm, version), gc});
   }
   std::erase(facts, "");
   return fmt::format("{} ({})", target.name, fmt::join(facts, ", "));

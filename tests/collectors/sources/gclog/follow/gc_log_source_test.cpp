@@ -74,6 +74,28 @@ TEST_F(GcLogSourceTest, FindsALogByItsContentButNeverOnStandardOutput) {
   EXPECT_EQ(read_unaided(jvm)->pauses.size(), 2U);
 }
 
+TEST_F(GcLogSourceTest, FindsOpenJ9sRingAndItsTraceUnaided) {
+  const std::string three_pauses = read_text(source_path("tests/fuzz/seeds/openj9_xml/gencon.xml"));
+  tree.write("root/logs/verbosegc.001.log", three_pauses);
+  tree.write("root/logs/verbosegc.002.log", "");
+  tree.write("root/app/tgc.log", read_text(source_path("tests/fuzz/seeds/openj9_tgc/scavenge.txt")));
+  const FakeJvm jvm(
+      tree, 40,
+      {"java", "-Xverbosegclog:/logs/verbosegc.%seq.log,2,3", "-Xtgc:parallel,file=tgc.log", "Main"},
+      Vm::kOpenJ9);
+  jvm.hold_open(4, "root/logs/verbosegc.002.log");
+  jvm.hold_open(5, "root/app/tgc.log");
+  GcLogSource source(jvm.process, std::make_shared<LogSlot>());
+  const GcLogBatch backlog = *source.read();
+  EXPECT_EQ(backlog.pauses.size(), 3U);
+  EXPECT_EQ(backlog.scavenges.size(), 1U);
+
+  tree.append("root/logs/verbosegc.002.log", three_pauses);
+  tree.write("root/logs/verbosegc.001.log",
+             three_pauses.substr(0, three_pauses.find("<exclusive-start id=\"13")));
+  EXPECT_EQ(source.read()->pauses.size(), 4U);
+}
+
 TEST_F(GcLogSourceTest, LeavesAFifoUnopened) {
   const FakeJvm jvm(tree, 40, {"java", "-Xlog:gc:gc.log", "Main"});
   EXPECT_TRUE(read_unaided(jvm).failed_with(Reason::kGcLogNotWritten));
