@@ -135,7 +135,12 @@ class OwnLogFinder {
 
   Problem explain_absence() const {
     if (process_->vm == Vm::kNone) return {Reason::kNotAJvm, ""};
-    return {options_.on_standard_stream ? Reason::kGcLogOnStdout : Reason::kNoGcLog, ""};
+    if (!options_.on_standard_stream) return {Reason::kNoGcLog, ""};
+    const auto output = process_->directory.status("fd/1");
+    const auto path = process_->directory.read_link("fd/1");
+    if (!output || !S_ISREG(output->st_mode) || !path) return {Reason::kGcLogOnStdout, ""};
+    return {Reason::kGcLogOnStdout,
+            "its standard output is the file " + *path + ", which --gc-log can follow"};
   }
 
   std::shared_ptr<const Process> process_;

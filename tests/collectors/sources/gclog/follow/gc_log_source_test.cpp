@@ -70,6 +70,7 @@ TEST_F(GcLogSourceTest, FindsALogByItsContentButNeverOnStandardOutput) {
   jvm.hold_open(1, "root/app/out");
   jvm.hold_open(5, "root/app/app.log");
   EXPECT_TRUE(read_unaided(jvm).failed_with(Reason::kGcLogOnStdout));
+  EXPECT_NE(read_unaided(jvm).problem().detail.find("root/app/out, which --gc-log"), std::string::npos);
   jvm.hold_open(6, "root/app/late");
   EXPECT_EQ(read_unaided(jvm)->pauses.size(), 2U);
 }
