@@ -11,6 +11,7 @@
 #include "collectors/findings/rules.h"
 #include "collectors/gc_pause_metrics.h"
 #include "collectors/jvm_stats_collector.h"
+#include "collectors/process_cpu_collector.h"
 #include "collectors/threads_collector.h"
 
 namespace jvmpulse {
@@ -38,7 +39,15 @@ std::optional<double> heap_limit_of(const Report& report) {
 std::string workers_flag(const Report& report, double workers) {
   const bool openj9 =
       report.value(kCopyScanWorkers, {"openj9_verbose"}) || report.value(kCopyScanWorkers, {"openj9_tgc"});
-  return fmt::format("{}{:.0f}", openj9 ? "-Xgcthreads" : "-XX:ParallelGCThreads=", workers);
+  return fmt::format("{}{:.0f}", openj9 ? "-Xgcthreads" : "-XX:ParallelGCThreads=", std::max(1.0, workers));
+}
+
+bool lacks_cpu_for(const Symptoms& symptoms, double workers) {
+  const auto usage = symptoms.report.value(kProcessCpuUsage);
+  const auto cpus = usable_cpus(symptoms.report);
+  const bool crowded = usage && cpus && symptoms.machine_cores &&
+                       std::round(*cpus - (*symptoms.machine_cores - *usage)) < workers;
+  return crowded || symptoms.report.value(kEntitlement).value_or(workers) < workers;
 }
 
 }  // namespace
@@ -120,10 +129,17 @@ std::optional<Diagnosis> diagnose_starving_workers(const Symptoms& symptoms) {
   if (!pauses || !workers || pauses->with_team < kLeastTellingShare) return std::nullopt;
   const double running = pauses->team_running / pauses->with_team;
   if (running > kMostStarvedRunning) return std::nullopt;
+  const std::string evidence = fmt::format(
+      "In copying pauses, {:.0f} GC workers had work for {:.0f}% of their time. Pauses took {:.0f}% of the "
+      "time.",
+      *workers, 100 * running, 100 * pauses->paused);
+  if (lacks_cpu_for(symptoms, *workers)) {
+    return Diagnosis{
+        evidence + " There are too few free cores for them all, so they wait for each other.",
+        fmt::format("Start the JVM with {}.", workers_flag(symptoms.report, std::round(*workers * running)))};
+  }
   return Diagnosis{
-      fmt::format("In copying pauses, {:.0f} GC workers had work for {:.0f}% of their time. Pauses "
-                  "took {:.0f}% of the time.",
-                  *workers, 100 * running, 100 * pauses->paused),
+      evidence,
       "More GC threads will not help. Look for a long linked list or queue, which only one worker "
       "can follow, and replace it with one built on arrays."};
 }

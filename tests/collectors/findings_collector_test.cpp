@@ -237,6 +237,10 @@ TEST_F(Findings, WorkersStarveOnlyInPausesThatMatter) {
   pauses_per_second_ = 1;
   EXPECT_THAT(after(20), ElementsAre("gc_workers_starving"));
   EXPECT_THAT(evidence(), HasSubstr("4 GC workers had work for 30%"));
+  EXPECT_THAT(remedy(), HasSubstr("linked list"));
+  neighbour_cores_ = 5.5;
+  after(20);
+  EXPECT_THAT(evidence(), HasSubstr("too few free cores"));
 }
 
 TEST_F(Findings, JitWarmUpIsNoPinnedThreadAndNeedsRealCpu) {
