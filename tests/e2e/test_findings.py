@@ -1,0 +1,141 @@
+"""Findings and early warnings, provoked on live JVMs."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import BINARY, ROOT, Page
+
+RECORDED = Path(os.environ.get("JVMPULSE_SHARED_DIR", ROOT.parent / "shared")) / "corpus" / "recorded"
+CPUS = sorted(os.sched_getaffinity(0))
+
+
+@pytest.fixture
+def first_in_line(make_cgroup):
+    """A prefix that puts a JVM before all else on the machine, where that is allowed."""
+    try:
+        cgroup = make_cgroup(2 * os.cpu_count())
+    except pytest.skip.Exception:
+        return ()
+    setting, highest = ("cpu.weight", "10000") if cgroup.v2 else ("cpu.shares", "262144")
+    (cgroup.path / setting).write_text(highest)
+    return cgroup.prefix
+
+
+@pytest.fixture
+def watch(start_exporter):
+    return lambda jvm: start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=250ms")
+
+
+@pytest.fixture
+def gc_log(tmp_path):
+    return f"-Xlog:gc*:file={tmp_path}/gc.log"
+
+
+def findings(page):
+    return {labels["finding"] for labels, _ in page.series("finding")}
+
+
+def wait_for_findings(exporter, *names):
+    return exporter.wait_for(lambda page: findings(page) >= set(names), " and ".join(names))
+
+
+def test_a_healthy_jvm_has_none(first_in_line, start_jvm, watch, gc_log):
+    exporter = watch(start_jvm(options=[gc_log], prefix=first_in_line))
+    seen = set()
+
+    def watched_long_enough(page):
+        seen.update(findings(page))
+        return (page.value("process_cpu_entitled_seconds_total") or 0) > 7 * len(CPUS)
+    page = exporter.wait_for(watched_long_enough, "seven seconds of samples")
+
+    assert seen == set()
+    assert page.value("heap_exhaustion_seconds") is None
+    assert 0 <= page.value("gc_next_collection_seconds") < 10
+    covering = page.value("process_cpu_covering_limit_cores", bound="exact")
+    assert 0.9 * page.value("process_cpu_usage_cores") <= covering <= len(CPUS)
+
+
+def test_bursts_are_throttled_although_the_mean_is_low(make_cgroup, start_jvm, watch):
+    cgroup = make_cgroup(2)
+    jvm = start_jvm("pool=burst:1:0.08:1000", options=["-XX:+UseSerialGC"], prefix=cgroup.prefix)
+    cgroup.set_quota(0.2)
+
+    page = wait_for_findings(watch(jvm), "cpu_throttled")
+
+    assert findings(page) == {"cpu_throttled"}
+    assert page.value("process_cpu_utilization_ratio") < 0.7
+    assert page.value("process_cpu_covering_limit_cores", bound="lower") > 0
+
+
+def test_gc_workers_under_a_tight_quota(make_cgroup, start_jvm, watch, gc_log):
+    cgroup = make_cgroup(2)
+    jvm = start_jvm("garbage=500", options=[gc_log, "-XX:ParallelGCThreads=4"], prefix=cgroup.prefix)
+    cgroup.set_quota(0.1)
+
+    page = wait_for_findings(watch(jvm), "gc_pauses_throttled", "gc_workers_exceed_cores")
+
+    assert "cpu_throttled" in findings(page)
+
+
+def test_neighbours_on_its_cpu(start_jvm, watch):
+    on_one_cpu = ["taskset", "--cpu-list", CPUS[0]]
+    jvm = start_jvm("pool=worker:1:1", options=["-XX:+UseSerialGC"], prefix=on_one_cpu)
+    start_jvm("pool=neighbour:2:1", prefix=on_one_cpu)
+
+    assert findings(wait_for_findings(watch(jvm), "cpu_contended")) == {"cpu_contended"}
+
+
+@pytest.mark.skipif(len(CPUS) < 2, reason="needs a free core")
+def test_a_pinned_thread_is_named_by_its_pool(first_in_line, start_jvm, watch):
+    jvm = start_jvm("pool=event-loop:1:1", "pool=idle:4:0", prefix=first_in_line)
+    exporter = watch(jvm)
+
+    checked = subprocess.check_output([BINARY, "check", f"--target.pid={jvm.pid}"], text=True)
+
+    assert findings(wait_for_findings(exporter, "thread_pinned")) == {"thread_pinned"}
+    assert '"event-loop"' in checked and "thread dump" in checked
+
+
+def test_a_heap_too_small_for_its_load(first_in_line, start_jvm, watch, gc_log):
+    jvm = start_jvm("garbage=600", options=[gc_log, "-Xmx14m", "-XX:+UseSerialGC"], prefix=first_in_line)
+
+    page = wait_for_findings(watch(jvm), "gc_overhead")
+
+    assert page.value("gc_pause_time_ratio", window="long") > 0.1
+
+
+def test_a_leak_is_foretold_at_half_way(first_in_line, start_jvm, watch, gc_log):
+    # The initial heap is a sixteenth of the maximum, as the JVM's defaults have it.
+    options = [gc_log, "-Xms8m", "-Xmx128m", "-XX:+ExitOnOutOfMemoryError"]
+    jvm = start_jvm("leak=6", "garbage=6", options=options, prefix=first_in_line)
+    started = time.monotonic()
+    exporter = watch(jvm)
+    forecasts = {}
+    seen = set()
+
+    def ran_out_of_memory(page):
+        forecasts[time.monotonic()] = page.value("heap_exhaustion_seconds")
+        seen.update(findings(page))
+        return jvm.process.poll() is not None
+    exporter.wait_for(ran_out_of_memory, "OutOfMemoryError", timeout=120)
+
+    ended = max(forecasts)
+    half_way = min(forecasts, key=lambda moment: abs(moment - (started + ended) / 2))
+    assert "OutOfMemoryError" in jvm.process.stdout.read()
+    assert forecasts[half_way] == pytest.approx(ended - half_way, rel=0.3)
+    assert "heap_growing" in seen
+
+
+@pytest.mark.skipif(not RECORDED.exists(), reason="needs the corpus of recorded logs")
+def test_of_the_recorded_logs_only_the_leak_ends_with_a_warning():
+    def ends_with_a_warning(log):
+        page = Page(subprocess.check_output([BINARY, "replay", "--format=prometheus", log], text=True))
+        assert page.value("gc_next_collection_seconds") is not None, log
+        return page.value("heap_exhaustion_seconds") is not None
+
+    warned = [log.name for log in RECORDED.glob("*/*.log.gz") if ends_with_a_warning(log)]
+    assert warned == ["g1-ramp-detail.log.gz"]
