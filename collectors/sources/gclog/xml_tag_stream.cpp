@@ -18,6 +18,12 @@ bool is_harmless(XML_Error error) {
   return error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_MISPLACED_XML_PI;
 }
 
+// Debian 13's expat deprecates this call for one that Debian 12's lacks.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+std::int64_t xml_byte_index(XML_Parser parser) { return XML_GetCurrentByteIndex(parser); }
+#pragma GCC diagnostic pop
+
 }  // namespace
 
 std::string_view XmlTag::operator[](std::string_view attribute) const {
@@ -73,7 +79,7 @@ bool XmlTagStream::read_line(std::string_view line, const OnTag& on_tag) {
     line.remove_prefix(std::min(line.find('<'), line.size()));
   }
   const bool clean = line.empty() || parse_recovering(line);
-  const bool unfinished = XML_GetCurrentByteIndex(parser_.get()) < bytes_fed_;
+  const bool unfinished = xml_byte_index(parser_.get()) < bytes_fed_;
   unfinished_lines_ = unfinished ? unfinished_lines_ + 1 : 0;
   // Errors in the application's own output are no damage to the log.
   return !torn && (clean || !(is_markup || continues_tag));
@@ -85,7 +91,7 @@ bool XmlTagStream::parse_recovering(std::string_view text) {
     const std::int64_t start = bytes_fed_;
     if (text.empty() || parse(text)) return clean;
     clean = clean && is_harmless(XML_GetErrorCode(parser_.get()));
-    const std::int64_t offset = std::max<std::int64_t>(XML_GetCurrentByteIndex(parser_.get()) - start, 1);
+    const std::int64_t offset = std::max<std::int64_t>(xml_byte_index(parser_.get()) - start, 1);
     text.remove_prefix(std::min(text.find('<', static_cast<std::size_t>(offset)), text.size()));
     restart();
   }
