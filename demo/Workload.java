@@ -19,6 +19,7 @@ import java.util.concurrent.locks.LockSupport;
  * <pre>
  * pool=NAME:THREADS:DUTY[:PERIOD_MS]  threads that each use DUTY of a core, in a burst every period (100 ms)
  * garbage=MB                          allocated each second; a little of it survives for a while
+ * cache=WRITES                        entries replaced each second in a long-lived table: work for G1's cards
  * leak=MB                             allocated each second and kept, until OutOfMemoryError
  * churn=THREADS                       short-lived threads each second, each with a new name
  * seconds=N                           exit after that long
@@ -29,11 +30,14 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Workload {
   private static final String[] DEMO = {
-    "pool=http-worker:4:0.05", "pool=batch:1:0.3", "pool=db-pool:8:0.005", "pool=idle:20:0", "garbage=40"
+    "pool=http-worker:4:0.05", "pool=batch:1:0.3", "pool=db-pool:8:0.005", "pool=idle:20:0", "garbage=40",
+    "cache=4000"
   };
   private static final long MILLISECOND = 1_000_000;
   private static final int CHUNK_BYTES = 1024;
   private static final int STEPS_A_SECOND = 50;
+  private static final int CACHE_ENTRIES = 8192;
+  private static final int REFERENCES_A_CARD = 128;
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   private final Map<String, List<Thread>> pools = new LinkedHashMap<>();
@@ -72,6 +76,10 @@ public final class Workload {
     switch (kind) {
       case "garbage":
         every("garbage", step, () -> makeGarbage(chunks));
+        break;
+      case "cache":
+        Object[] table = new Object[CACHE_ENTRIES * REFERENCES_A_CARD];
+        every("cache", step, () -> replaceEntries(table, Math.round(amount / STEPS_A_SECOND)));
         break;
       case "leak":
         every("leak", step, () -> leak(chunks));
@@ -121,6 +129,12 @@ public final class Workload {
     for (long made = 0; made < chunks; made++) {
       newest = new byte[CHUNK_BYTES];
       if (made % 16 == 0) recent[ThreadLocalRandom.current().nextInt(recent.length)] = newest;
+    }
+  }
+
+  private static void replaceEntries(Object[] table, long writes) {
+    for (long made = 0; made < writes; made++) {
+      table[ThreadLocalRandom.current().nextInt(CACHE_ENTRIES) * REFERENCES_A_CARD] = new Object();
     }
   }
 
