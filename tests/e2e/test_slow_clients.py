@@ -1,0 +1,70 @@
+"""Clients that stall or send too much, against the real binary."""
+
+import contextlib
+import select
+import socket
+import urllib.parse
+
+import pytest
+
+SCRAPE = b"GET /metrics HTTP/1.1\r\nHost: test\r\n"
+STALLS = {
+    "silent": b"",
+    "half a request": SCRAPE + b"X-Slow: ",
+    "never reads": (SCRAPE + b"\r\n") * 2000,
+}
+
+
+@pytest.fixture
+def exporter(start_exporter):
+    return start_exporter("--target.match=^no such process$")
+
+
+@pytest.fixture
+def connect(exporter, cleanup):
+    address = urllib.parse.urlsplit(exporter.url)
+
+    def connect_and_send(data):
+        client = cleanup(socket.create_connection((address.hostname, address.port), timeout=30))
+        with contextlib.suppress(ConnectionError):  # a refusal may come before all is sent
+            client.sendall(data)
+        return client
+    return connect_and_send
+
+
+def answered(clients, seconds=0):
+    return select.select(clients, [], [], seconds)[0]
+
+
+@pytest.mark.parametrize("stall", STALLS)
+def test_thirty_stalled_clients_hold_up_neither_scrapes_nor_probes_nor_the_exit(exporter, connect, stall):
+    clients = [connect(STALLS[stall]) for _ in range(30)]
+    assert exporter.scrape().value("build_info") == 1
+    assert exporter.get("/-/healthy") == exporter.get("/-/ready") == "OK\n"
+    if stall != "never reads":
+        assert not answered(clients), "the answers came only once the stalled clients were dropped"
+    assert exporter.stop(timeout=3) == 0
+
+
+def test_a_silent_client_and_one_that_drips_its_headers_are_dropped(connect):
+    silent, dripping = connect(STALLS["silent"]), connect(STALLS["half a request"])
+    for _ in range(150):
+        if answered([dripping], seconds=0.2):
+            break
+        dripping.send(b"x")
+    assert answered([dripping]) and answered([silent], seconds=30)
+
+
+@pytest.mark.parametrize("request_bytes, status", [
+    (b"GET /metrics?" + b"a" * 2040 + b" HTTP/1.1\r\nHost: test\r\n\r\n", 200),
+    (b"GET /metrics?" + b"a" * 2041 + b" HTTP/1.1\r\nHost: test\r\n\r\n", 414),
+    (b"GET /" + b"a" * 2**20 + b" HTTP/1.1\r\nHost: test\r\n\r\n", 400),
+    (SCRAPE + b"X-Long: " + b"a" * 16000 + b"\r\n\r\n", 200),
+    (SCRAPE + b"X-Long: " + b"a" * 16384 + b"\r\n\r\n", 400),
+    (SCRAPE + b"Content-Length: 1000000000\r\n\r\n", 413),
+    (SCRAPE + b"Transfer-Encoding: chunked\r\n\r\n", 413),
+    (b"POST /metrics HTTP/1.1\r\nHost: test\r\nContent-Length: 1000000000\r\n\r\n", 405),
+], ids=["longest url", "long url", "huge url", "longest header", "long header", "body", "chunks", "post"])
+def test_a_request_past_a_limit_is_refused_at_once(exporter, connect, request_bytes, status):
+    assert connect(request_bytes).recv(12).endswith(b" %d" % status)
+    assert exporter.get("/-/healthy") == "OK\n"
