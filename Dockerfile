@@ -7,9 +7,10 @@ COPY scripts/fetch-civetweb scripts/gather-runtime /usr/local/bin/
 RUN fetch-civetweb /civetweb
 
 COPY . /src
-ARG BUILD_TYPE=Release
+# Off, so that a new warning from an updated library does not stop your build.
+ARG WERROR=OFF
 RUN CXXFLAGS="-D_FORTIFY_SOURCE=2 -fstack-protector-strong" && export CXXFLAGS CFLAGS="$CXXFLAGS" \
- && LDFLAGS="-Wl,-z,relro,-z,now" cmake -S /src -B /build -G Ninja -DCMAKE_BUILD_TYPE="$BUILD_TYPE" \
+ && LDFLAGS="-Wl,-z,relro,-z,now" cmake -S /src -B /build -G Ninja -DJVMPULSE_WERROR="$WERROR" \
       -DBUILD_TESTING=OFF -DJVMPULSE_CIVETWEB_SOURCE=/civetweb \
  && cmake --build /build --target jvmpulse --parallel "$(nproc)" \
  && install -D --strip /build/jvmpulse /image/usr/bin/jvmpulse \

@@ -136,9 +136,17 @@ groups:
           description: '{{ $labels.collector }} fails for {{ or $labels.target "the machine" }}: {{ $labels.reason }}.'
 
       - alert: JvmpulseSnapshotStale
-        expr: jvmpulse_snapshot_age_seconds > 90
+        expr: jvmpulse_snapshot_age_seconds > jvmpulse_sample_interval_seconds + 30
         for: 2m
         labels: {severity: warning}
         annotations:
           summary: jvmpulse answers scrapes with old values.
           description: "{{ $labels.instance }} last sampled {{ $value | humanizeDuration }} ago."
+
+      - alert: JvmpulseReloadFailed
+        expr: jvmpulse_config_last_reload_successful == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: jvmpulse refused its new configuration.
+          description: "{{ $labels.instance }} runs on its old configuration, and would not start again."

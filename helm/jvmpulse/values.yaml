@@ -78,9 +78,9 @@ app:
 gcLog:
   enabled: false
   # Only the java launcher reads this variable, so jcmd in the container leaves the log alone.
-  # Java 8 needs JAVA_TOOL_OPTIONS, and its own flags.
+  # Java 8 needs JAVA_TOOL_OPTIONS, and its own flags; Java 11 warns of gc+refine+stats and goes on.
   variable: JDK_JAVA_OPTIONS
-  flags: "-Xlog:gc*,gc+ergo+cset=trace,gc+refine+stats=debug,gc+phases=debug\
+  flags: "-Xlog:gc*,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug,gc+phases=debug\
     :file=/var/log/jvm/gc.log:time,uptime,level,tags:filecount=3,filesize=20m"
   sizeLimit: 128Mi
 

@@ -39,8 +39,7 @@ def build_image(folder):
     WORK.mkdir(parents=True, exist_ok=True)
     if base_name() not in buildah("images", "--format", "{{.Name}}:{{.Tag}}"):
         make_base()
-    build = ["build", "--layers", "--pull-never",
-             f"--build-arg=BUILD_TYPE={os.environ.get('JVMPULSE_IMAGE_BUILD_TYPE', 'Release')}"]
+    build = ["build", "--layers", "--pull-never", "--build-arg=WERROR=ON"]
     buildah(*build, "--tag=jvmpulse", f"--output={folder}/tree", ROOT)
     buildah(*build, "--target=deb", f"--output={folder}/deb", ROOT)
     (folder / "tree").chmod(0o755)

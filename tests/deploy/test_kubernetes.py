@@ -5,11 +5,10 @@ import shutil
 import pytest
 import yaml
 
+from chart import CHART, SIDECAR, only, render
 from cluster import start_cluster
 from tools import ROOT, run
 
-CHART = ROOT / "helm/jvmpulse"
-SIDECAR = {"mode": "sidecar", "app": {"image": "shop:1"}}
 EXTRAS = {name: {"enabled": True} for name in ("podMonitor", "prometheusRule", "dashboards", "networkPolicy")}
 SECURED = {"web": {"tlsSecret": "tls", "basicAuthUsers": {"prometheus": "$2y$10$" + "a" * 53}}}
 
@@ -27,16 +26,6 @@ def install(cluster, tmp_path):
         cluster.helm("upgrade", "--install", release, CHART, "-n", namespace, "-f", tmp_path / "values.json")
         return cluster.call(f"/apis/apps/v1/namespaces/{namespace}/{kind}/{release}-jvmpulse")
     return install_and_fetch
-
-
-def render(values, *flags):
-    text = run("helm", "template", "test", CHART, "-f", "-", *flags, input=json.dumps(values))
-    return [document for document in yaml.safe_load_all(text) if document]
-
-
-def only(kind, documents):
-    [document] = [each for each in documents if each["kind"] == kind]
-    return document
 
 
 def names(containers):

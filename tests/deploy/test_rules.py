@@ -1,4 +1,5 @@
 """What can be checked of the rules and dashboards without a running exporter."""
+import json
 import re
 
 import pytest
@@ -28,3 +29,12 @@ def test_each_panel_has_a_description_a_unit_and_the_chosen_data_source(dashboar
     for panel in panels_of(dashboard):
         assert panel["description"] and panel["fieldConfig"]["defaults"]["unit"], panel["title"]
         assert panel["datasource"]["uid"] == "${datasource}", panel["title"]
+
+
+def test_every_metric_that_is_named_is_declared():
+    """A misspelt name in an alert, or behind an `or`, would only be empty, and so go unnoticed."""
+    text = json.dumps(DASHBOARDS) + RULE_FILE.read_text() + (ROOT / "docs/runbook.md").read_text()
+    named = set(re.findall(r"(?<!:)\b(jvmpulse_\w+?)(?:_bucket|_sum|_count)?\b", text))
+    headers = [*ROOT.glob("collectors/*.h"), *ROOT.glob("exporter/**/*.h")]
+    declared = set(re.findall(r'"(jvmpulse_\w+)"', "".join(header.read_text() for header in headers)))
+    assert named and not named - declared

@@ -25,7 +25,7 @@ def running(*command, log, **options):
         process.wait()
 
 
-def eventually(probe, seconds=90):
+def eventually(probe, seconds=90, pause=0.2):
     """Returns the first true result of probe(), which may fail to connect or assert until then."""
     deadline = time.monotonic() + seconds
     while True:
@@ -36,7 +36,7 @@ def eventually(probe, seconds=90):
         except (OSError, AssertionError):
             if time.monotonic() > deadline:
                 raise
-        time.sleep(0.2)
+        time.sleep(pause)
 
 
 def free_port():

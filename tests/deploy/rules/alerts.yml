@@ -1,4 +1,4 @@
-# In each case the target "bad" must fire, and no other.
+# In each case whatever is named "bad" must fire, and nothing else.
 rule_files: [../../../deploy/prometheus/jvmpulse.rules.yml]
 tests:
   - name: throttling
@@ -158,7 +158,9 @@ tests:
     interval: 1m
     input_series:
       - {series: 'jvmpulse_snapshot_age_seconds{instance="bad"}', values: 0+60x10}
-      - {series: 'jvmpulse_snapshot_age_seconds{instance="good"}', values: 0.5x10}
+      - {series: 'jvmpulse_snapshot_age_seconds{instance="good"}', values: 50x10}
+      - {series: 'jvmpulse_sample_interval_seconds{instance="bad"}', values: 1x10}
+      - {series: 'jvmpulse_sample_interval_seconds{instance="good"}', values: 60x10}
     alert_rule_test:
       - alertname: JvmpulseSnapshotStale
         eval_time: 5m
@@ -167,3 +169,17 @@ tests:
             exp_annotations:
               summary: jvmpulse answers scrapes with old values.
               description: bad last sampled 5m 0s ago.
+
+  - name: a refused configuration
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_config_last_reload_successful{instance="bad"}', values: 1 0x20}
+      - {series: 'jvmpulse_config_last_reload_successful{instance="good"}', values: 1 0x5 1x15}
+    alert_rule_test:
+      - alertname: JvmpulseReloadFailed
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad}
+            exp_annotations:
+              summary: jvmpulse refused its new configuration.
+              description: bad runs on its old configuration, and would not start again.

@@ -1,0 +1,4 @@
+apiVersion: 1
+providers:
+  - name: jvmpulse
+    options: {path: /etc/dashboards}

@@ -1,0 +1,82 @@
+"""A node with one pod of the demo JVM, imitated with namespaces and cgroups from what the chart renders."""
+import os
+import pathlib
+import uuid
+
+from chart import SIDECAR, only, render
+from harness import Cgroup, Child, Exporter, Jvm, compile_workload, wait_for
+from tools import ROOT, run
+
+NOBODY = 65534  # has a passwd entry, which the JVM needs to write hsperfdata
+APP_CORES = 0.75
+EXPORTER_CORES = 0.5
+OWN_FILES = "mount -t tmpfs tmpfs /tmp && mount -t tmpfs tmpfs /var/log && mkdir -m 777 /var/log/jvm"
+
+
+def pod_spec(kind, values):
+    return only(kind, render(values))["spec"]["template"]["spec"]
+
+
+def last_descendant(pid):
+    children = pathlib.Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return last_descendant(int(children[0])) if children else pid
+
+
+def as_user(uid, gid, capabilities=()):
+    kept = "".join(f",+{name.lower()}" for name in capabilities)
+    return ["setpriv", f"--reuid={uid}", f"--regid={gid}", "--clear-groups", "--no-new-privs",
+            f"--bounding-set=-all{kept}", "--inh-caps=-all", "--pdeathsig=KILL"]
+
+
+class Node:
+    """Has a pid namespace of its own, so that an exporter with host pids finds no other JVM."""
+
+    def __init__(self, folder, cleanup):
+        self.folder = folder
+        self.cleanup = cleanup
+        self.volume = compile_workload(folder / "volume")
+        (self.volume / "jvmpulse.yml").write_text(only("ConfigMap", render({}))["data"]["jvmpulse.yml"])
+        run("chmod", "-R", "a+rX", self.volume)
+        self.pod_uid = str(uuid.uuid4())
+        self.app_id = os.urandom(32).hex()
+        self.host_pids = self._add_pid_namespace([])
+        self.pod_pids = self._add_pid_namespace(self.host_pids)
+        self._start_app()
+
+    def add_sidecar(self, uid=NOBODY, gid=NOBODY):
+        [container] = pod_spec("Deployment", SIDECAR)["initContainers"]
+        return self._add_exporter(container, self.pod_pids, self.pod_uid, as_user(uid, gid))
+
+    def add_daemonset(self):
+        [container] = pod_spec("DaemonSet", {})["containers"]
+        security = container["securityContext"]
+        user = as_user(security["runAsUser"], 65532, security["capabilities"]["add"])
+        return self._add_exporter(container, self.host_pids, str(uuid.uuid4()), user)
+
+    def _add_pid_namespace(self, outer):
+        """Starts a pause process, and returns the start of a command that joins its namespace."""
+        pause = ["unshare", "--pid", "--kill-child", "sleep", "infinity"]
+        starter = self.cleanup(Child([*outer, *pause])).pid
+        wait_for(lambda: pathlib.Path(f"/proc/{last_descendant(starter)}/comm").read_text() == "sleep\n",
+                 "the pause process")
+        return ["nsenter", "--pid", f"--target={last_descendant(starter)}"]
+
+    def _container(self, pids, pod_uid, container_id, cores):
+        name = f"kubepods-burstable-pod{pod_uid.replace('-', '_')}.slice:cri-containerd:{container_id}"
+        cgroup = self.cleanup(Cgroup(name, cores))
+        return [*pids, *cgroup.prefix, "unshare", "--cgroup", "--mount-proc",
+                ROOT / "tests/deploy/enter-container", cgroup.path, self.volume]
+
+    def _start_app(self):
+        [app] = pod_spec("Deployment", {**SIDECAR, "gcLog": {"enabled": True}})["containers"]
+        prefix = [*self._container(self.pod_pids, self.pod_uid, self.app_id, APP_CORES),
+                  "sh", "-c", OWN_FILES + ' && exec "$@"', "sh", *as_user(NOBODY, NOBODY),
+                  "env", *(f"{each['name']}={each['value']}" for each in app["env"])]
+        self.cleanup(Jvm("/mnt", prefix=prefix))
+
+    def _add_exporter(self, container, pids, pod_uid, user):
+        container_id = os.urandom(32).hex()
+        flags = [flag.replace("/etc/jvmpulse/config", "/mnt") for flag in container["args"]
+                 if not flag.startswith("--web.listen-address")]
+        prefix = [*self._container(pids, pod_uid, container_id, EXPORTER_CORES), *user]
+        return self.cleanup(Exporter(self.folder / f"{container_id}.log", *flags, prefix=prefix))

@@ -1,0 +1,36 @@
+"""The exporter as the chart runs it, beside a JVM that has mounts, pids and a cgroup of its own."""
+import pytest
+
+from pod import APP_CORES, NOBODY
+
+CPU_AND_THREADS = ["process_cpu_usage_cores", "thread_cpu_seconds_total", "thread_duty_cycle_ratio"]
+FROM_THE_JVMS_FILES = ["process_cpu_entitlement_cores", "cgroup_cpu_periods_total", "heap_used_bytes",
+                       "gc_pause_seconds_count", "g1_pause_goal_seconds"]
+
+
+def page_with(exporter, names):
+    page = exporter.wait_for(lambda page: all(page.value(name, target="Workload") for name in names), names)
+    assert len(page.series("target_info")) == 1
+    assert page.value("threads", pool="http-worker") == 4
+    return page
+
+
+def test_a_sidecar_reads_everything_and_the_jvms_quota_rather_than_its_own(node):
+    page = page_with(node.add_sidecar(), CPU_AND_THREADS + FROM_THE_JVMS_FILES)
+    assert page.value("process_cpu_entitlement_cores") == APP_CORES
+    assert not page.series("collector_state", state="failed")
+
+
+@pytest.mark.parametrize("uid, gid, reason", [(1000, NOBODY, "other_uid"), (NOBODY, 1000, "other_gid")])
+def test_a_sidecar_of_another_user_reads_cpu_and_threads_and_says_why_no_more(node, uid, gid, reason):
+    page = page_with(node.add_sidecar(uid, gid), CPU_AND_THREADS)
+    assert not [name for name in FROM_THE_JVMS_FILES if page.series(name)]
+    assert page.reason("entitlement") == "cgroup_not_visible"
+    assert page.reason("hsperfdata") == page.reason("gc_pauses") == reason
+
+
+def test_the_daemonset_reads_the_jvm_from_outside_and_names_its_pod(node):
+    page = page_with(node.add_daemonset(), CPU_AND_THREADS + FROM_THE_JVMS_FILES)
+    assert page.value("process_cpu_entitlement_cores") == APP_CORES
+    assert page.value("target_container_info", pod_uid=node.pod_uid, container_id=node.app_id) == 1
+    assert not page.series("collector_state", state="failed")
