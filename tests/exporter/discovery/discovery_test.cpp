@@ -1,0 +1,135 @@
+#include "collectors/process_cpu_collector.h"
+#include "collectors/target_info_collector.h"
+#include "exporter/metrics_page.h"
+#include "tests/exporter/sampling/sampled_machine.h"
+
+namespace jvmpulse {
+namespace {
+
+using namespace std::chrono_literals;
+using DiscoveryTest = SampledMachine;
+using Targets = std::map<std::string, int>;
+
+TEST(NameFromMain, IsShortAndSurvivesAnUpgrade) {
+  const std::map<std::string, std::string> names{{"/opt/lib/shop-1.4.2-SNAPSHOT.jar", "shop"},
+                                                 {"log4j-tool.JAR", "log4j-tool"},
+                                                 {"kafka.Kafka", "Kafka"},
+                                                 {"com.acme.shop.Main", "shop.Main"},
+                                                 {"Main", "Main"},
+                                                 {"acme.shop/com.acme.Shop", "Shop"},
+                                                 {"demo/Workload.java", "Workload"},
+                                                 {"user:pass@host", ""}};
+  for (const auto& [main, name] : names) EXPECT_EQ(name_from_main(main), name) << main;
+}
+
+TEST_F(DiscoveryTest, FindsJvmsAsTheyComeAndGo) {
+  machine.start(50, {"nginx"}, false);
+  machine.spawn(50, 51, "worker");
+  tick();
+  EXPECT_EQ(targets(), Targets());
+  EXPECT_EQ(reason("discovery"), "none");
+
+  start_shop();
+  machine.start(200, {"/opt/bin/launcher", "secret"});
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Shop", 100}, {"launcher", 200}}));
+
+  machine.end(100);
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"launcher", 200}}));
+  EXPECT_THAT(render_metrics_page(*snapshot), testing::Not(testing::ContainsRegex("Shop|secret")));
+}
+
+TEST_F(DiscoveryTest, FindsAJvmThatAnOldShellExecsAmongManyProcesses) {
+  for (int pid = 1000; pid < 1100; ++pid) machine.start(pid, {"sh", "entrypoint.sh"}, false);
+  for (int count = 0; count < 2 * ProcessScanner::kYoungTicks; ++count) tick();
+  machine.start(1099, {"java", "-cp", "lib.jar", "-Dkey=value", "-jar", "shop.jar", "other.jar"});
+  for (std::size_t count = 0; count < ProcessScanner::kLongestRoundInTicks; ++count) tick();
+  EXPECT_EQ(targets(), (Targets{{"shop", 1099}}));
+}
+
+TEST_F(DiscoveryTest, TellsTheVmByLibrariesOrElseByThreadNames) {
+  start_shop();
+  machine.tree.append("proc/100/maps", std::string(16340, ' ') + "/lib/default/libj9vm29.so\n");
+  machine.start(200, {"jsvc"});
+  machine.tree.remove("proc/200/maps");
+  tick();
+  EXPECT_EQ(value(kTargetInfo, {"100", "openj9"}), 1);
+  EXPECT_EQ(snapshot->targets.at(1).collected.report.value(kTargetInfo, {"200", "hotspot"}), 1);
+}
+
+TEST_F(DiscoveryTest, NeverTakesAnArgumentThatFollowsAnUnreadFileForTheName) {
+  machine.start(100, {"java", "@options", "hunter2"});
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"java", 100}}));
+}
+
+TEST_F(DiscoveryTest, TwinsThatRestartTogetherKeepTheirNames) {
+  machine.start(100, {"java", "Shop", "east"});
+  machine.start(200, {"java", "Shop", "west"});
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Shop", 100}, {"Shop-2", 200}}));
+  machine.end(100);
+  machine.end(200);
+  machine.start(300, {"java", "Shop", "west"});
+  machine.start(400, {"java", "Shop", "east"});
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Shop", 400}, {"Shop-2", 300}}));
+}
+
+TEST_F(DiscoveryTest, AReusedPidGetsANewBaseline) {
+  start_shop();
+  tick();
+  machine.end(100);
+  machine.start(100, {"java", "com.acme.Shop"});
+  machine.run(100, 100, 900ms);
+  tick();
+  tick();
+  EXPECT_EQ(reason("process_cpu"), "first_sample");
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Shop", 100}}));
+  EXPECT_EQ(value(kProcessCpuUsage), 0);
+}
+
+TEST_F(DiscoveryTest, ABootTimeThatMovesChangesNothing) {
+  start_shop();
+  tick();
+  machine.run(100, 100, 500ms);
+  machine.advance(1s);
+  std::string stat = read_text(machine.tree.path("proc/stat"));
+  machine.tree.write("proc/stat", stat.replace(stat.find("1700000000"), 10, "1700000001"));
+  sample();
+  EXPECT_THAT(value(kProcessCpuUsage), is_about(0.5));
+}
+
+TEST_F(DiscoveryTest, WatchesOnlyWhatPidsAndPatternsName) {
+  configure("target: {pid: 50, match: 'post.res'}");
+  start_shop();
+  machine.start(50, {"nginx"}, false);
+  machine.start(60, {"postgres", "-D", "/data"}, false);
+  machine.start(70, {"sudo", "jvmpulse", "--target.match=postgres"}, false);
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"nginx", 50}, {"postgres", 60}}));
+
+  machine.start(50, {"java", "Late"});
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Late", 50}, {"postgres", 60}}));
+}
+
+TEST_F(DiscoveryTest, AReloadRenamesAndReselectsButKeepsHistory) {
+  start_shop();
+  machine.start(200, {"java", "Tool"});
+  for (int count = 0; count < 6; ++count) {
+    machine.run(100, 100, 250ms);
+    tick();
+  }
+  configure("target: {match: Shop, rules: [{match: acme, name: checkout, cores: 500m}]}");
+  machine.run(100, 100, 250ms);
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"checkout", 100}}));
+  EXPECT_THAT(value(kProcessCpuForecast, {"5s", "expected"}), is_about(0.25));
+  EXPECT_THAT(value(kProcessCpuUtilization), is_about(0.5));
+}
+
+}  // namespace
+}  // namespace jvmpulse
