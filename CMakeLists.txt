@@ -17,6 +17,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 include(GNUInstallDirs)
 include(cmake/Civetweb.cmake)
 include(cmake/Layer.cmake)
+include(cmake/StatusPage.cmake)
 
 find_package(CLI11 REQUIRED)
 find_package(EXPAT REQUIRED)
@@ -42,7 +43,7 @@ jvmpulse_layer(tls SOURCES exporter/http/tls/*.cpp LINKS OpenSSL::SSL fmt::fmt)
 target_link_options(jvmpulse_tls INTERFACE LINKER:--as-needed)
 jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/(main\\.cpp$|http/tls/)"
   LINKS jvmpulse_collectors prometheus-cpp::core CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
-        yaml-cpp ZLIB::ZLIB jvmpulse_civetweb jvmpulse_tls crypt)
+        yaml-cpp ZLIB::ZLIB jvmpulse_civetweb jvmpulse_status_page jvmpulse_tls crypt)
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")
 
 add_executable(jvmpulse exporter/main.cpp)

@@ -9,6 +9,7 @@
 #include "exporter/metrics_page.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
+#include "exporter/status/status_page.h"
 
 namespace jvmpulse {
 namespace {
@@ -57,6 +58,7 @@ class Service {
   void sample() {
     interval_ = config_.settings.interval;
     store_.publish(sampler_.tick());
+    status_page_.record(store_.newest(), interval_);
   }
 
   void reload() {
@@ -87,13 +89,17 @@ class Service {
 
   std::vector<Route> routes() const {
     // Ready without a JVM too: a sidecar's readiness gates its whole pod.
-    const auto fine = [] {
+    const auto fine = [](const HttpRequest& /*request*/) {
       return HttpResponse{.content_type = "text/plain; charset=utf-8", .body = "OK\n"};
     };
     return {
-        {.path = config_.telemetry_path, .respond = [this] { return metrics(); }},
+        {.path = config_.telemetry_path,
+         .respond = [this](const HttpRequest& /*request*/) { return metrics(); }},
         {.path = "/-/healthy", .needs_password = false, .respond = fine},
         {.path = "/-/ready", .needs_password = false, .respond = fine},
+        {.path = "/", .respond = [](const HttpRequest& /*request*/) { return StatusPage::html(); }},
+        {.path = "/api/v1/status",
+         .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
     };
   }
 
@@ -104,6 +110,7 @@ class Service {
   ChangeLog changes_;
   // These are read by the server's threads.
   SnapshotStore store_;
+  StatusPage status_page_;
   std::atomic<Nanos> interval_;
   std::atomic<bool> reload_succeeded_ = true;
 };

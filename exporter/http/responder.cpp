@@ -79,9 +79,10 @@ HttpResponse Responder::route(const mg_connection* connection) {
   const mg_request_info& request = *mg_get_request_info(connection);
   const auto method = or_empty_view(request.request_method);
   const auto path = or_empty_view(request.local_uri);
+  const auto query = or_empty_view(request.query_string);
   if (method != "GET" && method != "HEAD") return plain_refusal(405, "Only GET and HEAD are served.");
   if (request_has_body(connection)) return plain_refusal(413, "A request may not have a body.");
-  if (path.size() + or_empty_view(request.query_string).size() > kMaxUrlBytes) {
+  if (path.size() + query.size() > kMaxUrlBytes) {
     return plain_refusal(414, fmt::format("A URL may have at most {} bytes.", kMaxUrlBytes));
   }
   const auto found =
@@ -90,7 +91,7 @@ HttpResponse Responder::route(const mg_connection* connection) {
   if (!is_open && !security_.admits(request_header(connection, "Authorization"))) {
     return plain_refusal(401, "A user name and password are needed.");
   }
-  return found != routes_.end() ? found->respond() : plain_refusal(404, "There is no such page.");
+  return found != routes_.end() ? found->respond({query}) : plain_refusal(404, "There is no such page.");
 }
 
 // A connection's user data is set while it holds one of the kMaxKeptAlive places.

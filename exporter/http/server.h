@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "exporter/http/request.h"
+
 namespace jvmpulse {
 
 struct HttpResponse {
@@ -17,7 +19,7 @@ struct Route {
   std::string path;
   bool needs_password = true;
   // Called on several threads at once, on stacks as small as 100 KB. What it throws becomes a 500.
-  std::function<HttpResponse()> respond;
+  std::function<HttpResponse(const HttpRequest&)> respond;
 };
 
 struct WebSettings {

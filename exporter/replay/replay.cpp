@@ -18,6 +18,7 @@ constexpr auto kReplayFormats = std::to_array<ReplayFormat>({
     {"text", make_text_output},
     {"jsonl", make_jsonl_output},
     {"prometheus", make_prometheus_output},
+    {"html", make_html_output},
 });
 
 std::unique_ptr<ReplayOutput> make_output(std::string_view name, std::ostream& out) {

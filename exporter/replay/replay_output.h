@@ -26,5 +26,6 @@ class ReplayOutput {
 std::unique_ptr<ReplayOutput> make_text_output(std::ostream& out);
 std::unique_ptr<ReplayOutput> make_jsonl_output(std::ostream& out);
 std::unique_ptr<ReplayOutput> make_prometheus_output(std::ostream& out);
+std::unique_ptr<ReplayOutput> make_html_output(std::ostream& out);
 
 }  // namespace jvmpulse

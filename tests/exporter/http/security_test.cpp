@@ -28,7 +28,7 @@ class WebSecurityTest : public testing::Test {
 };
 
 TEST_F(WebSecurityTest, EveryPathButTheOpenRoutesNeedsThePassword) {
-  const auto page = [] { return HttpResponse{200, "text/plain", "page"}; };
+  const auto page = [](const HttpRequest&) { return HttpResponse{200, "text/plain", "page"}; };
   const HttpServer server(settings_, {{"/open", false, page}, {"/closed", true, page}});
   EXPECT_EQ(HttpClient(server).status_of("GET /open"), 200);
   EXPECT_EQ(HttpClient(server).status_of("GET /open/../closed"), 401);

@@ -37,14 +37,19 @@ class HttpServerTest : public testing::Test {
  protected:
   static std::vector<Route> routes() {
     return {{"/hello", true,
-             [] {
+             [](const HttpRequest&) {
                return HttpResponse{200, "text/x-greeting", "hello\n"};
              }},
             {"/long", true,
-             [] {
+             [](const HttpRequest&) {
                return HttpResponse{200, "text/plain", long_page()};
              }},
-            {"/broken", true, []() -> HttpResponse { throw std::runtime_error("a private detail"); }}};
+            {"/echo", true,
+             [](const HttpRequest& request) {
+               return HttpResponse{200, "text/plain", request.parameter("word").value_or("(none)")};
+             }},
+            {"/broken", true,
+             [](const HttpRequest&) -> HttpResponse { throw std::runtime_error("a private detail"); }}};
   }
   [[nodiscard]] HttpClient client() const { return HttpClient(*server_); }
 
@@ -58,6 +63,16 @@ TEST_F(HttpServerTest, ServesARouteWithItsTypeWhateverTheQuery) {
   EXPECT_PRED_FORMAT2(IsSubstring, "Content-Type: text/x-greeting\r\n", response);
   EXPECT_PRED_FORMAT2(IsSubstring, "X-Content-Type-Options: nosniff\r\n", response);
   EXPECT_EQ(HttpClient::body_of(response), "hello\n");
+}
+
+TEST_F(HttpServerTest, ARouteSeesItsParametersDecoded) {
+  const auto word_in = [&](const std::string& query) {
+    return HttpClient::body_of(client().ask("GET /echo" + query));
+  };
+  EXPECT_EQ(word_in("?sword=1&word=a%26b%20%2B%25%C3%A9&word=2"), "a&b +%é");
+  EXPECT_EQ(word_in("?word="), "");
+  EXPECT_EQ(word_in("?words=1"), "(none)");
+  EXPECT_EQ(word_in(""), "(none)");
 }
 
 TEST_F(HttpServerTest, HeadGivesTheLengthWithoutTheBodyAndTheConnectionGoesOn) {
