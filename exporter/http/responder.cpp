@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "exporter/http/gzip.h"
 #include "exporter/http/headers.h"
@@ -49,6 +50,10 @@ std::string response_head(const mg_connection* connection, const HttpResponse& r
   return head + "\r\n";
 }
 
+bool write_all(mg_connection* connection, std::string_view bytes) {
+  return std::cmp_equal(mg_write(connection, bytes.data(), bytes.size()), bytes.size());
+}
+
 }  // namespace
 
 int Responder::answer(mg_connection* connection) {
@@ -67,11 +72,11 @@ int Responder::answer(mg_connection* connection) {
   const bool kept_alive = response.status != 401 && keep_alive(connection);
   if (!kept_alive) mg_disable_connection_keep_alive(connection);
 
-  const auto head = response_head(connection, response, gzipped, kept_alive);
-  mg_write(connection, head.data(), head.size());
-  if (or_empty_view(mg_get_request_info(connection)->request_method) != "HEAD") {
-    mg_write(connection, response.body.data(), response.body.size());
-  }
+  const bool wants_body = or_empty_view(mg_get_request_info(connection)->request_method) != "HEAD";
+  const bool sent = write_all(connection, response_head(connection, response, gzipped, kept_alive)) &&
+                    (!wants_body || write_all(connection, response.body));
+  // Otherwise each further request of a client that does not read would wait out the timeout again.
+  if (!sent) mg_disable_connection_keep_alive(connection);
   return response.status;
 }
 

@@ -55,6 +55,12 @@ def test_a_silent_client_and_one_that_drips_its_headers_are_dropped(connect):
     assert answered([dripping]) and answered([silent], seconds=30)
 
 
+def test_a_client_that_never_reads_is_dropped_though_it_has_more_requests_queued(connect):
+    hang_up = select.poll()
+    hang_up.register(connect(STALLS["never reads"]), select.POLLRDHUP)
+    assert hang_up.poll(30_000)
+
+
 @pytest.mark.parametrize("request_bytes, status", [
     (b"GET /metrics?" + b"a" * 2040 + b" HTTP/1.1\r\nHost: test\r\n\r\n", 200),
     (b"GET /metrics?" + b"a" * 2041 + b" HTTP/1.1\r\nHost: test\r\n\r\n", 414),
