@@ -18,7 +18,7 @@ set(CPACK_PACKAGE_CONTACT "jvmpulse" CACHE STRING "The Maintainer field of the .
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs beside a JVM with nothing loaded into it.")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS init-system-helpers)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "init-system-helpers, procps")  # procps has the unit's /bin/kill
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA conffiles postinst prerm postrm)

@@ -27,6 +27,8 @@ def test_package_installs_on_bare_debian_and_serves_as_its_unit_would(image, tmp
         buildah("copy", container, image.package, "/jvmpulse.deb")
         buildah("run", container, "sh", "-c", "apt-get update && apt-get install -y /jvmpulse.deb")
         tree = pathlib.Path(buildah("mount", container).strip())
+        enabled = tree / "etc/systemd/system/multi-user.target.wants/jvmpulse.service"
+        assert enabled.is_symlink()
         unit = (tree / "usr/lib/systemd/system/jvmpulse.service").read_text()
         command = re.search("^ExecStart=(.*)", unit, re.MULTILINE)[1].split()
         address = f"127.0.0.1:{free_port()}"
@@ -35,6 +37,8 @@ def test_package_installs_on_bare_debian_and_serves_as_its_unit_would(image, tmp
             eventually(lambda: "jvmpulse_machine_cpu" in run("curl", "-sf", f"http://{address}/metrics"))
             exporter.terminate()
             assert exporter.wait() == 0
+        buildah("run", container, "dpkg", "--purge", "jvmpulse")
+        assert not enabled.is_symlink()
     finally:
         buildah("rm", container)
 
