@@ -25,7 +25,7 @@ web:
   basicAuthUsers: {}
 
 daemonset:
-  # No CPU limit: a throttled exporter samples late.
+  # docs/kubernetes.md has the measurements. No CPU limit: a throttled exporter samples late.
   resources:
     requests: {cpu: 20m, memory: 48Mi}
     limits: {memory: 256Mi}
