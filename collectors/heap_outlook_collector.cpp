@@ -72,13 +72,22 @@ class HeapCourse {
   std::optional<double> room_;  // Bytes allocated between the last two collections.
 };
 
+std::optional<double> room_for_live_data(const GcLogInfo& info, const Report& report) {
+  auto heap = report.value(kHeapMax);
+  if (!heap) heap = info.max_heap_bytes;
+  if (!heap || info.collector != "parallel") return heap;
+  // Under pressure Parallel widens each survivor space to a third of the young generation, and leaves both
+  // empty. By default the old generation is two thirds of the heap.
+  const double old = report.value(kHeapPoolMax, {"old"}).value_or(*heap * 2 / 3);
+  return old + (*heap - old) / 3;
+}
+
 class HeapOutlookCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Report& report) override {
     if (!facts.gc_log) return facts.gc_log.problem();
     const GcLogBatch& log = *facts.gc_log;
-    const auto limit =
-        log.info.max_heap_bytes ? static_cast<double>(*log.info.max_heap_bytes) : report.value(kHeapMax);
+    const auto limit = room_for_live_data(log.info, report);
     const auto collected_before = course_.collected_at();
     for (const GcPause& pause : log.pauses) {
       const GcStep step = timeline_.step(pause);

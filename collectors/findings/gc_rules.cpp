@@ -32,8 +32,8 @@ std::string rough_duration(double seconds) {
 }
 
 std::optional<double> heap_limit_of(const Report& report) {
-  const auto logged = report.value(kGcHeapLimit);
-  return logged ? logged : report.value(kHeapMax);
+  const auto counted = report.value(kHeapMax);
+  return counted ? counted : report.value(kGcHeapLimit);
 }
 
 std::string workers_flag(const Report& report, double workers) {
@@ -61,8 +61,8 @@ std::optional<Diagnosis> diagnose_heap_growth(const Symptoms& symptoms) {
   const std::string rate = per_hour < 600 ? fmt::format("{:.1f} MiB an hour", per_hour)
                                           : fmt::format("{:.0f} MiB a minute", per_hour / 60);
   return Diagnosis{
-      fmt::format("The heap that survives old collections grows by {}. At that rate it reaches the "
-                  "maximum of {:.0f} MiB in about {}.",
+      fmt::format("The heap that survives old collections grows by {}. At that rate the heap of {:.0f} MiB "
+                  "is full in about {}.",
                   rate, *limit / kBytesPerMebibyte, rough_duration(*seconds)),
       "Find what grows by comparing two runs of jcmd PID GC.class_histogram, and restart the JVM "
       "before the heap is full."};
@@ -90,7 +90,7 @@ std::optional<Diagnosis> diagnose_gc_overhead(const Symptoms& symptoms) {
   if (const auto limit = heap_limit_of(report); live && limit && *live >= kCrowdedHeap * *limit) {
     evidence.push_back(fmt::format("{:.0f} of the heap's {:.0f} MiB survived the last old collection.",
                                    *live / kBytesPerMebibyte, *limit / kBytesPerMebibyte));
-    remedy = fmt::format("The heap is too small for its live data: try -Xmx{:.0f}m.",
+    remedy = fmt::format("Try -Xmx{:.0f}m so that the heap is twice its live data.",
                          2 * *live / kBytesPerMebibyte);
   }
   return Diagnosis{fmt::format("{}", fmt::join(evidence, " ")), remedy};
@@ -119,7 +119,7 @@ std::optional<Diagnosis> diagnose_excess_workers(const Symptoms& symptoms) {
   if (!workers || !entitlement || *workers <= std::ceil(*entitlement)) return std::nullopt;
   return Diagnosis{
       fmt::format("{:.0f} GC workers share {:.2f} cores.", *workers, *entitlement),
-      fmt::format("Start the JVM with {}.", workers_flag(symptoms.report, std::ceil(*entitlement)))};
+      fmt::format("Add {} to the JVM's options.", workers_flag(symptoms.report, std::ceil(*entitlement)))};
 }
 
 std::optional<Diagnosis> diagnose_starving_workers(const Symptoms& symptoms) {
@@ -134,9 +134,9 @@ std::optional<Diagnosis> diagnose_starving_workers(const Symptoms& symptoms) {
       "time.",
       *workers, 100 * running, 100 * pauses->paused);
   if (lacks_cpu_for(symptoms, *workers)) {
-    return Diagnosis{
-        evidence + " There are too few free cores for them all, so they wait for each other.",
-        fmt::format("Start the JVM with {}.", workers_flag(symptoms.report, std::round(*workers * running)))};
+    return Diagnosis{evidence + " There are too few free cores for them all, so they wait for each other.",
+                     fmt::format("Add {} to the JVM's options.",
+                                 workers_flag(symptoms.report, std::round(*workers * running)))};
   }
   return Diagnosis{
       evidence,

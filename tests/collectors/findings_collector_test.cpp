@@ -225,7 +225,7 @@ TEST_F(Findings, MoreWorkersThanCoresRoundedUp) {
   EXPECT_THAT(after(5), IsEmpty());
   workers_ = 8;
   EXPECT_THAT(after(5), ElementsAre("gc_workers_exceed_cores"));
-  EXPECT_EQ(remedy(), "Start the JVM with -XX:ParallelGCThreads=4.");
+  EXPECT_EQ(remedy(), "Add -XX:ParallelGCThreads=4 to the JVM's options.");
 }
 
 TEST_F(Findings, WorkersStarveOnlyInPausesThatMatter) {
@@ -255,9 +255,8 @@ TEST_F(Findings, AGrowingHeapComesFirst) {
   exhaustion_seconds_ = 12 * 3600;
   busiest_duty_ = 1;
   EXPECT_THAT(after(5), ElementsAre("heap_growing", "thread_pinned"));
-  EXPECT_THAT(
-      evidence(),
-      HasSubstr("60.0 MiB an hour. At that rate it reaches the maximum of 1024 MiB in about 12 hours"));
+  EXPECT_THAT(evidence(),
+              HasSubstr("60.0 MiB an hour. At that rate the heap of 1024 MiB is full in about 12 hours"));
 }
 
 }  // namespace

@@ -76,6 +76,13 @@ TEST_F(HeapOutlook, AFullCollectionConfirmsGrowthAndARestartForgetsIt) {
   EXPECT_EQ(value(kHeapExhaustion), kAbsent);
 }
 
+TEST_F(HeapOutlook, ParallelCannotFillItsSurvivorSpaces) {
+  collector_.heap_max = 180 * kOutlookMebibyte;
+  tick("[0.005s][info][gc] Using Parallel\n");
+  for (int second = 1; second <= 20; ++second) tick(pause("Full (Ergonomics)", 5 * second));
+  EXPECT_NEAR(value(kHeapExhaustion), 8, 1e-6);
+}
+
 TEST_F(HeapOutlook, SaysSoWhenTheMaximumIsUnknown) {
   collector_.heap_max.reset();
   grow_and_mark();
