@@ -52,6 +52,7 @@ StatusJson cpu_json(const Report& report) {
           {"entitlement_cores", figure_of(report, kEntitlement)},
           {"entitlement_limit", label_of(report, kEntitlementBinding, "limit")},
           {"utilization_ratio", figure_of(report, kProcessCpuUtilization)},
+          {"quota_cores", figure_of(report, kCpuLimit, {"quota"})},
           {"throttled_ratio", figure_of(report, kCgroupThrottledShare)},
           {"waiting_threads", figure_of(report, kThreadsWaitingForCpu)},
           {"covering_limit_cores", figure_of(report, kCoveringLimit)},
@@ -114,6 +115,13 @@ StatusJson busy_thread_json(const BusyThread& thread) {
           {"duty_ratio", json_figure(thread.duty)}};
 }
 
+StatusJson gc_log_path_json(const Collected& collected) {
+  for (const auto& [source, state] : collected.sources) {
+    if (source == Source::kGcLog && state.reason == Reason::kNone) return json_text(printable(state.detail));
+  }
+  return nullptr;
+}
+
 StatusJson outcome_json(const CollectorOutcome& outcome) {
   const ReasonInfo& reason = describe(outcome.state.reason);
   return {{"name", outcome.collector},
@@ -152,6 +160,7 @@ StatusJson target_json(const TargetSnapshot& target) {
   json["pause_kinds"] = pause_kinds_json(report);
   json["pools"] = busiest_pools_json(report);
   json["threads"] = json_array_of(report.busiest_threads, busy_thread_json);
+  json["gc_log"] = gc_log_path_json(target.collected);
   json["collectors"] = json_array_of(target.collected.outcomes, outcome_json);
   return json;
 }

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "collectors/entitlement_collector.h"
-#include "collectors/gc_pause_metrics.h"
 #include "collectors/jvm_stats_collector.h"
 #include "collectors/process_cpu_collector.h"
 #include "collectors/threads_collector.h"
@@ -23,9 +22,7 @@ constexpr std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges{{
     {"jit_cores", &kThreadCpuUsage, {"jit"}},
     {"vm_cores", &kThreadCpuUsage, {"vm"}},
     {"heap_used_bytes", &kHeapUsed},
-    {"heap_committed_bytes", &kHeapCommitted},
     {"heap_max_bytes", &kHeapMax},
-    {"heap_live_bytes", &kGcHeapLive},
 }};
 
 namespace {

@@ -20,7 +20,7 @@ struct ChartedGauge {
   std::array<std::string_view, 2> labels{};
 };
 
-inline constexpr std::size_t kChartedGaugeCount = 13;
+inline constexpr std::size_t kChartedGaugeCount = 11;
 extern const std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges;
 
 struct GaugeStep {

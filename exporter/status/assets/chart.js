@@ -35,13 +35,14 @@ const markPlotter = (draw) => (plot) => {
 };
 
 const { linePlotter } = Dygraph.Plotters;
+// A band reaches down to the series that follows it. dygraphs' columns begin with the time.
 const valueOfNextSeries = (point, plot) => plot.dygraph.getValue(point.idx, plot.seriesIndex + 2);
 
 // The ways to draw a series, as dygraphs' options. Each has a swatch of the same name in page.css.
 const SHAPES = {
   line: { strokeWidth: 2 },
   limit: { strokeWidth: 1.5, strokePattern: [6, 4] },
-  area: { strokeWidth: 1, plotter: [areaPlotter(0.15, () => 0), linePlotter] },
+  area: { strokeWidth: 1, plotter: (plot) => [areaPlotter(0.15, () => 0), linePlotter].forEach((draw) => draw(plot)) },
   layer: { plotter: areaPlotter(0.75, (point) => point.yval_stacked - point.yval) },
   band: { plotter: areaPlotter(0.2, valueOfNextSeries) },
   dots: {
@@ -66,12 +67,16 @@ function nearestIndex(times, time, reach) {
 }
 
 // The series side by side. To dygraphs, null is "no point here" and NaN is a gap.
-function rowsOf(series, toX) {
+function rowsOf(series, { scale, longestStride }) {
   const rows = new Map();
-  series.forEach(({ times, values }, column) => {
+  series.forEach(({ times, values, isSampled }, column) => {
+    const put = (time, value) => {
+      if (!rows.has(time)) rows.set(time, [time * scale, ...series.map(() => null)]);
+      rows.get(time)[column + 1] = value;
+    };
     times.forEach((time, index) => {
-      if (!rows.has(time)) rows.set(time, [toX(time), ...series.map(() => null)]);
-      rows.get(time)[column + 1] = values[index] ?? NaN;
+      if (isSampled && time - times[index - 1] > longestStride) put((time + times[index - 1]) / 2, NaN);
+      put(time, values[index] ?? NaN);
     });
   });
   return [...rows.values()].sort((left, right) => left[0] - right[0]);
@@ -103,7 +108,7 @@ class Chart {
     this.series = allSeries.filter(({ values }) => values.some(isKnown));
     const plotted = this.series.filter(({ shape }) => shape !== 'shade');
     this.node.classList.toggle('is-empty', plotted.length === 0);
-    show(this.absence, plotted.length === 0 && withFlags(whyEmpty));
+    show(this.absence, plotted.length === 0 && whyEmpty);
 
     // dygraphs keeps the options of series that have gone, so another set of series gets another graph.
     const identity = JSON.stringify([plotted.map(({ label }) => label), axis.clock, cssColour('grid')]);
@@ -113,8 +118,9 @@ class Chart {
       this.identity = identity;
     }
     if (plotted.length === 0) return;
-    const rows = rowsOf(plotted, (time) => time * axis.scale);
-    const dateWindow = [axis.from * axis.scale, axis.to * axis.scale];
+    const rows = rowsOf(plotted, axis);
+    const margin = (axis.to - axis.from) / 100;  // so that no mark is cut in half
+    const dateWindow = [(axis.from - margin) * axis.scale, (axis.to + margin) * axis.scale];
     if (this.graph) this.graph.updateOptions({ file: rows, dateWindow });
     else this.graph = new Dygraph(this.canvas, rows, { ...this.options(plotted), dateWindow });
     this.graph.resize();
@@ -134,15 +140,16 @@ class Chart {
       legend: 'never',
       interactionModel: {},
       highlightCircleSize: 0,
-      xRangePad: 4,
       gridLineColor: cssColour('grid'),
       gridLineWidth: 1,
       axisLineColor: cssColour('grid'),
       axisLabelFontSize: 11,
+      xAxisHeight: 22,
+      axisTickSize: 5,
       underlayCallback: (context, area, graph) => this.shade(context, area, graph),
       axes: {
         x: { drawGrid: false, pixelsPerLabel: 80, ...this.axis.options },
-        y: { axisLabelWidth: 52, pixelsPerLabel: 34, axisLabelFormatter: (value) => (value === 0 ? '0' : formatAxis(value)) },
+        y: { axisLabelWidth: 54, pixelsPerLabel: 28, axisLabelFormatter: (value) => (value === 0 ? '0' : formatAxis(value)) },
       },
     };
   }
@@ -170,7 +177,8 @@ class Chart {
       const swatch = element(`i.${shape}`, { style: `color: var(--${colour})` });
       return element('span', swatch, label, describe !== null && element('b', text));
     };
-    show(this.legend, this.series.filter(({ shape }) => shape !== 'none').map(entry));
+    const entries = this.series.filter(({ shape }) => shape !== 'none').map(entry);
+    show(this.legend, this.definition.stacked ? entries.reverse() : entries);
     show(this.moment, isInside && formatTime(time));
     this.cursor.hidden = !isInside;
     if (isInside) this.cursor.style.left = `${this.graph.toDomXCoord(time * scale)}px`;

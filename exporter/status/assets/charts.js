@@ -3,7 +3,7 @@
 const HISTORY_SECONDS = 600;
 const SHORTEST_WINDOW_SECONDS = 60;
 
-const gauge = ({ gauges }, key, look) => ({ times: gauges.time, values: gauges[key], ...look });
+const gauge = ({ gauges }, key, look) => ({ times: gauges.time, values: gauges[key], isSampled: true, ...look });
 
 function cpuSeries({ history }) {
   const { cpu_expected_cores: expected, cpu_upper_cores: upper, cpu_throttled_ratio: throttled } = history.gauges;
@@ -59,7 +59,7 @@ const CHARTS = [
   { id: 'cpu', title: 'CPU, in cores', series: cpuSeries, collector: 'process_cpu', format: formatCores, formatAxis: threeDigits },
   { id: 'roles', title: 'CPU by role, in cores', series: roleSeries, collector: 'threads', format: formatCores, formatAxis: threeDigits, stacked: true },
   { id: 'pauses', title: 'GC pauses', series: pauseSeries, collector: 'gc_pauses', format: formatDuration, formatAxis: formatDuration, inLogs: true, none: 'No pauses in this time.' },
-  { id: 'heap', title: 'Heap', series: heapSeries, collector: 'jvm_stats', format: formatBytes, formatAxis: formatBytes, inLogs: true, binary: true },
+  { id: 'heap', title: 'Heap', series: heapSeries, collector: 'hsperfdata', format: formatBytes, formatAxis: formatBytes, inLogs: true, binary: true },
 ];
 
 const DATE_TICKS = {
@@ -87,14 +87,14 @@ function axisOf(target, status) {
   const clock = target.log ? target.log.clock ?? 'ordinal' : 'live';
   const to = target.log ? Math.max(pauses.time.at(-1), first + 1) : target.last_seen ?? status.time;
   const from = target.log ? first : Math.max(to - HISTORY_SECONDS, Math.min(first, to - SHORTEST_WINDOW_SECONDS));
-  const reach = Math.max(step, status.interval_seconds ?? 0, (to - from) / 50);
-  return { clock, from, to, reach, ...CLOCKS[clock] };
+  const stride = Math.max(step, status.interval_seconds ?? 0);
+  return { clock, from, to, reach: Math.max(stride, (to - from) / 50), longestStride: 3 * stride, ...CLOCKS[clock] };
 }
 
 function whyEmpty({ collector, none }, target) {
   const state = target.collectors?.find(({ name }) => name === collector);
   if (state?.state === 'warming_up') return 'Waiting for the first figures.';
-  if (state?.cause) return `${state.cause} ${state.remedy ?? ''}`;
+  if (state?.cause) return `${state.cause}${state.remedy ? ' Sources, below, says what to do.' : ''}`;
   if (state || target.log) return none ?? 'Nothing was recorded.';
   return target.collectors ? `The ${collector} collector is off.` : 'Nothing was recorded.';
 }

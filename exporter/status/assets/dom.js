@@ -10,7 +10,7 @@ function element(selector, ...children) {
   if (children[0]?.constructor === Object) {
     for (const [name, value] of Object.entries(children.shift())) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter((child) => child !== null && child !== false));
+  node.append(...children.flat().filter((child) => (child ?? false) !== false));
   return node;
 }
 

@@ -14,7 +14,7 @@ function liveFigures({ cpu, pauses, heap, findings }) {
   const about = (...names) => ({ lit: findings.some(({ name }) => names.includes(name)) });
   const entitled = isKnown(cpu.entitlement_cores)
     ? `of ${counted(cpu.entitlement_cores, 'core')} ${LIMIT_NAMES[cpu.entitlement_limit] ?? ''}` : 'cores, limit not known';
-  const hasNoQuota = !isKnown(cpu.throttled_ratio) && isKnown(cpu.entitlement_cores) && cpu.entitlement_limit !== 'override';
+  const hasNoQuota = cpu.throttled_ratio === 0 && !isKnown(cpu.quota_cores);
   const heapLimit = isKnown(heap.max_bytes) ? `of ${formatBytes(heap.max_bytes)}` : 'limit not known';
   const fromLog = !isKnown(heap.used_bytes) && isKnown(heap.after_gc_bytes);
   return element('dl.card.figures',
@@ -22,7 +22,7 @@ function liveFigures({ cpu, pauses, heap, findings }) {
     hasNoQuota ? figure('Throttled', 'No', 'it has no CPU quota')
       : figure('Throttled', formatPercent(cpu.throttled_ratio), 'of quota periods', about('cpu_throttled', 'gc_pauses_throttled')),
     figure('Waiting for CPU', formatCores(cpu.waiting_threads), 'threads on average', about('cpu_contended')),
-    figure('Time in pauses', formatPercent(pauses.time_ratio), 'over the last ten', about('gc_overhead')),
+    figure('Time in pauses', formatPercent(pauses.time_ratio), 'over the last 10 pauses', about('gc_overhead')),
     figure('Longest pause', pauses.longest_seconds === 0 ? 'None' : formatDuration(pauses.longest_seconds), 'in the last minute', about('gc_pauses_throttled')),
     figure(fromLog ? 'Heap after GC' : 'Heap', formatBytes(heap.used_bytes ?? heap.after_gc_bytes), heapLimit, about('heap_growing')));
 }
@@ -39,11 +39,11 @@ function logFigures({ log, heap }) {
 }
 
 function outlook({ cpu, pauses, heap, log }) {
-  const item = (text, value, note = false) => element('li', `${text} `, element('b', value), note && ` ${note}`);
+  const item = (text, value, note = false, selector = 'li') => element(selector, `${text} `, element('b', value), note && ` ${note}`);
   const isLowerBound = cpu.covering_limit_bound === 'lower';
   const items = [
     isKnown(heap.exhaustion_seconds) && item('Heap full in about', formatRoughDuration(heap.exhaustion_seconds),
-      isKnown(heap.growth_bytes_per_second) && `at ${formatBytes(heap.growth_bytes_per_second)}/s`),
+      isKnown(heap.growth_bytes_per_second) && `at ${formatBytes(heap.growth_bytes_per_second)}/s`, 'li.lit'),
     !log && isKnown(pauses.next_collection_seconds) && (pauses.next_collection_seconds < 1
       ? item('Next collection', 'due now') : item('Next collection in about', formatRoughDuration(pauses.next_collection_seconds))),
     isKnown(cpu.covering_limit_cores) && item('CPU limit to cover 99% of recent use:',

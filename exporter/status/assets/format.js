@@ -8,7 +8,7 @@ const threeDigits = (value) => String(value >= 100 ? Math.round(value) : Number(
 const withUnit = (value, unit) => `${threeDigits(value)}\u00a0${unit}`;
 
 const formatCount = orUnknown((count) => count.toLocaleString('en-US'));
-const formatCores = orUnknown((cores) => cores.toFixed(cores < 10 ? 2 : 1));
+const formatCores = orUnknown((cores) => cores.toFixed(cores >= 10 ? 1 : cores > 0 && cores < 0.0995 ? 3 : 2));
 const formatPercent = orUnknown((ratio) => `${(ratio * 100).toFixed(ratio > 0 && ratio < 0.0995 ? 1 : 0)}%`);
 const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 

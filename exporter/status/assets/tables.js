@@ -46,7 +46,7 @@ function pauseKindsTable({ pause_kinds: kinds }) {
 }
 
 // Collectors with the same cause share an entry, as they share the remedy.
-function sourcesCard(collectors) {
+function sourcesCard(collectors, gcLog) {
   const groups = new Map();
   for (const collector of collectors) {
     groups.set(collector.reason, [...(groups.get(collector.reason) ?? []), collector]);
@@ -56,9 +56,10 @@ function sourcesCard(collectors) {
     const { state, cause, remedy } = group[0];
     const details = [...new Set(group.map(({ detail }) => detail).filter(Boolean))];
     return element(`li.${state}${remedy ? '.mendable' : ''}`,
-      element('p', element('span.state', state.replace('_', ' ')), element('span.names', group.map(({ name }) => name).join(', '))),
+      element('p', element('span.state', state.replace('_', ' ')), ' ', element('span.names', group.map(({ name }) => name).join(', '))),
       cause && element('p', cause),
       details.map((detail) => element('p.detail', detail)),
+      state === 'ok' && gcLog && element('p.detail', `GC log: ${gcLog}`),
       remedy && element('p.remedy', withFlags(remedy)));
   };
   const sorted = [...groups.values()].sort((left, right) => urgency(left) - urgency(right));

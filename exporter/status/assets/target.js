@@ -12,7 +12,8 @@ function targetLink(target, isChosen) {
   const findings = target.findings ?? [];
   const state = hasEnded(target) ? 'ended' : findings.length > 0 ? 'troubled' : 'calm';
   const more = findings.length > 1 ? ` (+${findings.length - 1})` : '';
-  const summary = { ended: 'Ended', troubled: findings[0]?.title + more, calm: 'No findings' }[state];
+  const calmSummary = target.log ? counted(target.log.pauses, 'pause') : 'No findings';
+  const summary = { ended: 'Ended', troubled: findings[0]?.title + more, calm: calmSummary }[state];
   const attributes = { href: `#${encodeURIComponent(target.name)}`, title: target.name, 'aria-current': isChosen };
   return element(`a.${state}`, attributes,
     element('span.name', target.name),
@@ -38,10 +39,12 @@ function findingCard({ title, evidence, remedy }) {
 }
 
 // "No findings" must not pass for "all is well" while the rules cannot see.
-function noFindings({ collectors, log }) {
+function noFindings({ collectors }) {
   const note = (kind, title, text) => element(`article.verdict.${kind}`, element('h2', title), element('p', text));
   if (!collectors.some(({ name }) => name === 'findings')) return note('unsure', 'Findings are off', 'The findings collector is disabled.');
-  if (log) return note('calm', 'No findings', 'No rule holds at the end of the log. Rules about CPU need a running JVM.');
+  if (collectors.some(({ name, state }) => name === 'process_cpu' && state === 'warming_up')) {
+    return note('unsure', 'Taking the first samples', 'Findings need a few seconds.');
+  }
   const blind = collectors.filter(({ state, remedy }) => state === 'failed' || (state === 'unavailable' && remedy));
   if (blind.length === 0) return note('calm', 'No findings', 'Nothing that jvmpulse measures is slowing this process now.');
   const names = blind.map(({ name }) => name).join(', ');
@@ -53,10 +56,12 @@ function overview(target) {
     const text = `It was last seen at ${formatTimeOfDay(target.last_seen)}. The charts show its last minutes.`;
     return [heading(target), element('article.verdict.unsure', element('h2', 'This target has ended'), element('p', text))];
   }
+  // Findings need a running JVM.
+  if (target.log) return [heading(target), logFigures(target), outlook(target)];
   return [
     heading(target),
     element('div', { id: 'findings' }, target.findings.length > 0 ? target.findings.map(findingCard) : noFindings(target)),
-    target.log ? logFigures(target) : liveFigures(target),
+    liveFigures(target),
     outlook(target),
   ];
 }
@@ -66,7 +71,7 @@ function details(target, status) {
   const machineTroubles = status.machine?.collectors.filter(({ remedy }) => remedy) ?? [];
   // Of a finished log, only what a flag would have added is news.
   const collectors = target.collectors.filter(({ remedy }) => !target.log || remedy);
-  return [poolsTable(target), threadsTable(target), pauseKindsTable(target), sourcesCard([...collectors, ...machineTroubles])];
+  return [poolsTable(target), threadsTable(target), pauseKindsTable(target), sourcesCard([...collectors, ...machineTroubles], target.gc_log)];
 }
 
 function noTargets() {
