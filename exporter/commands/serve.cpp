@@ -22,7 +22,11 @@ auto fixed_at_start(const Config& config) {
 class Service {
  public:
   Service(ConfigOrigin origin, const Config& config)
-      : origin_(std::move(origin)), first_config_(config), config_(config), sampler_(config) {}
+      : origin_(std::move(origin)),
+        first_config_(config),
+        config_(config),
+        sampler_(config),
+        status_page_(config.telemetry_path) {}
 
   void run(const Signals& signals) {
     Nanos due = steady_now();

@@ -63,6 +63,7 @@ StatusJson StatusPage::status(const std::optional<std::string>& chosen) const {
         {{"name", name}, {"last_seen", json_moment(to_seconds(last_seen) + to_wall_time)}}, name));
   }
   return {{"version", JVMPULSE_VERSION},
+          {"metrics_path", metrics_path_},
           {"time", json_moment(to_seconds(snapshot.wall_time))},
           {"age_seconds", json_figure(to_seconds(now_() - snapshot.taken_at))},
           {"interval_seconds", json_figure(to_seconds(seen.interval))},

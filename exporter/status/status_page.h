@@ -20,7 +20,8 @@ class StatusPage {
   // A target's history outlives it, for those who come to see why it ended. This many are kept.
   static constexpr std::size_t kMaxEndedTargets = 8;
 
-  explicit StatusPage(MonotonicClock clock = steady_now) : now_(std::move(clock)) {}
+  explicit StatusPage(std::string metrics_path, MonotonicClock clock = steady_now)
+      : metrics_path_(std::move(metrics_path)), now_(std::move(clock)) {}
 
   // Call once a tick. `interval` is the time until the next.
   void record(std::shared_ptr<const Snapshot> snapshot, Nanos interval);
@@ -44,6 +45,7 @@ class StatusPage {
   View view(const std::optional<std::string>& chosen) const;
   void forget_ended(Nanos now);
 
+  std::string metrics_path_;
   MonotonicClock now_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> newest_;

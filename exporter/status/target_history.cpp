@@ -68,9 +68,9 @@ void TargetHistory::record(const Snapshot& snapshot, const Report& report) {
   while (!gauges_.empty() && gauges_.front().at < oldest) gauges_.pop_front();
   pauses_.forget_before(oldest);
 
-  if (gauges_.empty() || snapshot.taken_at / kHistoryStep != last_seen_ / kHistoryStep) {
-    gauges_.push_back(read_gauges(to_seconds(snapshot.taken_at), report));
-  }
+  // A step keeps its last sample, so that the charts end on the figures that stand above them.
+  if (!gauges_.empty() && snapshot.taken_at / kHistoryStep == last_seen_ / kHistoryStep) gauges_.pop_back();
+  gauges_.push_back(read_gauges(to_seconds(snapshot.taken_at), report));
   record_pauses(snapshot, report.pauses);
   last_seen_ = snapshot.taken_at;
 }

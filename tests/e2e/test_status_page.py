@@ -119,8 +119,10 @@ def test_one_of_fifty_targets_can_be_found_and_outlives_its_process(browser, sta
 
 
 def test_without_a_target_the_page_says_what_to_try(browser, start_exporter):
-    browser.open(start_exporter("--target.match=^no such process$").url)
+    exporter = start_exporter("--target.match=^no such process$", "--web.telemetry-path=/figures")
+    browser.open(exporter.url)
     browser.wait_for_text("main", "jvmpulse check")
+    assert browser.evaluate("document.querySelector('#links a').href") == exporter.url + "/figures"
     assert browser.console_errors() == []
 
 

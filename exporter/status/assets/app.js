@@ -63,6 +63,8 @@ class Poller {
     setTimeout(() => round === this.round && this.poll(), POLL_MILLISECONDS);
     if (answer.error) return this.showSilence(answer.error);
     this.showFreshness(answer.status);
+    show(byId('links'),
+      element('a', { href: `.${answer.status.metrics_path}` }, 'Metrics'), element('a', { href: 'api/v1/status' }, 'Status as JSON'));
     this.page.show(answer.status);
   }
 

@@ -83,7 +83,7 @@ function rowsOf(series, { scale, longestStride }) {
 }
 
 // A series is {label, colour, shape, times, values}, with an optional describe(index) for the legend. One whose
-// shape is "shade" is a ratio, and tints the background.
+// shape is "strip" is a ratio, shown by the strength of a strip along the top.
 class Chart {
   constructor(definition, onPoint) {
     this.definition = definition;
@@ -106,7 +106,7 @@ class Chart {
   draw(allSeries, axis, whyEmpty) {
     this.axis = axis;
     this.series = allSeries.filter(({ values }) => values.some(isKnown));
-    const plotted = this.series.filter(({ shape }) => shape !== 'shade');
+    const plotted = this.series.filter(({ shape }) => shape !== 'strip');
     this.node.classList.toggle('is-empty', plotted.length === 0);
     show(this.absence, plotted.length === 0 && whyEmpty);
 
@@ -146,7 +146,7 @@ class Chart {
       axisLabelFontSize: 11,
       xAxisHeight: 22,
       axisTickSize: 5,
-      underlayCallback: (context, area, graph) => this.shade(context, area, graph),
+      underlayCallback: (context, area, graph) => this.drawStrips(context, area, graph),
       axes: {
         x: { drawGrid: false, pixelsPerLabel: 80, ...this.axis.options },
         y: { axisLabelWidth: 54, pixelsPerLabel: 28, axisLabelFormatter: (value) => (value === 0 ? '0' : formatAxis(value)) },
@@ -154,14 +154,14 @@ class Chart {
     };
   }
 
-  shade(context, area, graph) {
+  drawStrips(context, area, graph) {
     const toPixel = (time) => Math.max(area.x, Math.round(graph.toDomXCoord(time * this.axis.scale)));
-    for (const { colour, times, values } of this.series.filter(({ shape }) => shape === 'shade')) {
+    for (const { colour, times, values } of this.series.filter(({ shape }) => shape === 'strip')) {
       context.fillStyle = cssColour(colour);
       for (let index = 1; index < times.length; index++) {
         const left = toPixel(times[index - 1]);
-        context.globalAlpha = values[index] > 0 ? 0.04 + 0.16 * values[index] : 0;
-        context.fillRect(left, area.y, toPixel(times[index]) - left, area.h);
+        context.globalAlpha = values[index] > 0 ? 0.2 + 0.8 * values[index] : 0;
+        context.fillRect(left, area.y, toPixel(times[index]) - left, 5);
       }
       context.globalAlpha = 1;
     }

@@ -16,7 +16,7 @@ function cpuSeries({ history }) {
     gauge(history, 'cpu_usage_cores', { label: 'Used', colour: 'app', shape: 'line' }),
     gauge(history, 'cpu_entitlement_cores', { label: 'Entitled', colour: 'limit', shape: 'limit' }),
     throttled.some((ratio) => ratio > 0) && gauge(history, 'cpu_throttled_ratio', {
-      label: 'Throttled', colour: 'alarm', shape: 'shade', describe: (index) => formatPercent(throttled[index]),
+      label: 'Throttled', colour: 'alarm', shape: 'strip', describe: (index) => formatPercent(throttled[index]),
     }),
   ].filter(Boolean);
 }
@@ -95,7 +95,7 @@ function whyEmpty({ collector, none }, target) {
   const state = target.collectors?.find(({ name }) => name === collector);
   if (state?.state === 'warming_up') return 'Waiting for the first figures.';
   if (state?.cause) return `${state.cause}${state.remedy ? ' Sources, below, says what to do.' : ''}`;
-  if (state || target.log) return none ?? 'Nothing was recorded.';
+  if (state || target.log) return none ?? 'The source gives no such figures.';
   return target.collectors ? `The ${collector} collector is off.` : 'Nothing was recorded.';
 }
 

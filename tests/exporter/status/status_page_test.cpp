@@ -42,7 +42,7 @@ class StatusPageTest : public testing::Test {
   Nanos now_ = 1000s;
   Nanos wall_clock_jump_{};
   std::vector<CollectorOutcome> outcomes_;
-  StatusPage page_{[this] { return now_; }};
+  StatusPage page_{"/metrics", [this] { return now_; }};
 };
 
 TEST_F(StatusPageTest, ShowsWhatTheCollectorsWroteAndNullForTheRest) {
@@ -109,7 +109,9 @@ TEST_F(StatusPageTest, HistoryIsTenMinutesOfAtMostOnePointAStepAtAnyInterval) {
     for (Nanos passed{}; passed < 20min; passed += interval) tick(report, interval);
     const StatusJson times = gauges().at("time");
     EXPECT_EQ(times.size(), points);
-    EXPECT_EQ(times.back().get<double>() - times.front().get<double>(), 600);
+    EXPECT_THAT(times.front().get<double>() - to_seconds(wall_time()),
+                testing::AllOf(testing::Ge(-600), testing::Lt(-598)));
+    EXPECT_EQ(times.back(), to_seconds(wall_time()));
     EXPECT_EQ(pauses().at("time").size(), points);
     EXPECT_EQ(target().at("history").at("step_seconds"), 2);
   }
@@ -185,7 +187,7 @@ TEST_F(StatusPageTest, OutsideTextGivesValidJsonWithoutMarkup) {
 }
 
 TEST(StatusPageConcurrent, EachAnswerIsOfOneTick) {
-  StatusPage page;
+  StatusPage page("/metrics");
   const auto record = [&](int tick) {
     Snapshot snapshot{.taken_at = tick * kHistoryStep, .targets = {{.name = "shop"}}};
     snapshot.targets[0].collected.report.add(kProcessCpuUsage, tick);
