@@ -1,5 +1,7 @@
 #include "collectors/sources/file.h"
 
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <array>
@@ -58,6 +60,13 @@ Result<std::string> File::read_all(std::size_t limit) const {
 std::uint64_t File::next_data(std::uint64_t offset) const {
   const off_t data = ::lseek(descriptor_.number(), static_cast<off_t>(offset), SEEK_DATA);
   return data < 0 ? offset : static_cast<std::uint64_t>(data);
+}
+
+bool File::is_generated() const {
+  struct statfs system {};
+  if (::fstatfs(descriptor_.number(), &system) != 0) return false;
+  return system.f_type == PROC_SUPER_MAGIC || system.f_type == CGROUP_SUPER_MAGIC ||
+         system.f_type == CGROUP2_SUPER_MAGIC;
 }
 
 Result<struct stat> File::status() const {

@@ -49,6 +49,8 @@ class File {
   // Where the data after a hole at `offset` begins; `offset` itself if there is no hole or no data after it.
   std::uint64_t next_data(std::uint64_t offset) const;
   Result<struct stat> status() const;
+  // Whether it is of procfs or a cgroup, where each read gives the present.
+  bool is_generated() const;
   const std::string& path() const { return path_; }
 
  private:

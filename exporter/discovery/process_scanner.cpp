@@ -5,15 +5,18 @@
 namespace jvmpulse {
 namespace {
 
-constexpr std::size_t kFewestTurnsPerTick = 4;
+constexpr std::size_t kFewestTurnsPerTick = 2;
 
 }  // namespace
 
 Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::set<int>& settled) {
   ++tick_;
-  if (auto problem = update_listing(settled)) return std::move(*problem);
+  if (auto problem = listing_is_due(settled) ? update_listing(settled) : std::nullopt)
+    return std::move(*problem);
   std::vector<Sighting> sightings;
-  std::size_t turns = std::max(kFewestTurnsPerTick, seen_.size() / kLongestRoundInTicks + 1);
+  const auto is_program = [](const auto& entry) { return !entry.second.stat.kernel_thread; };
+  const auto programs = static_cast<std::size_t>(std::count_if(seen_.begin(), seen_.end(), is_program));
+  std::size_t turns = std::max(kFewestTurnsPerTick, programs / kLongestRoundInTicks + 1);
   auto entry = seen_.lower_bound(next_turn_);
   for (std::size_t left = seen_.size(); left > 0; --left, ++entry) {
     if (entry == seen_.end()) entry = seen_.begin();
@@ -29,9 +32,20 @@ Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::se
   return sightings;
 }
 
+// To list the processes, the kernel walks every thread. So that is put off while it has given out no new pid.
+bool ProcessScanner::listing_is_due(const std::set<int>& settled) {
+  if (!host_->own_pid_namespace) return true;
+  const std::string load = files_.read(host_->procfs, "loadavg").optional().value_or("");
+  const std::string before = std::exchange(newest_pid_, load.substr(load.rfind(' ') + 1));
+  // lxcfs and gVisor make that number up, hence the longest wait.
+  return newest_pid_ != before || settled != settled_ || listed_in_ == 0 || tick_ >= listed_in_ + kYoungTicks;
+}
+
 std::optional<Problem> ProcessScanner::update_listing(const std::set<int>& settled) {
   const auto pids = host_->procfs.list_numbers();
+  listed_in_ = pids ? tick_ : 0;
   if (!pids) return pids.problem();
+  settled_ = settled;
   std::erase_if(seen_, [&](const auto& entry) {
     return settled.contains(entry.first) || !std::binary_search(pids->begin(), pids->end(), entry.first);
   });

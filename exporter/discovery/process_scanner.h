@@ -21,12 +21,15 @@ class ProcessScanner {
     TaskStat stat;
   };
 
-  explicit ProcessScanner(std::shared_ptr<const Host> host) : host_(std::move(host)) {}
+  explicit ProcessScanner(std::shared_ptr<const Host> host) : host_(std::move(host)), files_(host_) {}
 
   // Once a tick. The pids of `settled` are left alone, and count as new when they leave it.
   Result<std::vector<Sighting>> scan(const std::set<int>& settled);
   // Makes every process new.
-  void forget() { seen_.clear(); }
+  void forget() {
+    seen_.clear();
+    listed_in_ = 0;
+  }
 
  private:
   struct Seen {
@@ -35,11 +38,16 @@ class ProcessScanner {
     std::uint64_t reported_in = 0;
   };
 
+  bool listing_is_due(const std::set<int>& settled);
   std::optional<Problem> update_listing(const std::set<int>& settled);
   void visit(int pid, Seen& seen, std::vector<Sighting>& sightings) const;
 
   std::shared_ptr<const Host> host_;
+  PolledFiles files_;
   std::map<int, Seen> seen_;
+  std::set<int> settled_;
+  std::string newest_pid_;
+  std::uint64_t listed_in_ = 0;
   std::uint64_t tick_ = 0;
   int next_turn_ = 0;
 };

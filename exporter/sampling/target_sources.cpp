@@ -17,8 +17,8 @@ void schedule_if(bool needed, std::optional<Guarded>& source, std::vector<Job>& 
 void TargetSources::schedule(const FoundTarget& target, const CollectorSet& collectors,
                              std::vector<Job>& jobs) {
   if (const auto& process = target.process) {
-    schedule_if(true, process_, jobs, process);  // it also tells when the process has ended
-    schedule_if(collectors.needs(Source::kThreads), threads_, jobs, process);
+    schedule_if(collectors.needs(Source::kThreads), threads_, jobs, process, cpu_clock_);
+    schedule_if(true, process_, jobs, process, cpu_clock_);  // it also tells when the process has ended
     schedule_if(collectors.needs(Source::kLimits), limits_, jobs, process);
     schedule_if(collectors.needs(Source::kJvmStats), jvm_stats_, jobs, process);
   }

@@ -23,6 +23,7 @@ class TargetSources {
   Nanos cost_of(Source source) const;
 
  private:
+  std::shared_ptr<CpuClock> cpu_clock_ = std::make_shared<CpuClock>();
   std::optional<GuardedRead<ProcessSource, ProcessReading>> process_;
   std::optional<GuardedRead<ThreadSource, ThreadActivity>> threads_;
   std::optional<GuardedRead<LimitsSource, CpuLimits>> limits_;

@@ -10,15 +10,15 @@ namespace {
 
 constexpr std::chrono::seconds kRetryLocatingAfter{10};
 
-Result<double> read_quota_cores(const CgroupLineage& cgroup, const std::string& level) {
+Result<double> read_quota_cores(PolledFiles& files, const CgroupLineage& cgroup, const std::string& level) {
   const std::string name = level + (cgroup.v2 ? "cpu.max" : "cpu.cfs_quota_us");
-  auto text = cgroup.mount.read_kernel_file(name);
+  auto text = files.read(cgroup.mount, name);
   // The root has no such file, and neither has a cgroup whose parent keeps the controller to itself.
   if (text.failed_with(Reason::kNotFound)) text = std::string("max");
   if (!text) return text.problem();
   auto cores = parse_quota_cores(*text);
   if (!cores && !cgroup.v2) {
-    const auto period = cgroup.mount.read_kernel_file(level + "cpu.cfs_period_us");
+    const auto period = files.read(cgroup.mount, level + "cpu.cfs_period_us");
     if (!period) return period.problem();
     cores = parse_quota_cores(*text + ' ' + *period);
   }
@@ -26,10 +26,10 @@ Result<double> read_quota_cores(const CgroupLineage& cgroup, const std::string& 
   return Problem{Reason::kMalformed, cgroup.mount.path_of(name) + ": not a quota and a period"};
 }
 
-std::optional<int> read_cpuset_cpus(const CgroupLineage& cgroup) {
+std::optional<int> read_cpuset_cpus(PolledFiles& files, const CgroupLineage& cgroup) {
   for (const std::string& level : cgroup.levels) {
     for (const char* name : {cgroup.v2 ? "cpuset.cpus.effective" : "cpuset.effective_cpus", "cpuset.cpus"}) {
-      const auto text = cgroup.mount.read_kernel_file(level + name);
+      const auto text = files.read(cgroup.mount, level + name);
       if (const auto count = text ? count_cpu_list(*text) : std::nullopt) return count;
     }
   }
@@ -38,11 +38,12 @@ std::optional<int> read_cpuset_cpus(const CgroupLineage& cgroup) {
 
 }  // namespace
 
-LimitsSource::LimitsSource(std::shared_ptr<const Process> process) : process_(std::move(process)) {}
+LimitsSource::LimitsSource(std::shared_ptr<const Process> process)
+    : process_(std::move(process)), files_(process_->host) {}
 
 Result<CpuLimits> LimitsSource::read() {
   CpuLimits limits{.at = process_->host->now()};
-  if (const auto status = process_->directory.read_kernel_file("status")) {
+  if (const auto status = files_.read(process_->directory, "status")) {
     limits.affinity_cpus = count_cpu_list(find_keyed_line(*status, "Cpus_allowed_list:").value_or(""));
   }
   if (may_be_partition_) {
@@ -55,12 +56,13 @@ Result<CpuLimits> LimitsSource::read() {
 }
 
 Result<CgroupCpu> LimitsSource::read_cgroup(std::chrono::nanoseconds now) {
-  auto membership = process_->directory.read_kernel_file("cgroup");
+  auto membership = files_.read(process_->directory, "cgroup");
   if (membership.failed_with(Reason::kNotFound)) return CgroupCpu{};  // a kernel without cgroups
   if (!membership) return membership.problem();
   if (*membership != membership_ || (locate_again_at_ && now >= *locate_again_at_)) {
     membership_ = std::move(*membership);
     locate_again_at_.reset();
+    files_.forget();
     cpu_ = locate_cgroup(*process_, membership_, "cpu");
     cpuset_ = locate_cgroup(*process_, membership_, "cpuset");
     unified_ = locate_cgroup(*process_, membership_, "pressure");  // no v1 hierarchy has that name
@@ -70,26 +72,26 @@ Result<CgroupCpu> LimitsSource::read_cgroup(std::chrono::nanoseconds now) {
   return cgroup;
 }
 
-Result<CgroupCpu> LimitsSource::read_located() const {
+Result<CgroupCpu> LimitsSource::read_located() {
   CgroupCpu result;
-  if (cpuset_) result.cpuset_cpus = read_cpuset_cpus(*cpuset_);
+  if (cpuset_) result.cpuset_cpus = read_cpuset_cpus(files_, *cpuset_);
   if (membership_.empty() || cpu_.failed_with(Reason::kNotFound)) return result;
   if (!cpu_) return cpu_.problem();
 
   const std::string* governing = &cpu_->levels.front();
   for (const std::string& level : cpu_->levels) {
-    const auto cores = read_quota_cores(*cpu_, level);
+    const auto cores = read_quota_cores(files_, *cpu_, level);
     if (!cores) return cores.problem();
     if (std::isinf(*cores) || (result.quota_cores && *result.quota_cores <= *cores)) continue;
     result.quota_cores = *cores;
     governing = &level;
   }
-  if (const auto text = cpu_->mount.read_kernel_file(*governing + "cpu.stat")) {
+  if (const auto text = files_.read(cpu_->mount, *governing + "cpu.stat")) {
     result.throttling = parse_throttling(*text);
     result.throttling_origin = membership_ + *governing;
   }
   if (unified_) {
-    const auto text = unified_->mount.read_kernel_file(unified_->levels.front() + "cpu.pressure");
+    const auto text = files_.read(unified_->mount, unified_->levels.front() + "cpu.pressure");
     if (text) result.pressure = parse_pressure(*text);
   }
   return result;

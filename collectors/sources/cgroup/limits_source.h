@@ -15,9 +15,10 @@ class LimitsSource {
 
  private:
   Result<CgroupCpu> read_cgroup(std::chrono::nanoseconds now);
-  Result<CgroupCpu> read_located() const;
+  Result<CgroupCpu> read_located();
 
   std::shared_ptr<const Process> process_;
+  PolledFiles files_;
   bool may_be_partition_ = true;
   std::string membership_;
   std::optional<std::chrono::nanoseconds> locate_again_at_;

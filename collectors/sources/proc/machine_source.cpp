@@ -5,14 +5,14 @@
 namespace jvmpulse {
 
 Result<MachineReading> MachineSource::read() {
-  const auto text = host_->procfs.read_kernel_file("stat");
+  const auto text = files_.read(host_->procfs, "stat");
   if (!text) return Problem{Reason::kReadError, text.problem().detail};
   const auto stat = parse_machine_stat(*text);
   if (!stat) return Problem{Reason::kMalformed, host_->procfs.path_of("stat") + ": no readable cpu lines"};
   MachineReading reading{.at = host_->now(), .cpu = *stat};
   advance(reading);
   reading.cpu = steadied_;
-  if (const auto pressure = host_->procfs.read_kernel_file("pressure/cpu")) {
+  if (const auto pressure = files_.read(host_->procfs, "pressure/cpu")) {
     reading.pressure = parse_pressure(*pressure);
   }
   return reading;

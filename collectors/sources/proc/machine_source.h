@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/sources/proc/host.h"
+#include "collectors/sources/proc/held_files.h"
 #include "collectors/sources/proc/readings.h"
 
 namespace jvmpulse {
@@ -9,7 +9,7 @@ namespace jvmpulse {
 // offline, and steal leaps when a guest migrates. So only the believable steps are added up.
 class MachineSource {
  public:
-  explicit MachineSource(std::shared_ptr<const Host> host) : host_(std::move(host)) {}
+  explicit MachineSource(std::shared_ptr<const Host> host) : host_(std::move(host)), files_(host_) {}
 
   Result<MachineReading> read();
 
@@ -17,6 +17,7 @@ class MachineSource {
   void advance(const MachineReading& raw);
 
   std::shared_ptr<const Host> host_;
+  PolledFiles files_;
   std::optional<MachineReading> previous_raw_;
   MachineStat steadied_;
 };

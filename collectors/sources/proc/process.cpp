@@ -1,7 +1,6 @@
 #include "collectors/sources/proc/process.h"
 
 #include <array>
-#include <ctime>
 
 #include "collectors/sources/text.h"
 
@@ -22,6 +21,18 @@ std::optional<int> innermost_pid(std::string_view status) {
   return parse_integer<int>(pids.substr(pids.find_last_of(" \t") + 1));
 }
 
+Result<TaskStat> task_stat_in(std::string_view text, const Directory& directory, const std::string& name) {
+  if (auto stat = parse_task_stat(text)) return std::move(*stat);
+  return Problem{Reason::kMalformed, directory.path_of(name) + ": not the fields of a stat file"};
+}
+
+Result<TaskStat> unless_ended(const Process& process, Result<TaskStat> stat) {
+  const bool gone =
+      stat ? stat->started != process.started || stat->ended() : stat.failed_with(Reason::kNotFound);
+  if (gone) return Problem{Reason::kProcessGone, "process " + std::to_string(process.pid) + " has ended"};
+  return stat;
+}
+
 }  // namespace
 
 Result<TaskStat> read_task_stat(const Directory& directory, const std::string& name) {
@@ -29,9 +40,7 @@ Result<TaskStat> read_task_stat(const Directory& directory, const std::string& n
   if (!file) return file.problem();
   std::array<char, 2048> buffer;
   const auto text = file->read_at(0, buffer);
-  if (!text) return text.problem();
-  if (auto stat = parse_task_stat(*text)) return std::move(*stat);
-  return Problem{Reason::kMalformed, file->path() + ": not the fields of a stat file"};
+  return text ? task_stat_in(*text, directory, name) : text.problem();
 }
 
 std::vector<std::string> read_arguments(const Directory& process_directory) {
@@ -62,19 +71,11 @@ Result<Process> Process::open(std::shared_ptr<const Host> host, int pid) {
                  .arguments = std::move(arguments)};
 }
 
-Result<TaskStat> Process::read_stat() const {
-  auto stat = read_task_stat(directory, "stat");
-  const bool gone = stat ? stat->started != started || stat->ended() : stat.failed_with(Reason::kNotFound);
-  if (gone) return Problem{Reason::kProcessGone, "process " + std::to_string(pid) + " has ended"};
-  return stat;
-}
+Result<TaskStat> Process::read_stat() const { return unless_ended(*this, read_task_stat(directory, "stat")); }
 
-std::optional<std::chrono::nanoseconds> Process::read_cpu_clock() const {
-  clockid_t clock{};
-  timespec time{};
-  if (!host->own_pid_namespace || ::clock_getcpuclockid(pid, &clock) != 0) return std::nullopt;
-  if (::clock_gettime(clock, &time) != 0) return std::nullopt;
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+Result<TaskStat> Process::read_stat(PolledFiles& files) const {
+  const auto text = files.read(directory, "stat");
+  return unless_ended(*this, text ? task_stat_in(*text, directory, "stat") : text.problem());
 }
 
 }  // namespace jvmpulse

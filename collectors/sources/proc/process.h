@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "collectors/sources/cgroup/cgroup_parsers.h"
-#include "collectors/sources/proc/host.h"
+#include "collectors/sources/proc/held_files.h"
 #include "collectors/sources/proc/proc_parsers.h"
 
 namespace jvmpulse {
@@ -20,8 +20,7 @@ struct Process {
 
   // Fails with kProcessGone once the process has ended or its pid belongs to another.
   Result<TaskStat> read_stat() const;
-  // The exact CPU time of all its threads, past and present; empty under another namespace's procfs.
-  std::optional<std::chrono::nanoseconds> read_cpu_clock() const;
+  Result<TaskStat> read_stat(PolledFiles& files) const;
   // Its "/", inside which paths and links resolve. Closed to another uid or gid.
   Result<Directory> open_root() const { return directory.as_root("root"); }
 

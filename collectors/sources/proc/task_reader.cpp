@@ -13,14 +13,6 @@ Result<T> missing_means_ended(Result<T> result) {
 
 }  // namespace
 
-std::unique_ptr<HeldFile> HeldFile::try_hold(File file, const Host& host) {
-  if (host.spare_descriptors->fetch_sub(1) > 0) {
-    return std::make_unique<HeldFile>(std::move(file), host.spare_descriptors);
-  }
-  ++*host.spare_descriptors;
-  return nullptr;
-}
-
 Result<TaskReader> TaskReader::open(const Process& process) {
   auto tasks = process.directory.subdirectory("task");
   if (!tasks) return tasks.problem();

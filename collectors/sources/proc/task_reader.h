@@ -6,25 +6,6 @@
 
 namespace jvmpulse {
 
-// A thread's times file, kept open at the cost of one of the host's spare descriptors.
-class HeldFile {
- public:
-  // Empty when no descriptor is spare.
-  static std::unique_ptr<HeldFile> try_hold(File file, const Host& host);
-
-  HeldFile(File file, std::shared_ptr<std::atomic<int>> spare)
-      : file_(std::move(file)), spare_(std::move(spare)) {}
-  HeldFile(const HeldFile&) = delete;
-  HeldFile& operator=(const HeldFile&) = delete;
-  ~HeldFile() { ++*spare_; }
-
-  const File& file() const { return file_; }
-
- private:
-  File file_;
-  std::shared_ptr<std::atomic<int>> spare_;
-};
-
 // The files under /proc/PID/task. A thread that has ended gives kProcessGone.
 class TaskReader {
  public:

@@ -34,7 +34,7 @@ std::optional<Problem> ThreadSource::sample() {
   const auto total = read_total();
   if (!total) return total.problem();
   activity_.at = process_->host->now();
-  refresh_where(/*only_active=*/true);
+  refresh_active();
   check_some_names();
 
   const auto sweep_is_due = [&] {
@@ -45,7 +45,7 @@ std::optional<Problem> ThreadSource::sample() {
     if (auto problem = reconcile_with_listing()) return problem;
   }
   if (sweep_is_due()) {
-    refresh_where(/*only_active=*/false);
+    refresh_all();
     if (membership_in_doubt_) trouble_ = reconcile_with_listing();
     if (trouble_) return std::exchange(trouble_, {});
     ++activity_.sweeps;
@@ -57,20 +57,36 @@ std::optional<Problem> ThreadSource::sample() {
 }
 
 Result<ThreadSource::Time> ThreadSource::read_total() const {
-  if (const auto clock = process_->read_cpu_clock()) return *clock;
+  if (const auto clock = clock_->read(*process_)) return clock->cpu;
   const auto stat = process_->read_stat();
   if (!stat) return stat.problem();
   return stat->user + stat->system;
 }
 
-void ThreadSource::refresh_where(bool only_active) {
-  for (auto entry = threads_.begin(); entry != threads_.end();) {
-    Thread& thread = entry->second;
-    const bool active = activity_.at < thread.active_until;
-    if (!active) thread.held.reset();
-    const bool due = thread.read_in_tick != tick_ && (active || !only_active);
-    entry = due && !refresh(entry->first, thread) ? retire(entry) : std::next(entry);
+void ThreadSource::refresh_active() {
+  for (auto next = active_.begin(); next != active_.end();) {
+    const auto [tid, thread] = *next++;
+    const bool is_active = activity_.at < thread->active_until;
+    // One that has fallen idle has its name checked now, since it gets no more turns.
+    if (is_active ? !refresh(tid, *thread) : thread->name_in_doubt && !check_identity(tid, *thread)) {
+      retire(threads_.find(tid));
+    } else if (!is_active) {
+      thread->held.reset();
+      active_.erase(tid);
+    }
   }
+}
+
+void ThreadSource::refresh_all() {
+  for (auto entry = threads_.begin(); entry != threads_.end();) {
+    const bool due = entry->second.read_in_tick != tick_;
+    entry = due && !refresh(entry->first, entry->second) ? retire(entry) : std::next(entry);
+  }
+}
+
+void ThreadSource::mark_active(int tid, Thread& thread) {
+  if (activity_.at >= thread.active_until) active_[tid] = &thread;
+  thread.active_until = activity_.at + kActiveFor;
 }
 
 // Any other trouble, such as a shortage of descriptors, fails this tick but forgets no thread.
@@ -95,7 +111,7 @@ bool ThreadSource::refresh(int tid, Thread& thread) {
   if (may_be_another && !check_identity(tid, thread)) return false;
   thread.name_in_doubt = !may_be_another;
   credit(ThreadChange::Kind::kRan, tid, thread, *times);
-  thread.active_until = activity_.at + kActiveFor;
+  mark_active(tid, thread);
   if (opened && tasks_->is_live()) thread.held = HeldFile::try_hold(std::move(*opened), *process_->host);
   return true;
 }
@@ -115,14 +131,15 @@ bool ThreadSource::check_identity(int tid, Thread& thread) {
 // A JVM's threads name themselves, so only one that ran can have a new name. They take turns.
 void ThreadSource::check_some_names() {
   std::size_t checks = 0;
-  auto entry = threads_.lower_bound(next_name_check_);
-  for (std::size_t left = threads_.size(); left > 0 && checks < kNameChecksPerTick; --left) {
-    if (entry == threads_.end()) entry = threads_.begin();
-    const bool due = entry->second.name_in_doubt;
-    checks += due ? 1 : 0;
-    entry = due && !check_identity(entry->first, entry->second) ? retire(entry) : std::next(entry);
+  auto next = active_.lower_bound(next_name_check_);
+  for (std::size_t left = active_.size(); left > 0 && checks < kNameChecksPerTick; --left) {
+    if (next == active_.end()) next = active_.begin();
+    const auto [tid, thread] = *next++;
+    if (!thread->name_in_doubt) continue;
+    ++checks;
+    next_name_check_ = tid + 1;
+    if (!check_identity(tid, *thread)) retire(threads_.find(tid));
   }
-  next_name_check_ = entry == threads_.end() ? 0 : entry->first;
 }
 
 std::optional<Problem> ThreadSource::reconcile_with_listing() {
@@ -153,7 +170,7 @@ void ThreadSource::adopt(int tid) {
   thread.name = stat->comm;
   thread.read_in_tick = tick_;
   // A newborn still bears its parent's name, and is likely to run on.
-  if (activity_.sweeps > 0) thread.active_until = activity_.at + kActiveFor;
+  if (activity_.sweeps > 0) mark_active(tid, thread);
   credit(ThreadChange::Kind::kFound, tid, thread, *times);
   activity_.changes.back().name = thread.name;
 }
@@ -161,6 +178,7 @@ void ThreadSource::adopt(int tid) {
 ThreadSource::Threads::iterator ThreadSource::retire(Threads::iterator thread) {
   activity_.changes.push_back({.kind = ThreadChange::Kind::kEnded, .tid = thread->first});
   membership_in_doubt_ = true;
+  active_.erase(thread->first);
   return threads_.erase(thread);
 }
 

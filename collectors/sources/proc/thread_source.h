@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "collectors/sources/proc/cpu_clock.h"
 #include "collectors/sources/proc/task_reader.h"
 #include "collectors/sources/proc/thread_activity.h"
 
@@ -18,9 +19,11 @@ class ThreadSource {
   using Time = std::chrono::nanoseconds;
   static constexpr Time kLongestBetweenSweeps = std::chrono::minutes(1);
   static constexpr Time kActiveFor = std::chrono::seconds(30);
-  static constexpr std::size_t kNameChecksPerTick = 16;
+  static constexpr std::size_t kNameChecksPerTick = 4;
 
-  explicit ThreadSource(std::shared_ptr<const Process> process) : process_(std::move(process)) {}
+  explicit ThreadSource(std::shared_ptr<const Process> process,
+                        std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
+      : process_(std::move(process)), clock_(std::move(clock)) {}
 
   Result<ThreadActivity> read();
   Time tolerance() const;
@@ -39,7 +42,9 @@ class ThreadSource {
 
   std::optional<Problem> sample();
   Result<Time> read_total() const;
-  void refresh_where(bool only_active);
+  void refresh_active();
+  void refresh_all();
+  void mark_active(int tid, Thread& thread);
   // These two answer false if the thread has ended.
   bool refresh(int tid, Thread& thread);
   bool check_identity(int tid, Thread& thread);
@@ -52,9 +57,11 @@ class ThreadSource {
   bool still_lives(const Result<T>& failed_read);
 
   std::shared_ptr<const Process> process_;
+  std::shared_ptr<CpuClock> clock_;
   std::optional<TaskReader> tasks_;
   Threads threads_;
-  ThreadActivity activity_;  // its changes wait here until a read succeeds
+  std::map<int, Thread*> active_;  // those that ran lately, so that a tick never walks the idle
+  ThreadActivity activity_;        // its changes wait here until a read succeeds
   std::optional<Problem> trouble_;
   std::uint64_t tick_ = 0;
   bool membership_in_doubt_ = true;
