@@ -62,7 +62,7 @@ def print_costs(classes, cases, scrapes):
 
 
 def print_throughput(classes, folder, pairs=12, seconds=4):
-    """The JVM wants every core, so whatever jvmpulse uses is taken from it. The order within pairs alternates."""
+    """The JVM wants every core, so what jvmpulse uses is taken from it. The order within pairs alternates."""
     arguments = [f"pool=busy:{os.cpu_count()}:1", "pool=idle:2000:0", "garbage=100"]
     with Jvm(classes, *arguments, options=[f"-Xlog:{DETAILED_LOG}:file={folder}/gc.log"]) as jvm:
         def work_rate(watched):
@@ -72,7 +72,8 @@ def print_throughput(classes, folder, pairs=12, seconds=4):
                 return (jvm.report()["work"] - work) / (time.monotonic() - started)
 
         work_rate(False)
-        rates = [{watched: work_rate(watched) for watched in (pair % 2 == 0, pair % 2 == 1)} for pair in range(pairs)]
+        orders = [(pair % 2 == 0, pair % 2 == 1) for pair in range(pairs)]
+        rates = [{watched: work_rate(watched) for watched in order} for order in orders]
     changes = [100 * (rate[True] / rate[False] - 1) for rate in rates]
     noise = 2 * statistics.stdev(changes) / math.sqrt(pairs)
     print(f"\nThe JVM's throughput while watched: {statistics.mean(changes):+.1f}% ± {noise:.1f}%"

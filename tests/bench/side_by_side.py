@@ -41,7 +41,7 @@ def timed_scrape(url):
 
 
 class KernelMemory:
-    """A memory cgroup, which counts what open descriptors pin. Without the right to make one, it is unknown."""
+    """A memory cgroup, which counts what open descriptors pin. Unknown without the right to make one."""
 
     def __enter__(self):
         v1 = Path("/sys/fs/cgroup/memory")
@@ -70,8 +70,8 @@ def start_peer(folder, mark, prefix):
         address = "127.0.0.1:%d" % probe.getsockname()[1]
     rule = {"name": "{{.PID}}", "comm": ["java"], "cmdline": [mark]}
     (folder / "peer.yml").write_text(json.dumps({"process_names": [rule]}))
-    peer = Server([*prefix, "prometheus-process-exporter", "-gather-smaps=false", f"-config.path={folder}/peer.yml",
-                   f"-web.listen-address={address}"], folder / "peer.log", r"Listening on.* address=(\S+)")
+    flags = ["-gather-smaps=false", f"-config.path={folder}/peer.yml", f"-web.listen-address={address}"]
+    peer = Server([*prefix, "prometheus-process-exporter", *flags], folder / "peer.log", "(Listening on)")
     peer.url = "http://" + address
     return peer
 
@@ -86,7 +86,8 @@ def compare(classes, arguments, scrapes, jvms=1, gc_log=False):
             stack.enter_context(Jvm(classes, *arguments, options=[mark, *log]))
         memories = [stack.enter_context(KernelMemory()) for _ in range(2)]
         ours = Exporter(folder / "jvmpulse.log", f"--target.match={mark}", prefix=memories[0].prefix)
-        servers = [stack.enter_context(ours), stack.enter_context(start_peer(folder, mark, memories[1].prefix))]
+        servers = [stack.enter_context(ours)]
+        servers.append(stack.enter_context(start_peer(folder, mark, memories[1].prefix)))
 
         due = time.monotonic()
         rounds = []

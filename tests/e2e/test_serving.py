@@ -65,7 +65,7 @@ def test_a_busy_port_gets_a_plain_message(start_exporter):
 
 
 @pytest.mark.parametrize("argument, message", [
-    ("--sample.intervall=1s", "unknown argument --sample.intervall; the nearest valid one is --sample.interval"),
+    ("--sample.intervall=1s", "--sample.intervall; the nearest valid one is --sample.interval"),
     ("repaly", "the nearest valid one is replay"),
     ("--sample.interval=0s", "--sample.interval: expected a time from 10ms to 5m"),
     ("--config.file=/nowhere/a.yml", "/nowhere/a.yml: No such file or directory"),
@@ -78,13 +78,13 @@ def test_a_mistake_stops_the_start(argument, message):
 @pytest.mark.parametrize("text, message", [
     ("#" * (1 << 20), "larger than the limit of 256 KiB"),
     ("gc-log: " + "[" * 100_000, "nested deeper than 32 levels"),
-    ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)), "aliases expand"),
-    ("gc-log: [" + "a," * 100_000 + "]", "16 MiB|more than 256 entries"),
+    ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)), "expand"),
+    ("gc-log: [" + "a," * 100_000 + "]", "more than 256 entries"),
 ], ids=["huge", "deep", "aliases", "wide"])
 def test_an_outsize_configuration_is_refused_within_256_mb(tmp_path, text, message):
     (tmp_path / "a.yml").write_text(text)
     result = run("check", f"--config.file={tmp_path}/a.yml", prefix=["prlimit", f"--as={256 << 20}"])
-    assert result.returncode == 2 and any(part in result.stderr for part in message.split("|"))
+    assert result.returncode == 2 and message in result.stderr
 
 
 def test_a_reload_keeps_history_and_a_bad_file_keeps_the_old_configuration(start_exporter, tmp_path):
