@@ -15,7 +15,7 @@ RUN CXXFLAGS="-D_FORTIFY_SOURCE=2 -fstack-protector-strong" && export CXXFLAGS C
  && cmake --build /build --target jvmpulse --parallel "$(nproc)" \
  && install -D --strip /build/jvmpulse /image/usr/bin/jvmpulse \
  && install -D -m 644 /civetweb/LICENSE.md /image/usr/share/doc/civetweb/copyright \
- && gather-runtime /image/usr/bin/jvmpulse /image
+ && gather-runtime /image/usr/bin/jvmpulse /image libcli11-dev libjs-dygraphs nlohmann-json3-dev
 RUN cpack --config /build/CPackConfig.cmake -B /package
 
 # A package for Debian 13: docker build --target deb --output . .
