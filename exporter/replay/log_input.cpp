@@ -27,12 +27,21 @@ constexpr auto kForeignOpenings = std::to_array<std::pair<std::string_view, std:
     {"\3757zXZ", "it is compressed with xz; use: xzcat FILE | jvmpulse replay -"},
     {"\x28\xB5\x2F\xFD", "it is compressed with zstd; use: zstdcat FILE | jvmpulse replay -"},
     {"BZh", "it is compressed with bzip2; use: bzcat FILE | jvmpulse replay -"},
+    {R"({"log":")", "it is a Docker json-file log; use: jq -j .log FILE | jvmpulse replay -"},
 });
+
+// The NUL tells the mark from a word in a text.
+bool is_tar(std::string_view beginning) {
+  constexpr std::size_t kMarkOffset = 257;
+  const std::string_view mark = beginning.substr(std::min(kMarkOffset, beginning.size()), 8);
+  return mark.starts_with("ustar") && mark.find('\0') != std::string_view::npos;
+}
 
 std::optional<std::string_view> why_unreadable(std::string_view beginning) {
   for (const auto& [opening, why] : kForeignOpenings) {
     if (beginning.starts_with(opening)) return why;
   }
+  if (is_tar(beginning)) return "it is a tar archive; unpack it first";
   const bool has_line_feed = beginning.find('\n') != std::string_view::npos;
   if (has_line_feed || std::count(beginning.begin(), beginning.end(), '\r') < 2) return std::nullopt;
   return R"(its lines end in a bare CR; convert it with: tr '\r' '\n')";

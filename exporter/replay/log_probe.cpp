@@ -11,13 +11,15 @@ namespace {
 // A file that was cut from a longer one can begin inside a line, so its first pause may lack its stamps.
 constexpr std::size_t kPausesToProbe = 2;
 constexpr std::uint64_t kBytesToProbe = std::uint64_t{16} << 20;
+constexpr std::size_t kOpeningBytes = 64;
 
-GcLogBatch read_beginning(LogInput& input) {
+GcLogBatch read_beginning(LogInput& input, std::string& opening) {
   std::array<char, 16384> buffer{};
   GcLogReader reader;
   for (std::uint64_t total = 0; total < kBytesToProbe && reader.pauses_waiting() < kPausesToProbe;) {
     const Result<std::string_view> bytes = input.read(buffer);
     if (!bytes || bytes->empty()) break;
+    if (total == 0) opening = bytes->substr(0, kOpeningBytes);
     reader.feed(*bytes);
     total += bytes->size();
   }
@@ -36,7 +38,7 @@ LogProbe probe_log(const std::string& path) {
   probe.size = std::filesystem::file_size(path, ignored);
   probe.modified = std::filesystem::last_write_time(path, ignored);
 
-  const GcLogBatch beginning = read_beginning(*input);
+  const GcLogBatch beginning = read_beginning(*input, probe.opening);
   probe.format = beginning.info.format;
   probe.starts_jvm = beginning.pauses.empty()
                          ? beginning.info.max_heap_bytes && probe.format == GcLogFormat::kUnified

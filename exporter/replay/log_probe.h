@@ -15,6 +15,7 @@ struct LogProbe {
   std::string path;
   std::uint64_t size = 0;
   std::filesystem::file_time_type modified{};
+  std::string opening;  // the first few bytes of its text
   GcLogFormat format = GcLogFormat::kUnknown;
   bool starts_jvm = false;
   std::optional<Seconds> uptime;  // of its first pause

@@ -80,8 +80,9 @@ std::vector<LogSet> with_unique_names(std::vector<NamedSet> sets) {
         printable((uses_of_name[set.stem.filename()] > 1 ? set.stem : set.stem.filename()).string());
     if (name == kStandardInputPath) name = "stdin";
     if (const int use = ++uses[name]; use > 1) name += "-" + std::to_string(use);
+    std::vector<LogCopy> copies = remove_copies(set.files);
     sort_oldest_first(set.files);
-    named.push_back({std::move(name), std::move(set.files)});
+    named.push_back({std::move(name), std::move(set.files), std::move(copies)});
   }
   return named;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "exporter/replay/log_probe.h"
+#include "exporter/replay/log_copies.h"
 
 namespace jvmpulse {
 
@@ -11,6 +11,7 @@ namespace jvmpulse {
 struct LogSet {
   std::string name;  // unique among the sets
   std::vector<LogProbe> files;
+  std::vector<LogCopy> copies;  // left out of `files`
 };
 
 // Files of one folder and format are a set if their names differ only in what rotation and gzip add, or if

@@ -39,13 +39,18 @@ std::vector<std::string> replay_formats() {
 
 int run_replay(const ReplayOptions& options, std::ostream& out, std::ostream& errors) {
   std::vector<LogProbe> files;
+  files.reserve(options.paths.size());
+  for (const std::string& path : options.paths) files.push_back(probe_log(path));
+  const std::vector<LogSet> sets = group_into_sets(std::move(files));
   std::uint64_t total_bytes = 0;
-  for (const std::string& path : options.paths) total_bytes += files.emplace_back(probe_log(path)).size;
+  for (const LogSet& set : sets) {
+    for (const LogProbe& file : set.files) total_bytes += file.size;
+  }
 
   const std::unique_ptr<ReplayOutput> output = make_output(options.format, out);
   Progress progress(options.show_progress ? &errors : nullptr, total_bytes);
   bool succeeded = true;
-  for (const LogSet& set : group_into_sets(std::move(files))) {
+  for (const LogSet& set : sets) {
     succeeded &= SetReplay(set, options.settings, *output, progress, errors).run();
   }
   output->end_replay();

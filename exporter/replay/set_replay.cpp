@@ -37,6 +37,8 @@ SetReplay::SetReplay(const LogSet& set, const Settings& settings, ReplayOutput& 
 }
 
 bool SetReplay::run() {
+  for (const LogCopy& copy : set_.copies)
+    complain(fmt::format("{}: note: skipped, since all its text is also in {}", copy.path, copy.original));
   bool read_all = true;
   for (const LogProbe& file : set_.files) {
     if (file.starts_jvm && file.uptime) reader_.finish();  // The JVM before may have been killed in mid-line.
@@ -49,7 +51,11 @@ bool SetReplay::run() {
   }
   progress_.clear();
   output_.end_log({.name = set_.name, .collected = tick()}, reader_.info());
-  return read_all;
+  if (records_read_ > 0 || records_unreadable_ == 0) return read_all;
+  complain(name_of_input(set_.files.front().path) +
+           ": every pause in it is cut off or unreadable; if its lines are wrapped in JSON, unwrap them, as "
+           "with: jq -j .log FILE | jvmpulse replay -");
+  return false;
 }
 
 bool SetReplay::read_file(const LogProbe& file) {
@@ -95,6 +101,8 @@ bool SetReplay::feed(std::string_view bytes) {
 Collected SetReplay::tick() {
   bytes_since_tick_ = 0;
   const Facts facts{.gc_log = reader_.take()};
+  records_read_ += facts.gc_log->pauses.size() + facts.gc_log->scavenges.size();
+  records_unreadable_ += facts.gc_log->losses.unreadable_records;
   Collected collected = collectors_.collect(facts, settings_);
   output_.tick(set_.name, *facts.gc_log, collected.report);
   return collected;

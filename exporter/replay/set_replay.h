@@ -19,7 +19,8 @@ class SetReplay {
   SetReplay(const LogSet& set, const Settings& settings, ReplayOutput& output, Progress& progress,
             std::ostream& errors);
 
-  // Whether every file could be read, and the set is a GC log. What could be read is output either way.
+  // Whether every file could be read, and the set is a readable GC log. What could be read is output either
+  // way.
   bool run();
 
  private:
@@ -40,6 +41,8 @@ class SetReplay {
   CollectorSet collectors_;
   std::uint64_t foreign_bytes_ = 0;
   std::uint64_t bytes_since_tick_ = 0;
+  std::uint64_t records_read_ = 0;
+  std::uint64_t records_unreadable_ = 0;
 };
 
 }  // namespace jvmpulse

@@ -55,7 +55,8 @@ class Summary {
   void write() {
     write_heading();
     if (digest_.all().count() == 0) {
-      out_ << "No pauses.\n";
+      const bool lost_some = report_.value(kGcLogLosses, {"unreadable_record"}) > 0;
+      out_ << (lost_some ? "No readable pauses.\n" : "No pauses.\n");
     } else {
       write_totals();
       write_kinds();

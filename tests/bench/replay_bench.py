@@ -1,11 +1,12 @@
 #!/usr/bin/python3
-"""Measures `jvmpulse replay` beside `grep -c Pause`, and its memory on a log ten times as long.
+"""Measures `jvmpulse replay` beside `grep -c Pause`, and its time and memory on a log ten times as long.
 
 Usage: replay_bench.py JVMPULSE [MEGABYTES]
 """
 import gzip
 import os
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -64,20 +65,27 @@ def speed_row(binary, megabytes):
             f"`grep -c Pause`: {grep * 1000:.0f} ms", f"{replay / grep:.1f} times as much")
 
 
-def memory_row(binary, megabytes):
-    def peak(size):
+def growth_row(binary, megabytes):
+    def children_cpu_seconds():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    def cost(size):
+        before = children_cpu_seconds()
         result, resident = replay_stream(binary, long_log(size))
         result.check_returncode()
-        return resident / 1e6
+        return children_cpu_seconds() - before, resident / 1e6
 
-    short, long = peak(megabytes), peak(10 * megabytes)
-    return (f"`replay` of {10 * megabytes} MB", f"{long:.1f} MB resident",
-            f"of {megabytes} MB: {short:.1f} MB", f"{long / short:.2f} times as much")
+    (short_cpu, short_peak), (long_cpu, long_peak) = cost(megabytes), cost(10 * megabytes)
+    return (f"`replay` of {10 * megabytes} MB from a pipe",
+            f"{long_cpu * 1000:.0f} ms of CPU, {long_peak:.1f} MB resident",
+            f"of {megabytes} MB: {short_cpu * 1000:.0f} ms, {short_peak:.1f} MB",
+            f"{long_cpu / short_cpu:.1f} times the CPU, {long_peak / short_peak:.2f} times the memory")
 
 
 def rows(binary, megabytes=200):
     """Table rows of (case, jvmpulse, compared with, ratio)."""
-    return [speed_row(str(binary), megabytes), memory_row(str(binary), megabytes)]
+    return [speed_row(str(binary), megabytes), growth_row(str(binary), megabytes)]
 
 
 if __name__ == "__main__":

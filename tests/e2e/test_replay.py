@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
@@ -62,6 +63,49 @@ def test_a_rotated_log_from_a_real_jvm_gives_every_pause(collector, start_jvm, t
 
     replayed = pauses_of(replay("--format=jsonl", *sorted(tmp_path.glob("gc.log*"))))
     assert [pause["seconds"] * 1000 for pause in replayed] == pytest.approx([float(ms) for ms in logged()])
+
+
+@pytest.mark.parametrize("share_copied", [1, 0.6])
+def test_a_log_and_its_copy_count_once(tmp_path, share_copied):
+    text = gzip.decompress(EXAMPLE_LOG.read_bytes())
+    (tmp_path / "gc.log").write_bytes(text)
+    (tmp_path / "gc.log.gz").write_bytes(gzip.compress(text[:int(len(text) * share_copied)]))
+    alone = replay("gc.log", cwd=tmp_path).stdout
+    for names in (["gc.log", "gc.log.gz"], ["gc.log.gz", "gc.log"]):
+        result = replay(*names, cwd=tmp_path, check=True)
+        assert result.stdout == alone
+        assert result.stderr.count(b"note: skipped, since all its text is also in gc.log") == 1
+
+
+def test_logs_that_only_begin_alike_are_both_read(tmp_path):
+    (tmp_path / "gc.log.0").write_bytes(PAUSE * 300 + PAUSE.replace(b"8.244", b"1.000"))
+    (tmp_path / "gc.log").write_bytes(PAUSE * 301)
+    assert len(pauses_of(replay("--format=jsonl", *tmp_path.iterdir()))) == 602
+
+
+@pytest.mark.parametrize("mode, tar_format", [("w", tarfile.PAX_FORMAT), ("w:gz", tarfile.GNU_FORMAT)])
+def test_a_tar_archive_is_refused(tmp_path, mode, tar_format):
+    (tmp_path / "gc.log").write_bytes(PAUSE * 2)
+    with tarfile.open(tmp_path / "logs", mode, format=tar_format) as archive:
+        archive.add(tmp_path / "gc.log")
+    result = replay(tmp_path / "logs")
+    assert (result.returncode, result.stdout) == (1, b"")
+    assert b"logs: it is a tar archive; unpack it first" in result.stderr
+
+
+@pytest.mark.parametrize("key, cause", [
+    ("log", b"it is a Docker json-file log"), ("message", b"every pause in it is cut off or unreadable")])
+def test_a_log_wrapped_in_json_is_not_taken_for_one_without_pauses(key, cause):
+    lines = gzip.decompress(EXAMPLE_LOG.read_bytes()).decode().splitlines(keepends=True)
+    wrapped = "".join(json.dumps({key: line}, separators=(",", ":")) + "\n" for line in lines)
+    result = replay("-", input=wrapped.encode())
+    assert result.returncode == 1
+    assert cause in result.stderr and b"jq -j .log" in result.stderr
+    assert b"No pauses" not in result.stdout
+
+
+def test_a_log_without_pauses_is_no_failure():
+    assert b"No pauses" in replay("-", input=b"[0.004s][info][gc] Using G1\n", check=True).stdout
 
 
 def test_memory_is_flat_on_a_log_ten_times_as_long():
