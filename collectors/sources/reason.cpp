@@ -7,6 +7,7 @@
 namespace jvmpulse {
 namespace {
 
+// A flag in a remedy has no punctuation stuck to it: pasted along, that would stop the JVM.
 constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kNone, "none", Health::kOk, "All is well.", ""},
     {Reason::kFirstSample, "first_sample", Health::kWarmingUp,
@@ -64,20 +65,21 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "The JVM's hsperfdata file was deleted before jvmpulse opened it.",
      "Keep cleaners of /tmp away from /tmp/hsperfdata_*, and restart the JVM."},
     {Reason::kNoGcLog, "no_gc_log", Health::kUnavailable, "The JVM writes no GC log.",
-     "Start it with -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m (JDK 8: "
-     "-Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps; OpenJ9: "
-     "-Xverbosegclog:verbosegc.%seq.log,5,1000)."},
+     "Start it with -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 or later, "
+     "with -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps on JDK 8, or with "
+     "-Xverbosegclog:verbosegc.%seq.log,5,1000 on OpenJ9."},
     {Reason::kGcLogOnStdout, "gc_log_on_stdout", Health::kUnavailable,
      "The GC log goes to standard output or error, which jvmpulse never reads. The totals of hsperfdata "
      "stand in.",
-     "Add a file beside it: -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m (JDK 8: "
-     "-Xloggc:gc.log; OpenJ9: -Xverbosegclog:verbosegc.%seq.log,5,1000)."},
+     "Add a file beside it: -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 "
+     "or later, "
+     "-Xloggc:gc.log on JDK 8, or -Xverbosegclog:verbosegc.%seq.log,5,1000 on OpenJ9."},
     {Reason::kGcLogIsPipe, "gc_log_is_pipe", Health::kUnavailable,
      "The GC log goes to a pipe or device. Reading it would take the text from its rightful reader.",
      "Add -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m to log to a file as well."},
     {Reason::kGcLogNotWritten, "gc_log_not_written", Health::kUnavailable,
      "The JVM's options name a GC log that it has not written.",
-     "Create the log's folder and let the JVM write there. If the log lies elsewhere, give --gc-log=PATH."},
+     "Create the log's folder and let the JVM write there. Give --gc-log=PATH if the log lies elsewhere."},
     {Reason::kGcLogAmbiguous, "gc_log_ambiguous", Health::kUnavailable,
      "Several logs fit the JVM's options, and the list of its open files is closed to jvmpulse.",
      "Put %p into the log's name, or add the capability DAC_READ_SEARCH."},
@@ -89,15 +91,16 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kGcLogEmpty, "gc_log_empty", Health::kWarmingUp, "The GC log is still empty.", ""},
     {Reason::kNotAGcLog, "not_a_gc_log", Health::kUnavailable,
      "The file holds no GC log in a format that jvmpulse knows.",
-     "Give the uncompressed file of the JVM's -Xlog:gc*:file=, -Xloggc or -Xverbosegclog."},
+     "Give the plain file that the JVM writes its GC log to. For a compressed log, use: jvmpulse replay "
+     "FILE"},
     {Reason::kGcLogBehind, "gc_log_behind", Health::kFailed,
      "The GC log grows faster than jvmpulse reads it, so pauses are counted late.",
-     "Log less detail, or shorten --sample.interval: each sample reads up to 8 MiB or 2048 pauses."},
+     "Log less detail, or shorten --sample.interval since each sample reads up to 8 MiB or 2048 pauses."},
     {Reason::kAwaitingPauses, "awaiting_pauses", Health::kWarmingUp,
      "Too few pauses have been seen since jvmpulse started.", ""},
     {Reason::kGcLogLacksCpuTimes, "gc_log_lacks_cpu_times", Health::kUnavailable,
      "The GC log has too little detail: it does not give the CPU time of pauses.",
-     "Log with -Xlog:gc* in place of -Xlog:gc (JDK 8: add -XX:+PrintGCDetails)."},
+     "Log with -Xlog:gc* in place of -Xlog:gc or add -XX:+PrintGCDetails on JDK 8."},
     {Reason::kCgroupNotVisible, "cgroup_not_visible", Health::kUnavailable,
      "The process's cgroup is not mounted anywhere that jvmpulse can read.",
      "Run jvmpulse with the JVM's uid and gid or with the capability SYS_PTRACE, or set entitlement.cores."},
@@ -106,8 +109,9 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kTooLittleLogDetail, "too_little_log_detail", Health::kUnavailable,
      "The GC log lacks the lines that this needs.",
      "Start the JVM with -Xlog:gc*,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug,gc+phases=debug:"
-     "file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m (JDK 11: leave out gc+refine+stats; JDK 8: "
-     "-XX:+PrintGCDetails -XX:+PrintAdaptiveSizePolicy)."},
+     "file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m (on JDK 11, without the part for "
+     "gc+refine+stats), or with "
+     "-XX:+PrintGCDetails -XX:+PrintAdaptiveSizePolicy on JDK 8."},
     {Reason::kNoStallTimes, "no_stall_times", Health::kUnavailable,
      "This OpenJ9 release does not log how long its GC workers stall.",
      "Add -Xtgc:parallel,file=tgc.log to the JVM's options."},

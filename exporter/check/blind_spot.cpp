@@ -28,10 +28,10 @@ BlindSpot find_blind_spot(const std::string& procfs_path) {
   if (shows_only_our_container(*procfs)) {
     return {"jvmpulse sees only the processes of its own container: it shares no process namespace.",
             "If the JVM runs in another container, set shareProcessNamespace: true in the pod's spec "
-            "(a DaemonSet: hostPID: true; Docker: --pid=container:NAME)."};
+            "or hostPID: true in a DaemonSet's, or give --pid=container:NAME to Docker."};
   }
   return {"jvmpulse sees beyond its own container there, but no such process.",
-          "Start the process, or correct --target.pid and --target.match."};
+          "Start the process, or see whether --target.pid and --target.match are right."};
 }
 
 }  // namespace jvmpulse

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <thread>
 
@@ -12,6 +13,7 @@
 #include "exporter/check/blind_spot.h"
 #include "exporter/check/source_listing.h"
 #include "exporter/check/target_summary.h"
+#include "exporter/check/unusable_logs.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
 
@@ -20,6 +22,9 @@ namespace {
 
 constexpr Nanos kLongestCheckInterval = std::chrono::seconds(1);
 constexpr Nanos kTimeToReadBacklog = std::chrono::seconds(20);
+constexpr Nanos kTimeToFindTargets = std::chrono::seconds(20);
+// A finding must hold for three seconds, from the end of the first interval on.
+constexpr Nanos kTimeToTellFindings = std::chrono::seconds(3) + kLongestCheckInterval;
 
 // The files and addresses, which the server would first meet as it starts.
 void validate_what_it_names(const Config& config) {
@@ -57,11 +62,29 @@ bool any_target(const Snapshot& snapshot, bool (*test)(const TargetSnapshot&)) {
   return std::any_of(snapshot.targets.begin(), snapshot.targets.end(), test);
 }
 
+bool is_discovery_blocked(const Snapshot& snapshot) {
+  const auto& outcomes = snapshot.machine.outcomes;
+  return std::any_of(outcomes.begin(), outcomes.end(), [](const CollectorOutcome& one) {
+    return one.collector == "discovery" && one.state.reason == Reason::kBlocked;
+  });
+}
+
+// On a busy machine the first survey can outlast a tick.
+std::shared_ptr<const Snapshot> tick_until_surveyed(Sampler& sampler) {
+  const Nanos deadline = steady_now() + kTimeToFindTargets;
+  auto snapshot = sampler.tick();
+  while (is_discovery_blocked(*snapshot) && steady_now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    snapshot = sampler.tick();
+  }
+  return snapshot;
+}
+
 std::shared_ptr<const Snapshot> sample_for(Nanos duration, Config config, const TextWriter& out) {
   const Nanos interval = std::min({config.settings.interval, kLongestCheckInterval, duration});
   config.settings.interval = interval;
   Sampler sampler(config);
-  auto snapshot = sampler.tick();
+  auto snapshot = tick_until_surveyed(sampler);
   if (!any_target(*snapshot, is_present)) return snapshot;
 
   out.line(fmt::format("Sampling for {:g} s.", to_seconds(duration)));
@@ -95,6 +118,8 @@ void write_results(const Snapshot& snapshot, const Config& config, const TextWri
     out.line();
     summarize_target(target, out);
   }
+  if (is_discovery_blocked(snapshot)) return;  // What is missing is unknown, and another look might hang.
+  list_unusable_logs(config.settings.gc_logs, snapshot, out);
   if (const std::string missing = missing_processes(snapshot, config); !missing.empty()) {
     const BlindSpot blind_spot = find_blind_spot(config.procfs);
     out.line();
@@ -104,13 +129,19 @@ void write_results(const Snapshot& snapshot, const Config& config, const TextWri
   }
 }
 
-std::string verdict_on(const Snapshot& snapshot) {
+std::string verdict_on(const Snapshot& snapshot, Nanos duration) {
   const auto targets = std::count_if(snapshot.targets.begin(), snapshot.targets.end(), is_present);
   std::size_t findings = 0;
   for (const TargetSnapshot& target : snapshot.targets) findings += target.collected.report.findings.size();
-  if (targets == 0) return "No target.";
-  return fmt::format("{} target{}, {} finding{}.", targets, targets == 1 ? "" : "s",
-                     findings == 0 ? "no" : std::to_string(findings), findings == 1 ? "" : "s");
+  if (targets == 0)
+    return is_discovery_blocked(snapshot) ? "The search for targets did not finish." : "No target.";
+  const std::string counted = fmt::format("{} target{}", targets, targets == 1 ? "" : "s");
+  if (findings == 0 && duration < kTimeToTellFindings) {
+    return fmt::format("{}. Too short to tell findings: give --duration={:g}s or more.", counted,
+                       to_seconds(kTimeToTellFindings));
+  }
+  return fmt::format("{}, {} finding{}.", counted, findings == 0 ? "no" : std::to_string(findings),
+                     findings == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -126,8 +157,9 @@ int check(const ConfigOrigin& origin, Nanos duration) {
   const auto snapshot = sample_for(duration, config, out);
   write_results(*snapshot, config, out);
   out.line();
-  out.line(verdict_on(*snapshot));
-  return any_target(*snapshot, is_present) ? 0 : kExitNoTarget;
+  out.line(verdict_on(*snapshot, duration));
+  if (any_target(*snapshot, is_present)) return EXIT_SUCCESS;
+  return is_discovery_blocked(*snapshot) ? EXIT_FAILURE : kExitNoTarget;
 }
 
 }  // namespace jvmpulse

@@ -12,6 +12,8 @@ import pytest
 from harness import BINARY, ROOT, wait_for
 
 NOBODY = 65534
+NO_PROCESS = "--target.match=^no such process$"
+OPENJ9_LOG = ROOT / "tests" / "fuzz" / "seeds" / "openj9_xml" / "gencon.xml"
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to change user")
 needs_namespaces = pytest.mark.skipif(subprocess.call(["unshare", "--mount", "true"]) != 0,
                                       reason="needs the right to make namespaces")
@@ -28,6 +30,7 @@ def check():
         done = subprocess.run([*prefix, binary, "check", f"--duration={duration}", *flags], text=True,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=60, cwd="/")
         assert done.returncode == status, done.stdout
+        assert not re.search(r"Fix: .*(?<!\S)-[-X]\S*[.,;:)]\s", done.stdout), "punctuation sticks to a flag"
         return done.stdout
 
     with tempfile.TemporaryDirectory() as folder:
@@ -132,11 +135,44 @@ def test_the_status_tells_a_bad_configuration_from_no_target(check, tmp_path):
     for flag in ("--web.config.file", "--path.procfs", "--web.listen-address"):
         assert "missing" in check(f"{flag}={tmp_path}/missing", status=2)
 
-    no_process = "--target.match=^no such process$"
-    assert "The configuration is valid" in check(no_process, status=3)
-    assert list(problems(check(no_process, f"--gc-log={tmp_path}/gc.log", status=3))) == ["gc_log_not_found"]
-    log = ROOT / "tests" / "fuzz" / "seeds" / "openj9_xml" / "gencon.xml"
-    assert "gencon (a GC log only, openj9, gencon)" in check(no_process, f"--gc-log={log}")
+    assert "The configuration is valid" in check(NO_PROCESS, status=3)
+    assert list(problems(check(NO_PROCESS, f"--gc-log={tmp_path}/gc.log", status=3))) == ["gc_log_not_found"]
+    assert "gencon (a GC log only, openj9, gencon)" in check(NO_PROCESS, f"--gc-log={OPENJ9_LOG}")
+
+
+def test_a_mistyped_log_is_named_once_whether_or_not_the_jvm_has_its_own(check, start_jvm, tmp_path):
+    for options in ([], [f"-Xlog:gc*:file={tmp_path}/own.log"]):
+        jvm = start_jvm("pool=idle:1:0", options=options)
+        text = check(f"--target.pid={jvm.pid}", f"--gc-log={tmp_path}/typo.log")
+        assert "typo.log" in problems(text)["gc_log_not_found"]
+        assert text.count("gc_log_not_found") == 1
+
+
+def test_a_compressed_log_is_left_to_replay(check):
+    entry = problems(check(NO_PROCESS, f"--gc-log={ROOT}/examples/g1.log.gz", status=3))["not_a_gc_log"]
+    assert "g1.log.gz is compressed" in entry and "jvmpulse replay" in entry
+
+
+def test_a_log_from_before_a_jvm_is_not_its_own_but_may_be_a_stand_ins(check, start_jvm, tmp_path):
+    log = shutil.copy(OPENJ9_LOG, tmp_path)
+    os.utime(log, (1, 1))
+    text = check(f"--target.pid={start_jvm('pool=idle:1:0').pid}", f"--gc-log={log}")
+    assert "no_gc_log" in problems(text) and "gencon (a GC log only" in text
+    text = check(f"--target.pid={os.getpid()}", f"--gc-log={log}")
+    assert f"GC log: {log}" in text and "a GC log only" not in text
+
+
+def test_no_findings_is_said_only_after_long_enough(check):
+    flags = (NO_PROCESS, f"--gc-log={OPENJ9_LOG}")
+    advised = re.search(r"1 target\. Too short to tell findings: give --duration=(\S+)", check(*flags))[1]
+    assert check(*flags, duration=advised).endswith("1 target, no findings.\n")
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace, to slow a system call")
+def test_waits_for_a_slow_search_for_targets(check):
+    slow_first_look = ["strace", "-f", "-o", "/dev/null", "-P", OPENJ9_LOG, "-e",
+                       "inject=statx:delay_enter=1500ms:when=1"]
+    assert "1 target" in check(NO_PROCESS, f"--gc-log={OPENJ9_LOG}", prefix=slow_first_look)
 
 
 def test_shows_the_busiest_pool_and_the_finding_of_a_throttled_jvm(check, make_cgroup, start_jvm):

@@ -166,6 +166,7 @@ Problem GivenFiles::explain_no_log(const std::vector<std::string>& paths) const 
   if (status && S_ISDIR(status->st_mode)) return {Reason::kGcLogNotFound, paths.front() + " is a folder"};
   const auto file = root_->open_file(paths.front());
   if (file && status && status->st_size == 0) return {Reason::kGcLogEmpty, paths.front()};
+  if (file && paths.front().ends_with(".gz")) return {Reason::kNotAGcLog, paths.front() + " is compressed"};
   if (file) return {Reason::kNotAGcLog, "no file that matches " + pattern_ + " reads like a GC log so far"};
   if (file.failed_with(Reason::kNotRegularFile)) return {Reason::kGcLogIsPipe, file.problem().detail};
   if (file.failed_with(Reason::kPermissionDenied)) return {Reason::kGcLogUnreadable, file.problem().detail};

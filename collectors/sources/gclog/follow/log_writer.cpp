@@ -27,7 +27,10 @@ LogClaim LogWriter::claim_on(const GivenLog& log) {
   if (holds_open(log)) return LogClaim::kHoldsOpen;
   // HotSpot keeps its log open, so one that has another is not the writer of this one.
   if (given && !files_are_closed_ && (process_->vm == Vm::kHotSpot || !names_it)) return LogClaim::kNone;
-  if (log.modified < started_ - kStartTimeError) return names_it ? LogClaim::kNone : LogClaim::kAtUsersWord;
+  // A log from before a JVM's start is another JVM's. Any other process can only be standing in for one.
+  const bool is_jvm = process_->vm == Vm::kHotSpot || process_->vm == Vm::kOpenJ9;
+  if (log.modified < started_ - kStartTimeError)
+    return is_jvm || names_it ? LogClaim::kNone : LogClaim::kAtUsersWord;
   if (names_it)
     return split_path(*given).folder == log.files.folder ? LogClaim::kNamesPath : LogClaim::kNamesFile;
   const bool unseen = !given && (files_are_closed_ || options_.on_standard_stream);
