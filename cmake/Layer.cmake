@@ -1,4 +1,5 @@
-option(JVMPULSE_WERROR "Treat compiler warnings as errors" ON)
+# Off for those who only build: a newer compiler or library must not stop them.
+option(JVMPULSE_WERROR "Treat compiler warnings as errors" OFF)
 
 function(jvmpulse_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${JVMPULSE_WERROR}>:-Werror>)

@@ -31,6 +31,7 @@ struct PoolId {
   Role role = Role::kApp;
   std::string name;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison with 0 for a pointer's
   auto operator<=>(const PoolId&) const = default;
 };
 

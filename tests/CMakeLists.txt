@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-jvmpulse_layer(test_support SOURCES support/*.cpp LINKS GTest::gmock nlohmann_json::nlohmann_json rapidcheck fmt::fmt)
+jvmpulse_layer(test_support SOURCES support/*.cpp
+  LINKS jvmpulse_sources GTest::gmock nlohmann_json::nlohmann_json rapidcheck fmt::fmt)
 target_compile_definitions(jvmpulse_test_support PRIVATE JVMPULSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The tests of one layer, as the program <layer>_test.

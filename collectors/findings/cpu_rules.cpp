@@ -58,13 +58,13 @@ std::optional<Diagnosis> diagnose_throttling(const Symptoms& symptoms) {
       fmt::format("{:.0f}% of the quota's periods were throttled, at a mean use of {:.2f} of {:.2f} cores.",
                   100 * *share, *usage, *quota);
   if (*usage >= kBurstyBelow * *quota) {
-    return Diagnosis{evidence, fmt::format("Raise the CPU limit: try {:.3g} cores. The true demand is hidden "
-                                           "until the throttling stops.",
+    return Diagnosis{evidence, fmt::format("Raise the CPU limit: try {:.3g}. The true demand is hidden "
+"until the throttling stops.",
                                            2 * *quota)};
   }
   return Diagnosis{
       evidence + " The mean is low: bursts use up the quota, or other processes of its cgroup do.",
-      fmt::format("Raise the CPU limit to fit the bursts: try {:.3g} cores. The request can stay as it is.",
+      fmt::format("Raise the CPU limit to fit the bursts: try {:.3g}. The request can stay as it is.",
                   2 * *quota)};
 }
 

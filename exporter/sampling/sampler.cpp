@@ -3,14 +3,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "exporter/config/yaml_file.h"
 
 namespace jvmpulse {
 namespace {
 
 std::shared_ptr<const Host> open_host(const Config& config, MonotonicClock clock) {
   auto host = Host::open(config.procfs, config.sysfs, std::move(clock));
-  if (!host) throw std::runtime_error("path.procfs: " + host.problem().detail);
+  if (!host) throw ConfigError("path.procfs: " + host.problem().detail);
   return *host;
 }
 

@@ -15,7 +15,7 @@ class Sampler {
  public:
   static constexpr Nanos kDefaultPatience = std::chrono::seconds(1);
 
-  // Throws std::runtime_error if procfs cannot be opened.
+  // Throws ConfigError if procfs cannot be opened.
   explicit Sampler(const Config& config, MonotonicClock clock = steady_now,
                    Nanos patience = kDefaultPatience);
 

@@ -1,7 +1,7 @@
 #include "collectors/sources/gclog/legacy_parser.h"
-#include "tests/fuzz/hotspot_log_fuzzing.h"
+#include "tests/fuzz/log_fuzzing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  jvmpulse::fuzz_hotspot_log<jvmpulse::LegacyParser>(data, size);
+  jvmpulse::fuzz_log_parser<jvmpulse::LegacyParser>(data, size);
   return 0;
 }

@@ -1,21 +1,7 @@
-#include <cstddef>
-#include <cstdint>
-#include <cstdlib>
-#include <string_view>
-
 #include "collectors/sources/gclog/openj9_xml_parser.h"
+#include "tests/fuzz/log_fuzzing.h"
 
-// Where the bytes are cut must not change what is found.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view log(reinterpret_cast<const char*>(data), size);
-  const auto count_events = [&](std::size_t cut) {
-    jvmpulse::OpenJ9XmlParser parser;
-    jvmpulse::GcLogBatch batch;
-    parser.feed(log.substr(0, cut), batch);
-    parser.feed(log.substr(cut), batch);
-    parser.finish(batch);
-    return batch.pauses.size() + batch.scavenges.size();
-  };
-  if (count_events(0) != count_events(size / 2)) std::abort();
+  jvmpulse::fuzz_log_parser<jvmpulse::OpenJ9XmlParser>(data, size);
   return 0;
 }
