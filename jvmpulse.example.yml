@@ -1,7 +1,7 @@
 # jvmpulse --config.file=jvmpulse.yml
 #
 # Every key is optional. Values shown are the defaults; keys that have none are commented out.
-# Each key is also a flag, with dots for the nesting (--sample.interval=1s), and a flag beats the file.
+# Each key but "rules" is also a flag, with dots for the nesting (--sample.interval=1s), and a flag beats the file.
 # SIGHUP reloads the file, except for web, path and log.format.
 
 web:

@@ -65,11 +65,10 @@ class CopyScanCollector final : public Collector {
 
 Plugin copy_scan_plugin() {
   return {.name = "copy_scan",
-          .summary = "Whether the workers of a copying collection are busy or starving",
+          .summary = "Whether the workers of a copying collection are busy or starving.",
           .sources = {Source::kGcLog},
           .metrics = {&kCopyScanRatio, &kCopyScanRunning, &kCopyScanWorkers, &kCopyScanFactor,
-                      &kCopyScanLowestFactor, &kCopyScanRatioForecast, &kCopyScanFactorForecast,
-                      &kForecastScored, &kForecastExceeded},
+                      &kCopyScanLowestFactor, &kCopyScanRatioForecast, &kCopyScanFactorForecast},
           .make = make_collector<CopyScanCollector>};
 }
 

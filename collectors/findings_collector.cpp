@@ -77,9 +77,10 @@ class FindingsCollector final : public Collector {
     if (!machine) machine_cores_ = steal_share_ = {};
     if (!machine || !before || machine->at <= before->at) return;
     const Nanos span = machine->at - before->at;
-    const double stolen_cores = ratio_of(machine->cpu.steal - before->cpu.steal, span);
-    machine_cores_.add(ratio_of(machine->cpu.busy - before->cpu.busy, span), span, settings.gauge_window());
-    steal_share_.add(stolen_cores / machine->cpu.online_cpus, span, settings.gauge_window());
+    const int cpus = machine->cpu.online_cpus;
+    const auto share = [&](Nanos time) { return std::min(1.0, ratio_of(time, cpus * span)); };
+    machine_cores_.add(cpus * share(machine->cpu.busy - before->cpu.busy), span, settings.gauge_window());
+    steal_share_.add(share(machine->cpu.steal - before->cpu.steal), span, settings.gauge_window());
   }
 
   PauseMeter pauses_;

@@ -31,7 +31,7 @@ constexpr auto kPhaseSeries = std::to_array<PhaseSeries>({
 
 Plugin g1_model_plugin() {
   return {.name = "g1_model",
-          .summary = "G1's phase times and its pause model, from the GC log",
+          .summary = "G1's phase times and its pause model, from the GC log.",
           .sources = {Source::kGcLog},
           .metrics = {&kG1Phase, &kG1WorkerPhase, &kG1PauseGoal, &kG1JvmPredictedPause,
                       &kG1JvmPredictedBufferedCards, &kG1PredictedPause, &kG1PredictedPausePart,

@@ -9,10 +9,9 @@ namespace jvmpulse {
 
 Plugin gc_forecasts_plugin() {
   return {.name = "gc_forecasts",
-          .summary = "Forecasts of the next pause, the allocation rate and the pause-time ratio",
+          .summary = "Forecasts of the next pause, the allocation rate and the pause-time ratio.",
           .sources = {Source::kGcLog},
-          .metrics = {&kGcPauseForecast, &kGcAllocationForecast, &kGcPauseTimeForecast, &kForecastScored,
-                      &kForecastExceeded},
+          .metrics = {&kGcPauseForecast, &kGcAllocationForecast, &kGcPauseTimeForecast},
           .make = make_collector<GcForecastCollector>};
 }
 

@@ -6,7 +6,7 @@ namespace jvmpulse {
 
 Plugin gc_pauses_plugin() {
   return {.name = "gc_pauses",
-          .summary = "Every pause and its effect on the heap, from the GC log",
+          .summary = "Every pause and its effect on the heap, from the GC log.",
           .sources = {Source::kGcLog},
           .metrics = {&kGcPauseSeconds, &kGcPauseMax, &kGcPauseCauses, &kGcPauseCpu, &kGcEvacuationFailures,
                       &kGcPauseTimeRatio, &kGcWorkers, &kGcAllocated, &kGcPromoted, &kGcCopied, &kGcHeapAfter,

@@ -29,8 +29,7 @@ struct BusyThread {
   std::string name;
   std::string_view role;
   std::string pool;
-  double duty = 0;                    // over the gauge window
-  std::optional<double> recent_duty;  // over the last two ticks
+  double duty = 0;  // over the gauge window
 };
 
 // What the collectors wrote about one target, or about the machine, in one tick.

@@ -86,7 +86,7 @@ void ThreadCensus::measure_duties(Nanos now, const Settings& settings) {
   }
 }
 
-std::vector<BusyThread> ThreadCensus::busiest(std::size_t count, const Settings& settings) const {
+std::vector<BusyThread> ThreadCensus::busiest(std::size_t count) const {
   std::vector<std::pair<double, int>> ranked;
   ranked.reserve(running_.size());
   for (const auto& [tid, running] : running_) ranked.emplace_back(running.duty, tid);
@@ -102,8 +102,7 @@ std::vector<BusyThread> ThreadCensus::busiest(std::size_t count, const Settings&
                        .name = printable(running.thread->name),
                        .role = name_of(pool.role),
                        .pool = pool.name,
-                       .duty = duty,
-                       .recent_duty = running.engine.windowed(reading_times_.back(), 3 * settings.interval)});
+                       .duty = duty});
   }
   return busiest;
 }

@@ -32,7 +32,7 @@ class ThreadCensus {
 
   // Every pool that has a thread or lost one in this tick.
   const PoolTicks& pools() const { return pools_; }
-  std::vector<BusyThread> busiest(std::size_t count, const Settings& settings) const;
+  std::vector<BusyThread> busiest(std::size_t count) const;
 
  private:
   struct Thread {

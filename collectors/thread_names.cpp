@@ -60,12 +60,6 @@ bool is_numbering(std::string_view name, std::size_t begin, std::size_t end) {
 
 std::string_view name_of(Role role) { return kRoleNames.at(static_cast<std::size_t>(role)); }
 
-std::optional<Role> parse_role(std::string_view name) {
-  const auto* found = std::find(kRoleNames.begin(), kRoleNames.end(), name);
-  if (found == kRoleNames.end()) return std::nullopt;
-  return static_cast<Role>(found - kRoleNames.begin());
-}
-
 std::string fold_numbering(std::string_view name) {
   std::string folded;
   for (std::size_t begin = 0, end = 0; begin < name.size(); begin = end) {

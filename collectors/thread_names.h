@@ -16,7 +16,6 @@ namespace jvmpulse {
 enum class Role { kGc, kJit, kVm, kApp };
 
 std::string_view name_of(Role role);
-std::optional<Role> parse_role(std::string_view name);
 
 // A user's rule for the threads in whose name `match` is found.
 struct ThreadRule {

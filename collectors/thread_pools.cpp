@@ -98,7 +98,7 @@ void PoolTable::admit(const PoolId& id, Nanos now) {
   const auto past =
       std::find_if(retired_.begin(), retired_.end(), [&](const Retired& old) { return old.id == id; });
   if (past == retired_.end()) return;
-  pool.cpu = past->cpu;
+  pool.cpu = pool.cpu_at_return = past->cpu;
   pool.runqueue = past->runqueue;
   retired_.erase(past);
 }
@@ -106,7 +106,7 @@ void PoolTable::admit(const PoolId& id, Nanos now) {
 void PoolTable::retire(const PoolId& id) {
   const auto node = pools_.extract(id);
   const Pool& pool = node.mapped();
-  if (pool.cpu <= kLargestMovedTotal) overflow(node.key().role).cpu += pool.cpu;
+  if (pool.cpu <= kLargestMovedTotal) overflow(node.key().role).cpu += pool.cpu - pool.cpu_at_return;
   retired_.push_back({node.key(), pool.cpu, pool.runqueue});
   if (retired_.size() > kRememberedPools) retired_.pop_front();
 }

@@ -15,6 +15,7 @@ inline constexpr std::string_view kRemainderPool = "unattributed";
 struct Pool {
   Nanos cpu{};
   Nanos runqueue{};
+  Nanos cpu_at_return{};  // what it had when it last got its place back
   PoolTick tick;
   Nanos had_threads_at{};
   MovingWindow cores;

@@ -25,7 +25,7 @@ class ThreadsCollector : public Collector {
     learn_totals(*span, settings);
     report_forecasts_by_role(settings, report);
     if (activity.has_runqueue) report.add(kThreadsWaitingForCpu, waiting_.mean());
-    report.busiest_threads = census_.busiest(kBusiestThreadsShown, settings);
+    report.busiest_threads = census_.busiest(kBusiestThreadsShown);
     return State::ok();
   }
 

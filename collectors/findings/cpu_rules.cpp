@@ -59,7 +59,7 @@ std::optional<Diagnosis> diagnose_throttling(const Symptoms& symptoms) {
                   100 * *share, *usage, *quota);
   if (*usage >= kBurstyBelow * *quota) {
     return Diagnosis{evidence, fmt::format("Raise the CPU limit: try {:.3g}. The true demand is hidden "
-"until the throttling stops.",
+                                           "until the throttling stops.",
                                            2 * *quota)};
   }
   return Diagnosis{

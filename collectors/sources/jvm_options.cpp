@@ -59,7 +59,7 @@ class OptionGatherer {
   }
 
   std::vector<std::string> take() { return std::move(options_); }
-  std::string main_argument() const { return file_missed_ ? "" : main_argument_; }
+  std::string main_argument() const { return file_missed_ && !main_is_jar_ ? "" : main_argument_; }
 
  private:
   void add_until_main(std::span<const std::string> words) {
@@ -76,6 +76,7 @@ class OptionGatherer {
         main_seen_ = !word.starts_with('-') || word.starts_with("--module=");
         if (main_seen_) main_argument_ = word.starts_with('-') ? word.substr(word.find('=') + 1) : word;
         if (!main_seen_) options_.push_back(word);
+        main_is_jar_ = main_seen_ && !options_.empty() && options_.back() == "-jar";
       }
     }
   }
@@ -92,6 +93,7 @@ class OptionGatherer {
   std::string environment_;
   std::vector<std::string> options_;
   std::string main_argument_;
+  bool main_is_jar_ = false;
   bool file_missed_ = false;
   bool main_seen_ = false;
   bool value_follows_ = false;

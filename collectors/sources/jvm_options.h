@@ -14,7 +14,7 @@ namespace jvmpulse {
 std::vector<std::string> read_jvm_options(const Process& process);
 
 // What `java` was told to run: a class, jar, module or source file. Empty under another launcher, and where
-// an argument file cannot be read, since the next word may then be the application's own.
+// an argument file cannot be read, since a word that follows no -jar may then be the application's own.
 std::string read_main_argument(const Process& process);
 
 // The words of an options variable or an argument file: apart at white space, together within quotes, and

@@ -31,7 +31,7 @@ void add_config_flag(CLI::App& app, const Option& option, std::vector<YamlValue>
     };
     app.add_flag_function("--" + key + ",!--no-" + key, note, option.help)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
-        ->group("Collectors");
+        ->group("");  // the footer lists them
     return;
   }
   const bool repeatable = option.form == Option::Form::kRepeatable;
@@ -73,7 +73,20 @@ const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOp
   return replay;
 }
 
+std::string list_collectors() {
+  std::string text = "Collectors, switched by --collector.NAME and --no-collector.NAME:";
+  for (const Option& option : all_options()) {
+    if (option.form != Option::Form::kSwitch) continue;
+    text += fmt::format("\n  {:<15}{}", option.key.substr(option.key.find('.') + 1), option.help);
+  }
+  return text;
+}
+
 [[noreturn]] void reject_unknown_argument(const CLI::App& app, const std::string& argument) {
+  if (!argument.starts_with('-') && !app.get_subcommands().empty()) {
+    throw ConfigError("unexpected argument " + argument +
+                      "; a value follows its flag, and a glob needs quotes");
+  }
   std::vector<std::string> known;
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   for (const CLI::App* command :
@@ -104,6 +117,7 @@ int parse_and_run(int count, const char* const* arguments) {
   ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
   const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
+  app.footer(list_collectors());
 
   try {
     app.parse(count, arguments);

@@ -42,7 +42,9 @@ std::string render_metrics_reference() {
         fmt::format("\n## {}\n\n{}{}\n\n{}", plugin.name, plugin.summary,
                     plugin.enabled_by_default ? "" : " Off by default.", table_of_metrics(plugin.metrics));
   }
-  page += "\n## Shared by all collectors\n\n`target` is empty for the machine's.\n\n";
+  page +=
+      "\n## Shared by all collectors\n\n`target` is empty for the machine's, and for `discovery`, the search "
+      "for targets.\n\n";
   page += table_of_metrics({&kCollectorState, &kCollectorDuration, &kForecastScored, &kForecastExceeded,
                             &kSnapshotAge, &kSampleInterval, &kReloadSuccessful});
   page += "\n## Reasons\n\n| Reason | State | Cause |\n|---|---|---|\n";

@@ -23,12 +23,18 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+// "--pid" is near "--target.pid", too.
+std::size_t distance_to_name(std::string_view typed, std::string_view name) {
+  const std::string_view bare = typed.substr(std::min(typed.find_first_not_of('-'), typed.size()));
+  return std::min(edit_distance(typed, name), 1 + edit_distance(bare, name.substr(name.rfind('.') + 1)));
+}
+
 }  // namespace
 
 std::string nearest_name(std::string_view typed, std::span<const std::string> names) {
   typed = typed.substr(0, kLongestComparedName);
   const auto nearest = std::min_element(names.begin(), names.end(), [&](const auto& left, const auto& right) {
-    return edit_distance(typed, left) < edit_distance(typed, right);
+    return distance_to_name(typed, left) < distance_to_name(typed, right);
   });
   return nearest == names.end() ? "" : *nearest;
 }

@@ -48,6 +48,8 @@ ThreadRule read_thread_rule(const YamlValue& entry) {
       rule.match = read_pattern(value);
     } else if (key == "pool") {
       rule.pool = read_label(value);
+      if (contains(rule.pool, "$1") || contains(rule.pool, "${"))
+        value.reject(R"(write a group as \1, not $1)");
     } else if (key == "role") {
       rule.role = static_cast<Role>(read_choice(value, {"gc", "jit", "vm", "app"}));
     } else {

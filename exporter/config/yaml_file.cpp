@@ -55,10 +55,20 @@ class YamlCopier {
   std::size_t spent_ = 0;
 };
 
-// yaml-cpp reports a tab in the indentation as some other fault, or reads the line as more text.
-void refuse_tab_indentation(std::string_view text, const std::string& file) {
+std::string quoting_hint(const YAML::Exception& error) {
+  const bool may_help =
+      error.msg.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR) || error.msg == YAML::ErrorMsg::END_OF_MAP;
+  return may_help ? "; check the indentation, and put a value that begins with * or [ in single quotes" : "";
+}
+
+// yaml-cpp reports a bare CR or a tab in the indentation as some other fault, or reads it as more text.
+void refuse_odd_white_space(std::string_view text, const std::string& file) {
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line = next_line(text);
+    if (contains(trim(line), "\r")) {
+      throw ConfigError(
+          fmt::format("{}:{}: a line ends in a bare CR; save it with LF or CRLF", file, number));
+    }
     const std::size_t content = line.find_first_not_of(" \t\r");
     if (content != std::string_view::npos && line[content] != '#' &&
         contains(line.substr(0, content), "\t")) {
@@ -101,15 +111,23 @@ YamlValue parse_yaml(const std::string& text, const std::string& file) {
   if (text.size() > kMaxYamlBytes) {
     throw ConfigError(fmt::format("{}: larger than the limit of {} KiB", file, kMaxYamlBytes >> 10));
   }
-  refuse_tab_indentation(text, file);
+  refuse_odd_white_space(text, file);
   try {
-    const YAML::Node root = YAML::Load(text);
+    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    const auto has_content = [](const YAML::Node& document) { return !document.IsNull(); };
+    const auto first = std::find_if(documents.begin(), documents.end(), has_content);
+    const YAML::Node root = first == documents.end() ? YAML::Node() : *first;
+    if (std::count_if(first, documents.end(), has_content) > 1) {
+      const int line = std::find_if(first + 1, documents.end(), has_content)->Mark().line + 1;
+      throw ConfigError(fmt::format("{}:{}: a second document; remove the '---' above", file, line));
+    }
     return YamlCopier(file).copy(root, "", std::max(0, root.Mark().line), 0);
   } catch (const YAML::Exception& error) {
     const bool too_deep = error.msg == YAML::ErrorMsg::BAD_FILE;  // yaml-cpp's word for its own depth guard
-    throw ConfigError(printable(fmt::format(
-        "{}:{}: {}", file, error.mark.line + 1,
-        too_deep ? fmt::format("nested deeper than {} levels", kMaxYamlDepth) : "not YAML: " + error.msg)));
+    throw ConfigError(
+        printable(fmt::format("{}:{}: {}", file, error.mark.line + 1,
+                              too_deep ? fmt::format("nested deeper than {} levels", kMaxYamlDepth)
+                                       : "not YAML: " + error.msg + quoting_hint(error))));
   }
 }
 

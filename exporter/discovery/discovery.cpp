@@ -29,7 +29,7 @@ void Discovery::drop_if(Predicate is_over) {
     }
     release_name(entry->second);
     entry = watched_.erase(entry);
-    if (std::exchange(refusal_, std::nullopt)) scanner_.forget();
+    if (std::exchange(is_full_, false)) scanner_.forget();
   }
 }
 
@@ -39,7 +39,7 @@ void Discovery::reselect() {
   drop_if([&](Watched& watched) {
     auto selection = select_process(*watched.process, *config_);
     if (!selection) return true;
-    if (selection->wanted_name != watched.selection.wanted_name) release_name(watched);
+    if (selection->name != watched.selection.name) release_name(watched);
     watched.selection = std::move(*selection);
     return false;
   });
@@ -53,10 +53,14 @@ std::optional<Problem> Discovery::look_for_newcomers() {
   }
   const auto sightings = scanner_.scan(settled);
   if (!sightings) return sightings.problem();
+  std::optional<Problem> trouble;
   for (const auto& sighting : *sightings) {
-    if (auto problem = examine(sighting)) refusal_ = std::move(problem);
+    if (auto problem = examine(sighting)) trouble = std::move(problem);
   }
-  return refusal_;
+  if (trouble) scanner_.forget();  // so that the process is tried again
+  if (!is_full_) return trouble;
+  return Problem{Reason::kTooLarge,
+                 "more than " + std::to_string(host_->most_processes) + " processes to watch"};
 }
 
 std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighting) {
@@ -69,7 +73,8 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   if (!process)
     return process.failed_with(Reason::kReadError) ? std::optional(process.problem()) : std::nullopt;
   // Reading its mappings is the costly part, so it is spared where nothing depends on it.
-  if (!may_be_jvm && !select_process(*process, *config_)) return std::nullopt;
+  if (!may_be_jvm && !watched_.contains(sighting.pid) && !select_process(*process, *config_))
+    return std::nullopt;
   process->vm = detect_vm(process->directory, sighting.stat);
 
   if (const auto known = watched_.find(sighting.pid); known != watched_.end()) {
@@ -83,12 +88,15 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   }
   auto selection = select_process(*process, *config_);
   if (!selection) return std::nullopt;
-  if (watched_.size() >= kMaxProcesses) {
-    return Problem{Reason::kTooLarge, "more than " + std::to_string(kMaxProcesses) + " processes to watch"};
+  if (watched_.size() >= host_->most_processes) {
+    is_full_ = true;
+    return std::nullopt;
   }
+  std::string own_name = own_name_of(*process);
   watched_[sighting.pid] = {.process = std::make_shared<const Process>(std::move(*process)),
                             .logs = std::make_shared<LogSlot>(),
-                            .selection = std::move(*selection)};
+                            .selection = std::move(*selection),
+                            .own_name = std::move(own_name)};
   return std::nullopt;
 }
 
@@ -99,26 +107,33 @@ void Discovery::give_names() {
   drop_if(
       [](const Watched& watched) { return watched.process->read_stat().failed_with(Reason::kProcessGone); });
 
+  // A rule's pattern may also fit the shell that starts the JVM. The name is meant for the JVM.
+  for (const auto& [pid, jvm] : watched_) {
+    if (!jvm.name.empty() || jvm.process->vm == Vm::kNone) continue;
+    for (auto& [other_pid, other] : watched_) {
+      if (other.process->vm == Vm::kNone && other.name == jvm.wanted_name()) release_name(other);
+    }
+  }
+
   std::vector<Watched*> nameless;
   for (auto& entry : watched_) {
     if (is_nameless(entry)) nameless.push_back(&entry.second);
   }
   const auto turn = [&](const Watched* watched) {
-    const Selection& selection = watched->selection;
-    return std::tuple(!names_.remembers(selection.wanted_name, selection.fingerprint),
-                      watched->process->vm == Vm::kNone, watched->process->started, watched->process->pid);
+    return std::tuple(watched->process->vm == Vm::kNone,
+                      !names_.remembers(watched->wanted_name(), watched->selection.fingerprint),
+                      watched->process->started, watched->process->pid);
   };
   std::sort(nameless.begin(), nameless.end(),
             [&](const Watched* left, const Watched* right) { return turn(left) < turn(right); });
   for (Watched* watched : nameless) {
-    watched->name = names_.claim(watched->selection.wanted_name, watched->selection.fingerprint);
+    watched->name = names_.claim(watched->wanted_name(), watched->selection.fingerprint);
   }
 }
 
 void Discovery::release_name(Watched& watched) {
   if (watched.name.empty()) return;
-  names_.release(std::exchange(watched.name, {}), watched.selection.wanted_name,
-                 watched.selection.fingerprint);
+  names_.release(std::exchange(watched.name, {}), watched.wanted_name(), watched.selection.fingerprint);
 }
 
 std::vector<FoundTarget> Discovery::assign_logs() {

@@ -28,8 +28,6 @@ struct Survey {
 // Finds the targets as they come and go, and names them.
 class Discovery {
  public:
-  static constexpr std::size_t kMaxProcesses = 1000;
-
   explicit Discovery(std::shared_ptr<const Host> host) : host_(host), scanner_(std::move(host)) {}
 
   // Once a tick. `ended` are the processes that the caller has found to be gone.
@@ -38,9 +36,12 @@ class Discovery {
 
  private:
   struct Watched {
+    const std::string& wanted_name() const { return selection.name.empty() ? own_name : selection.name; }
+
     std::shared_ptr<const Process> process;
     std::shared_ptr<LogSlot> logs;
     Selection selection;
+    std::string own_name;
     std::string name;  // empty until it has claimed one
   };
 
@@ -61,7 +62,7 @@ class Discovery {
   LogAssigner log_assigner_;
   std::map<int, Watched> watched_;
   std::map<std::shared_ptr<LogSlot>, std::pair<std::string, std::string>> log_names_;  // given and wanted
-  std::optional<Problem> refusal_;  // why a process was passed over, until there is room again
+  bool is_full_ = false;  // a process was passed over for want of a place
 };
 
 }  // namespace jvmpulse

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <re2/re2.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -10,24 +11,20 @@
 #include "exporter/discovery/target_names.h"
 
 namespace jvmpulse {
-namespace {
 
 std::string own_name_of(const Process& process) {
-  // The main class or jar is the only argument that is ever shown.
   std::string name = name_from_main(read_main_argument(process));
   if (name.empty()) name = printable(process.comm);
   return name.empty() ? "unnamed" : name;
 }
 
-}  // namespace
-
 std::optional<Selection> select_process(const Process& process, const Config& config) {
   const std::string command = fmt::format("{}", fmt::join(process.arguments, " "));
-  // jvmpulse, and the sudo or shell that started it, have the pattern itself among their arguments.
-  const bool holds_our_flags = contains(command, "--target.match");
+  // Our own arguments tend to name the target, and so do those of the sudo or shell that started us.
+  const bool is_ours =
+      (process.host->own_pid_namespace && process.pid == ::getpid()) || contains(command, "--target.match");
   const auto matches = [&](const Pattern& pattern) {
-    return !holds_our_flags &&
-           (RE2::PartialMatch(process.comm, *pattern) || RE2::PartialMatch(command, *pattern));
+    return !is_ours && (RE2::PartialMatch(process.comm, *pattern) || RE2::PartialMatch(command, *pattern));
   };
   const bool asked_for =
       std::find(config.pids.begin(), config.pids.end(), process.pid) != config.pids.end() ||
@@ -43,7 +40,7 @@ std::optional<Selection> select_process(const Process& process, const Config& co
   if (has_rule && !rule->gc_logs.empty()) settings.gc_logs = rule->gc_logs;
 
   const std::string folder = process.directory.read_link("cwd").optional().value_or("");
-  return Selection{.wanted_name = has_rule && !rule->name.empty() ? rule->name : own_name_of(process),
+  return Selection{.name = has_rule ? rule->name : "",
                    .fingerprint = std::hash<std::string>()(process.container.pod_uid + folder + command),
                    .by_user = asked_for || has_rule,
                    .settings = std::make_shared<const Settings>(std::move(settings))};

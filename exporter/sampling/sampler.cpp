@@ -38,7 +38,7 @@ void Sampler::configure(const Config& config) {
   config_ = std::make_shared<const Config>(config);
   machine_collectors_.select(config.plugins(Scope::kMachine));
   target_plugins_ = config.plugins(Scope::kTarget);
-  for (auto& [life, target] : targets_) target.collectors.select(target_plugins_);
+  plugins_changed_ = true;
 }
 
 std::shared_ptr<const Snapshot> Sampler::tick() {
@@ -75,7 +75,12 @@ std::shared_ptr<const Snapshot> Sampler::tick() {
 void Sampler::read_sources() {
   std::vector<Job> jobs;
   machine_.schedule(jobs);
-  for (auto& [life, target] : targets_) target.sources.schedule(target.found, target.collectors, jobs);
+  for (auto& [life, target] : targets_) {
+    // Only here, so that a collector and its source always start afresh together.
+    if (plugins_changed_) target.collectors.select(target_plugins_);
+    target.sources.schedule(target.found, target.collectors, jobs);
+  }
+  plugins_changed_ = false;
   if (ourselves_) ourselves_->schedule(jobs);
   const auto survey = [config = config_, ended = ended_](Discovery& discovery) {
     return discovery.survey(config, ended);

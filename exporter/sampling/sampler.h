@@ -37,6 +37,7 @@ class Sampler {
   std::shared_ptr<const Host> host_;
   std::shared_ptr<const Config> config_;
   std::vector<Plugin> target_plugins_;
+  bool plugins_changed_ = false;
   GuardedRead<Discovery, Survey> discovery_;
   std::optional<Problem> discovery_problem_;
   std::vector<std::shared_ptr<const Process>> ended_;  // for discovery to be told of

@@ -95,3 +95,11 @@ def test_threads_are_all_counted_with_few_descriptors(start_jvm, start_exporter)
     page = exporter.wait_for(agrees, "the JVM's own figure")
     assert page.value("threads", pool="worker") == 400
     assert "failing" not in exporter.log()
+
+
+def test_more_targets_than_descriptors_are_refused_with_a_reason(cleanup, start_exporter):
+    sleepers = [cleanup(Child(["sleep", "600"])) for _ in range(60)]
+    exporter = start_exporter(*(f"--target.pid={sleeper.pid}" for sleeper in sleepers),
+                              prefix=["prlimit", "--nofile=256"])
+    page = exporter.wait_for(lambda page: len(page.series("process_cpu_usage_cores")) == 20, "twenty targets")
+    assert page.reason("discovery") == "too_large"

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "collectors/sources/jvm_options.h"
+#include "collectors/sources/proc/mappings.h"
 #include "collectors/sources/process_files.h"
 #include "collectors/sources/text.h"
 
@@ -12,7 +11,6 @@ namespace jvmpulse {
 namespace {
 
 // ZGC maps a large heap in very many pieces.
-constexpr std::size_t kMaxMapsBytes = std::size_t{64} << 20;
 
 struct PerfMapping {
   std::string path;
@@ -29,25 +27,14 @@ std::optional<PerfMapping> parse_own_mapping(std::string_view line, int own_pid)
   return PerfMapping{std::string(path), *inode};
 }
 
-// Read in pieces: with thousands of threads the list is larger than all else that we hold.
 Result<std::optional<PerfMapping>> find_own_mapping(const Process& process) {
-  const auto maps = process.directory.open_kernel_file("maps");
-  if (!maps) return maps.problem();
-  std::array<char, 16384> buffer;
-  std::string lines;
-  for (std::size_t offset = 0; offset < kMaxMapsBytes;) {
-    const auto piece = maps->read_at(offset, buffer);
-    if (!piece) return piece.problem();
-    if (piece->empty()) return std::optional<PerfMapping>();
-    offset += piece->size();
-    lines += *piece;
-    std::string_view rest = lines;
-    while (contains(rest, "\n")) {
-      if (auto mapping = parse_own_mapping(next_line(rest), process.own_pid)) return mapping;
-    }
-    lines.erase(0, lines.size() - rest.size());
-  }
-  return Problem{Reason::kTooLarge, maps->path() + ": larger than 64 MiB"};
+  std::optional<PerfMapping> mapping;
+  const auto problem = search_mappings(process.directory, [&](std::string_view line) {
+    mapping = parse_own_mapping(line, process.own_pid);
+    return mapping.has_value();
+  });
+  if (problem) return *problem;
+  return mapping;
 }
 
 std::optional<std::string> user_name_in(const Directory& root, unsigned uid) {

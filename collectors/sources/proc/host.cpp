@@ -8,15 +8,25 @@
 namespace jvmpulse {
 namespace {
 
-// Each held descriptor pins about 5 KB of kernel memory that counts against our container.
+// Each held descriptor pins about 6 KB of kernel memory that counts against our container.
 constexpr rlim_t kMostHeldDescriptors = 2560;
-// Left for connections, logs and the few directories that each target holds.
-constexpr rlim_t kReservedDescriptors = 512;
+constexpr rlim_t kLeastUnheldDescriptors = 512;
+constexpr rlim_t kDescriptorsForServing = 72;
+// Its /proc folders, its cgroups' mounts, its hsperfdata and its logs.
+constexpr rlim_t kDescriptorsOfATarget = 9;
+constexpr rlim_t kMostProcesses = 1000;
 
-int descriptors_to_spare() {
+struct DescriptorBudget {
+  rlim_t held;
+  rlim_t processes;
+};
+
+DescriptorBudget divide_descriptors() {
   rlimit limit{};
-  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur <= kReservedDescriptors) return 0;
-  return static_cast<int>(std::min(kMostHeldDescriptors, limit.rlim_cur - kReservedDescriptors));
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const rlim_t all = std::max(limit.rlim_cur, kDescriptorsForServing + kDescriptorsOfATarget);
+  const rlim_t held = all <= kLeastUnheldDescriptors ? 0 : std::min(kMostHeldDescriptors, all / 2);
+  return {held, std::min(kMostProcesses, (all - held - kDescriptorsForServing) / kDescriptorsOfATarget)};
 }
 
 }  // namespace
@@ -27,12 +37,14 @@ Result<std::shared_ptr<const Host>> Host::open(const std::string& procfs_path, c
   if (!procfs) return procfs.problem();
   const bool own =
       procfs->is_on_procfs() && procfs->read_link("self").optional() == std::to_string(::getpid());
+  const DescriptorBudget budget = divide_descriptors();
   return std::make_shared<const Host>(
       Host{.procfs = std::move(*procfs),
            .sysfs_path = sysfs_path,
            .own_pid_namespace = own,
            .now = std::move(clock),
-           .spare_descriptors = std::make_shared<std::atomic<int>>(descriptors_to_spare())});
+           .spare_descriptors = std::make_shared<std::atomic<int>>(static_cast<int>(budget.held)),
+           .most_processes = budget.processes});
 }
 
 }  // namespace jvmpulse

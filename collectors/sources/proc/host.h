@@ -20,8 +20,10 @@ struct Host {
   // Whether procfs numbers processes as our own system calls do, so that their CPU clocks can be read.
   bool own_pid_namespace = false;
   MonotonicClock now;
-  // How many more descriptors the thread samplers of all targets together may keep open.
+  // How many more descriptors the sources of all targets together may keep open for speed.
   std::shared_ptr<std::atomic<int>> spare_descriptors;
+  // How many can be watched while descriptors remain for connections.
+  std::size_t most_processes = 0;
 };
 
 }  // namespace jvmpulse

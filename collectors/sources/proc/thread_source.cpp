@@ -46,7 +46,7 @@ std::optional<Problem> ThreadSource::sample() {
   }
   if (sweep_is_due()) {
     refresh_all();
-    if (membership_in_doubt_) trouble_ = reconcile_with_listing();
+    if (membership_in_doubt_ && !trouble_) trouble_ = reconcile_with_listing();
     if (trouble_) return std::exchange(trouble_, {});
     ++activity_.sweeps;
     swept_at_ = activity_.at;
@@ -153,8 +153,8 @@ std::optional<Problem> ThreadSource::reconcile_with_listing() {
   for (const int tid : *tids) {
     if (!threads_.contains(tid)) adopt(tid);
   }
-  membership_in_doubt_ = false;
-  return trouble_;
+  membership_in_doubt_ = trouble_.has_value();
+  return std::exchange(trouble_, {});
 }
 
 void ThreadSource::adopt(int tid) {

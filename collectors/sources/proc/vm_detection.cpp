@@ -1,7 +1,8 @@
 #include "collectors/sources/proc/vm_detection.h"
 
-#include <array>
+#include <algorithm>
 
+#include "collectors/sources/proc/mappings.h"
 #include "collectors/sources/text.h"
 
 namespace jvmpulse {
@@ -10,23 +11,17 @@ namespace {
 // A JVM's own threads are among its first: there are two or three for each CPU at most.
 constexpr std::size_t kMostThreadNamesRead = 1024;
 
-// Empty if the list cannot be read. It is read in pieces, for a database's can run to hundreds of megabytes.
+// Empty if the list cannot be read, or is empty, as it is once a process's first thread has ended.
 std::optional<Vm> vm_by_libraries(const Directory& process_directory) {
-  const auto maps = process_directory.open_kernel_file("maps");
-  if (!maps) return std::nullopt;
-  constexpr std::size_t kOverlap = 16;  // more than either name
-  std::array<char, 16384> buffer;
-  std::string window;
-  Vm vm = Vm::kNone;
-  for (std::uint64_t offset = 0;;) {
-    const auto piece = maps->read_at(offset, buffer);
-    if (!piece || piece->empty()) return offset > 0 ? std::optional(vm) : std::nullopt;
-    offset += piece->size();
-    window.erase(0, window.size() - std::min(window.size(), kOverlap)).append(*piece);
-    // OpenJ9 has a libjvm.so too, and loads its own libraries after it.
-    if (contains(window, "/libj9")) return Vm::kOpenJ9;
-    if (contains(window, "/libjvm.so")) vm = Vm::kHotSpot;
-  }
+  std::optional<Vm> vm;
+  const auto problem = search_mappings(process_directory, [&](std::string_view line) {
+    // OpenJ9 has a libjvm.so too.
+    vm = contains(line, "/libj9")       ? Vm::kOpenJ9
+         : contains(line, "/libjvm.so") ? Vm::kHotSpot
+                                        : vm.value_or(Vm::kNone);
+    return vm == Vm::kOpenJ9;
+  });
+  return problem ? std::nullopt : vm;
 }
 
 std::optional<Vm> vm_by_thread_names(const Directory& process_directory) {

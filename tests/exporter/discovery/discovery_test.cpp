@@ -60,8 +60,31 @@ TEST_F(DiscoveryTest, TellsTheVmByLibrariesOrElseByThreadNames) {
 
 TEST_F(DiscoveryTest, NeverTakesAnArgumentThatFollowsAnUnreadFileForTheName) {
   machine.start(100, {"java", "@options", "hunter2"});
+  machine.start(200, {"java", "@options", "-jar", "shop.jar"});
   tick();
-  EXPECT_EQ(targets(), (Targets{{"java", 100}}));
+  EXPECT_EQ(targets(), (Targets{{"java", 100}, {"shop", 200}}));
+}
+
+TEST_F(DiscoveryTest, AReloadKeepsANameWhoseArgumentFileIsGone) {
+  machine.start(100, {"java", "@/options"});
+  machine.tree.write("proc/100/root/options", "-Xmx1g Shop");
+  tick();
+  machine.tree.remove("proc/100/root/options");
+  configure("");
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Shop", 100}}));
+}
+
+TEST_F(DiscoveryTest, AJvmTakesARulesNameFromItsShellWhichGoesWhenItNoLongerMatches) {
+  configure("target: {match: acme, rules: [{match: acme, name: shop}]}");
+  machine.start(50, {"sh", "-c", "java com.acme.Shop; exec sleep 9"}, false);
+  tick();
+  start_shop();
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"shop", 100}, {"shop-2", 50}}));
+  machine.start(50, {"sleep", "9"}, false);
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"shop", 100}}));
 }
 
 TEST_F(DiscoveryTest, TwinsThatRestartTogetherKeepTheirNames) {

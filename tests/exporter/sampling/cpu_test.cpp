@@ -96,6 +96,7 @@ TEST_F(CpuTest, FirstSampleActsAlikeOnMachineAndProcessLoad) {
   for (const Case& expected : {Case{"omit", {}, {}}, Case{"zero", 0, -1}, Case{"minus-one", -1, -1}}) {
     SCOPED_TRACE(expected.mode);
     configure("collector: {machine_cpu: off, process_cpu: off}");
+    sample();
     configure("first-sample: " + expected.mode);
     machine.run(100, 100, 0s);
     tick();

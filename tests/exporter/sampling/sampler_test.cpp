@@ -20,6 +20,28 @@ TEST_F(SamplerTest, ACollectorThatIsSwitchedOffAndOnStartsAfresh) {
   EXPECT_EQ(value(kThreads, {"vm", "VM Thread"}), 1);
 }
 
+TEST_F(SamplerTest, TwoReloadsBetweenTicksLoseNoThread) {
+  start_shop();
+  tick();
+  configure("collector.threads: off");
+  configure("");
+  tick();
+  EXPECT_EQ(value(kThreads, {"vm", "VM Thread"}), 1);
+}
+
+TEST_F(SamplerTest, ThreadsRecoverFromAReadThatFailedDuringASweep) {
+  start_shop();
+  tick();
+  machine.spawn(100, 110, "late");
+  machine.run(100, 110, std::chrono::milliseconds(500));
+  machine.tree.write("proc/100/task/110/schedstat", "nonsense");
+  tick();
+  EXPECT_EQ(reason("threads"), "malformed");
+  machine.run(100, 110, std::chrono::milliseconds(250));
+  tick();
+  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "late"}), 0.75);
+}
+
 TEST_F(SamplerTest, OneBadSourceLeavesTheOthersAndIsTriedAgain) {
   start_shop();
   machine.tree.write("sys/fs/cgroup/cpu.max", "plenty\n");

@@ -122,6 +122,21 @@ TEST_F(ThreadsTest, EverNewNamesStayBoundedAndABusyNewcomerStillGetsAPool) {
   EXPECT_THAT(value(kProcessCpuSeconds, {"user"}), is_about(sum_of_pools()));
 }
 
+TEST_F(ThreadsTest, APoolThatLosesItsPlaceAgainAndAgainMovesItsPastOnce) {
+  start_shop();
+  machine.spawn(100, 110, "small");
+  machine.run(100, 110, 500ms);
+  for (int round = 0; round < 3; ++round) {
+    configure("");
+    tick();
+    tick();
+    EXPECT_EQ(value(kThreadCpuSeconds, {"app", "small"}), 0.5);
+    configure("threads.max-pools: 2");
+    tick();
+    EXPECT_THAT(value(kThreadCpuSeconds, {"app", "other"}), is_about(0.51));
+  }
+}
+
 TEST_F(ThreadsTest, AUsersRuleRegroupsThreadsOnReload) {
   start_shop();
   machine.spawn(100, 110, "kafka-fetch-a");
