@@ -57,15 +57,15 @@ std::optional<Diagnosis> diagnose_throttling(const Symptoms& symptoms) {
   const std::string evidence =
       fmt::format("{:.0f}% of the quota's periods were throttled, at a mean use of {:.2f} of {:.2f} cores.",
                   100 * *share, *usage, *quota);
+  const std::string doubled = fmt::format("{:.3g} core{}", 2 * *quota, *quota == 0.5 ? "" : "s");
   if (*usage >= kBurstyBelow * *quota) {
-    return Diagnosis{evidence, fmt::format("Raise the CPU limit: try {:.3g}. The true demand is hidden "
+    return Diagnosis{evidence, fmt::format("Raise the CPU limit: try {}. The true demand is hidden "
                                            "until the throttling stops.",
-                                           2 * *quota)};
+                                           doubled)};
   }
   return Diagnosis{
       evidence + " The mean is low: bursts use up the quota, or other processes of its cgroup do.",
-      fmt::format("Raise the CPU limit to fit the bursts: try {:.3g}. The request can stay as it is.",
-                  2 * *quota)};
+      fmt::format("Raise the CPU limit to fit the bursts: try {}. The request can stay as it is.", doubled)};
 }
 
 std::optional<Diagnosis> diagnose_contention(const Symptoms& symptoms) {

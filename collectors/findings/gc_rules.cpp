@@ -85,7 +85,7 @@ std::optional<Diagnosis> diagnose_gc_overhead(const Symptoms& symptoms) {
   }
   if (evidence.empty()) return std::nullopt;
 
-  std::string remedy = "Give it a larger heap (-Xmx), so that it collects less often.";
+  std::string remedy = "Raise -Xmx so that it collects less often.";
   const auto live = report.value(kGcHeapLive);
   if (const auto limit = heap_limit_of(report); live && limit && *live >= kCrowdedHeap * *limit) {
     evidence.push_back(fmt::format("{:.0f} of the heap's {:.0f} MiB survived the last old collection.",

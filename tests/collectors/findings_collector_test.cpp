@@ -151,7 +151,7 @@ TEST_F(Findings, ThrottlingTellsBurstsFromSteadyDemand) {
   EXPECT_THAT(remedy(), HasSubstr("bursts"));
   app_cores_ = 3.7;
   after(1);
-  EXPECT_THAT(remedy(), HasSubstr("Raise the CPU limit: try 8."));
+  EXPECT_THAT(remedy(), HasSubstr("Raise the CPU limit: try 8 cores"));
 }
 
 TEST_F(Findings, NeighboursThatTakeTheCpus) {

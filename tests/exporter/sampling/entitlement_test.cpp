@@ -117,11 +117,12 @@ TEST(ContainerIdentity, IsReadFromEachRuntimesPath) {
   const std::string id(64, 'a');
   const std::string uid = "0a1b2c3d-0000-4000-8000-00000000000a";
   const std::string slice = "kubepods-burstable-pod0a1b2c3d_0000_4000_8000_00000000000a.slice";
-  for (const std::string& path :
-       {"/kubepods/burstable/pod" + uid + "/" + id,
-        "/kubepods.slice/" + slice + "/cri-containerd-" + id + ".scope",
-        "/../../" + slice + "/crio-" + id + ".scope/container", "/" + slice + "/docker-" + id + ".scope",
-        "/system.slice/containerd.service/" + slice + ":cri-containerd:" + id}) {
+  const std::vector<std::string> paths{"/kubepods/burstable/pod" + uid + "/" + id,
+                                       "/kubepods.slice/" + slice + "/cri-containerd-" + id + ".scope",
+                                       "/../../" + slice + "/crio-" + id + ".scope/container",
+                                       "/" + slice + "/docker-" + id + ".scope",
+                                       "/system.slice/containerd.service/" + slice + ":cri-containerd:" + id};
+  for (const std::string& path : paths) {
     const ContainerIdentity identity = parse_container_identity("0::" + path + "\n");
     EXPECT_EQ(identity.pod_uid, uid) << path;
     EXPECT_EQ(identity.container_id, id) << path;
