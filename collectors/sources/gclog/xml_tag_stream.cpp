@@ -7,6 +7,9 @@
 
 #include "collectors/sources/text.h"
 
+// Weak, since only an expat that defers has it: 2.6, and the later of Debian 12's builds of 2.5.
+extern "C" [[gnu::weak]] XML_Bool XML_SetReparseDeferralEnabled(XML_Parser parser, XML_Bool enabled);
+
 namespace jvmpulse {
 namespace {
 
@@ -45,7 +48,7 @@ void XmlTagStream::restart() {
   // Latin-1 takes any byte: the JVM cuts thread names in mid-character, and all that we read is ASCII.
   XML_ParserReset(parser, "ISO-8859-1");
   // A tag must arrive with its last line, not when more text has piled up. kMaxLinesPerTag bounds the cost.
-  XML_SetReparseDeferralEnabled(parser, XML_FALSE);
+  if (XML_SetReparseDeferralEnabled != nullptr) XML_SetReparseDeferralEnabled(parser, XML_FALSE);
   bytes_fed_ = 0;
   depth_ = 0;
   unfinished_lines_ = 0;
