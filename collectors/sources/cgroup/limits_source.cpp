@@ -1,5 +1,8 @@
 #include "collectors/sources/cgroup/limits_source.h"
 
+#include <sched.h>
+
+#include <array>
 #include <cmath>
 
 #include "collectors/sources/cgroup/cgroup_parsers.h"
@@ -36,6 +39,18 @@ std::optional<int> read_cpuset_cpus(PolledFiles& files, const CgroupLineage& cgr
   return std::nullopt;
 }
 
+// The system call is far cheaper than the status file, but knows only the pids of our own namespace.
+std::optional<int> read_affinity_cpus(PolledFiles& files, const Process& process) {
+  if (process.host->own_pid_namespace) {
+    std::array<cpu_set_t, 8> mask;  // the kernel's most, 8192 CPUs
+    if (::sched_getaffinity(process.pid, sizeof mask, mask.data()) == 0) {
+      return CPU_COUNT_S(sizeof mask, mask.data());
+    }
+  }
+  const auto status = files.read(process.directory, "status");
+  return status ? count_cpu_list(find_keyed_line(*status, "Cpus_allowed_list:").value_or("")) : std::nullopt;
+}
+
 }  // namespace
 
 LimitsSource::LimitsSource(std::shared_ptr<const Process> process)
@@ -43,9 +58,7 @@ LimitsSource::LimitsSource(std::shared_ptr<const Process> process)
 
 Result<CpuLimits> LimitsSource::read() {
   CpuLimits limits{.at = process_->host->now()};
-  if (const auto status = files_.read(process_->directory, "status")) {
-    limits.affinity_cpus = count_cpu_list(find_keyed_line(*status, "Cpus_allowed_list:").value_or(""));
-  }
+  limits.affinity_cpus = read_affinity_cpus(files_, *process_);
   if (may_be_partition_) {
     const auto partition = process_->host->procfs.read_kernel_file("ppc64/lparcfg");
     may_be_partition_ = static_cast<bool>(partition);

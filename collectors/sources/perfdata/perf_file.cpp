@@ -10,8 +10,6 @@
 namespace jvmpulse {
 namespace {
 
-// ZGC maps a large heap in very many pieces.
-
 struct PerfMapping {
   std::string path;
   ino_t inode = 0;
