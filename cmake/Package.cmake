@@ -8,6 +8,9 @@ target_sources(jvmpulse_prometheus PRIVATE
 # Installed headers share one folder, so they include each other by bare name.
 target_include_directories(jvmpulse_prometheus PRIVATE collectors/engines predictors)
 
+# So that building the binary alone, as `./dev run` does, is enough for `cmake --install`.
+add_dependencies(jvmpulse jvmpulse_prometheus)
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/jvmpulse)
 
 foreach(part engines predictors prometheus)
