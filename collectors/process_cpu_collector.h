@@ -4,10 +4,13 @@
 
 namespace jvmpulse {
 
-inline constexpr Metric kProcessCpuSeconds{.name = "jvmpulse_process_cpu_seconds_total",
-                                           .type = MetricType::kCounter,
-                                           .help = "CPU time that the process used, in user and system mode.",
-                                           .labels = {"mode"}};
+inline constexpr Metric kProcessCpuSeconds{
+    .name = "jvmpulse_process_cpu_seconds_total",
+    .type = MetricType::kCounter,
+    .help =
+        "CPU time that the process used, in user and system mode. From 500 threads on, the sum is current "
+        "but the split is up to 10 samples old.",
+    .labels = {"mode"}};
 inline constexpr Metric kProcessCpuUsage{.name = "jvmpulse_process_cpu_usage_cores",
                                          .help = "Cores that the process used, over the last 15 s."};
 inline constexpr Metric kProcessCpuPeak{.name = "jvmpulse_process_cpu_peak_cores",

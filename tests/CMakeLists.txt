@@ -15,7 +15,7 @@ function(jvmpulse_tests layer)
   # Optimising test code only makes the build slow.
   target_compile_options(${layer}_test PRIVATE -O0)
   jvmpulse_warnings(${layer}_test)
-  gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 target_compile_options(jvmpulse_test_support PRIVATE -O0)

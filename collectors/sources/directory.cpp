@@ -99,6 +99,9 @@ Result<std::string> Directory::read_kernel_file(const std::string& name, std::si
 }
 
 Result<struct stat> Directory::status(const std::string& name) const {
+  // One call, in place of three, where no link has to be kept inside a root.
+  struct stat entry {};
+  if (!confined_ && ::fstatat(descriptor_.number(), name.c_str(), &entry, 0) == 0) return entry;
   auto descriptor = open_entry(name, O_PATH);
   if (!descriptor) return descriptor.problem();
   return File(std::move(*descriptor), path_of(name)).status();

@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace jvmpulse {
-namespace {
-
-constexpr std::size_t kFewestTurnsPerTick = 2;
-
-}  // namespace
 
 Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::set<int>& settled) {
   ++tick_;
@@ -16,7 +11,7 @@ Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::se
   std::vector<Sighting> sightings;
   const auto is_program = [](const auto& entry) { return !entry.second.stat.kernel_thread; };
   const auto programs = static_cast<std::size_t>(std::count_if(seen_.begin(), seen_.end(), is_program));
-  std::size_t turns = std::max(kFewestTurnsPerTick, programs / kLongestRoundInTicks + 1);
+  std::size_t turns = programs / kLongestRoundInTicks + 1;
   auto entry = seen_.lower_bound(next_turn_);
   for (std::size_t left = seen_.size(); left > 0; --left, ++entry) {
     if (entry == seen_.end()) entry = seen_.begin();

@@ -24,8 +24,15 @@ struct Watchdog::Shift {
       std::exchange(job, nullptr)();
       lock.lock();
       working = false;
-      if (waiting.empty()) all_done.notify_one();
+      if (waiting.empty()) wake(all_done, lock);
     }
+  }
+
+  // Woken under the lock, the other thread would only fall asleep again, on the mutex.
+  static void wake(std::condition_variable& condition, std::unique_lock<std::mutex>& lock) {
+    lock.unlock();
+    condition.notify_one();
+    lock.lock();
   }
 
   std::mutex mutex;
@@ -60,7 +67,7 @@ void Watchdog::run(std::vector<Job> jobs) {
     const std::shared_ptr<Shift> shift = shift_;
     std::unique_lock lock(shift->mutex);
     shift->waiting.swap(left);
-    shift->has_work.notify_one();
+    Shift::wake(shift->has_work, lock);
     while (shift->working || !shift->waiting.empty()) {
       const auto now = Shift::Clock::now();
       const auto deadline = (shift->working ? shift->job_started : now) + patience_;

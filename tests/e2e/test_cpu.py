@@ -3,6 +3,7 @@
 import re
 import subprocess
 import uuid
+from pathlib import Path
 
 import pytest
 
@@ -95,6 +96,22 @@ def test_threads_are_all_counted_with_few_descriptors(start_jvm, start_exporter)
     page = exporter.wait_for(agrees, "the JVM's own figure")
     assert page.value("threads", pool="worker") == 400
     assert "failing" not in exporter.log()
+
+
+def test_the_modes_of_a_process_with_many_threads_add_up_to_the_kernels(start_jvm, start_exporter):
+    jvm = start_jvm("pool=idle:1000:0", "pool=worker:2:0.2")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
+    exporter.wait_for(lambda page: page.value("thread_cpu_seconds_total", pool="worker") > 1, "some work")
+    jvm.rest()
+
+    def agrees(page):
+        ticks = Path(f"/proc/{jvm.pid}/stat").read_text().split()[13:15]
+        modes = [page.value("process_cpu_seconds_total", mode=mode) for mode in ("user", "system")]
+        return modes == pytest.approx([int(count) / 100 for count in ticks], abs=0.1)
+    page = exporter.wait_for(agrees, "the kernel's own figures")
+    assert page.value("process_resident_memory_bytes") > 10e6
+    jvm.kill()
+    exporter.wait_for(lambda page: not page.series("target_info"), "the target to go")
 
 
 def test_more_targets_than_descriptors_are_refused_with_a_reason(cleanup, start_exporter):

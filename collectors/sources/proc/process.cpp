@@ -73,9 +73,9 @@ Result<Process> Process::open(std::shared_ptr<const Host> host, int pid) {
 
 Result<TaskStat> Process::read_stat() const { return unless_ended(*this, read_task_stat(directory, "stat")); }
 
-Result<TaskStat> Process::read_stat(PolledFiles& files) const {
-  const auto text = files.read(directory, "stat");
-  return unless_ended(*this, text ? task_stat_in(*text, directory, "stat") : text.problem());
+Result<TaskStat> Process::read_stat(PolledFiles& files, const std::string& name) const {
+  const auto text = files.read(directory, name);
+  return unless_ended(*this, text ? task_stat_in(*text, directory, name) : text.problem());
 }
 
 }  // namespace jvmpulse

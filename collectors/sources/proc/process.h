@@ -20,7 +20,7 @@ struct Process {
 
   // Fails with kProcessGone once the process has ended or its pid belongs to another.
   Result<TaskStat> read_stat() const;
-  Result<TaskStat> read_stat(PolledFiles& files) const;
+  Result<TaskStat> read_stat(PolledFiles& files, const std::string& name) const;
   // Its "/", inside which paths and links resolve. Closed to another uid or gid.
   Result<Directory> open_root() const { return directory.as_root("root"); }
 

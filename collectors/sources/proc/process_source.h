@@ -1,13 +1,20 @@
 #pragma once
 
 #include "collectors/sources/proc/cpu_clock.h"
+#include "collectors/sources/proc/cpu_split.h"
 #include "collectors/sources/proc/readings.h"
 
 namespace jvmpulse {
 
 // A process's CPU time and memory. kProcessGone tells that its life is over.
+//
+// For the process's stat the kernel walks every thread, and the first thread's stat has all of it but the
+// split into user and system time. So a process with many threads has that split read only every few ticks.
 class ProcessSource {
  public:
+  static constexpr int kThreadsWalkedPerTick = 250;
+  static constexpr int kMostTicksBetweenSplits = 10;
+
   explicit ProcessSource(std::shared_ptr<const Process> process,
                          std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
       : process_(std::move(process)), clock_(std::move(clock)), files_(process_->host) {}
@@ -18,6 +25,9 @@ class ProcessSource {
   std::shared_ptr<const Process> process_;
   std::shared_ptr<CpuClock> clock_;
   PolledFiles files_;
+  std::string first_thread_stat_ = "task/" + std::to_string(process_->pid) + "/stat";
+  int ticks_until_whole_stat_ = 0;
+  CpuSplit split_;
 };
 
 }  // namespace jvmpulse

@@ -18,7 +18,7 @@ struct MachineReading {
 
 struct ProcessReading {
   std::chrono::nanoseconds at{};
-  std::chrono::nanoseconds user{};  // in steps of 10 ms
+  std::chrono::nanoseconds user{};  // with system, within 20 ms of cpu
   std::chrono::nanoseconds system{};
   std::chrono::nanoseconds cpu{};  // exact where the CPU clock can be read, else user plus system
   std::int64_t resident_bytes = 0;

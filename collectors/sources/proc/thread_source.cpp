@@ -37,14 +37,11 @@ std::optional<Problem> ThreadSource::sample() {
   refresh_active();
   check_some_names();
 
-  const auto sweep_is_due = [&] {
-    return activity_.sweeps == 0 || activity_.at - swept_at_ >= kLongestBetweenSweeps ||
-           *total - credited_ - remainder_at_sweep_ > tolerance();
-  };
-  if (membership_in_doubt_ || tasks_->count() != threads_.size() || sweep_is_due()) {
+  const auto much_is_unexplained = [&] { return *total - credited_ - remainder_at_sweep_ > tolerance(); };
+  if (membership_in_doubt_ || tasks_->count() != threads_.size() || much_is_unexplained()) {
     if (auto problem = reconcile_with_listing()) return problem;
   }
-  if (sweep_is_due()) {
+  if (activity_.sweeps == 0 || activity_.at - swept_at_ >= kLongestBetweenSweeps || much_is_unexplained()) {
     refresh_all();
     if (membership_in_doubt_ && !trouble_) trouble_ = reconcile_with_listing();
     if (trouble_) return std::exchange(trouble_, {});
@@ -123,16 +120,19 @@ bool ThreadSource::check_identity(int tid, Thread& thread) {
   thread.name_in_doubt = false;
   if (stat->comm != thread.name) {
     thread.name = stat->comm;
+    names_settle_at_ = activity_.at + kActiveFor;
     activity_.changes.push_back({.kind = ThreadChange::Kind::kRenamed, .tid = tid, .name = thread.name});
   }
   return true;
 }
 
-// A JVM's threads name themselves, so only one that ran can have a new name. They take turns.
+// A JVM's threads name themselves, so only one that ran can have a new name. They take turns, which are
+// slow while no name has been new for a while.
 void ThreadSource::check_some_names() {
+  const std::size_t most = activity_.at < names_settle_at_ ? kNameChecksPerTick : 1;
   std::size_t checks = 0;
   auto next = active_.lower_bound(next_name_check_);
-  for (std::size_t left = active_.size(); left > 0 && checks < kNameChecksPerTick; --left) {
+  for (std::size_t left = active_.size(); left > 0 && checks < most; --left) {
     if (next == active_.end()) next = active_.begin();
     const auto [tid, thread] = *next++;
     if (!thread->name_in_doubt) continue;
@@ -170,7 +170,10 @@ void ThreadSource::adopt(int tid) {
   thread.name = stat->comm;
   thread.read_in_tick = tick_;
   // A newborn still bears its parent's name, and is likely to run on.
-  if (activity_.sweeps > 0) mark_active(tid, thread);
+  if (activity_.sweeps > 0) {
+    mark_active(tid, thread);
+    names_settle_at_ = activity_.at + kActiveFor;
+  }
   credit(ThreadChange::Kind::kFound, tid, thread, *times);
   activity_.changes.back().name = thread.name;
 }

@@ -66,6 +66,7 @@ class ThreadSource {
   std::uint64_t tick_ = 0;
   bool membership_in_doubt_ = true;
   int next_name_check_ = 0;
+  Time names_settle_at_{};
   Time credited_{};
   Time remainder_at_sweep_{};
   Time swept_at_{};

@@ -65,6 +65,20 @@ TEST(ThreadSource, LeavesIdleThreadsUnreadUntilOneWakes) {
   EXPECT_EQ(threads.late(), 0ns);
 }
 
+TEST(ThreadSource, OneRenamingAmongRunningThreadsSpeedsUpTheSearchForMore) {
+  SampledThreads threads(12);
+  const auto work = [&](int ticks) {
+    for (; ticks > 0; --ticks) {
+      for (int tid = 200; tid < 212; ++tid) threads.machine.run(kWatchedPid, tid, 50ms);
+      threads.tick(1s);
+    }
+  };
+  work(40);
+  for (int tid = 200; tid < 212; ++tid) threads.machine.spawn(kWatchedPid, tid, "renamed");
+  work(4);
+  for (int tid = 200; tid < 212; ++tid) EXPECT_EQ(threads.told.at(tid).name, "renamed") << tid;
+}
+
 RC_GTEST_PROP(ThreadSource, SkippingIdleThreadsEqualsReadingThemAll, ()) {
   SampledThreads threads(6);
   FakeMachine& machine = threads.machine;
