@@ -1,13 +1,15 @@
 #include "exporter/discovery/process_scanner.h"
 
 #include <algorithm>
+#include <ctime>
+
+#include "collectors/sources/text.h"
 
 namespace jvmpulse {
 
 Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::set<int>& settled) {
   ++tick_;
-  if (auto problem = listing_is_due(settled) ? update_listing(settled) : std::nullopt)
-    return std::move(*problem);
+  if (auto problem = find_newcomers(settled)) return std::move(*problem);
   std::vector<Sighting> sightings;
   const auto is_program = [](const auto& entry) { return !entry.second.stat.kernel_thread; };
   const auto programs = static_cast<std::size_t>(std::count_if(seen_.begin(), seen_.end(), is_program));
@@ -27,13 +29,31 @@ Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::se
   return sightings;
 }
 
-// To list the processes, the kernel walks every thread. So that is put off while it has given out no new pid.
-bool ProcessScanner::listing_is_due(const std::set<int>& settled) {
-  if (!host_->own_pid_namespace) return true;
-  const std::string load = files_.read(host_->procfs, "loadavg").optional().value_or("");
-  const std::string before = std::exchange(newest_pid_, load.substr(load.rfind(' ') + 1));
+// To list the processes, the kernel walks every thread. So while it has given out few pids, only those are
+// tried.
+std::optional<Problem> ProcessScanner::find_newcomers(const std::set<int>& settled) {
+  const auto before = std::exchange(newest_pid_, read_newest_pid());
+  const int given_out = before && newest_pid_ ? *newest_pid_ - *before : -1;
   // lxcfs and gVisor make that number up, hence the longest wait.
-  return newest_pid_ != before || settled != settled_ || listed_in_ == 0 || tick_ >= listed_in_ + kYoungTicks;
+  const bool listing_is_due = listed_in_ == 0 || tick_ >= listed_in_ + kLongestRoundInTicks;
+  if (listing_is_due || settled != settled_ || given_out < 0 || given_out > kMostPidsTried) {
+    return update_listing(settled);
+  }
+  for (int back = 0; back < given_out; ++back) {
+    const int pid = *newest_pid_ - back;
+    clockid_t clock{};  // a process has one, a thread or a free pid has not
+    if (::clock_getcpuclockid(pid, &clock) == 0 && !settled.contains(pid)) {
+      seen_[pid] = {.young_until = tick_ + kYoungTicks};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<int> ProcessScanner::read_newest_pid() {
+  if (!host_->own_pid_namespace) return std::nullopt;
+  const std::string load = files_.read(host_->procfs, "loadavg").optional().value_or("");
+  std::string_view last_field = std::string_view(load).substr(load.rfind(' ') + 1);
+  return parse_integer<int>(next_word(last_field));
 }
 
 std::optional<Problem> ProcessScanner::update_listing(const std::set<int>& settled) {
@@ -52,7 +72,10 @@ std::optional<Problem> ProcessScanner::update_listing(const std::set<int>& settl
 
 void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings) const {
   auto stat = read_task_stat(host_->procfs, std::to_string(pid) + "/stat");
-  if (!stat || stat->ended()) return;
+  if (!stat || stat->ended()) {
+    seen.young_until = 0;  // the next listing drops it
+    return;
+  }
   const bool first = seen.reported_in == 0;
   const bool transformed = first || stat->started != seen.stat.started || stat->comm != seen.stat.comm;
   if (transformed) seen.young_until = tick_ + kYoungTicks;

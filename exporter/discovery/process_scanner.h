@@ -15,6 +15,7 @@ class ProcessScanner {
  public:
   static constexpr int kYoungTicks = 10;
   static constexpr std::size_t kLongestRoundInTicks = 20;
+  static constexpr int kMostPidsTried = 256;
 
   struct Sighting {
     int pid;
@@ -38,7 +39,8 @@ class ProcessScanner {
     std::uint64_t reported_in = 0;
   };
 
-  bool listing_is_due(const std::set<int>& settled);
+  std::optional<Problem> find_newcomers(const std::set<int>& settled);
+  std::optional<int> read_newest_pid();
   std::optional<Problem> update_listing(const std::set<int>& settled);
   void visit(int pid, Seen& seen, std::vector<Sighting>& sightings) const;
 
@@ -46,7 +48,7 @@ class ProcessScanner {
   PolledFiles files_;
   std::map<int, Seen> seen_;
   std::set<int> settled_;
-  std::string newest_pid_;
+  std::optional<int> newest_pid_;
   std::uint64_t listed_in_ = 0;
   std::uint64_t tick_ = 0;
   int next_turn_ = 0;

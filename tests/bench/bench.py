@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. All cases take about a quarter of an hour on an idle machine."""
+"""Prints the tables of docs/performance.md. All cases take about 20 minutes on an idle machine."""
 
 import argparse
 import contextlib
@@ -84,7 +84,7 @@ def main():
     names = [*CASES, "replay", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
-    parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")
+    parser.add_argument("--scrapes", type=int, default=8, help="how many 15 s intervals to measure")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(names):
         parser.error(f"no such case: {', '.join(unknown)}")

@@ -23,8 +23,7 @@ Result<ThreadActivity> ThreadSource::read() {
 ThreadSource::Time ThreadSource::tolerance() const {
   // A sweep is put off until the CPU time that it would find is about what it costs.
   constexpr Time kSweepCostPerThread = 10us;
-  const bool exact = process_->host->own_pid_namespace && activity_.has_runqueue;
-  return std::max<Time>(exact ? 2ms : 2 * ClockTicks(1),
+  return std::max<Time>(is_exact() ? 2ms : 2 * ClockTicks(1),
                         kSweepCostPerThread * static_cast<std::int64_t>(threads_.size()));
 }
 
@@ -37,11 +36,14 @@ std::optional<Problem> ThreadSource::sample() {
   refresh_active();
   check_some_names();
 
-  const auto much_is_unexplained = [&] { return *total - credited_ - remainder_at_sweep_ > tolerance(); };
-  if (membership_in_doubt_ || tasks_->count() != threads_.size() || much_is_unexplained()) {
+  const auto unexplained = [&] { return *total - credited_ - remainder_at_sweep_; };
+  // Agreement to the nanosecond shows that no other thread has run, which is all that a sweep could tell.
+  if (is_exact() && unexplained() == Time::zero()) swept_at_ = activity_.at;
+  if (membership_in_doubt_ || tasks_->count() != threads_.size() || unexplained() > tolerance()) {
     if (auto problem = reconcile_with_listing()) return problem;
   }
-  if (activity_.sweeps == 0 || activity_.at - swept_at_ >= kLongestBetweenSweeps || much_is_unexplained()) {
+  if (activity_.sweeps == 0 || activity_.at - swept_at_ >= kLongestBetweenSweeps ||
+      unexplained() > tolerance()) {
     refresh_all();
     if (membership_in_doubt_ && !trouble_) trouble_ = reconcile_with_listing();
     if (trouble_) return std::exchange(trouble_, {});

@@ -12,8 +12,8 @@ namespace jvmpulse {
 //
 // The process's CPU time equals the sum of its threads', past and present. So each tick reads that total and
 // the threads that ran lately. While they explain the total's growth, every other thread was idle. All are
-// swept only when more than tolerance() is unexplained, or after a minute: that bounds how much CPU time can
-// be credited late, and by how long. None is lost, unless its thread ends first; it is then unattributed.
+// swept only when more than tolerance() is unexplained, or any for a minute: that bounds how much CPU time
+// can be credited late, and by how long. None is lost, unless its thread ends first; it is then unattributed.
 class ThreadSource {
  public:
   using Time = std::chrono::nanoseconds;
@@ -40,6 +40,7 @@ class ThreadSource {
   };
   using Threads = std::map<int, Thread>;
 
+  bool is_exact() const { return process_->host->own_pid_namespace && activity_.has_runqueue; }
   std::optional<Problem> sample();
   Result<Time> read_total() const;
   void refresh_active();

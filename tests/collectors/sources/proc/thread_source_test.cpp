@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "tests/support/fake_machine.h"
+#include "tests/support/stopped_child.h"
 
 namespace jvmpulse {
 namespace {
@@ -63,6 +64,16 @@ TEST(ThreadSource, LeavesIdleThreadsUnreadUntilOneWakes) {
   threads.tick(1s);
   EXPECT_EQ(threads.activity.sweeps, 3);
   EXPECT_EQ(threads.late(), 0ns);
+}
+
+TEST(ThreadSource, DoesNotSweepWhileARealClockAgreesToTheNanosecond) {
+  const StoppedChild child;
+  nanoseconds now{};
+  const auto host = Host::open("/proc", "/sys", [&] { return now; });
+  ThreadSource source(std::make_shared<const Process>(std::move(*Process::open(*host, child.pid()))));
+  if (!source.read()->has_runqueue) GTEST_SKIP() << "this kernel has no schedstat";
+  for (int minutes = 0; minutes < 10; ++minutes, now += 1min) source.read();
+  EXPECT_LE(source.read()->sweeps, 2);  // the child may have been on its way off the CPU during the first
 }
 
 TEST(ThreadSource, OneRenamingAmongRunningThreadsSpeedsUpTheSearchForMore) {

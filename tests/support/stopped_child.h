@@ -1,0 +1,31 @@
+#pragma once
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <stdexcept>
+
+namespace jvmpulse {
+
+// A real process that uses no CPU time from its construction on.
+class StoppedChild {
+ public:
+  StoppedChild() : pid_(::fork()) {
+    if (pid_ == 0) ::_exit(std::raise(SIGSTOP));
+    if (pid_ < 0 || ::waitpid(pid_, nullptr, WUNTRACED) != pid_) throw std::runtime_error("cannot fork");
+  }
+  StoppedChild(const StoppedChild&) = delete;
+  StoppedChild& operator=(const StoppedChild&) = delete;
+  ~StoppedChild() {
+    ::kill(pid_, SIGKILL);
+    ::waitpid(pid_, nullptr, 0);
+  }
+
+  int pid() const { return pid_; }
+
+ private:
+  int pid_;
+};
+
+}  // namespace jvmpulse
