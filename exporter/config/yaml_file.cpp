@@ -10,6 +10,7 @@
 #include "collectors/sources/file.h"
 #include "collectors/sources/text.h"
 #include "exporter/config/nearest.h"
+#include "exporter/config/yaml_stall.h"
 
 namespace jvmpulse {
 namespace {
@@ -113,6 +114,9 @@ YamlValue parse_yaml(const std::string& text, const std::string& file) {
   }
   refuse_odd_white_space(text, file);
   try {
+    if (const auto line = line_where_yaml_stalls(text)) {
+      throw ConfigError(fmt::format("{}:{}: not YAML: a stray comma or other punctuation", file, *line));
+    }
     const std::vector<YAML::Node> documents = YAML::LoadAll(text);
     const auto has_content = [](const YAML::Node& document) { return !document.IsNull(); };
     const auto first = std::find_if(documents.begin(), documents.end(), has_content);

@@ -31,6 +31,12 @@ TEST(YamlFile, NamesThePlaceOfAMistake) {
   EXPECT_THAT(yaml_refusal("a: 1\nb: c: d\n"), HasSubstr("a.yml:2: not YAML"));
 }
 
+TEST(YamlFile, RefusesACommaOutsideAnyValue) {
+  EXPECT_EQ(yaml_refusal(","), "a.yml:1: not YAML: a stray comma or other punctuation");
+  EXPECT_EQ(yaml_refusal("{\n  a: 1\n},\n"), "a.yml:3: not YAML: a stray comma or other punctuation");
+  EXPECT_EQ(yaml_refusal("---\n---\na: 1,5\n...\n---\n"), "accepted");
+}
+
 TEST(YamlFile, RefusesWhatIsPastItsLimits) {
   EXPECT_THAT(yaml_refusal(std::string(300'000, '#')), HasSubstr("larger than the limit"));
   EXPECT_THAT(yaml_refusal(std::string(40, '[') + std::string(40, ']')), HasSubstr("nested deeper"));

@@ -1,0 +1,1 @@
+{"threads.max-pools": 16},
