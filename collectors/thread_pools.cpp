@@ -29,6 +29,7 @@ void PoolTable::apply(const PoolTicks& ticks, Nanos unattributed, Nanos now, std
   while (named_count() > settings.max_pools && retire_one_idler_than(kNoCeiling)) {
   }
   admit_newcomers(ticks, now, settings);
+  forget_oldest_ended(ticks);
 
   for (auto& [id, pool] : pools_) pool.tick = {};
   remainder.tick.cpu = unattributed;
@@ -108,7 +109,13 @@ void PoolTable::retire(const PoolId& id) {
   const Pool& pool = node.mapped();
   if (pool.cpu <= kLargestMovedTotal) overflow(node.key().role).cpu += pool.cpu - pool.cpu_at_return;
   retired_.push_back({node.key(), pool.cpu, pool.runqueue});
-  if (retired_.size() > kRememberedPools) retired_.pop_front();
+}
+
+// A pool that still has threads is likely to return, so it is kept however long ago it was retired.
+void PoolTable::forget_oldest_ended(const PoolTicks& ticks) {
+  for (auto old = retired_.begin(); old != retired_.end() && retired_.size() > kRememberedPools;) {
+    old = ticks.contains(old->id) ? std::next(old) : retired_.erase(old);
+  }
 }
 
 }  // namespace jvmpulse

@@ -48,6 +48,7 @@ class PoolTable {
   bool retire_one_idler_than(double cores);
   void admit(const PoolId& id, Nanos now);
   void retire(const PoolId& id);
+  void forget_oldest_ended(const PoolTicks& ticks);
   Pool& overflow(Role role) { return pools_[{role, std::string(kOverflowPool)}]; }
 
   std::map<PoolId, Pool> pools_;

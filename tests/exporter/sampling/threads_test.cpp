@@ -137,6 +137,31 @@ TEST_F(ThreadsTest, APoolThatLosesItsPlaceAgainAndAgainMovesItsPastOnce) {
   }
 }
 
+TEST_F(ThreadsTest, ALivingPoolKeepsItsTotalHoweverManyOthersComeAndGo) {
+  start_shop();
+  machine.spawn(100, 110, "steady");
+  machine.run(100, 110, 500ms);
+  tick();
+  constexpr int kPerRound = 50;
+  for (int first = 1000; first < 1000 + 10 * kPerRound; first += kPerRound) {
+    for (int tid = first; tid < first + kPerRound; ++tid) {
+      machine.spawn(100, tid, lettered(tid));
+      machine.run(100, tid, 1ms);
+    }
+    // The newcomers take every place, so the idle pool cannot return meanwhile.
+    configure("threads.max-pools: 40");
+    tick();
+    tick();
+    for (int tid = first; tid < first + kPerRound; ++tid) machine.end_thread(100, tid);
+    configure("threads.max-pools: 2");
+    tick();
+  }
+  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "steady"}), std::nullopt);
+  configure("");
+  tick();
+  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "steady"}), 0.5);
+}
+
 TEST_F(ThreadsTest, AUsersRuleRegroupsThreadsOnReload) {
   start_shop();
   machine.spawn(100, 110, "kafka-fetch-a");
