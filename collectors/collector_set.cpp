@@ -53,9 +53,16 @@ void CollectorSet::select(const std::vector<Plugin>& plugins) {
 }
 
 bool CollectorSet::needs(Source source) const {
-  return std::any_of(members_.begin(), members_.end(), [&](const Member& member) {
-    return std::find(member.sources.begin(), member.sources.end(), source) != member.sources.end();
-  });
+  return std::any_of(members_.begin(), members_.end(),
+                     [&](const Member& member) { return member.needs(source); });
+}
+
+void CollectorSet::drop_readers_of(Source source) {
+  std::erase_if(members_, [&](const Member& member) { return member.needs(source); });
+}
+
+bool CollectorSet::Member::needs(Source source) const {
+  return std::find(sources.begin(), sources.end(), source) != sources.end();
 }
 
 Collected CollectorSet::collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of) {

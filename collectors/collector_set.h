@@ -46,10 +46,14 @@ class CollectorSet {
   // Makes `plugins` the ones that run. Those that ran before keep their state.
   void select(const std::vector<Plugin>& plugins);
   bool needs(Source source) const;
+  // Drops the collectors that need `source`. The next select() starts them afresh.
+  void drop_readers_of(Source source);
   Collected collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of = {});
 
  private:
   struct Member {
+    bool needs(Source source) const;
+
     std::string_view name;
     std::vector<Source> sources;
     std::unique_ptr<Collector> collector;

@@ -102,13 +102,26 @@ void Sampler::adopt(std::vector<FoundTarget> found) {
       targets_.at(life).found = std::move(target);
       continue;
     }
-    Target& added =
-        targets_.emplace(life, Target{.found = std::move(target), .collectors = CollectorSet(host_->now)})
-            .first->second;
+    Target& added = targets_.emplace(life, start_target(std::move(target), former)).first->second;
     added.collectors.select(target_plugins_);
     added.sources.schedule(added.found, added.collectors, first_reads);
   }
   watchdog_.run(std::move(first_reads));
+}
+
+// A watched process that has become another program, as a launcher becomes a JVM, keeps its CPU counters.
+Sampler::Target Sampler::start_target(FoundTarget found, Targets& former) const {
+  const auto before = std::find_if(former.begin(), former.end(), [&](const auto& entry) {
+    const auto& process = entry.second.found.process;
+    return process && found.process && process->pid == found.process->pid &&
+           process->started == found.process->started;
+  });
+  if (before == former.end()) return {.found = std::move(found), .collectors = CollectorSet(host_->now)};
+  Target target = std::move(former.extract(before).mapped());
+  target.found = std::move(found);
+  target.sources.forget_program();
+  for (const Source source : {Source::kJvmStats, Source::kGcLog}) target.collectors.drop_readers_of(source);
+  return target;
 }
 
 Collected Sampler::collect_machine(Facts facts) {

@@ -29,9 +29,11 @@ class Sampler {
     TargetSources sources;
     CollectorSet collectors;
   };
+  using Targets = std::map<std::shared_ptr<LogSlot>, Target>;
 
   void read_sources();
   void adopt(std::vector<FoundTarget> found);
+  Target start_target(FoundTarget found, Targets& former) const;
   Collected collect_machine(Facts facts);
 
   std::shared_ptr<const Host> host_;
@@ -44,7 +46,7 @@ class Sampler {
   GuardedRead<MachineSource, MachineReading> machine_;
   std::optional<GuardedRead<ProcessSource, ProcessReading>> ourselves_;
   CollectorSet machine_collectors_;
-  std::map<std::shared_ptr<LogSlot>, Target> targets_;
+  Targets targets_;
   Watchdog watchdog_;
 };
 

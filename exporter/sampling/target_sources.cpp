@@ -33,6 +33,12 @@ void TargetSources::take_into(Facts& facts) {
   if (gc_log_) facts.gc_log = gc_log_->take();
 }
 
+void TargetSources::forget_program() {
+  limits_.reset();
+  jvm_stats_.reset();
+  gc_log_.reset();
+}
+
 Nanos TargetSources::cost_of(Source source) const {
   const auto cost = [](const auto& read) { return read ? read->cost() : Nanos{}; };
   switch (source) {

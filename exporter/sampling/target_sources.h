@@ -21,6 +21,8 @@ class TargetSources {
   // After the watchdog has run them.
   void take_into(Facts& facts);
   Nanos cost_of(Source source) const;
+  // After an exec, or the loading of a JVM. The sources of CPU time go on.
+  void forget_program();
 
  private:
   std::shared_ptr<CpuClock> cpu_clock_ = std::make_shared<CpuClock>();

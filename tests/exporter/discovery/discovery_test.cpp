@@ -1,5 +1,6 @@
 #include "collectors/process_cpu_collector.h"
 #include "collectors/target_info_collector.h"
+#include "collectors/threads_collector.h"
 #include "exporter/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
@@ -46,6 +47,20 @@ TEST_F(DiscoveryTest, FindsAJvmThatAnOldShellExecsAmongManyProcesses) {
   machine.start(1099, {"java", "-cp", "lib.jar", "-Dkey=value", "-jar", "shop.jar", "other.jar"});
   for (std::size_t count = 0; count < ProcessScanner::kLongestRoundInTicks; ++count) tick();
   EXPECT_EQ(targets(), (Targets{{"shop", 1099}}));
+}
+
+TEST_F(DiscoveryTest, AWatchedLauncherKeepsItsCountersAsItBecomesAJvm) {
+  configure("target.pid: 100");
+  machine.start(100, {"java", "com.acme.Shop"}, false);
+  machine.spawn(100, 110, "loader");
+  machine.run(100, 110, 50ms);
+  tick();
+  machine.end_thread(100, 110);
+  machine.spawn(100, 111, "worker");
+  machine.start(100, {"java", "com.acme.Shop"});
+  tick();
+  EXPECT_EQ(value(kTargetInfo, {"100", "hotspot"}), 1);
+  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "loader"}), 0.05);
 }
 
 TEST_F(DiscoveryTest, TellsTheVmByLibrariesOrElseByThreadNames) {
