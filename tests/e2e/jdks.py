@@ -1,0 +1,53 @@
+"""The JDKs and Java libraries that the tests run, fetched when first asked for.
+
+They are kept in build/jdks, or in the folder that JVMPULSE_JDKS names.
+"""
+
+import fcntl
+import functools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+VERSIONS = (8, 11, 17, 21, 25)
+
+ROOT = Path(__file__).resolve().parents[2]
+CACHE = Path(os.environ.get("JVMPULSE_JDKS", ROOT / "build" / "jdks")).resolve()
+
+
+@functools.cache
+def java_of(version: int) -> str:
+    """The path of that JDK's java, from conda-forge. Skips the test if micromamba is needed and missing."""
+    folder = CACHE / str(version)
+    java = folder / "bin" / "java"
+    if not java.exists() and not shutil.which("micromamba"):
+        pytest.skip(f"needs micromamba, to install JDK {version} from conda-forge")
+    subprocess.run([str(ROOT / "scripts" / "install-jdk"), str(version), str(folder)], check=True)
+    return str(java)
+
+
+def tool_of(version: int, name: str) -> str:
+    """The path of another of that JDK's programs, such as jcmd or javac."""
+    return str(Path(java_of(version)).resolve().with_name(name))
+
+
+@functools.cache
+def jar_of(coordinates: str) -> str:
+    """The path of the jar `group:artifact:version` from Maven Central, without its dependencies."""
+    group, artifact, version = coordinates.split(":")
+    folder = CACHE / "jars" / group
+    jar = folder / f"{artifact}-{version}.jar"
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / "jars.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not jar.exists():
+            if not shutil.which("mvn"):
+                pytest.skip(f"needs Maven, to fetch {coordinates}")
+            subprocess.run(["mvn", "--batch-mode", "--quiet",
+                            "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy",
+                            f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"],
+                           cwd=folder, check=True)
+    return str(jar)
