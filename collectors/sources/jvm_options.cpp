@@ -17,14 +17,6 @@ constexpr std::size_t kMaxEnvironmentBytes = std::size_t{8} << 20;
 constexpr int kMaxOptionFileDepth = 2;
 constexpr int kMaxOptionFiles = 16;
 
-bool takes_next_word(std::string_view option) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path", "--add-modules",
-       "--limit-modules", "--add-exports", "--add-opens", "--add-reads", "--patch-module", "--source",
-       "--enable-native-access"});
-  return std::find(kNames.begin(), kNames.end(), option) != kNames.end();
-}
-
 std::optional<std::string_view> option_file_in(std::string_view word) {
   for (const std::string_view prefix : {"@", "-XX:VMOptionsFile=", "-Xoptionsfile="}) {
     if (word.starts_with(prefix) && !word.starts_with("@@")) return word.substr(prefix.size());
@@ -48,9 +40,8 @@ class OptionGatherer {
 
   void add_command_line() {
     if (process_.arguments.empty()) return;
-    const std::string& launcher = process_.arguments.front();
     const auto words = std::span(process_.arguments).subspan(1);
-    if (launcher == "java" || launcher.ends_with("/java")) return add_until_main(words);
+    if (is_java_launcher(process_)) return add_until_main(words);
     // Other launchers have a syntax of their own, in which the JVM's options may stand anywhere.
     for (const std::string& word : words) {
       if (word.starts_with("-J-")) options_.push_back(word.substr(2));
@@ -59,7 +50,6 @@ class OptionGatherer {
   }
 
   std::vector<std::string> take() { return std::move(options_); }
-  std::string main_argument() const { return file_missed_ && !main_is_jar_ ? "" : main_argument_; }
 
  private:
   void add_until_main(std::span<const std::string> words) {
@@ -71,12 +61,13 @@ class OptionGatherer {
     for (const std::string& word : words) {
       if (main_seen_) return;
       if (const auto file = option_file_in(word)) {
-        if (depth < kMaxOptionFileDepth) add_words(words_in_file(std::string(*file)), depth + 1);
+        const std::string path = absolute_path(process_, std::string(*file));
+        if (depth < kMaxOptionFileDepth) add_words(words_in_file(path), depth + 1);
+        // The file may have named the main class, and then the application's own arguments follow.
+        if (word.starts_with('@') && !is_as_at_start(path)) main_seen_ = true;
       } else if (!std::exchange(value_follows_, takes_next_word(word))) {
         main_seen_ = !word.starts_with('-') || word.starts_with("--module=");
-        if (main_seen_) main_argument_ = word.starts_with('-') ? word.substr(word.find('=') + 1) : word;
         if (!main_seen_) options_.push_back(word);
-        main_is_jar_ = main_seen_ && !options_.empty() && options_.back() == "-jar";
       }
     }
   }
@@ -84,26 +75,28 @@ class OptionGatherer {
   std::vector<std::string> words_in_file(const std::string& path) {
     const auto root = process_.open_root();
     const bool may_read = root && ++files_read_ <= kMaxOptionFiles;
-    const auto text = may_read ? root->read_file(absolute_path(process_, path)).optional() : std::nullopt;
-    file_missed_ = file_missed_ || !text;
+    const auto text = may_read ? root->read_file(path).optional() : std::nullopt;
     return split_options(text.value_or(""));
+  }
+
+  bool is_as_at_start(const std::string& path) const {
+    const auto root = process_.open_root();
+    const auto status = root ? root->status(path) : root.problem();
+    return status && modified_at(*status) <= started_at(process_) + kStartTimeError;
   }
 
   const Process& process_;
   std::string environment_;
   std::vector<std::string> options_;
-  std::string main_argument_;
-  bool main_is_jar_ = false;
-  bool file_missed_ = false;
   bool main_seen_ = false;
   bool value_follows_ = false;
   int files_read_ = 0;
 };
 
-// Takes a quoted part, whose opening quote is gone already, off `text`.
+// Takes a quoted part, whose opening quote is gone already, off `text`. The line's end closes it too.
 std::string take_quoted(std::string_view& text, char quote) {
   std::string part;
-  while (!text.empty()) {
+  while (!text.empty() && text.front() != '\n' && text.front() != '\r') {
     const char next = text.front();
     text.remove_prefix(1);
     if (next == quote) break;
@@ -121,6 +114,19 @@ std::string take_quoted(std::string_view& text, char quote) {
 
 }  // namespace
 
+bool is_java_launcher(const Process& process) {
+  const std::string_view launcher = process.arguments.empty() ? "" : std::string_view(process.arguments[0]);
+  return launcher == "java" || launcher.ends_with("/java");
+}
+
+bool takes_next_word(std::string_view option) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path", "--add-modules",
+       "--limit-modules", "--add-exports", "--add-opens", "--add-reads", "--patch-module", "--source",
+       "--enable-native-access"});
+  return std::find(kNames.begin(), kNames.end(), option) != kNames.end();
+}
+
 std::vector<std::string> read_jvm_options(const Process& process) {
   OptionGatherer gatherer(process);
   gatherer.add_variable("JAVA_TOOL_OPTIONS");
@@ -132,12 +138,6 @@ std::vector<std::string> read_jvm_options(const Process& process) {
   gatherer.add_command_line();
   gatherer.add_variable("_JAVA_OPTIONS");
   return gatherer.take();
-}
-
-std::string read_main_argument(const Process& process) {
-  OptionGatherer gatherer(process);
-  gatherer.add_command_line();
-  return gatherer.main_argument();
 }
 
 std::vector<std::string> split_options(std::string_view text) {

@@ -13,9 +13,11 @@ namespace jvmpulse {
 // own arguments are left out, and so is whatever we may not read. They may hold passwords: never show them.
 std::vector<std::string> read_jvm_options(const Process& process);
 
-// What `java` was told to run: a class, jar, module or source file. Empty under another launcher, and where
-// an argument file cannot be read, since a word that follows no -jar may then be the application's own.
-std::string read_main_argument(const Process& process);
+// Whether it was started as `java`, whose syntax is known, and not by a launcher of its own.
+bool is_java_launcher(const Process& process);
+
+// Whether the word that follows this option of `java` is its value.
+bool takes_next_word(std::string_view option);
 
 // The words of an options variable or an argument file: apart at white space, together within quotes, and
 // without the comments that begin with '#'.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collectors/sources/main_argument.h"
 #include "collectors/sources/proc/vm_detection.h"
 
 namespace jvmpulse {
@@ -92,7 +93,10 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
     is_full_ = true;
     return std::nullopt;
   }
-  std::string own_name = own_name_of(*process);
+  const auto main = read_main_argument(*process);
+  // A JVM that is still starting will soon say what it runs.
+  if (main.failed_with(Reason::kJvmStarting) && scanner_.sight_again(sighting.pid)) return std::nullopt;
+  std::string own_name = own_name_of(*process, main.optional().value_or(""));
   watched_[sighting.pid] = {.process = std::make_shared<const Process>(std::move(*process)),
                             .logs = std::make_shared<LogSlot>(),
                             .selection = std::move(*selection),

@@ -29,6 +29,12 @@ Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::se
   return sightings;
 }
 
+bool ProcessScanner::sight_again(int pid) {
+  const auto seen = seen_.find(pid);
+  if (seen == seen_.end() || tick_ + 1 >= seen->second.young_until) return false;
+  return seen->second.wanted_again = true;
+}
+
 // To list the processes, the kernel walks every thread. So while it has given out few pids, only those are
 // tried.
 std::optional<Problem> ProcessScanner::find_newcomers(const std::set<int>& settled) {
@@ -83,7 +89,7 @@ void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings
   const bool may_look_again = tick_ < seen.young_until || tick_ >= seen.reported_in + kLongestRoundInTicks;
   const bool grew = stat->threads > seen.stat.threads;
   seen.stat.threads = std::min(seen.stat.threads, stat->threads);
-  if (!transformed && !(grew && may_look_again)) return;
+  if (!std::exchange(seen.wanted_again, false) && !transformed && !(grew && may_look_again)) return;
   seen.stat = *stat;
   seen.reported_in = tick_;
   if (!stat->kernel_thread) sightings.push_back({pid, std::move(*stat)});

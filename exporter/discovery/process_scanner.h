@@ -26,6 +26,8 @@ class ProcessScanner {
 
   // Once a tick. The pids of `settled` are left alone, and count as new when they leave it.
   Result<std::vector<Sighting>> scan(const std::set<int>& settled);
+  // Has the next scan report the process once more. False if it is too old for that.
+  bool sight_again(int pid);
   // Makes every process new.
   void forget() {
     seen_.clear();
@@ -37,6 +39,7 @@ class ProcessScanner {
     TaskStat stat;  // when it was last reported
     std::uint64_t young_until = 0;
     std::uint64_t reported_in = 0;
+    bool wanted_again = false;
   };
 
   std::optional<Problem> find_newcomers(const std::set<int>& settled);

@@ -6,14 +6,13 @@
 
 #include <algorithm>
 
-#include "collectors/sources/jvm_options.h"
 #include "collectors/sources/text.h"
 #include "exporter/discovery/target_names.h"
 
 namespace jvmpulse {
 
-std::string own_name_of(const Process& process) {
-  std::string name = name_from_main(read_main_argument(process));
+std::string own_name_of(const Process& process, std::string_view main) {
+  std::string name = name_from_main(main);
   if (name.empty()) name = printable(process.comm);
   return name.empty() ? "unnamed" : name;
 }

@@ -17,7 +17,7 @@ struct Selection {
 };
 
 // From its main class or jar, else its comm. No other argument is ever shown.
-std::string own_name_of(const Process& process);
+std::string own_name_of(const Process& process, std::string_view main);
 
 // Empty if the process is not to be watched.
 std::optional<Selection> select_process(const Process& process, const Config& config);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "collectors/sources/process_files.h"
+
 namespace jvmpulse {
 
 FakeJvm::FakeJvm(const FileTree& tree, int pid, std::vector<std::string> arguments, Vm vm)
@@ -29,6 +31,10 @@ void FakeJvm::write_proc(const std::string& name, const std::string& content) co
 void FakeJvm::hold_open(int descriptor, const std::string& name) const {
   tree_.link(fmt::format("{}fd/{}", proc_, descriptor), tree_.path(name));
   write_proc(fmt::format("fdinfo/{}", descriptor), "pos:\t0\nflags:\t0102001\n");
+}
+
+void FakeJvm::start_now() const {
+  process->started = std::chrono::ceil<ClockTicks>(std::chrono::system_clock::now() - started_at(*process));
 }
 
 void FakeJvm::hide_open_files() const { tree_.remove(proc_ + "fd"); }

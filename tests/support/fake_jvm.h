@@ -19,6 +19,8 @@ class FakeJvm {
   // `name` is a path in the tree.
   void hold_open(int descriptor, const std::string& name) const;
   void hide_open_files() const;
+  // So that the files written so far are older than it.
+  void start_now() const;
 
   std::shared_ptr<Process> process;
 

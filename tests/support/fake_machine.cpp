@@ -1,6 +1,7 @@
 #include "tests/support/fake_machine.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 namespace jvmpulse {
 namespace {
@@ -69,6 +70,17 @@ void FakeMachine::end_thread(int pid, int tid) {
   processes_.at(pid).threads.erase(tid);
   tree.remove(fmt::format("proc/{}/task/{}", pid, tid));
   write_process(pid);
+}
+
+void FakeMachine::publish_counters(int pid, const FakeCounters& counters) const {
+  const std::string file = fmt::format("/tmp/hsperfdata_app/{}", pid);
+  const std::string in_tree = fmt::format("proc/{}/root{}", pid, file);
+  tree.write(in_tree, counters.bytes());
+  struct stat status {};
+  ::stat(tree.path(in_tree).c_str(), &status);
+  tree.write(fmt::format("proc/{}/maps", pid),
+             fmt::format("7f00-7f10 r-xp 0 08:01 1 /lib/libjvm.so\n7f10-7f18 rw-s 0 08:01 {} {}\n",
+                         status.st_ino, file));
 }
 
 void FakeMachine::write_thread(int pid, int tid) const {

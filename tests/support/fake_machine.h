@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "collectors/sources/proc/process.h"
+#include "tests/support/fake_counters.h"
 #include "tests/support/files.h"
 
 namespace jvmpulse {
@@ -38,6 +39,8 @@ class FakeMachine {
   void spawn(int pid, int tid, const std::string& name);
   void run(int pid, int tid, Time cpu, Time runqueue = {});
   void end_thread(int pid, int tid);
+  // Gives the JVM an hsperfdata file, or rewrites it.
+  void publish_counters(int pid, const FakeCounters& counters) const;
   const std::map<int, Thread>& threads(int pid) const { return processes_.at(pid).threads; }
 
   FileTree tree;

@@ -73,21 +73,26 @@ TEST_F(DiscoveryTest, TellsTheVmByLibrariesOrElseByThreadNames) {
   EXPECT_EQ(snapshot->targets.at(1).collected.report.value(kTargetInfo, {"200", "hotspot"}), 1);
 }
 
-TEST_F(DiscoveryTest, NeverTakesAnArgumentThatFollowsAnUnreadFileForTheName) {
-  machine.start(100, {"java", "@options", "hunter2"});
-  machine.start(200, {"java", "@options", "-jar", "shop.jar"});
-  tick();
-  EXPECT_EQ(targets(), (Targets{{"java", 100}, {"shop", 200}}));
+TEST_F(DiscoveryTest, NeverTakesAnArgumentThatFollowsAnArgumentFileForTheName) {
+  machine.start(100, {"java", "@/args", "--password", "Hunter2"});
+  machine.tree.write("proc/100/root/args", "-Downer=O'Brien\n-cp lib\nNap 20000\n");
+  machine.start(200, {"java", "@/emptied", "-jar", "Hunter2.jar"});
+  machine.tree.write("proc/200/root/emptied", "");
+  for (int count = 0; count < ProcessScanner::kYoungTicks; ++count) tick();
+  EXPECT_EQ(targets(), (Targets{{"java", 100}, {"java-2", 200}}));
 }
 
-TEST_F(DiscoveryTest, AReloadKeepsANameWhoseArgumentFileIsGone) {
-  machine.start(100, {"java", "@/options"});
-  machine.tree.write("proc/100/root/options", "-Xmx1g Shop");
+TEST_F(DiscoveryTest, WaitsForAStartingJvmToSayWhatItsArgumentFileNamed) {
+  machine.start(100, {"java", "@/args", "--password", "Hunter2"});
+  machine.tree.write("proc/100/root/args", "");
   tick();
-  machine.tree.remove("proc/100/root/options");
+  EXPECT_EQ(targets(), Targets());
+  machine.publish_counters(100, FakeCounters().set("sun.rt.javaCommand", "Nap 20000 --password Hunter2"));
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Nap", 100}}));
   configure("");
   tick();
-  EXPECT_EQ(targets(), (Targets{{"Shop", 100}}));
+  EXPECT_EQ(targets(), (Targets{{"Nap", 100}}));
 }
 
 TEST_F(DiscoveryTest, AJvmTakesARulesNameFromItsShellWhichGoesWhenItNoLongerMatches) {
