@@ -1,8 +1,10 @@
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <cstdlib>
 #include <fstream>
 
+#include "collectors/table.h"
 #include "exporter/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
@@ -10,45 +12,81 @@ namespace jvmpulse {
 namespace {
 
 using namespace std::chrono_literals;
-using GoldenPage = SampledMachine;
 
-// Rounded, since the last digits differ between processors, and without the lines that hold real time.
+std::string example_log() {
+  std::string text(std::size_t{2} << 20, '\0');
+  gzFile file = gzopen(source_path("examples/g1.log.gz").c_str(), "rb");
+  text.resize(gzfread(text.data(), 1, text.size(), file));
+  gzclose(file);
+  return text;
+}
+
+// Rounded, since the last digits differ between processors, and without what tells of this run or this build.
 std::string reproducible_part(const Snapshot& snapshot) {
   Snapshot rounded = snapshot;
   for (Collected* collected : {&rounded.machine, &rounded.targets.at(0).collected}) {
     auto& samples = collected->report.samples;
     std::erase_if(samples, [](const Sample& sample) { return sample.metric == &kCollectorDuration; });
-    for (Sample& sample : samples) sample.value = std::round(sample.value * 4096) / 4096;
+    for (Sample& sample : samples) {
+      sample.value = std::stod(fmt::format("{:.6g}", std::abs(sample.value) < 1e-12 ? 0 : sample.value));
+      if (sample.metric->name.starts_with("jvmpulse_exporter_")) sample.value = 1;
+      if (sample.metric->name == "jvmpulse_build_info") sample.labels = {"VERSION", "COMPILER"};
+    }
   }
   return render_metrics_page(rounded);
 }
 
-// tests/e2e/test_serving.py gives the same file to promtool.
-TEST_F(GoldenPage, IsWhatTwoMinutesOfAThrottledJvmGive) {
-  configure(
-      "collector: {exporter: off, hsperfdata: off, mutator_cpu: off, gc_pauses: off, gc_forecasts: off,"
-      " g1_model: off, copy_scan: off, heap_outlook: off}");
-  start_shop();
-  machine.spawn(100, 110, "http-nio-8080-exec-1");
-  machine.spawn(100, 111, "http-nio-8080-exec-2");
-  machine.spawn(100, 112, "GC Thread#0");
-  machine.spawn(100, 113, "\"odd) \\ \nnäme ö");
-  machine.tree.write("proc/100/cgroup", "0::/app\n");
-  machine.tree.write("sys/fs/cgroup/app/cpu.max", "150000 100000\n");
-  for (int second = 0; second < 121; ++second) {
+// Two minutes of a throttled G1 JVM, with every collector on.
+class GoldenPage : public SampledMachine {
+ protected:
+  static constexpr int kSeconds = 120;
+
+  void SetUp() override {
+    configure("collector: {client_java: on}");
+    machine.start(100, {"java", "-Xlog:gc*:file=/gc.log", "com.acme.Shop"});
+    machine.run(100, 100, 10ms);
+    machine.spawn(100, 110, "http-nio-8080-exec-1");
+    machine.spawn(100, 111, "http-nio-8080-exec-2");
+    machine.spawn(100, 112, "GC Thread#0");
+    machine.spawn(100, 113, "\"odd) \\ \nnäme ö");
+    machine.publish_counters(100, FakeCounters("jdk17-g1"));
+    machine.tree.write("proc/100/cgroup", "0::/app\n");
+    machine.tree.write("sys/fs/cgroup/app/cpu.max", "150000 100000\n");
+  }
+
+  void live_through(int second) {
     machine.run(100, 110, 500ms + second % 7 * 50ms, 20ms);
     machine.run(100, 111, 250ms);
     machine.run(100, 112, second % 10 == 0 ? 100ms : 0ms);
     machine.tree.write("sys/fs/cgroup/app/cpu.stat",
                        fmt::format("nr_periods {}\nnr_throttled {}\nthrottled_usec {}\n", 10 * second,
                                    3 * second, 90'000 * second));
+    const std::size_t piece = log_.size() / kSeconds;
+    machine.tree.append("proc/100/root/gc.log", log_.substr(static_cast<std::size_t>(second) * piece, piece));
     tick();
   }
-  const std::string page = reproducible_part(*snapshot);
-  const auto golden = source_path("tests/data/golden_page.prom");
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets variables
-  if (std::getenv("JVMPULSE_UPDATE_GOLDEN") != nullptr) std::ofstream(golden) << page;
-  EXPECT_EQ(page, read_text(golden)) << "if the change is meant, run again with JVMPULSE_UPDATE_GOLDEN=1";
+
+  void expect_page(const std::string& name) const {
+    const std::string page = reproducible_part(*snapshot);
+    const auto golden = source_path("tests/data/" + name);
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets variables
+    if (std::getenv("JVMPULSE_UPDATE_GOLDEN") != nullptr) std::ofstream(golden) << page;
+    EXPECT_EQ(page, read_text(golden)) << "if the change is meant, run again with JVMPULSE_UPDATE_GOLDEN=1";
+  }
+
+ private:
+  std::string log_ = example_log();
+};
+
+// tests/e2e/test_serving.py gives the last page to promtool.
+TEST_F(GoldenPage, IsWhatTwoMinutesOfAThrottledJvmGive) {
+  for (int second = 0; second <= kSeconds; ++second) {
+    live_through(second);
+    if (second == 0) expect_page("golden_page_first_tick.prom");
+    if (second == 20) expect_page("golden_page_early.prom");
+  }
+  expect_page("golden_page.prom");
+  for (const Plugin& plugin : all_plugins()) EXPECT_EQ(reason(plugin.name), "none") << plugin.name;
 }
 
 }  // namespace
