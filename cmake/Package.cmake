@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 jvmpulse_layer(prometheus SOURCES library/*.cpp LINKS jvmpulse_engines jvmpulse_predictors prometheus-cpp::core)
 # The Collectable writes its series with the collector's own code, but needs none of the collectors' libraries.
 target_sources(jvmpulse_prometheus PRIVATE
-  collectors/copy_scan_series.cpp collectors/forecasts.cpp collectors/report.cpp)
+  collectors/gc/copy_scan/copy_scan_series.cpp collectors/core/forecasts.cpp collectors/core/report.cpp)
 # Installed headers share one folder, so they include each other by bare name.
 target_include_directories(jvmpulse_prometheus PRIVATE collectors/engines predictors)
 

@@ -1,4 +1,4 @@
-# Defines jvmpulse_status_page: exporter/status/assets and the system's dygraphs, as one string in the binary.
+# Defines jvmpulse_status_page: exporter/views/status/assets and the system's dygraphs, as one string in the binary.
 find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED
   DOC "dygraphs 2, from libjs-dygraphs")
 find_file(DYGRAPHS_LICENSE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED
@@ -16,7 +16,7 @@ function(jvmpulse_read_files result)
 endfunction()
 
 block()
-  set(assets ${PROJECT_SOURCE_DIR}/exporter/status/assets)
+  set(assets ${PROJECT_SOURCE_DIR}/exporter/views/status/assets)
   set(scripts format.js dom.js chart.js charts.js figures.js tables.js target.js app.js)
   list(TRANSFORM scripts PREPEND ${assets}/)
   jvmpulse_read_files(script ${scripts})
@@ -26,7 +26,7 @@ block()
   jvmpulse_read_files(dygraphs ${DYGRAPHS_SCRIPT})
   string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" dygraphs "${dygraphs}")
   string(CONFIGURE "${html}" html @ONLY)
-  configure_file(exporter/status/page.cpp.in status_page_html.cpp @ONLY)
+  configure_file(exporter/views/status/page.cpp.in status_page_html.cpp @ONLY)
 endblock()
 
 add_library(jvmpulse_status_page STATIC ${PROJECT_BINARY_DIR}/status_page_html.cpp)

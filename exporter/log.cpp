@@ -7,7 +7,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/collector_set.h"
+#include "collectors/core/collector_set.h"
 
 namespace jvmpulse {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "collectors/copy_scan_series.h"
+#include "collectors/gc/copy_scan/copy_scan_series.h"
 
 namespace jvmpulse {
 namespace {

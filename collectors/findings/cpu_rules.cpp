@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "collectors/entitlement_collector.h"
+#include "collectors/cpu/entitlement_collector.h"
+#include "collectors/cpu/process_cpu_collector.h"
+#include "collectors/cpu/throttling.h"
 #include "collectors/findings/readings.h"
 #include "collectors/findings/rules.h"
-#include "collectors/process_cpu_collector.h"
-#include "collectors/threads_collector.h"
-#include "collectors/throttling.h"
+#include "collectors/threads/threads_collector.h"
 
 namespace jvmpulse {
 namespace {

@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "collectors/copy_scan_metrics.h"
-#include "collectors/entitlement_collector.h"
-#include "collectors/finding_metrics.h"
+#include "collectors/cpu/entitlement_collector.h"
+#include "collectors/cpu/process_cpu_collector.h"
+#include "collectors/findings/finding_metrics.h"
 #include "collectors/findings/readings.h"
 #include "collectors/findings/rules.h"
-#include "collectors/gc_pause_metrics.h"
-#include "collectors/jvm_stats_collector.h"
-#include "collectors/process_cpu_collector.h"
-#include "collectors/threads_collector.h"
+#include "collectors/gc/copy_scan/copy_scan_metrics.h"
+#include "collectors/gc/gc_pause_metrics.h"
+#include "collectors/jvm/jvm_stats_collector.h"
+#include "collectors/threads/threads_collector.h"
 
 namespace jvmpulse {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "collectors/copy_scan_metrics.h"
+#include "collectors/cpu/throttling.h"
 #include "collectors/findings/readings.h"
-#include "collectors/gc_pause_metrics.h"
-#include "collectors/jvm_stats_collector.h"
-#include "collectors/throttling.h"
+#include "collectors/gc/copy_scan/copy_scan_metrics.h"
+#include "collectors/gc/gc_pause_metrics.h"
+#include "collectors/jvm/jvm_stats_collector.h"
 
 namespace jvmpulse {
 namespace {

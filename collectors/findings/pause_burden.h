@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "collectors/moving_window.h"
-#include "collectors/report.h"
+#include "collectors/core/moving_window.h"
+#include "collectors/core/report.h"
 
 namespace jvmpulse {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "collectors/entitlement_collector.h"
-#include "collectors/gc_pause_metrics.h"
-#include "collectors/threads_collector.h"
+#include "collectors/cpu/entitlement_collector.h"
+#include "collectors/gc/gc_pause_metrics.h"
+#include "collectors/threads/threads_collector.h"
 
 namespace jvmpulse {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "collectors/report.h"
+#include "collectors/core/report.h"
 
 namespace jvmpulse {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "collectors/core/report.h"
 #include "collectors/findings/pause_burden.h"
-#include "collectors/report.h"
 
 namespace jvmpulse {
 

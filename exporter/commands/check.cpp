@@ -9,13 +9,13 @@
 #include <iostream>
 #include <thread>
 
-#include "collectors/gc_pause_metrics.h"
-#include "exporter/check/blind_spot.h"
-#include "exporter/check/source_listing.h"
-#include "exporter/check/target_summary.h"
-#include "exporter/check/unusable_logs.h"
+#include "collectors/gc/gc_pause_metrics.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
+#include "exporter/views/check/blind_spot.h"
+#include "exporter/views/check/source_listing.h"
+#include "exporter/views/check/target_summary.h"
+#include "exporter/views/check/unusable_logs.h"
 
 namespace jvmpulse {
 namespace {

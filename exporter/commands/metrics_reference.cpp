@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "collectors/collector_set.h"
-#include "collectors/forecasts.h"
-#include "collectors/table.h"
+#include "collectors/core/collector_set.h"
+#include "collectors/core/forecasts.h"
+#include "collectors/core/table.h"
 #include "exporter/commands/serve.h"
 
 namespace jvmpulse {

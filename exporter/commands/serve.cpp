@@ -6,10 +6,10 @@
 #include <tuple>
 
 #include "exporter/commands/signals.h"
-#include "exporter/metrics_page.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
-#include "exporter/status/status_page.h"
+#include "exporter/views/metrics/metrics_page.h"
+#include "exporter/views/status/status_page.h"
 
 namespace jvmpulse {
 namespace {

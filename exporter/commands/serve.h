@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/metric.h"
+#include "collectors/core/metric.h"
 #include "exporter/config/config_origin.h"
 
 namespace jvmpulse {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "collectors/sources/clock.h"
+#include "collectors/sources/io/clock.h"
 
 namespace jvmpulse {
 

@@ -1,6 +1,6 @@
 #include "exporter/config/config.h"
 
-#include "collectors/table.h"
+#include "collectors/core/table.h"
 
 namespace jvmpulse {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/collector.h"
+#include "collectors/core/collector.h"
 #include "exporter/http/server.h"
 #include "exporter/log.h"
 

@@ -1,6 +1,6 @@
 #include "exporter/config/options.h"
 
-#include "collectors/table.h"
+#include "collectors/core/table.h"
 #include "exporter/config/rules.h"
 #include "exporter/config/values.h"
 

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {

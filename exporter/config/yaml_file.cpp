@@ -7,8 +7,8 @@
 #include <fstream>
 #include <set>
 
-#include "collectors/sources/file.h"
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/file.h"
+#include "collectors/sources/io/text.h"
 #include "exporter/config/nearest.h"
 #include "exporter/config/yaml_stall.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/sources/main_argument.h"
-#include "collectors/sources/proc/vm_detection.h"
+#include "collectors/sources/launch/main_argument.h"
+#include "collectors/sources/launch/vm_detection.h"
 
 namespace jvmpulse {
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "collectors/sources/gclog/follow/log_assigner.h"
+#include "collectors/sources/gclog/locate/log_assigner.h"
 #include "exporter/discovery/process_scanner.h"
 #include "exporter/discovery/selection.h"
 #include "exporter/discovery/target_names.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 

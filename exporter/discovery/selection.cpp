@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 #include "exporter/discovery/target_names.h"
 
 namespace jvmpulse {

@@ -2,8 +2,8 @@
 
 #include "exporter/replay/pause_digest.h"
 #include "exporter/replay/replay_output.h"
-#include "exporter/status/page.h"
-#include "exporter/status/status_json.h"
+#include "exporter/views/status/page.h"
+#include "exporter/views/status/status_json.h"
 
 namespace jvmpulse {
 namespace {

@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <utility>
 
-#include "collectors/sources/file.h"
+#include "collectors/sources/io/file.h"
 
 namespace jvmpulse {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/sources/result.h"
+#include "collectors/sources/io/result.h"
 
 struct gzFile_s;
 

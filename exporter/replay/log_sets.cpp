@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 #include "exporter/replay/log_input.h"
 
 namespace jvmpulse {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "collectors/gc_timeline.h"
+#include "collectors/gc/gc_timeline.h"
 #include "collectors/sources/gclog/gc_pause.h"
 
 namespace jvmpulse {

@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "collectors/engines/durations.h"
-#include "collectors/sources/clock.h"
+#include "collectors/sources/io/clock.h"
 
 namespace jvmpulse {
 

@@ -1,5 +1,5 @@
-#include "exporter/metrics_page.h"
 #include "exporter/replay/replay_output.h"
+#include "exporter/views/metrics/metrics_page.h"
 
 namespace jvmpulse {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/settings.h"
+#include "collectors/core/settings.h"
 
 namespace jvmpulse {
 

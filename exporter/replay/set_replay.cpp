@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "collectors/sources/gclog/line_splitter.h"
-#include "collectors/sources/text.h"
-#include "collectors/table.h"
+#include "collectors/core/table.h"
+#include "collectors/sources/gclog/lines/line_splitter.h"
+#include "collectors/sources/io/text.h"
 #include "exporter/replay/log_input.h"
 
 namespace jvmpulse {

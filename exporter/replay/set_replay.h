@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/collector_set.h"
+#include "collectors/core/collector_set.h"
 #include "collectors/sources/gclog/gc_log_reader.h"
 #include "exporter/replay/log_sets.h"
 #include "exporter/replay/progress.h"

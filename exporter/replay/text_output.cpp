@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "collectors/copy_scan_metrics.h"
-#include "collectors/finding_metrics.h"
-#include "collectors/forecasts.h"
-#include "collectors/g1_metrics.h"
-#include "collectors/gc_forecast_collector.h"
-#include "collectors/gc_pause_metrics.h"
-#include "collectors/gc_pause_totals.h"
-#include "collectors/sources/text.h"
+#include "collectors/core/forecasts.h"
+#include "collectors/findings/finding_metrics.h"
+#include "collectors/gc/copy_scan/copy_scan_metrics.h"
+#include "collectors/gc/g1/g1_metrics.h"
+#include "collectors/gc/gc_forecast_collector.h"
+#include "collectors/gc/gc_pause_metrics.h"
+#include "collectors/gc/gc_pause_totals.h"
+#include "collectors/sources/io/text.h"
 #include "exporter/replay/pause_digest.h"
 #include "exporter/replay/replay_output.h"
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "collectors/sources/clock.h"
-#include "collectors/sources/result.h"
+#include "collectors/sources/io/clock.h"
+#include "collectors/sources/io/result.h"
 #include "exporter/sampling/watchdog.h"
 
 namespace jvmpulse {

@@ -2,12 +2,12 @@
 
 #include <optional>
 
-#include "collectors/collector_set.h"
+#include "collectors/core/collector_set.h"
 #include "collectors/sources/cgroup/limits_source.h"
-#include "collectors/sources/gclog/follow/gc_log_source.h"
+#include "collectors/sources/gclog/tail/gc_log_source.h"
 #include "collectors/sources/perfdata/perf_data_source.h"
 #include "collectors/sources/proc/process_source.h"
-#include "collectors/sources/proc/thread_source.h"
+#include "collectors/sources/threads/thread_source.h"
 #include "exporter/discovery/discovery.h"
 #include "exporter/sampling/guarded_read.h"
 

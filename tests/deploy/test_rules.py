@@ -35,6 +35,6 @@ def test_every_metric_that_is_named_is_declared():
     """A misspelt name in an alert, or behind an `or`, would only be empty, and so go unnoticed."""
     text = json.dumps(DASHBOARDS) + RULE_FILE.read_text() + (ROOT / "docs/runbook.md").read_text()
     named = set(re.findall(r"(?<!:)\b(jvmpulse_\w+?)(?:_bucket|_sum|_count)?\b", text))
-    headers = [*ROOT.glob("collectors/*.h"), *ROOT.glob("exporter/**/*.h")]
+    headers = [*ROOT.glob("collectors/**/*.h"), *ROOT.glob("exporter/**/*.h")]
     declared = set(re.findall(r'"(jvmpulse_\w+)"', "".join(header.read_text() for header in headers)))
     assert named and not named - declared

@@ -1,4 +1,4 @@
-#include "collectors/sources/gclog/openj9_tgc_parser.h"
+#include "collectors/sources/gclog/openj9/openj9_tgc_parser.h"
 #include "tests/fuzz/log_fuzzing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,9 +1,9 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "collectors/sources/io/text.h"
 #include "collectors/sources/proc/proc_parsers.h"
-#include "collectors/sources/text.h"
-#include "collectors/thread_names.h"
+#include "collectors/threads/thread_names.h"
 #include "exporter/discovery/target_names.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

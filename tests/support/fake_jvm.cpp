@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "collectors/sources/process_files.h"
+#include "collectors/sources/launch/process_files.h"
 
 namespace jvmpulse {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/collector.h"
+#include "collectors/core/collector.h"
 #include "collectors/sources/gclog/gc_log_reader.h"
 
 namespace jvmpulse {

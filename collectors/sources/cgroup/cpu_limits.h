@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "collectors/sources/io/result.h"
 #include "collectors/sources/proc/proc_parsers.h"
-#include "collectors/sources/result.h"
 
 namespace jvmpulse {
 

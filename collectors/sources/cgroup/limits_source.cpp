@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "collectors/sources/cgroup/cgroup_parsers.h"
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {

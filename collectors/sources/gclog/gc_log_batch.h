@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "collectors/sources/gclog/gc_pause.h"
-#include "collectors/sources/gclog/scavenge_history.h"
+#include "collectors/sources/gclog/openj9/scavenge_history.h"
 
 namespace jvmpulse {
 

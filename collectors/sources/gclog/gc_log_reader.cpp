@@ -3,11 +3,11 @@
 #include <array>
 #include <utility>
 
-#include "collectors/sources/gclog/legacy_parser.h"
-#include "collectors/sources/gclog/line_splitter.h"
-#include "collectors/sources/gclog/openj9_tgc_parser.h"
-#include "collectors/sources/gclog/openj9_xml_parser.h"
-#include "collectors/sources/gclog/unified_parser.h"
+#include "collectors/sources/gclog/legacy/legacy_parser.h"
+#include "collectors/sources/gclog/lines/line_splitter.h"
+#include "collectors/sources/gclog/openj9/openj9_tgc_parser.h"
+#include "collectors/sources/gclog/openj9/openj9_xml_parser.h"
+#include "collectors/sources/gclog/unified/unified_parser.h"
 
 namespace jvmpulse {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/sources/gclog/g1_details.h"
+#include "collectors/sources/gclog/g1/g1_details.h"
 
 namespace jvmpulse {
 

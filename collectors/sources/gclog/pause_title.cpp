@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "collectors/sources/gclog/log_cursor.h"
+#include "collectors/sources/gclog/lines/log_cursor.h"
 
 namespace jvmpulse {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "collectors/sources/backoff.h"
+#include "collectors/sources/io/backoff.h"
 #include "collectors/sources/perfdata/stats_layout.h"
 #include "collectors/sources/proc/process.h"
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "collectors/sources/jvm_options.h"
+#include "collectors/sources/io/text.h"
+#include "collectors/sources/launch/jvm_options.h"
+#include "collectors/sources/launch/process_files.h"
 #include "collectors/sources/proc/mappings.h"
-#include "collectors/sources/process_files.h"
-#include "collectors/sources/text.h"
 
 namespace jvmpulse {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/sources/result.h"
+#include "collectors/sources/io/result.h"
 
 namespace jvmpulse {
 

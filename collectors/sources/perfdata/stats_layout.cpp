@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "collectors/sources/clock.h"
-#include "collectors/sources/directory.h"
+#include "collectors/sources/io/clock.h"
+#include "collectors/sources/io/directory.h"
 
 namespace jvmpulse {
 

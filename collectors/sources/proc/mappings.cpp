@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 

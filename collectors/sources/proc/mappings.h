@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "collectors/sources/directory.h"
+#include "collectors/sources/io/directory.h"
 
 namespace jvmpulse {
 

@@ -1,7 +1,7 @@
-#include "collectors/process_cpu_collector.h"
-#include "collectors/target_info_collector.h"
-#include "collectors/threads_collector.h"
-#include "exporter/metrics_page.h"
+#include "collectors/cpu/process_cpu_collector.h"
+#include "collectors/identity/target_info_collector.h"
+#include "collectors/threads/threads_collector.h"
+#include "exporter/views/metrics/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
 namespace jvmpulse {

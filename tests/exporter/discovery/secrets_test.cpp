@@ -3,9 +3,9 @@
 #include <random>
 #include <sstream>
 
-#include "exporter/check/target_summary.h"
-#include "exporter/metrics_page.h"
-#include "exporter/status/status_page.h"
+#include "exporter/views/check/target_summary.h"
+#include "exporter/views/metrics/metrics_page.h"
+#include "exporter/views/status/status_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
 namespace jvmpulse {

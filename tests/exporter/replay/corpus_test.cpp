@@ -6,9 +6,9 @@
 #include <cmath>
 #include <map>
 
-#include "collectors/g1_collector.h"
+#include "collectors/gc/g1/g1_collector.h"
 #include "collectors/sources/gclog/gc_log_reader.h"
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 #include "exporter/replay/log_input.h"
 #include "tests/exporter/replay/replayed.h"
 #include "tests/support/files.h"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "exporter/status/page.h"
+#include "exporter/views/status/page.h"
 #include "tests/exporter/replay/replayed.h"
 #include "tests/support/files.h"
 #include "tests/support/log_collector_fixture.h"

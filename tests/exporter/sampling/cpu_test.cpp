@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "collectors/machine_cpu_collector.h"
-#include "collectors/process_cpu_collector.h"
+#include "collectors/cpu/machine_cpu_collector.h"
+#include "collectors/cpu/process_cpu_collector.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
 namespace jvmpulse {

@@ -1,6 +1,6 @@
-#include "collectors/entitlement_collector.h"
-#include "collectors/process_cpu_collector.h"
-#include "collectors/throttling.h"
+#include "collectors/cpu/entitlement_collector.h"
+#include "collectors/cpu/process_cpu_collector.h"
+#include "collectors/cpu/throttling.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
 namespace jvmpulse {

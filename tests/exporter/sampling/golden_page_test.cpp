@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "collectors/table.h"
-#include "exporter/metrics_page.h"
+#include "collectors/core/table.h"
+#include "exporter/views/metrics/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
 namespace jvmpulse {

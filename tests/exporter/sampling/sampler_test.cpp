@@ -1,6 +1,6 @@
 
-#include "collectors/process_cpu_collector.h"
-#include "collectors/threads_collector.h"
+#include "collectors/cpu/process_cpu_collector.h"
+#include "collectors/threads/threads_collector.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
 namespace jvmpulse {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "collectors/sources/text.h"
+#include "collectors/sources/io/text.h"
 #include "tests/support/files.h"
 
 namespace jvmpulse {

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "collectors/core/facts.h"
+#include "collectors/core/report.h"
+#include "collectors/core/settings.h"
+
+namespace jvmpulse {
+
+// A collector's answer for one tick: fine, warming up, or the problem that stands in its way.
+struct State {
+  State(Problem problem) : reason(problem.reason), detail(std::move(problem.detail)) {}
+  static State ok() { return Problem{.reason = Reason::kNone}; }
+  static State warming_up() { return Problem{.reason = Reason::kFirstSample}; }
+
+  Health health() const { return describe(reason).health; }
+
+  Reason reason;
+  std::string detail;
+};
+
+// One topic for one target, or for the machine. It lives as long as its target and does no I/O.
+class Collector {
+ public:
+  virtual ~Collector() = default;
+
+  // Takes this tick's facts and writes all its samples. `report` holds those of earlier rows of the table.
+  virtual State collect(const Facts& facts, const Settings& settings, Report& report) = 0;
+};
+
+// A collector's row in the table.
+struct Plugin {
+  std::string_view name;  // as in --collector.NAME
+  std::string_view summary;
+  Scope scope = Scope::kTarget;
+  std::vector<Source> sources;
+  std::vector<const Metric*> metrics;
+  std::unique_ptr<Collector> (*make)() = nullptr;
+  bool enabled_by_default = true;
+};
+
+template <typename Kind>
+std::unique_ptr<Collector> make_collector() {
+  return std::make_unique<Kind>();
+}
+
+}  // namespace jvmpulse

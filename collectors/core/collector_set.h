@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "collectors/core/collector.h"
+
+namespace jvmpulse {
+
+inline constexpr Metric kCollectorState{
+    .name = "jvmpulse_collector_state",
+    .help = "1 for each collector's state (ok, warming_up, unavailable or failed) and the reason for it.",
+    .labels = {"collector", "state", "reason"}};
+inline constexpr Metric kCollectorDuration{
+    .name = "jvmpulse_collector_duration_seconds",
+    .help = "How long the collector and the sources that it asks for took in the last tick.",
+    .labels = {"collector"}};
+
+struct CollectorOutcome {
+  std::string_view collector;
+  State state;
+};
+
+struct SourceOutcome {
+  Source source;
+  State state;  // the detail of a readable GC log is its path
+};
+
+// One tick's result for one target, or for the machine.
+struct Collected {
+  void add_outcome(std::string_view collector, State state, Nanos duration);
+
+  Report report;
+  std::vector<CollectorOutcome> outcomes;
+  std::vector<SourceOutcome> sources;  // those that were read
+};
+
+// The collectors of one target, under the one wrapper that times them, catches what they throw and exports
+// their states.
+class CollectorSet {
+ public:
+  using SourceCost = std::function<Nanos(Source)>;
+
+  explicit CollectorSet(MonotonicClock clock = steady_now) : now_(std::move(clock)) {}
+
+  // Makes `plugins` the ones that run. Those that ran before keep their state.
+  void select(const std::vector<Plugin>& plugins);
+  bool needs(Source source) const;
+  // Drops the collectors that need `source`. The next select() starts them afresh.
+  void drop_readers_of(Source source);
+  Collected collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of = {});
+
+ private:
+  struct Member {
+    bool needs(Source source) const;
+
+    std::string_view name;
+    std::vector<Source> sources;
+    std::unique_ptr<Collector> collector;
+  };
+
+  MonotonicClock now_;
+  std::vector<Member> members_;
+  std::size_t last_sample_count_ = 0;
+};
+
+}  // namespace jvmpulse

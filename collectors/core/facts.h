@@ -1,0 +1,32 @@
+#pragma once
+
+#include "collectors/engines/durations.h"
+#include "collectors/sources/cgroup/cpu_limits.h"
+#include "collectors/sources/gclog/gc_log_batch.h"
+#include "collectors/sources/io/result.h"
+#include "collectors/sources/perfdata/jvm_stats.h"
+#include "collectors/sources/proc/process.h"
+#include "collectors/sources/proc/readings.h"
+#include "collectors/sources/threads/thread_activity.h"
+
+namespace jvmpulse {
+
+// The sources, one for each Result in Facts. A source is read only if an enabled collector asks for it.
+enum class Source { kMachine, kProcess, kLimits, kThreads, kJvmStats, kGcLog };
+
+// What one tick's reads gave for one target. For the machine's collectors, `process` is jvmpulse itself.
+// What was not read, as in `replay`, holds the reason kNotRead.
+struct Facts {
+  Nanos now{};                       // monotonic
+  Nanos wall_time{};                 // since the Unix epoch; may jump
+  const Process* subject = nullptr;  // null for the machine, and for a target that is only a log
+
+  Result<MachineReading> machine;
+  Result<ProcessReading> process;
+  Result<CpuLimits> limits;
+  Result<ThreadActivity> threads;
+  Result<JvmStats> jvm_stats;
+  Result<GcLogBatch> gc_log;
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,108 @@
+#include "collectors/cpu/mutator_cpu_collector.h"
+
+#include <algorithm>
+
+#include "collectors/engines/mutator_cpu.h"
+
+namespace jvmpulse {
+namespace {
+
+// ZGC and Shenandoah log no CPU time for their pauses, which are too short to matter.
+constexpr double kNegligiblePauseShare = 0.01;
+
+struct PausedTime {
+  Seconds wall{};
+  Seconds cpu{};
+  Seconds wall_without_cpu{};
+};
+
+PausedTime paused_time_of(const std::vector<GcPause>& pauses) {
+  PausedTime paused;
+  for (const GcPause& pause : pauses) {
+    paused.wall += pause.duration;
+    paused.cpu += pause.user_cpu.value_or(Seconds()) + pause.system_cpu.value_or(Seconds());
+    if (!pause.user_cpu) paused.wall_without_cpu += pause.duration;
+  }
+  return paused;
+}
+
+// Nothing can be read at a pause's edges from outside. An interval therefore runs from one tick that saw a
+// pause to the next such tick, with the pauses taken out.
+class MutatorCpuCollector : public Collector {
+ public:
+  State collect(const Facts& facts, const Settings& /*settings*/, Report& report) override {
+    if (const auto problem = problem_in(facts)) {
+      opened_.reset();
+      return *problem;
+    }
+    const Reading now{facts.process->at, facts.machine->cpu.busy, facts.process->cpu};
+    const int cpus = facts.machine->cpu.online_cpus;
+    if (!facts.gc_log->caught_up || facts.gc_log->bytes_behind > 0) {
+      opened_.reset();
+    } else if (!facts.gc_log->pauses.empty()) {
+      if (opened_) close_interval(now, paused_time_of(facts.gc_log->pauses), cpus);
+      opened_ = now;
+    }
+
+    const auto use = engine_.use();
+    if (!use && lacks_cpu_times_) return Problem{Reason::kGcLogLacksCpuTimes, ""};
+    if (!use) return Problem{Reason::kAwaitingPauses, ""};
+    report.add(kMutatorCpuCores, use->process_ratio * cpus);
+    report.add(kMutatorProcessRatio, use->process_ratio);
+    report.add(kMutatorMachineRatio, use->machine_ratio);
+    return State::ok();
+  }
+
+ private:
+  struct Reading {
+    Nanos at;
+    Nanos machine;
+    Nanos process;
+  };
+
+  static std::optional<Problem> problem_in(const Facts& facts) {
+    if (!facts.process) return facts.process.problem();
+    if (!facts.gc_log) return facts.gc_log.problem();
+    if (!facts.machine) return facts.machine.problem();
+    return std::nullopt;
+  }
+
+  void close_interval(const Reading& now, const PausedTime& paused, int cpus) {
+    const Seconds elapsed = now.at - opened_->at;
+    const Seconds running = elapsed - paused.wall;
+    if (paused.wall_without_cpu > kNegligiblePauseShare * elapsed) {
+      // A log that has CPU times lacks one only when it is read at that very line.
+      lacks_cpu_times_ = !has_cpu_times_;
+      if (lacks_cpu_times_) engine_.fail();
+      return;
+    }
+    has_cpu_times_ |= paused.wall_without_cpu < paused.wall;
+    if (running <= Seconds()) return;
+    const Seconds process = now.process - opened_->process;
+    const Seconds others = now.machine - opened_->machine - process;
+    const Seconds mutator = std::max(Seconds(), process - paused.cpu);
+    const auto nanos = [](Seconds time) { return std::chrono::duration_cast<Nanos>(time); };
+    engine_.pause_end({});
+    engine_.pause_start({.at = nanos(running),
+                         .machine_busy = nanos(mutator + others * (running / elapsed)),
+                         .user = nanos(mutator)},
+                        cpus);
+  }
+
+  MutatorCpu engine_;
+  std::optional<Reading> opened_;
+  bool has_cpu_times_ = false;
+  bool lacks_cpu_times_ = false;
+};
+
+}  // namespace
+
+Plugin mutator_cpu_plugin() {
+  return {.name = "mutator_cpu",
+          .summary = "CPU use of the process and the machine between pauses.",
+          .sources = {Source::kMachine, Source::kProcess, Source::kGcLog},
+          .metrics = {&kMutatorCpuCores, &kMutatorProcessRatio, &kMutatorMachineRatio},
+          .make = make_collector<MutatorCpuCollector>};
+}
+
+}  // namespace jvmpulse

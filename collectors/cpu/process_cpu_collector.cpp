@@ -1,0 +1,77 @@
+#include "collectors/cpu/process_cpu_collector.h"
+
+#include "collectors/core/forecasts.h"
+#include "collectors/cpu/cpu_meter.h"
+#include "collectors/cpu/entitlement_collector.h"
+
+namespace jvmpulse {
+namespace {
+
+class ProcessCpuCollector : public Collector {
+ public:
+  State collect(const Facts& facts, const Settings& settings, Report& report) override {
+    if (!facts.process) {
+      if (facts.subject != nullptr) report.add(kProcessCpuLoad, LoadGauge::when_failed(settings));
+      return facts.process.problem();
+    }
+    const ProcessReading& process = *facts.process;
+    report.add(kProcessCpuSeconds, to_seconds(process.user), {"user"});
+    report.add(kProcessCpuSeconds, to_seconds(process.system), {"system"});
+    report.add(kProcessResidentMemory, static_cast<double>(process.resident_bytes));
+
+    if (facts.machine) online_cpus_ = facts.machine->cpu.online_cpus;
+    report.add(kProcessCpuLoad, load(process, settings));
+    // Cores do not depend on the CPU count, so they go on without it.
+    const CpuReading reading{.at = process.at, .process = process.cpu};
+    if (const auto tick = meter_.read(reading, online_cpus_.value_or(1), settings)) {
+      peak_.add(tick->process_cores, tick->interval, settings.window_of(Settings::kPeakWindow));
+      forecasts_.observe(tick->process_cores, tick->interval, settings.forecast);
+    }
+    const auto use = meter_.over_gauge_window(settings);
+    if (!use) return State::warming_up();
+    report_use(use->process_cores, facts, settings, report);
+    return State::ok();
+  }
+
+ private:
+  std::optional<double> load(const ProcessReading& process, const Settings& settings) {
+    if (!online_cpus_) return LoadGauge::when_failed(settings);
+    return load_gauge_.update(load_.read_process(process.at, process.cpu, *online_cpus_), process.at,
+                              settings);
+  }
+
+  void report_use(double cores, const Facts& facts, const Settings& settings, Report& report) const {
+    report.add(kProcessCpuUsage, cores);
+    report.add(kProcessCpuPeak, peak_.max());
+    if (const auto entitlement = entitlement_of(facts, settings)) {
+      report.add(kProcessCpuUtilization, std::min(1.0, cores / entitlement->cores));
+    }
+    for (const LongWindow& window : kLongWindows) {
+      if (const auto longer = meter_.over(window, settings)) {
+        report.add(kProcessCpuWindowUsage, longer->process_cores, {window.label});
+      }
+    }
+    forecasts_.report(report, kProcessCpuForecast, "process_cpu", settings.forecast);
+  }
+
+  std::optional<int> online_cpus_;
+  CpuMeter meter_;
+  CpuLoad load_;
+  LoadGauge load_gauge_;
+  MovingWindow peak_;
+  HorizonForecasts forecasts_;
+};
+
+}  // namespace
+
+Plugin process_cpu_plugin() {
+  return {
+      .name = "process_cpu",
+      .summary = "The process's CPU use and resident memory, with forecasts.",
+      .sources = {Source::kMachine, Source::kProcess, Source::kLimits},
+      .metrics = {&kProcessCpuSeconds, &kProcessCpuUsage, &kProcessCpuPeak, &kProcessCpuWindowUsage,
+                  &kProcessCpuUtilization, &kProcessCpuLoad, &kProcessCpuForecast, &kProcessResidentMemory},
+      .make = make_collector<ProcessCpuCollector>};
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "collectors/core/collector.h"
+#include "collectors/gc/gc_timeline.h"
+#include "predictors/forecaster.h"
+
+namespace jvmpulse {
+
+inline constexpr Metric kGcPauseForecast{
+    .name = "jvmpulse_gc_pause_forecast_seconds",
+    .help = "Forecast of the next pause, if it is of this kind; kind any is for the next pause of all.",
+    .labels = {"kind", "estimate"}};
+inline constexpr Metric kGcAllocationForecast{
+    .name = "jvmpulse_gc_allocation_forecast_bytes_per_second",
+    .help = "Forecast of the allocation rate from the newest collection to the next.",
+    .labels = {"estimate"}};
+inline constexpr Metric kGcPauseTimeForecast{
+    .name = "jvmpulse_gc_pause_time_forecast_ratio",
+    .help = "Forecast of the long pause-time ratio as of the next pause.",
+    .labels = {"estimate"}};
+
+// Forecasts of pauses, allocation and the pause-time ratio, with their scores. It also fills Report::pauses.
+class GcForecastCollector final : public Collector {
+ public:
+  State collect(const Facts& facts, const Settings& settings, Report& report) override;
+
+ private:
+  void observe(const GcPause& pause, const ForecastTuning& tuning, Report& report);
+  void observe_allocation(const GcPause& pause, const GcStep& step, const ForecastTuning& tuning);
+
+  GcTimeline timeline_;
+  std::array<Forecaster, kPauseKindCount> by_kind_;
+  Forecaster any_;
+  Forecaster pause_time_;
+  Forecaster allocation_;
+  std::optional<double> allocating_since_;
+  double allocated_since_ = 0;
+  bool in_backlog_ = true;
+};
+
+Plugin gc_forecasts_plugin();
+
+}  // namespace jvmpulse

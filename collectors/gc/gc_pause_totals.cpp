@@ -1,0 +1,60 @@
+#include "collectors/gc/gc_pause_totals.h"
+
+#include "collectors/gc/gc_pause_metrics.h"
+#include "collectors/sources/io/text.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr std::array kPauseBounds = {0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
+                                     0.1,    0.2,    0.5,   1.0,    2.5,   5.0,  10.0};
+
+// These kinds are exported from 0 on, or `increase()` would miss the first full pause.
+bool is_expected(PauseKind kind, std::string_view collector) {
+  if (collector.empty() || collector == "zgc" || collector == "epsilon") return false;
+  if (collector == "shenandoah") return kind == PauseKind::kFull || kind == PauseKind::kDegenerated;
+  return kind == PauseKind::kYoung || kind == PauseKind::kFull ||
+         (kind == PauseKind::kMixed && collector == "g1");
+}
+
+}  // namespace
+
+std::string cause_label(const GcPause& pause) {
+  constexpr std::size_t kMaxCauseBytes = 48;
+  return pause.cause.empty() ? "none" : printable(std::string_view(pause.cause).substr(0, kMaxCauseBytes));
+}
+
+void GcPauseTotals::add(const GcPause& pause) {
+  std::optional<Histogram>& histogram = histograms_[static_cast<std::size_t>(pause.kind)];
+  if (!histogram) histogram.emplace(kPauseBounds);
+  histogram->observe(pause.duration.count());
+
+  std::pair cause(pause.kind, cause_label(pause));
+  if (causes_.size() >= kMaxCauses && !causes_.contains(cause)) cause.second = "other";
+  ++causes_[cause];
+
+  if (pause.user_cpu) user_seconds_ = user_seconds_.value_or(0) + pause.user_cpu->count();
+  if (pause.system_cpu) system_seconds_ = system_seconds_.value_or(0) + pause.system_cpu->count();
+  if (pause.workers) workers_ = pause.workers;
+  if (pause.evacuation_failed) ++evacuation_failures_;
+}
+
+void GcPauseTotals::report(const GcLogInfo& info, Report& report) const {
+  for (std::size_t index = 0; index < kPauseKindCount; ++index) {
+    const auto kind = static_cast<PauseKind>(index);
+    if (histograms_[index]) {
+      report.add(kGcPauseSeconds, *histograms_[index], {name_of(kind)});
+    } else if (is_expected(kind, info.collector)) {
+      report.add(kGcPauseSeconds, Histogram(kPauseBounds), {name_of(kind)});
+    }
+  }
+  for (const auto& [cause, count] : causes_) {
+    report.add(kGcPauseCauses, static_cast<double>(count), {name_of(cause.first), cause.second});
+  }
+  report.add(kGcPauseCpu, user_seconds_, {"user"});
+  report.add(kGcPauseCpu, system_seconds_, {"system"});
+  report.add(kGcEvacuationFailures, static_cast<double>(evacuation_failures_));
+  report.add(kGcWorkers, workers_);
+}
+
+}  // namespace jvmpulse

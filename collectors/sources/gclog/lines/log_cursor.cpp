@@ -1,0 +1,101 @@
+#include "collectors/sources/gclog/lines/log_cursor.h"
+
+#include <array>
+#include <chrono>
+
+namespace jvmpulse {
+
+std::optional<double> LogCursor::number() {
+  constexpr std::size_t kMaxLength = 24;
+  double digits = 0;
+  double scale = 1;
+  std::size_t length = 0;
+  const auto digit_at = [&](std::size_t at) { return at < rest_.size() && is_digit(rest_[at]); };
+  for (; digit_at(length); ++length) digits = digits * 10 + (rest_[length] - '0');
+  if (length > 0 && digit_at(length + 1) && (rest_[length] == '.' || rest_[length] == ',')) {
+    for (++length; digit_at(length); ++length) {
+      digits = digits * 10 + (rest_[length] - '0');
+      scale *= 10;
+    }
+  }
+  if (length == 0 || length > kMaxLength) return std::nullopt;
+  rest_.remove_prefix(length);
+  return digits / scale;
+}
+
+std::optional<Seconds> LogCursor::seconds() {
+  const auto value = number();
+  return value ? std::optional(Seconds(*value)) : std::nullopt;
+}
+
+std::optional<Seconds> LogCursor::milliseconds() {
+  const auto value = number();
+  return value ? std::optional(Seconds(*value / 1000)) : std::nullopt;
+}
+
+std::optional<std::int64_t> LogCursor::bytes() {
+  constexpr std::string_view kUnits = "BKMGT";
+  LogCursor ahead = *this;
+  const auto value = ahead.number();
+  if (!value || ahead.rest_.empty()) return std::nullopt;
+  const std::size_t power = kUnits.find(ahead.rest_.front());
+  if (power == std::string_view::npos) return std::nullopt;
+  rest_ = ahead.rest_.substr(1);
+  return bounded_count(*value * static_cast<double>(std::int64_t{1} << (10 * power)));
+}
+
+std::optional<std::int64_t> LogCursor::capacity() { return LogCursor(parenthesized().value_or("")).bytes(); }
+
+std::optional<HeapChange> LogCursor::heap_change() {
+  LogCursor ahead = *this;
+  const auto before = ahead.bytes();
+  ahead.parenthesized();
+  if (!before || !ahead.skip("->")) return std::nullopt;
+  const auto after = ahead.bytes();
+  if (!after) return std::nullopt;
+  const HeapChange change{*before, *after, ahead.capacity()};
+  *this = ahead;
+  return change;
+}
+
+std::optional<HeapChange> LogCursor::find_heap_change() const {
+  const std::size_t arrow = rest_.find("->");
+  if (arrow == std::string_view::npos) return std::nullopt;
+  const std::size_t space = rest_.rfind(' ', arrow);
+  return LogCursor(space == std::string_view::npos ? rest_ : rest_.substr(space + 1)).heap_change();
+}
+
+std::optional<Seconds> LogCursor::date_time() {
+  using namespace std::chrono;
+  constexpr std::array<std::string_view, 5> kSeparators = {"-", "-", "T", ":", ":"};
+  LogCursor ahead = *this;
+  std::array<int, kSeparators.size()> fields{};
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const auto field = ahead.count();
+    if (!field || *field > (i == 0 ? 9999 : 59) || !ahead.skip(kSeparators[i])) return std::nullopt;
+    fields[i] = static_cast<int>(*field);
+  }
+  const auto date = year(fields[0]) / fields[1] / fields[2];
+  const auto second = ahead.seconds();
+  if (!second || !date.ok()) return std::nullopt;
+  const int sign = ahead.skip("+") ? 1 : -static_cast<int>(ahead.skip("-"));
+  const std::int64_t zone = sign == 0 ? 0 : sign * (ahead.count().value_or(0) % 10000);
+  *this = ahead;
+  return sys_days(date).time_since_epoch() + hours(fields[3] - zone / 100) + minutes(fields[4] - zone % 100) +
+         *second;
+}
+
+std::optional<std::string_view> LogCursor::parenthesized() {
+  if (!rest_.starts_with('(')) return std::nullopt;
+  int depth = 0;
+  for (std::size_t at = 0; at < rest_.size(); ++at) {
+    if (rest_[at] == '(') ++depth;
+    if (rest_[at] != ')' || --depth > 0) continue;
+    const std::string_view inside = rest_.substr(1, at - 1);
+    rest_.remove_prefix(at + 1);
+    return inside;
+  }
+  return std::nullopt;
+}
+
+}  // namespace jvmpulse

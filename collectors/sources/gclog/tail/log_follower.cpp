@@ -1,0 +1,206 @@
+#include "collectors/sources/gclog/tail/log_follower.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "collectors/sources/gclog/tail/log_ring.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr std::size_t kSpareBookmarks = 16;
+// Of a file that is too long to read whole, the start still tells of the JVM.
+constexpr std::size_t kLogHeaderBytes = 4096;
+
+std::uint64_t total_size(const std::deque<LogMember>& members) {
+  return std::accumulate(members.begin(), members.end(), std::uint64_t{0},
+                         [](std::uint64_t sum, const LogMember& member) { return sum + member.size; });
+}
+
+template <typename Members>
+bool includes(const Members& members, const FileId& id) {
+  return std::any_of(members.begin(), members.end(),
+                     [&](const LogMember& member) { return member.id == id; });
+}
+
+}  // namespace
+
+LogFollower::LogFollower(LocatedLog log, std::uint64_t max_backlog_bytes)
+    : log_(std::move(log)),
+      max_backlog_bytes_(max_backlog_bytes),
+      bookmarks_(log_.writer_started ? *log_.writer_started + kStartTimeError : FileTime::min()) {}
+
+std::string LogFollower::path() const {
+  return tail_ ? tail_->file().path() : log_.files.root->path_of(log_.files.folder + log_.files.names.live);
+}
+
+Result<LogFollower::Piece> LogFollower::next(std::span<char> buffer) {
+  if (!tail_) return start(buffer);
+  const std::uint64_t before = tail_->position().offset;
+  const auto step = tail_->read(buffer);
+  if (!step) return step.problem();
+  if (step->truncated) return after_truncation();
+  if (step->scanned == 0) return at_end_of_file();
+  backlog_left_ -= std::min(backlog_left_, tail_->position().offset - before);
+  return Piece{.bytes = step->bytes, .scanned = step->scanned, .skipped_bytes = std::exchange(skipped_, 0)};
+}
+
+std::uint64_t LogFollower::bytes_behind() {
+  if (!tail_ || !refresh_current()) return 0;
+  plan_successors();
+  return current_.size - std::min(current_.size, tail_->position().offset) + total_size(plan_);
+}
+
+Result<LogFollower::Piece> LogFollower::start(std::span<char> buffer) {
+  if (const auto problem = log_.holder ? open_deleted_file() : open_backlog()) return *problem;
+  backlog_left_ = current_.size + total_size(plan_);
+  return backlog_left_ > max_backlog_bytes_ + kLogHeaderBytes ? skip_old_backlog(buffer) : Piece{};
+}
+
+std::optional<Problem> LogFollower::open_deleted_file() {
+  auto file = log_.holder->directory.open_file("fd/" + std::to_string(log_.held_descriptor));
+  if (!file) return file.problem();
+  tail_.emplace(std::move(*file), ReadPosition{});
+  refresh_current();
+  const auto members = log_.files.list();
+  if (members) pass_over_unplanned(*members);
+  return std::nullopt;
+}
+
+std::optional<Problem> LogFollower::open_backlog() {
+  const auto members = log_.files.list();
+  if (!members) return members.problem();
+  plan_ = backlog(*members);
+  if (plan_.empty()) return Problem{Reason::kNotFound, path() + ": no such file"};
+  skipped_ = 0;
+  while (total_size(plan_) - plan_.front().size >= max_backlog_bytes_) {
+    skipped_ += plan_.front().size;
+    plan_.pop_front();
+  }
+  auto problem = open_planned();
+  if (!problem) pass_over_unplanned(*members);
+  return problem;
+}
+
+void LogFollower::pass_over_unplanned(const std::vector<LogMember>& members) {
+  for (const LogMember& member : members) {
+    if (member.id != current_.id && !includes(plan_, member.id)) bookmarks_.add(member);
+  }
+}
+
+std::deque<LogMember> LogFollower::backlog(const std::vector<LogMember>& members) const {
+  if (members.empty()) return {};
+  const auto open =
+      std::find_if(members.begin(), members.end(), [&](const auto& one) { return one.id == log_.open_file; });
+  const bool ring_is_shared = is_own_ring() && open != members.end();
+  const LogMember& last = ring_is_shared ? *open : members.back();
+  if (is_own_ring()) return ring_chain_to(last, members, log_.files, bookmarks_);
+  std::deque<LogMember> plan;
+  std::copy_if(members.begin(), members.end(), std::back_inserter(plan), [&](const LogMember& one) {
+    return one.id == last.id || one.id == log_.open_file || bookmarks_.is_unread(one);
+  });
+  return plan;
+}
+
+Result<LogFollower::Piece> LogFollower::skip_old_backlog(std::span<char> buffer) {
+  const auto header = tail_->file().read_at(0, buffer.first(kLogHeaderBytes));
+  if (!header) return header.problem();
+  const std::uint64_t offset = backlog_left_ - max_backlog_bytes_;
+  tail_->move_to(offset);
+  backlog_left_ = max_backlog_bytes_;
+  const std::string_view whole_lines = header->substr(0, header->rfind('\n') + 1);
+  skipped_ += offset - whole_lines.size();
+  return Piece{.bytes = whole_lines, .scanned = header->size()};
+}
+
+Result<LogFollower::Piece> LogFollower::at_end_of_file() {
+  if (plan_.empty()) {
+    plan_successors();
+    if (plan_.empty()) backlog_left_ = 0;
+    // Once a successor exists the file is final, but it may have grown since our read: read it once more.
+    return Piece{.bytes = {}, .at_end = plan_.empty()};
+  }
+  const bool after_break = break_before_plan_;
+  const auto problem = open_planned();
+  if (!problem) return Piece{.bytes = {}, .after_break = after_break};
+  if (problem->reason == Reason::kNotFound) return Piece{};
+  return *problem;
+}
+
+Result<LogFollower::Piece> LogFollower::after_truncation() {
+  const ReadPosition left_at = tail_->position();
+  const bool was_live = current_.name == log_.files.names.live;
+  const Piece piece{.bytes = {}, .after_break = !has_closing_tag(left_at.ending)};
+  tail_->move_to(0);
+  const auto members = log_.files.list();
+  plan_ = members ? unread_after_current(*members) : std::deque<LogMember>();
+  refresh_current();
+  std::erase_if(plan_, [&](const LogMember& one) { return !was_live && one.modified > current_.modified; });
+  if (plan_.empty() || open_planned() || !was_live) return piece;
+  // The file that appears as the live one is truncated is its copy, made by logrotate or the like.
+  tail_->move_to(left_at.offset);
+  return Piece{};
+}
+
+// The cheap test, which settles nearly every tick.
+bool LogFollower::may_have_successor() const {
+  if (is_own_ring()) return has_closing_tag(tail_->position().ending);
+  const bool is_being_written = current_.name == log_.files.names.live ||
+                                (log_.writer_started && current_.name.ends_with(kCurrentSuffix));
+  if (!is_being_written) return true;
+  const auto named = log_.files.find(current_.name);
+  return !named || named->id != current_.id;
+}
+
+void LogFollower::plan_successors() {
+  if (!may_have_successor()) return;
+  const auto members = log_.files.list();
+  if (!members) return;
+  plan_ = unread_after_current(*members);
+  break_before_plan_ = !includes(*members, current_.id);
+  bookmarks_.keep_newest(2 * members->size() + kSpareBookmarks);
+}
+
+std::deque<LogMember> LogFollower::unread_after_current(const std::vector<LogMember>& members) const {
+  if (is_own_ring()) return ring_chain_after(current_.number.value_or(0), members, log_.files, bookmarks_);
+  std::deque<LogMember> unread;
+  std::copy_if(members.begin(), members.end(), std::back_inserter(unread),
+               [&](const LogMember& one) { return one.id != current_.id && bookmarks_.is_unread(one); });
+  return unread;
+}
+
+std::optional<Problem> LogFollower::open_planned() {
+  auto file = log_.files.open(plan_.front());
+  while (file.failed_with(Reason::kPermissionDenied) && plan_.size() > 1) {
+    skipped_ += plan_.front().size;
+    bookmarks_.add(plan_.front());
+    plan_.pop_front();
+    file = log_.files.open(plan_.front());
+  }
+  if (!file) {
+    plan_.clear();
+    return file.problem();
+  }
+  if (tail_ && refresh_current()) {
+    // Whatever lies past our position keeps the file unread.
+    current_.size = std::min(current_.size, tail_->position().offset);
+    bookmarks_.add(current_, tail_->position());
+  }
+  current_ = std::move(plan_.front());
+  plan_.pop_front();
+  break_before_plan_ = false;
+  tail_.emplace(std::move(*file), bookmarks_.position_in(current_));
+  if (!tail_->is_intact()) tail_->move_to(0);
+  return std::nullopt;
+}
+
+bool LogFollower::refresh_current() {
+  const auto status = tail_->file().status();
+  if (!status) return false;
+  current_.id = id_of(*status);
+  current_.size = static_cast<std::uint64_t>(status->st_size);
+  current_.modified = modified_at(*status);
+  return true;
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "collectors/sources/gclog/locate/located_log.h"
+#include "collectors/sources/gclog/tail/bookmarks.h"
+
+namespace jvmpulse {
+
+// The bytes of a log as one stream, each byte once: first the rotated files that are still there, then what
+// is written, through renames, truncation in place, deletion and restarts. It holds one file open and drains
+// it before it moves on.
+class LogFollower {
+ public:
+  static constexpr std::uint64_t kMaxBacklogBytes = std::uint64_t{256} << 20;
+
+  struct Piece {
+    std::string_view bytes;
+    std::size_t scanned = 0;          // the work done, which counts the NULs of holes
+    std::uint64_t skipped_bytes = 0;  // left out before `bytes`
+    bool after_break = false;         // the file was truncated or removed: an unknown amount may be missing
+    bool at_end = false;              // there is nothing more for now
+  };
+
+  explicit LogFollower(LocatedLog log, std::uint64_t max_backlog_bytes = kMaxBacklogBytes);
+
+  // One bounded step. Call it until a piece is `at_end`, or the budget is spent.
+  Result<Piece> next(std::span<char> buffer);
+
+  // What is written and not yet read. It lists the folder: call it only when stopping short of the end.
+  std::uint64_t bytes_behind();
+  // Whether all that was there at the start has been read.
+  bool caught_up() const { return tail_ && backlog_left_ == 0; }
+  std::string path() const;
+
+ private:
+  Result<Piece> start(std::span<char> buffer);
+  std::optional<Problem> open_deleted_file();
+  std::optional<Problem> open_backlog();
+  void pass_over_unplanned(const std::vector<LogMember>& members);
+  std::deque<LogMember> backlog(const std::vector<LogMember>& members) const;
+  Result<Piece> skip_old_backlog(std::span<char> buffer);
+  Result<Piece> at_end_of_file();
+  Result<Piece> after_truncation();
+  bool may_have_successor() const;
+  void plan_successors();
+  std::deque<LogMember> unread_after_current(const std::vector<LogMember>& members) const;
+  std::optional<Problem> open_planned();
+  bool refresh_current();
+  bool is_own_ring() const { return log_.writer_started && log_.files.names.live.empty(); }
+
+  LocatedLog log_;
+  std::uint64_t max_backlog_bytes_;
+  Bookmarks bookmarks_;
+  std::optional<LogTail> tail_;
+  LogMember current_;
+  std::deque<LogMember> plan_;  // the files after the current one
+  bool break_before_plan_ = false;
+  std::uint64_t backlog_left_ = 0;
+  std::uint64_t skipped_ = 0;  // not yet reported
+};
+
+}  // namespace jvmpulse

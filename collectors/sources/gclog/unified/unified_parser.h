@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "collectors/sources/gclog/g1/g1_record.h"
+#include "collectors/sources/gclog/gc_log_parser.h"
+#include "collectors/sources/gclog/generation_changes.h"
+#include "collectors/sources/gclog/lines/line_splitter.h"
+#include "collectors/sources/gclog/pause_title.h"
+#include "collectors/sources/gclog/unified/concurrent_cycle.h"
+#include "collectors/sources/gclog/unified/unified_header.h"
+#include "collectors/sources/gclog/unified/unified_line.h"
+#include "collectors/sources/gclog/unified/unified_pauses.h"
+
+namespace jvmpulse {
+
+/// HotSpot's unified logging (`-Xlog`, JDK 9 and later), with any decorations or none, for every collector.
+/// A pause is a line `GC(n) Pause ...` that ends in a duration; earlier lines with its id add detail to it.
+class UnifiedParser final : public GcLogParser {
+ public:
+  static bool recognizes(std::string_view line);
+
+  void feed(std::string_view bytes, GcLogBatch& out) override;
+  void settle(GcLogBatch& out) override;
+  void finish(GcLogBatch& out) override;
+
+ private:
+  struct Detail {
+    std::int64_t id = -1;
+    G1Record g1;
+    GenerationChanges generations;
+  };
+
+  void read_line(std::string_view text, GcLogBatch& out);
+  void read_without_id(std::string_view message, GcLogBatch& out);
+  void read_with_id(std::int64_t id, UnifiedLine& line, GcLogBatch& out);
+  void read_pause(std::int64_t id, const UnifiedLine& line, GcLogBatch& out);
+  void end_pause(std::int64_t id, GcPause pause, const PauseTitle& title, GcLogBatch& out);
+  void add_detail(std::int64_t id, GcPause& pause);
+  bool implies_restart(std::int64_t id, const GcPause& pause) const;
+  void begin_next_jvm(GcLogBatch& out);
+  void note_collector(std::string_view collector, GcLogBatch& out);
+  void publish_info(GcLogBatch& out) const;
+  void distrust_detail();
+  Detail& detail_of(std::int64_t id);
+
+  LineSplitter lines_;
+  UnifiedLineSplitter parts_;
+  UnifiedHeader header_;
+  UnifiedPauses pauses_;
+  ConcurrentCycle cycle_;
+  Detail detail_;
+  bool detail_has_gaps_ = false;
+  std::int64_t inferred_region_bytes_ = 0;
+  std::optional<std::int64_t> last_id_;
+  std::optional<Seconds> last_uptime_;
+  bool restarted_ = false;
+};
+
+}  // namespace jvmpulse

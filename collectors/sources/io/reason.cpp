@@ -1,0 +1,136 @@
+#include "collectors/sources/io/reason.h"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace jvmpulse {
+namespace {
+
+// A flag in a remedy has no punctuation stuck to it: pasted along, that would stop the JVM.
+constexpr auto kReasons = std::to_array<ReasonInfo>({
+    {Reason::kNone, "none", Health::kOk, "All is well.", ""},
+    {Reason::kFirstSample, "first_sample", Health::kWarmingUp,
+     "The source is readable, but has given no usable interval or sample yet.", ""},
+    {Reason::kNotRead, "not_read", Health::kUnavailable, "This target has no such source.", ""},
+    {Reason::kNotFound, "not_found", Health::kUnavailable, "A file does not exist.",
+     "Check the path, and --path.procfs and --path.sysfs if they are set."},
+    {Reason::kPermissionDenied, "permission_denied", Health::kUnavailable,
+     "jvmpulse may not read the process's files.",
+     "Run jvmpulse with the JVM's uid and gid (runAsUser and runAsGroup), or add the capabilities SYS_PTRACE "
+     "and DAC_READ_SEARCH."},
+    {Reason::kProcessGone, "process_gone", Health::kUnavailable, "The process has ended.", ""},
+    {Reason::kNotRegularFile, "not_regular_file", Health::kFailed,
+     "A pipe, device or folder stands where a file should be, and is left unread.",
+     "Point the setting at a regular file."},
+    {Reason::kTooLarge, "too_large", Health::kFailed, "An input is past its limit.", "See docs/limits.md."},
+    {Reason::kMalformed, "malformed", Health::kFailed, "A file does not have the expected format.",
+     "jvmpulse's log names the file and the place."},
+    {Reason::kReadError, "read_error", Health::kFailed, "The system refused a read.",
+     "jvmpulse's log names the file and the error."},
+    {Reason::kBlocked, "blocked", Health::kFailed, "A read has not returned.",
+     "Look for a hung file system, or a process in state D."},
+    {Reason::kInternalError, "internal_error", Health::kFailed, "A bug in jvmpulse.",
+     "Please report it, with jvmpulse's log."},
+    {Reason::kOtherUid, "other_uid", Health::kUnavailable,
+     "The process runs under another uid, so its files are closed to jvmpulse.",
+     "Run jvmpulse with the JVM's uid and gid (securityContext.runAsUser and runAsGroup), or add the "
+     "capabilities SYS_PTRACE and DAC_READ_SEARCH."},
+    {Reason::kOtherGid, "other_gid", Health::kUnavailable,
+     "The process has jvmpulse's uid but another gid, and the kernel demands both.",
+     "Run jvmpulse with the JVM's gid (securityContext.runAsGroup)."},
+    {Reason::kNotAJvm, "not_a_jvm", Health::kUnavailable, "The process is not a JVM.", ""},
+    {Reason::kJvmStarting, "jvm_starting", Health::kWarmingUp, "The JVM has not yet set up its files.", ""},
+    {Reason::kOpenJ9HasNoPerfData, "openj9_has_no_hsperfdata", Health::kUnavailable,
+     "OpenJ9 writes no hsperfdata. Its heap figures come from its GC log.", ""},
+    {Reason::kPerfDataOff, "hsperfdata_off", Health::kUnavailable,
+     "The JVM keeps no counters, because of -XX:-UsePerfData.",
+     "Remove -XX:-UsePerfData from the JVM's options."},
+    {Reason::kPerfDataNotShared, "hsperfdata_not_shared", Health::kUnavailable,
+     "The JVM keeps its counters to itself, because of -XX:+PerfDisableSharedMem.",
+     "Remove that option, or add -XX:-PerfDisableSharedMem after it. To keep the counters off the disk, make "
+     "/tmp a tmpfs (emptyDir with medium: Memory)."},
+    {Reason::kNoPasswdEntry, "no_passwd_entry", Health::kUnavailable,
+     "The JVM's uid has no user name, without which it writes no hsperfdata.",
+     "Add the uid to /etc/passwd in the JVM's image, or set securityContext.runAsUser to a uid that is "
+     "there."},
+    {Reason::kPerfDataNotCreated, "hsperfdata_not_created", Health::kUnavailable,
+     "The JVM could not create its file under /tmp.",
+     "Give the JVM a writable /tmp: under readOnlyRootFilesystem, mount an emptyDir there. "
+     "/tmp/hsperfdata_USER must belong to the JVM's user."},
+    {Reason::kPerfDataTaken, "hsperfdata_taken", Health::kUnavailable,
+     "Another JVM with the same pid number shares this /tmp, and has the hsperfdata file.",
+     "Give each container a /tmp of its own, or set shareProcessNamespace: true."},
+    {Reason::kPerfDataDeleted, "hsperfdata_deleted", Health::kUnavailable,
+     "The JVM's hsperfdata file was deleted before jvmpulse opened it.",
+     "Keep cleaners of /tmp away from /tmp/hsperfdata_*, and restart the JVM."},
+    {Reason::kNoGcLog, "no_gc_log", Health::kUnavailable, "The JVM writes no GC log.",
+     "Start it with -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 or later, "
+     "with -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps on JDK 8, or with "
+     "-Xverbosegclog:verbosegc.%seq.log,5,1000 on OpenJ9."},
+    {Reason::kGcLogOnStdout, "gc_log_on_stdout", Health::kUnavailable,
+     "The GC log goes to standard output or error, which jvmpulse never reads. The totals of hsperfdata "
+     "stand in.",
+     "Add a file beside it: -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 "
+     "or later, "
+     "-Xloggc:gc.log on JDK 8, or -Xverbosegclog:verbosegc.%seq.log,5,1000 on OpenJ9."},
+    {Reason::kGcLogIsPipe, "gc_log_is_pipe", Health::kUnavailable,
+     "The GC log goes to a pipe or device. Reading it would take the text from its rightful reader.",
+     "Add -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m to log to a file as well."},
+    {Reason::kGcLogNotWritten, "gc_log_not_written", Health::kUnavailable,
+     "The JVM's options name a GC log that it has not written.",
+     "Create the log's folder and let the JVM write there. Give --gc-log=PATH if the log lies elsewhere."},
+    {Reason::kGcLogAmbiguous, "gc_log_ambiguous", Health::kUnavailable,
+     "Several logs fit the JVM's options, and the list of its open files is closed to jvmpulse.",
+     "Put %p into the log's name, or add the capability DAC_READ_SEARCH."},
+    {Reason::kGcLogNotFound, "gc_log_not_found", Health::kUnavailable, "No file matches --gc-log.",
+     "Give the path as jvmpulse sees it. In a pod, mount the log's volume in both containers."},
+    {Reason::kGcLogUnreadable, "gc_log_unreadable", Health::kUnavailable,
+     "jvmpulse may not read the file that --gc-log gives.",
+     "Run jvmpulse with the JVM's uid (securityContext.runAsUser), or set securityContext.fsGroup."},
+    {Reason::kGcLogEmpty, "gc_log_empty", Health::kWarmingUp, "The GC log is still empty.", ""},
+    {Reason::kNotAGcLog, "not_a_gc_log", Health::kUnavailable,
+     "The file holds no GC log in a format that jvmpulse knows.",
+     "Give the plain file that the JVM writes its GC log to. For a compressed log, use: jvmpulse replay "
+     "FILE"},
+    {Reason::kGcLogBehind, "gc_log_behind", Health::kFailed,
+     "The GC log grows faster than jvmpulse reads it, so pauses are counted late.",
+     "Log less detail, or shorten --sample.interval since each sample reads up to 8 MiB or 2048 pauses."},
+    {Reason::kAwaitingPauses, "awaiting_pauses", Health::kWarmingUp,
+     "Too few pauses have been seen since jvmpulse started.", ""},
+    {Reason::kGcLogLacksCpuTimes, "gc_log_lacks_cpu_times", Health::kUnavailable,
+     "The GC log has too little detail: it does not give the CPU time of pauses.",
+     "Log with -Xlog:gc* in place of -Xlog:gc or add -XX:+PrintGCDetails on JDK 8."},
+    {Reason::kCgroupNotVisible, "cgroup_not_visible", Health::kUnavailable,
+     "The process's cgroup is not mounted anywhere that jvmpulse can read.",
+     "Run jvmpulse with the JVM's uid and gid or with the capability SYS_PTRACE, or set entitlement.cores."},
+    {Reason::kOtherCollector, "other_collector", Health::kUnavailable,
+     "The JVM's garbage collector has no such figures.", ""},
+    {Reason::kTooLittleLogDetail, "too_little_log_detail", Health::kUnavailable,
+     "The GC log lacks the lines that this needs.",
+     "Start the JVM with -Xlog:gc*,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug,gc+phases=debug:"
+     "file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m (on JDK 11, without the part for "
+     "gc+refine+stats), or with "
+     "-XX:+PrintGCDetails -XX:+PrintAdaptiveSizePolicy on JDK 8."},
+    {Reason::kNoStallTimes, "no_stall_times", Health::kUnavailable,
+     "This OpenJ9 release does not log how long its GC workers stall.",
+     "Add -Xtgc:parallel,file=tgc.log to the JVM's options."},
+});
+
+}  // namespace
+
+std::span<const ReasonInfo> all_reasons() { return kReasons; }
+
+const ReasonInfo& describe(Reason reason) {
+  const auto* found = std::find_if(kReasons.begin(), kReasons.end(),
+                                   [&](const ReasonInfo& info) { return info.reason == reason; });
+  if (found == kReasons.end()) throw std::logic_error("a reason has no row in the table of reasons");
+  return *found;
+}
+
+std::string_view name_of(Health health) {
+  constexpr std::array<std::string_view, 4> kNames{"ok", "warming_up", "unavailable", "failed"};
+  return kNames.at(static_cast<std::size_t>(health));
+}
+
+}  // namespace jvmpulse

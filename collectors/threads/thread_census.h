@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <unordered_map>
+
+#include "collectors/core/moving_window.h"
+#include "collectors/core/report.h"
+#include "collectors/core/settings.h"
+#include "collectors/engines/duty_cycle.h"
+#include "collectors/sources/threads/thread_activity.h"
+
+namespace jvmpulse {
+
+// What the threads of one pool did in one tick.
+struct PoolTick {
+  int threads = 0;
+  Nanos cpu{};
+  Nanos runqueue{};
+  double recent_cores = 0;  // of the living threads, over the gauge window
+  double busiest_duty = 0;
+
+  PoolTick& operator+=(const PoolTick& other);
+};
+using PoolTicks = std::map<PoolId, PoolTick>;
+
+// The living threads of a process, each in its pool, and the duty cycles of those that ran lately.
+class ThreadCensus {
+ public:
+  // Returns the time since the previous reading; nothing for the first, whose CPU is the threads' whole past.
+  std::optional<Nanos> apply(const ThreadActivity& activity, const Settings& settings);
+
+  // Every pool that has a thread or lost one in this tick.
+  const PoolTicks& pools() const { return pools_; }
+  std::vector<BusyThread> busiest(std::size_t count) const;
+
+ private:
+  struct Thread {
+    std::string name;
+    PoolTicks::iterator pool;
+    Nanos watched_since{};
+  };
+  struct Running {
+    const Thread* thread;
+    DutyCycle engine;
+    Nanos cpu{};
+    MovingWindow duties;
+    double duty = 0;
+  };
+
+  void apply_change(const ThreadChange& change, const Settings& settings);
+  void join_pool(Thread& thread);
+  Running& running(int tid, const Thread& thread, const Settings& settings);
+  void measure_duties(Nanos now, const Settings& settings);
+
+  std::vector<ThreadRule> rules_;
+  PoolTicks pools_;
+  std::unordered_map<int, Thread> threads_;
+  std::unordered_map<int, Running> running_;
+  std::deque<Nanos> reading_times_;  // those within the gauge window
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,93 @@
+#include "collectors/threads/thread_names.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "collectors/sources/io/text.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr std::array<std::string_view, 4> kRoleNames{"gc", "jit", "vm", "app"};
+constexpr std::string_view kNameSeparators = " -_#.:/@";
+
+// The JVMs' own threads, without numbering and cut to the kernel's 15 bytes.
+constexpr auto kGcPools = std::to_array<std::string_view>(
+    {"GC Thread", "ParGC Thread", "GC task thread", "Gang worker", "Surrogate Locke", "CMS Main Thread",
+     "CMS Thread", "RuntimeWorker", "StrDedup", "StringDedupThre", "StringDedupProc",
+     // ZGC; JDK 21 names those of its single-generation mode with an X
+     "ZWorker", "ZWorkerYoung", "ZWorkerOld", "ZDriver", "ZDriverMinor", "ZDriverMajor", "ZDirector", "ZStat",
+     "ZUncommitter", "ZUnmapper", "XWorker", "XDriver", "XDirector", "XStat", "XUncommitter", "XUnmapper",
+     // OpenJ9
+     "GC Worker", "GC Slave", "Dedicated GC Ma", "Concurrent Mark"});
+constexpr auto kGcPrefixes = std::to_array<std::string_view>({"G1 ", "Shenandoah "});
+constexpr auto kJitPrefixes = std::to_array<std::string_view>(
+    {"C1 Compiler", "C2 Compiler", "Sweeper thread", "JVMCI", "JIT Compilation", "JIT Sampler",
+     "JIT IProfiler", "JIT-SamplerThre", "JIT Diagnostic", "IProfiler"});
+constexpr auto kVmPools = std::to_array<std::string_view>(
+    {"VM Thread", "VM Periodic Tas", "Service Thread", "Signal Dispatch", "Reference Handl", "Finalizer",
+     "Common-Cleaner", "Monitor Deflati", "Notification Th", "Attach Listener", "AsyncLog Thread",
+     "JFR Recorder Th", "JFR Periodic Ta", "JFR Thread Samp",
+     // OpenJ9
+     "Finalizer main", "Finalizer maste", "Finalizer threa", "Signal Reporter", "Attach API wait"});
+
+Role role_of_pool(std::string_view pool) {
+  const auto is_name = [&](std::string_view name) { return pool == name; };
+  const auto is_prefix = [&](std::string_view prefix) { return pool.starts_with(prefix); };
+  if (std::any_of(kGcPools.begin(), kGcPools.end(), is_name)) return Role::kGc;
+  if (std::any_of(kGcPrefixes.begin(), kGcPrefixes.end(), is_prefix)) return Role::kGc;
+  if (std::any_of(kJitPrefixes.begin(), kJitPrefixes.end(), is_prefix)) return Role::kJit;
+  return std::any_of(kVmPools.begin(), kVmPools.end(), is_name) ? Role::kVm : Role::kApp;
+}
+
+bool is_name_separator(char character) { return kNameSeparators.find(character) != std::string_view::npos; }
+
+bool is_digit_in_name(char character) { return character >= '0' && character <= '9'; }
+
+// Whether the digits at [begin, end) count threads or pools, unlike those of "C2", "log4j" and a port.
+bool is_numbering(std::string_view name, std::size_t begin, std::size_t end) {
+  if (end == name.size()) return true;
+  const std::size_t length = end - begin;
+  const bool stands_alone = begin == 0 || is_name_separator(name[begin - 1]);
+  const bool is_connector = name.starts_with("http") || name.starts_with("ajp");
+  if (is_connector && stands_alone && length >= 2 && length <= 5) return false;
+  return stands_alone || length >= 3;
+}
+
+}  // namespace
+
+std::string_view name_of(Role role) { return kRoleNames.at(static_cast<std::size_t>(role)); }
+
+std::string fold_numbering(std::string_view name) {
+  std::string folded;
+  for (std::size_t begin = 0, end = 0; begin < name.size(); begin = end) {
+    const bool digits = is_digit_in_name(name[begin]);
+    while (end < name.size() && is_digit_in_name(name[end]) == digits) ++end;
+    if (!digits || !is_numbering(name, begin, end)) {
+      folded += name.substr(begin, end - begin);
+    } else if (end < name.size() && is_name_separator(name[end]) &&
+               (folded.empty() || is_name_separator(folded.back()))) {
+      ++end;  // one separator is enough where the number stood between two
+    }
+  }
+  while (!folded.empty() && is_name_separator(folded.back())) folded.pop_back();
+  return folded.empty() ? "unnamed" : folded;
+}
+
+PoolId pool_of_thread(std::string_view comm, std::span<const ThreadRule> rules) {
+  const std::string name = printable(comm);
+  PoolId pool{.name = fold_numbering(name)};
+  pool.role = role_of_pool(pool.name);
+  for (const ThreadRule& rule : rules) {
+    std::string rewritten;
+    if (!RE2::Extract(name, *rule.match, rule.pool, &rewritten)) continue;
+    if (!rewritten.empty()) pool.name = printable(rewritten);
+    pool.role = rule.role.value_or(pool.role);
+    break;
+  }
+  return pool;
+}
+
+}  // namespace jvmpulse

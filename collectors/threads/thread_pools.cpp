@@ -1,0 +1,121 @@
+#include "collectors/threads/thread_pools.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace jvmpulse {
+namespace {
+
+constexpr double kBusyCores = 0.01;
+constexpr Nanos kEmptyPoolStays = std::chrono::minutes(10);
+constexpr std::size_t kRememberedPools = 256;
+// A retired pool's total moves to `other`, so that the pools still add up to the process. A larger one
+// would show in rate() as a burst that never happened, and just leaves the sum.
+constexpr Nanos kLargestMovedTotal = std::chrono::seconds(1);
+
+bool may_be_retired(const PoolId& id) { return id.name != kOverflowPool && id.name != kRemainderPool; }
+
+}  // namespace
+
+void PoolTable::apply(const PoolTicks& ticks, Nanos unattributed, Nanos now, std::optional<Nanos> span,
+                      const Settings& settings) {
+  Pool& remainder = pools_[{Role::kApp, std::string(kRemainderPool)}];
+  const auto expired = std::find_if(pools_.begin(), pools_.end(), [&](const auto& entry) {
+    const auto& [id, pool] = entry;
+    return may_be_retired(id) && now - pool.had_threads_at > kEmptyPoolStays &&
+           pool.cpu <= kLargestMovedTotal && !ticks.contains(id);
+  });
+  if (expired != pools_.end()) retire(expired->first);
+  while (named_count() > settings.max_pools && retire_one_idler_than(kNoCeiling)) {
+  }
+  admit_newcomers(ticks, now, settings);
+  forget_oldest_ended(ticks);
+
+  for (auto& [id, pool] : pools_) pool.tick = {};
+  remainder.tick.cpu = unattributed;
+  for (const auto& [id, tick] : ticks) {
+    const auto own = pools_.find(id);
+    (own != pools_.end() ? own->second : overflow(id.role)).tick += tick;
+  }
+  for (auto& [id, pool] : pools_) {
+    pool.cpu += pool.tick.cpu;
+    pool.runqueue += pool.tick.runqueue;
+    if (pool.tick.threads > 0) pool.had_threads_at = now;
+    if (!span || *span <= Nanos::zero()) continue;
+    const double cores = ratio_of(pool.tick.cpu, *span);
+    pool.cores.add(cores, *span, settings.gauge_window());
+    pool.threads.add(pool.tick.threads, *span, settings.gauge_window());
+    score_ += pool.forecaster.observe(cores, *span, settings.forecast);
+  }
+}
+
+std::size_t PoolTable::named_count() const {
+  return static_cast<std::size_t>(std::count_if(
+      pools_.begin(), pools_.end(), [](const auto& pool) { return pool.first.name != kOverflowPool; }));
+}
+
+void PoolTable::admit_newcomers(const PoolTicks& ticks, Nanos now, const Settings& settings) {
+  using Newcomer = const PoolTicks::value_type*;
+  std::size_t named = named_count();
+  std::vector<Newcomer> newcomers;
+  for (const auto& entry : ticks) {
+    const bool has_a_chance = named < settings.max_pools || entry.second.recent_cores >= kBusyCores;
+    if (has_a_chance && !pools_.contains(entry.first)) newcomers.push_back(&entry);
+  }
+  const auto rank = [](Newcomer pool) {
+    return std::tuple(pool->first.role != Role::kApp, pool->second.recent_cores, pool->second.cpu);
+  };
+  std::stable_sort(newcomers.begin(), newcomers.end(),
+                   [&](Newcomer left, Newcomer right) { return rank(left) > rank(right); });
+  for (const Newcomer newcomer : newcomers) {
+    const double cores = newcomer->second.recent_cores;
+    if (named++ < settings.max_pools) {
+      admit(newcomer->first, now);
+    } else if (cores >= kBusyCores && retire_one_idler_than(cores / 2)) {
+      admit(newcomer->first, now);
+      return;  // one swap a tick bounds the churn of series
+    }
+  }
+}
+
+bool PoolTable::retire_one_idler_than(double cores) {
+  const auto worth = [&](const auto& entry) {
+    const auto& [id, pool] = entry;
+    const double used = pool.cores.mean().value_or(kNoCeiling);  // one just admitted has yet to show
+    return std::tuple(!may_be_retired(id) || used > cores, id.role != Role::kApp, used >= kBusyCores,
+                      pool.cpu);
+  };
+  const auto least = std::min_element(pools_.begin(), pools_.end(), [&](const auto& left, const auto& right) {
+    return worth(left) < worth(right);
+  });
+  if (std::get<0>(worth(*least))) return false;
+  retire(least->first);
+  return true;
+}
+
+void PoolTable::admit(const PoolId& id, Nanos now) {
+  Pool& pool = pools_[id];
+  pool.had_threads_at = now;
+  const auto past =
+      std::find_if(retired_.begin(), retired_.end(), [&](const Retired& old) { return old.id == id; });
+  if (past == retired_.end()) return;
+  pool.cpu = pool.cpu_at_return = past->cpu;
+  pool.runqueue = past->runqueue;
+  retired_.erase(past);
+}
+
+void PoolTable::retire(const PoolId& id) {
+  const auto node = pools_.extract(id);
+  const Pool& pool = node.mapped();
+  if (pool.cpu <= kLargestMovedTotal) overflow(node.key().role).cpu += pool.cpu - pool.cpu_at_return;
+  retired_.push_back({node.key(), pool.cpu, pool.runqueue});
+}
+
+// A pool that still has threads is likely to return, so it is kept however long ago it was retired.
+void PoolTable::forget_oldest_ended(const PoolTicks& ticks) {
+  for (auto old = retired_.begin(); old != retired_.end() && retired_.size() > kRememberedPools;) {
+    old = ticks.contains(old->id) ? std::next(old) : retired_.erase(old);
+  }
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "collectors/core/forecasts.h"
+#include "collectors/threads/thread_census.h"
+
+namespace jvmpulse {
+
+inline constexpr std::string_view kOverflowPool = "other";
+inline constexpr std::string_view kRemainderPool = "unattributed";
+
+// A pool as it is exported.
+struct Pool {
+  Nanos cpu{};
+  Nanos runqueue{};
+  Nanos cpu_at_return{};  // what it had when it last got its place back
+  PoolTick tick;
+  Nanos had_threads_at{};
+  MovingWindow cores;
+  MovingWindow threads;
+  BlockForecaster forecaster{kHorizons.front().length};
+};
+
+// The pools that have series of their own: at most Settings::max_pools, and then `other` for each role.
+// A busy pool without a place takes that of an idle one.
+class PoolTable {
+ public:
+  // `span` is empty for the first reading. `unattributed` is the growth of the CPU time that no thread
+  // claims.
+  void apply(const PoolTicks& ticks, Nanos unattributed, Nanos now, std::optional<Nanos> span,
+             const Settings& settings);
+
+  const std::map<PoolId, Pool>& pools() const { return pools_; }
+  // Of all pools' forecasts together, past pools too.
+  const ForecastScore& score() const { return score_; }
+
+ private:
+  struct Retired {
+    PoolId id;
+    Nanos cpu;
+    Nanos runqueue;
+  };
+
+  std::size_t named_count() const;
+  void admit_newcomers(const PoolTicks& ticks, Nanos now, const Settings& settings);
+  bool retire_one_idler_than(double cores);
+  void admit(const PoolId& id, Nanos now);
+  void retire(const PoolId& id);
+  void forget_oldest_ended(const PoolTicks& ticks);
+  Pool& overflow(Role role) { return pools_[{role, std::string(kOverflowPool)}]; }
+
+  std::map<PoolId, Pool> pools_;
+  std::deque<Retired> retired_;  // so that the counters of a pool that returns do not fall
+  ForecastScore score_;
+};
+
+}  // namespace jvmpulse

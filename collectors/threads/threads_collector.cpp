@@ -1,0 +1,95 @@
+#include "collectors/threads/threads_collector.h"
+
+#include "collectors/threads/thread_pools.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr std::size_t kBusiestThreadsShown = 10;
+constexpr Horizon kPoolHorizon = kHorizons.front();
+
+class ThreadsCollector : public Collector {
+ public:
+  State collect(const Facts& facts, const Settings& settings, Report& report) override {
+    if (!facts.threads) return facts.threads.problem();
+    const ThreadActivity& activity = *facts.threads;
+    const auto span = census_.apply(activity, settings);
+    const Nanos unattributed = activity.unattributed - std::exchange(unattributed_, activity.unattributed);
+    table_.apply(census_.pools(), unattributed, activity.at, span, settings);
+
+    for (const auto& [id, pool] : table_.pools())
+      report_pool(id, pool, activity.has_runqueue, settings, report);
+    report.add(kThreadSweeps, static_cast<double>(activity.sweeps));
+    if (!span) return State::warming_up();
+
+    learn_totals(*span, settings);
+    report_forecasts_by_role(settings, report);
+    if (activity.has_runqueue) report.add(kThreadsWaitingForCpu, waiting_.mean());
+    report.busiest_threads = census_.busiest(kBusiestThreadsShown);
+    return State::ok();
+  }
+
+ private:
+  static void report_pool(const PoolId& id, const Pool& pool, bool has_runqueue, const Settings& settings,
+                          Report& report) {
+    const std::string_view role = name_of(id.role);
+    report.add(kThreadCpuSeconds, to_seconds(pool.cpu), {role, id.name});
+    report.add(kThreadCpuUsage, pool.cores.mean(), {role, id.name});
+    if (id.name == kRemainderPool && pool.tick.threads == 0) return;
+    report.add(kThreads, pool.tick.threads, {role, id.name});
+    if (has_runqueue) report.add(kThreadRunqueueSeconds, to_seconds(pool.runqueue), {role, id.name});
+    report_forecast(report, kThreadCpuForecast, pool.forecaster.blocks().forecast(settings.forecast),
+                    {role, id.name, kPoolHorizon.label});
+
+    const double threads = pool.threads.mean().value_or(0);
+    if (pool.tick.threads == 0 || threads == 0) return;
+    const double mean = std::min(1.0, pool.cores.mean().value_or(0) / threads);
+    report.add(kThreadDutyCycle, mean, {role, id.name, "mean"});
+    // The busiest thread may have ended, but it cannot have been below the mean.
+    report.add(kThreadDutyCycle, std::max(mean, pool.tick.busiest_duty), {role, id.name, "max"});
+  }
+
+  void learn_totals(Nanos span, const Settings& settings) {
+    std::map<Role, Nanos> cpu_by_role;
+    Nanos runqueue{};
+    for (const auto& [id, pool] : table_.pools()) {
+      cpu_by_role[id.role] += pool.tick.cpu;
+      runqueue += pool.tick.runqueue;
+    }
+    for (const auto& [role, cpu] : cpu_by_role) roles_.try_emplace(role, kPoolHorizon.length);
+    for (auto& [role, forecaster] : roles_) {
+      role_score_ += forecaster.observe(ratio_of(cpu_by_role[role], span), span, settings.forecast);
+    }
+    waiting_.add(ratio_of(runqueue, span), span, settings.gauge_window());
+  }
+
+  void report_forecasts_by_role(const Settings& settings, Report& report) const {
+    for (const auto& [role, forecaster] : roles_) {
+      report_forecast(report, kRoleCpuForecast, forecaster.blocks().forecast(settings.forecast),
+                      {name_of(role), kPoolHorizon.label});
+    }
+    report_score(report, "role_cpu_5s", role_score_);
+    report_score(report, "pool_cpu_5s", table_.score());
+  }
+
+  ThreadCensus census_;
+  PoolTable table_;
+  Nanos unattributed_{};
+  std::map<Role, BlockForecaster> roles_;
+  ForecastScore role_score_;
+  MovingWindow waiting_;
+};
+
+}  // namespace
+
+Plugin threads_plugin() {
+  return {
+      .name = "threads",
+      .summary = "CPU, run-queue time and duty cycle by thread role and pool, with forecasts.",
+      .sources = {Source::kThreads},
+      .metrics = {&kThreads, &kThreadCpuSeconds, &kThreadRunqueueSeconds, &kThreadCpuUsage, &kThreadDutyCycle,
+                  &kThreadsWaitingForCpu, &kThreadCpuForecast, &kRoleCpuForecast, &kThreadSweeps},
+      .make = make_collector<ThreadsCollector>};
+}
+
+}  // namespace jvmpulse

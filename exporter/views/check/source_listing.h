@@ -1,0 +1,16 @@
+#pragma once
+
+#include "collectors/core/collector_set.h"
+#include "exporter/views/check/text_writer.h"
+
+namespace jvmpulse {
+
+// One entry for each source that can be read, and one for each problem, with its cause and remedy. A
+// collector is listed only for a problem of its own that the user can mend, such as a log with too little
+// detail.
+void list_sources(const Collected& collected, const TextWriter& out);
+
+// Whether the listing would name a problem.
+bool has_problem(const Collected& collected);
+
+}  // namespace jvmpulse

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <deque>
+#include <string_view>
+
+#include "exporter/snapshot.h"
+#include "exporter/views/status/pause_history.h"
+
+namespace jvmpulse {
+
+inline constexpr Nanos kHistoryLength = std::chrono::minutes(10);
+inline constexpr Nanos kHistoryStep = std::chrono::seconds(2);
+
+// A gauge that the page draws: the sum of the metric's series whose labels begin with `labels`.
+struct ChartedGauge {
+  std::string_view key;  // in the JSON
+  const Metric* metric = nullptr;
+  std::array<std::string_view, 2> labels{};
+};
+
+inline constexpr std::size_t kChartedGaugeCount = 11;
+extern const std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges;
+
+struct GaugeStep {
+  double at = 0;
+  std::array<float, kChartedGaugeCount> values{};  // in the order of kChartedGauges; NaN if unknown
+};
+
+// One target's last ten minutes, in at most one entry a step whatever the sample interval. Times are seconds
+// on the monotonic clock.
+class TargetHistory {
+ public:
+  // `report` is the target's part of `snapshot`.
+  void record(const Snapshot& snapshot, const Report& report);
+
+  const std::deque<GaugeStep>& gauges() const { return gauges_; }
+  const PauseHistory& pauses() const { return pauses_; }
+  Nanos last_seen() const { return last_seen_; }
+
+ private:
+  void record_pauses(const Snapshot& snapshot, const std::vector<ReportedPause>& pauses);
+
+  std::deque<GaugeStep> gauges_;
+  // The ten minutes may reach into one more step at either end.
+  PauseHistory pauses_{to_seconds(kHistoryStep), kHistoryLength / kHistoryStep + 2};
+  Nanos last_seen_{};
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,116 @@
+#include "collectors/memory/heap_outlook_collector.h"
+
+#include "collectors/findings/finding_metrics.h"
+#include "collectors/gc/gc_forecast_collector.h"
+#include "collectors/jvm/jvm_stats_collector.h"
+#include "tests/support/fake_jvm.h"
+#include "tests/support/log_collector_fixture.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr double kOutlookMebibyte = 1024 * 1024;
+
+// The outlook after the rows that it reads.
+struct OutlookRows {
+  State collect(const Facts& facts, const Settings& settings, Report& report) {
+    report.add(kHeapMax, heap_max);
+    forecasts.collect(facts, settings, report);
+    return outlook->collect(facts, settings, report);
+  }
+
+  std::optional<double> heap_max = 200 * kOutlookMebibyte;
+  GcForecastCollector forecasts;
+  std::unique_ptr<Collector> outlook = heap_outlook_plugin().make();
+};
+
+class HeapOutlook : public LogCollectorTest<OutlookRows> {
+ protected:
+  // A pause `seconds` after the previous one, in which time 20 MiB were allocated.
+  std::string pause(std::string_view title, int mebibytes_after, int seconds = 1) {
+    const int before = std::exchange(heap_, mebibytes_after) + 20;
+    return pause_line(id_++, uptime_ += seconds, fmt::format("{} {}M->{}M(200M)", title, before, heap_), 1);
+  }
+
+  std::string young(int mebibytes_after, int seconds = 1) {
+    return pause("Young (Normal) (G1 Evacuation Pause)", mebibytes_after, seconds);
+  }
+
+  // 20 s in which the heap grows by 5 MiB a second, up to the end of marking.
+  void grow_and_mark() {
+    for (int second = 1; second <= 20; ++second) tick(young(5 * second));
+    tick(pause("Cleanup", 105, 0) + young(105));
+  }
+
+  int id_ = 0;
+  int uptime_ = 0;
+  int heap_ = 0;
+};
+
+TEST_F(HeapOutlook, GrowthCountsOnceMarkingHasFoundNothingWorthAMixedPause) {
+  grow_and_mark();
+  EXPECT_EQ(value(kHeapExhaustion), kAbsent);
+  EXPECT_EQ(tick(young(110)), Reason::kNone);
+  EXPECT_NEAR(value(kHeapGrowth), 5 * kOutlookMebibyte, 1);
+  EXPECT_NEAR(value(kHeapExhaustion), 18, 1e-6);
+  tick();
+  EXPECT_NEAR(value(kHeapExhaustion), 17, 1e-6);
+}
+
+TEST_F(HeapOutlook, GrowthThatMixedPausesFreeIsNone) {
+  grow_and_mark();
+  for (const int heap : {104, 80, 50}) {
+    tick(pause("Young (Mixed) (G1 Evacuation Pause)", heap));
+    EXPECT_EQ(value(kHeapExhaustion), kAbsent);
+  }
+  tick(young(55));
+  EXPECT_EQ(value(kHeapExhaustion), kAbsent);
+}
+
+TEST_F(HeapOutlook, AFullCollectionConfirmsGrowthAndARestartForgetsIt) {
+  for (int second = 1; second <= 20; ++second) tick(young(5 * second));
+  tick(pause("Full (Allocation Failure)", 105));
+  EXPECT_NEAR(value(kHeapExhaustion), 19, 1e-6);
+  id_ = uptime_ = 0;
+  tick(young(110));
+  EXPECT_EQ(value(kHeapExhaustion), kAbsent);
+}
+
+TEST_F(HeapOutlook, ParallelCannotFillItsSurvivorSpaces) {
+  collector_.heap_max = 180 * kOutlookMebibyte;
+  tick("[0.005s][info][gc] Using Parallel\n");
+  for (int second = 1; second <= 20; ++second) tick(pause("Full (Ergonomics)", 5 * second));
+  EXPECT_NEAR(value(kHeapExhaustion), 8, 1e-6);
+}
+
+TEST_F(HeapOutlook, SaysSoWhenTheMaximumIsUnknown) {
+  collector_.heap_max.reset();
+  grow_and_mark();
+  EXPECT_EQ(tick(young(110)), Reason::kTooLittleLogDetail);
+  EXPECT_EQ(value(kHeapExhaustion), kAbsent);
+}
+
+TEST_F(HeapOutlook, CountsDownToTheNextCollectionAndGivesUpWhenItIsLongOverdue) {
+  for (int collection = 0; collection < 10; ++collection) tick(young(10, 4));
+  for (const double seconds : {4, 3, 2, 1, 0, 0}) {
+    EXPECT_NEAR(value(kNextCollection), seconds, 1e-6);
+    tick();
+  }
+  for (int second = 0; second < 18; ++second) tick();
+  EXPECT_EQ(value(kNextCollection), kAbsent);
+}
+
+TEST_F(HeapOutlook, DoesNotCountFromALiveJvmsBacklog) {
+  const FileTree tree;
+  const FakeJvm jvm(tree, 7, {"java"});
+  facts_.subject = jvm.process.get();
+  std::string backlog;
+  for (int collection = 0; collection < 10; ++collection) backlog += young(10, 4);
+  tick(backlog);
+  EXPECT_EQ(value(kNextCollection), kAbsent);
+  tick(young(10, 4));
+  EXPECT_NEAR(value(kNextCollection), 4, 1e-6);
+}
+
+}  // namespace
+}  // namespace jvmpulse
