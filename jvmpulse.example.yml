@@ -29,6 +29,8 @@ sample:
 # What the load gauges show until they have a value: omit, zero or minus-one.
 first-sample: omit
 
+read-memory: false    # whole thread names, deadlocks and more; needs the right to trace the JVM
+
 # entitlement:
 #   cores: 2               # take this as the limit, whatever the kernel says
 #   hypervisor-cores: 4    # what the hypervisor grants this machine
@@ -54,6 +56,7 @@ collector:
 path:
   procfs: /proc
   sysfs: /sys
+  logs: /var/log    # the node's containers/ and pods/
 
 log:
   level: info     # debug, info, warn or error

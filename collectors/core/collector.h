@@ -12,14 +12,17 @@ namespace jvmpulse {
 
 // A collector's answer for one tick: fine, warming up, or the problem that stands in its way.
 struct State {
-  State(Problem problem) : reason(problem.reason), detail(std::move(problem.detail)) {}
+  State(Problem problem)
+      : reason(problem.reason), detail(std::move(problem.detail)), own_remedy(std::move(problem.remedy)) {}
   static State ok() { return Problem{.reason = Reason::kNone}; }
   static State warming_up() { return Problem{.reason = Reason::kFirstSample}; }
 
   Health health() const { return describe(reason).health; }
+  std::string_view remedy() const { return own_remedy.empty() ? describe(reason).remedy : own_remedy; }
 
   Reason reason;
   std::string detail;
+  std::string own_remedy;
 };
 
 // One topic for one target, or for the machine. It lives as long as its target and does no I/O.

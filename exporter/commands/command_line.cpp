@@ -23,6 +23,8 @@ YamlValue flag_value(const std::string& key, const std::string& text) {
   return {.shape = YamlValue::Shape::kScalar, .key = key, .scalar = text};
 }
 
+bool is_collector_switch(const Option& option) { return option.key.starts_with("collector."); }
+
 void add_config_flag(CLI::App& app, const Option& option, std::vector<YamlValue>& flags) {
   const std::string& key = option.key;
   if (option.form == Option::Form::kSwitch) {
@@ -31,7 +33,7 @@ void add_config_flag(CLI::App& app, const Option& option, std::vector<YamlValue>
     };
     app.add_flag_function("--" + key + ",!--no-" + key, note, option.help)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
-        ->group("");  // the footer lists them
+        ->group(is_collector_switch(option) ? "" : "Options");  // the footer lists those
     return;
   }
   const bool repeatable = option.form == Option::Form::kRepeatable;
@@ -76,7 +78,7 @@ const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOp
 std::string list_collectors() {
   std::string text = "Collectors, switched by --collector.NAME and --no-collector.NAME:";
   for (const Option& option : all_options()) {
-    if (option.form != Option::Form::kSwitch) continue;
+    if (!is_collector_switch(option)) continue;
     text += fmt::format("\n  {:<15}{}", option.key.substr(option.key.find('.') + 1), option.help);
   }
   return text;

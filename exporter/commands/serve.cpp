@@ -16,7 +16,7 @@ namespace {
 
 auto fixed_at_start(const Config& config) {
   return std::tie(config.web.listen_addresses, config.web.config_file, config.telemetry_path, config.procfs,
-                  config.sysfs, config.log_format);
+                  config.sysfs, config.logs, config.log_format);
 }
 
 class Service {

@@ -50,6 +50,8 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) { config.settings.gc_logs = read_list(value, read_word); },
        Form::kRepeatable},
 
+      {"read-memory", "", "Read the JVM's own tables too; needs the right to trace it",
+       [](Value value, Config& config) { config.settings.read_memory = read_switch(value); }, Form::kSwitch},
       {"sample.interval", "TIME", "Time between samples (default 1s)",
        [](Value value, Config& config) { config.settings.interval = read_interval(value); }},
       {"first-sample", "omit|zero|minus-one", "What the load gauges show while unknown (default omit)",
@@ -82,6 +84,8 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) { config.procfs = read_word(value); }},
       {"path.sysfs", "DIR", "Where sysfs is mounted (default /sys)",
        [](Value value, Config& config) { config.sysfs = read_word(value); }},
+      {"path.logs", "DIR", "Where the node's containers/ and pods/ are (default /var/log)",
+       [](Value value, Config& config) { config.logs = read_word(value); }},
       {"log.level", "debug|info|warn|error", "The least that is logged (default info)",
        [](Value value, Config& config) { config.log_level = read_log_level(value); }},
       {"log.format", "text|json", "The log's format (default text)",

@@ -49,13 +49,13 @@ void ChangeLog::note_problems(const std::string& whose, const Collected& collect
   for (const auto& [collector, state] : collected.outcomes) {
     const ReasonInfo& reason = describe(state.reason);
     const bool failed = reason.health == Health::kFailed;
-    if (!failed && reason.remedy.empty()) continue;
+    if (!failed && state.remedy().empty()) continue;
     const auto [last, is_new] = told.try_emplace(state.reason, now);
     if (now - std::exchange(last->second, now) < kProblemForgottenAfter && !is_new) continue;
     const std::string detail = state.detail.empty() ? "" : " (" + state.detail + ")";
     log_message(failed ? LogLevel::kWarn : LogLevel::kInfo,
                 fmt::format("{}: {} is {}{}. {} {}", whose, collector, failed ? "failing" : "unavailable",
-                            detail, reason.cause, reason.remedy));
+                            detail, reason.cause, state.remedy()));
   }
 }
 

@@ -10,7 +10,7 @@ namespace jvmpulse {
 namespace {
 
 std::shared_ptr<const Host> open_host(const Config& config, MonotonicClock clock) {
-  auto host = Host::open(config.procfs, config.sysfs, std::move(clock));
+  auto host = Host::open(config.procfs, config.sysfs, std::move(clock), config.logs);
   if (!host) throw ConfigError("path.procfs: " + host.problem().detail);
   return *host;
 }

@@ -13,6 +13,8 @@ struct Problem {
   Reason reason = Reason::kNotRead;
   // The file, place and cause, for logs and `check`. Never a label, and never a JVM's arguments.
   std::string detail;
+  // What mends it for this very target, in place of the reason's general advice.
+  std::string remedy;
 };
 
 // A value, or the problem that kept it from being read.

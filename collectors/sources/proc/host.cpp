@@ -32,7 +32,7 @@ DescriptorBudget divide_descriptors() {
 }  // namespace
 
 Result<std::shared_ptr<const Host>> Host::open(const std::string& procfs_path, const std::string& sysfs_path,
-                                               MonotonicClock clock) {
+                                               MonotonicClock clock, const std::string& logs_path) {
   auto procfs = Directory::open(procfs_path);
   if (!procfs) return procfs.problem();
   const bool own =
@@ -41,6 +41,7 @@ Result<std::shared_ptr<const Host>> Host::open(const std::string& procfs_path, c
   return std::make_shared<const Host>(
       Host{.procfs = std::move(*procfs),
            .sysfs_path = sysfs_path,
+           .logs_path = logs_path,
            .own_pid_namespace = own,
            .now = std::move(clock),
            .spare_descriptors = std::make_shared<std::atomic<int>>(static_cast<int>(budget.held)),

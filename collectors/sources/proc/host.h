@@ -13,10 +13,12 @@ namespace jvmpulse {
 struct Host {
   static Result<std::shared_ptr<const Host>> open(const std::string& procfs_path,
                                                   const std::string& sysfs_path,
-                                                  MonotonicClock clock = steady_now);
+                                                  MonotonicClock clock = steady_now,
+                                                  const std::string& logs_path = "/var/log");
 
   Directory procfs;
   std::string sysfs_path;
+  std::string logs_path;  // holds the node's containers/ and pods/
   // Whether procfs numbers processes as our own system calls do, so that their CPU clocks can be read.
   bool own_pid_namespace = false;
   MonotonicClock now;

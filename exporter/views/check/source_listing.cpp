@@ -49,7 +49,7 @@ std::vector<ListingEntry> entries_of(const Collected& collected) {
     entry_for(state, false).subjects.push_back(title_of(source));
   }
   for (const auto& [collector, state] : collected.outcomes) {
-    if (describe(state.reason).remedy.empty()) continue;
+    if (state.remedy().empty()) continue;
     ListingEntry& entry = entry_for(state, true);
     if (entry.of_collectors) entry.subjects.push_back(collector);
   }
@@ -69,7 +69,7 @@ void write_entry(const ListingEntry& entry, const TextWriter& out) {
   out.line(lead, fmt::format("{} ({})", subjects, reason.name));
   out.line(kUnderSubject, reason.cause);
   if (!detail.empty()) out.line(fmt::format("{}Seen: ", kUnderSubject), detail);
-  if (!reason.remedy.empty()) out.line(fmt::format("{}Fix: ", kUnderSubject), reason.remedy);
+  if (!entry.state.remedy().empty()) out.line(fmt::format("{}Fix: ", kUnderSubject), entry.state.remedy());
 }
 
 }  // namespace

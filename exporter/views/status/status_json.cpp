@@ -129,7 +129,7 @@ StatusJson outcome_json(const CollectorOutcome& outcome) {
           {"reason", reason.name},
           {"cause", json_text(reason.health == Health::kOk ? "" : reason.cause)},
           {"detail", json_text(printable(outcome.state.detail))},
-          {"remedy", json_text(reason.remedy)}};
+          {"remedy", json_text(printable(outcome.state.remedy()))}};
 }
 
 }  // namespace
