@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from dashboards import DASHBOARDS, RULE_FILE, RULES, panels_of
+from harness import BINARY
 from tools import ROOT, run
 
 CASES = ROOT / "tests/deploy/rules"
@@ -35,6 +36,5 @@ def test_every_metric_that_is_named_is_declared():
     """A misspelt name in an alert, or behind an `or`, would only be empty, and so go unnoticed."""
     text = json.dumps(DASHBOARDS) + RULE_FILE.read_text() + (ROOT / "docs/runbook.md").read_text()
     named = set(re.findall(r"(?<!:)\b(jvmpulse_\w+?)(?:_bucket|_sum|_count)?\b", text))
-    headers = [*ROOT.glob("collectors/**/*.h"), *ROOT.glob("exporter/**/*.h")]
-    declared = set(re.findall(r'"(jvmpulse_\w+)"', "".join(header.read_text() for header in headers)))
-    assert named and not named - declared
+    declared = set(re.findall(r"^\| `(jvmpulse_\w+)` ", run(BINARY, "metrics"), re.MULTILINE))
+    assert named and declared and not named - declared

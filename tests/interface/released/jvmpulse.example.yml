@@ -1,0 +1,60 @@
+# jvmpulse --config.file=jvmpulse.yml
+#
+# Every key is optional. Values shown are the defaults; keys that have none are commented out.
+# Each key but "rules" is also a flag, with dots for the nesting (--sample.interval=1s), and a flag beats the file.
+# SIGHUP reloads the file, except for web, path and log.format.
+
+web:
+  listen-address: [":10147"]
+  telemetry-path: /metrics
+  # config.file: /etc/jvmpulse/web.yml    # TLS and passwords
+
+# With neither pid nor match, every JVM is watched.
+target:
+  pid: []
+  match: []    # regular expressions, sought in the process's name and command line
+  rules: []    # a name and settings for watched processes; the first rule that fits applies
+  # rules:
+  #   - match: 'shop\.jar'    # or pid: 4711
+  #     name: shop
+  #     cores: 1500m
+  #     gc-log: /var/log/shop/gc*.log
+
+# Only for logs that jvmpulse does not find by itself.
+gc-log: []
+
+sample:
+  interval: 1s
+
+# What the load gauges show until they have a value: omit, zero or minus-one.
+first-sample: omit
+
+# entitlement:
+#   cores: 2               # take this as the limit, whatever the kernel says
+#   hypervisor-cores: 4    # what the hypervisor grants this machine
+
+threads:
+  max-pools: 64    # per target; the rest become "other"
+  rules: []        # the first that fits applies; the kernel keeps only 15 bytes of a name
+  # rules:
+  #   - match: '^kafka-(\w+)'
+  #     pool: 'kafka-\1'
+  #   - match: '^jemalloc'
+  #     role: vm    # gc, jit, vm or app
+
+forecast:
+  alpha: 0.3        # weight of the newest sample in "expected"
+  sigma: 0.5        # deviations that "planning" adds
+  coverage: 0.95    # share of values that "upper" aims to cover
+
+# `jvmpulse --help` lists the collectors. All but this one are on.
+collector:
+  client_java: false
+
+path:
+  procfs: /proc
+  sysfs: /sys
+
+log:
+  level: info     # debug, info, warn or error
+  format: text    # or json

@@ -1,0 +1,119 @@
+# daemonset: one exporter on each node, which watches every JVM there.
+# sidecar:   a Deployment of app.image with the exporter beside it.
+# none:      no workload; your own chart includes the sidecar (README.md).
+mode: daemonset
+
+image:
+  repository: jvmpulse  # build it from the Dockerfile, and push it to your registry
+  tag: ""               # the chart's appVersion when empty
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+fullnameOverride: ""
+
+port: 10147
+# The content of the exporter's configuration file. A change rolls the pods.
+config: {}
+extraArgs: []
+
+web:
+  # A Secret with tls.crt and tls.key, as cert-manager writes it. A renewal needs no restart.
+  tlsSecret: ""
+  # Admit only clients with a certificate from that Secret's ca.crt.
+  requireClientCertificate: false
+  minVersion: TLS12
+  # User name to bcrypt hash: htpasswd -nBC 10 "" | tr -d ':\n'
+  basicAuthUsers: {}
+
+daemonset:
+  # docs/kubernetes.md has the measurements. No CPU limit: a throttled exporter samples late.
+  resources:
+    requests: {cpu: 20m, memory: 48Mi}
+    limits: {memory: 256Mi}
+  securityContext:
+    runAsUser: 0  # Kubernetes gives added capabilities to no other user
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    seccompProfile: {type: RuntimeDefault}
+    capabilities:
+      drop: [ALL]
+      # SYS_PTRACE opens a JVM's /proc/PID/root, and DAC_READ_SEARCH its files. Without them you
+      # still get CPU and threads.
+      add: [SYS_PTRACE, DAC_READ_SEARCH]
+
+sidecar:
+  # A native sidecar starts before the JVM, stops after it and lets Jobs complete. Set false before
+  # Kubernetes 1.29.
+  native: true
+  resources:
+    requests: {cpu: 5m, memory: 24Mi}
+    limits: {memory: 64Mi}
+  securityContext:
+    runAsNonRoot: true
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    seccompProfile: {type: RuntimeDefault}
+    capabilities: {drop: [ALL]}
+
+# The Java service of mode: sidecar.
+app:
+  image: ""
+  replicas: 1
+  # For both containers. The JVM publishes its counters only if its image's /etc/passwd has this uid.
+  uid: 1000
+  gid: 1000
+  command: []
+  args: []
+  env: []
+  ports: []
+  resources: {}
+  volumes: []
+  volumeMounts: []
+  securityContext:
+    allowPrivilegeEscalation: false
+    capabilities: {drop: [ALL]}
+  # Any other fields of the container, such as probes and envFrom.
+  extra: {}
+
+# Has the JVM write its GC log to a volume that it shares with the sidecar.
+gcLog:
+  enabled: false
+  # Only the java launcher reads this variable, so jcmd in the container leaves the log alone.
+  # Java 8 needs JAVA_TOOL_OPTIONS, and its own flags; Java 11 warns of gc+refine+stats and goes on.
+  variable: JDK_JAVA_OPTIONS
+  flags: "-Xlog:gc*,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug,gc+phases=debug\
+    :file=/var/log/jvm/gc.log:time,uptime,level,tags:filecount=3,filesize=20m"
+  sizeLimit: 128Mi
+
+podLabels: {}
+podAnnotations: {}
+nodeSelector: {kubernetes.io/os: linux}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+
+# prometheus.io/* annotations on the pods.
+scrapeAnnotations: true
+
+# These two need the Prometheus Operator, which picks them by their labels.
+podMonitor:
+  enabled: false
+  labels: {}
+  interval: 15s
+  # Any other fields of the endpoint, such as tlsConfig and basicAuth.
+  endpoint: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# One ConfigMap for each dashboard, for Grafana's dashboard sidecar.
+dashboards:
+  enabled: false
+  labels: {grafana_dashboard: "1"}
+  annotations: {}
+
+# Lets only these peers reach the exporter's port. app.ports stay open to all.
+networkPolicy:
+  enabled: false
+  from:
+    - namespaceSelector:
+        matchLabels: {kubernetes.io/metadata.name: monitoring}
