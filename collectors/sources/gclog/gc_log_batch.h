@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "collectors/sources/gclog/gc_events.h"
 #include "collectors/sources/gclog/gc_pause.h"
 #include "collectors/sources/gclog/openj9/scavenge_history.h"
 
@@ -18,7 +20,7 @@ enum class GcLogFormat : std::uint8_t {
   kOpenJ9Tgc,
 };
 
-/// What a log says of the JVM that wrote it last. A text is empty while unknown.
+/// What a log says of one JVM that wrote it. A text is empty while unknown.
 struct GcLogInfo {
   GcLogFormat format = GcLogFormat::kUnknown;
   std::string vm;         ///< "hotspot" or "openj9".
@@ -27,6 +29,8 @@ struct GcLogInfo {
   std::optional<std::int64_t> max_heap_bytes;
   std::optional<int> max_workers;
   bool hides_pauses = false;  // ZGC has run, but its pauses are logged only with `gc+phases`.
+  /// Counts the JVMs of one stream from 0. Each event carries the run that it belongs to.
+  std::uint32_t run = 0;
 };
 
 /// What did not become pauses.
@@ -36,6 +40,8 @@ struct GcLogLosses {
   std::uint64_t dropped_messages = 0;  ///< By the JVM's asynchronous logging, on its own word.
   std::uint64_t skipped_bytes = 0;     ///< Never read: rotated away first, or left out of a long backlog.
   std::uint64_t breaks = 0;            ///< Truncations and removals under the reader, at an unknown loss.
+  /// Collections whose ids the log skips. Each had at least one pause.
+  std::uint64_t missing_pauses = 0;
 
   GcLogLosses& operator+=(const GcLogLosses& more) {
     unreadable_records += more.unreadable_records;
@@ -43,6 +49,7 @@ struct GcLogLosses {
     dropped_messages += more.dropped_messages;
     skipped_bytes += more.skipped_bytes;
     breaks += more.breaks;
+    missing_pauses += more.missing_pauses;
     return *this;
   }
 };
@@ -52,13 +59,23 @@ struct GcLogLosses {
 struct GcLogBatch {
   std::vector<GcPause> pauses;             ///< In the order in which they ended.
   std::vector<ScavengeHistory> scavenges;  ///< From OpenJ9's -Xtgc.
+  std::vector<GcStall> stalls;
+  std::vector<GcCycle> cycles;
+  std::vector<OutOfMemory> out_of_memory;
   GcLogLosses losses;
-  GcLogInfo info;
+  GcLogInfo info;                     ///< Of the JVM that wrote last.
+  std::vector<GcLogInfo> ended_runs;  ///< Of each JVM that another has replaced since the previous batch.
 
   /// False while the reader works through what was written before it started. Once true, it stays true.
   bool caught_up = true;
   std::uint64_t bytes_behind = 0;  ///< Written, but not yet read.
   std::string path;                ///< The file being followed.
+
+  /// Of the JVM that wrote an event of this batch.
+  const GcLogInfo& info_of(std::uint32_t run) const {
+    const auto ended = std::ranges::lower_bound(ended_runs, run, {}, &GcLogInfo::run);
+    return ended != ended_runs.end() && ended->run == run ? *ended : info;
+  }
 };
 
 }  // namespace jvmpulse

@@ -23,6 +23,7 @@ enum class PauseKind : std::uint8_t {
   kRelocate,     ///< Starts or ends concurrent compaction.
   kUpdateRefs,   ///< Starts or ends Shenandoah's updating of references.
   kDegenerated,  ///< A concurrent cycle finished with the world stopped.
+  kConcurrent,   ///< Within a concurrent cycle, where the source cannot tell which of its pauses it was.
   kOther,
 };
 inline constexpr std::size_t kPauseKindCount = static_cast<std::size_t>(PauseKind::kOther) + 1;
@@ -30,8 +31,8 @@ inline constexpr std::size_t kPauseKindCount = static_cast<std::size_t>(PauseKin
 /// The value of the `kind` label.
 constexpr std::string_view name_of(PauseKind kind) {
   constexpr std::array<std::string_view, kPauseKindCount> kNames = {
-      "young",   "mixed",    "full",        "initial_mark", "remark",
-      "cleanup", "relocate", "update_refs", "degenerated",  "other"};
+      "young",    "mixed",       "full",        "initial_mark", "remark", "cleanup",
+      "relocate", "update_refs", "degenerated", "concurrent",   "other"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 
@@ -45,7 +46,7 @@ struct HeapChange {
 /// One stop of the world, from any JVM's log. What the log does not say is absent, never 0.
 struct GcPause {
   PauseKind kind = PauseKind::kOther;
-  std::string cause;  ///< As logged, such as "G1 Evacuation Pause"; empty if there is none. Untrusted text.
+  std::string cause;  ///< Such as "G1 Evacuation Pause"; empty if there is none.
   Seconds duration{};
   bool evacuation_failed = false;
   bool follows_restart = false;    ///< The first pause of a JVM that replaced another in the same stream.
@@ -75,6 +76,8 @@ struct GcPause {
   std::optional<Seconds> pause_goal;
 
   std::optional<G1Details> g1;  ///< For G1's young and mixed pauses.
+
+  std::uint32_t run = 0;  ///< See GcLogInfo::run.
 };
 
 }  // namespace jvmpulse
