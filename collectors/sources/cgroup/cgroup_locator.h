@@ -20,4 +20,9 @@ struct CgroupLineage {
 Result<CgroupLineage> locate_cgroup(const Process& process, std::string_view membership,
                                     std::string_view controller);
 
+// The same without the hierarchy's root, whose files describe the whole machine. kNotFound also means that
+// the process is in that root.
+Result<CgroupLineage> locate_own_cgroup(const Process& process, std::string_view membership,
+                                        std::string_view controller);
+
 }  // namespace jvmpulse

@@ -91,13 +91,17 @@ std::vector<CgroupMount> find_cgroup_mounts(std::string_view mountinfo, bool v2,
   return mounts;
 }
 
-std::optional<std::vector<std::string>> steps_below(std::string_view root, std::string_view path) {
+std::optional<Descent> descent_from(std::string_view root, std::string_view path) {
   const auto root_steps = cgroup_path_steps(root);
   const auto steps = cgroup_path_steps(path);
-  const auto [root_end, below] =
+  const auto [root_rest, below] =
       std::mismatch(root_steps.begin(), root_steps.end(), steps.begin(), steps.end());
-  if (root_end != root_steps.end() || std::find(below, steps.end(), "..") != steps.end()) return std::nullopt;
-  return std::vector<std::string>(below, steps.end());
+  const auto goes_up = [](const std::string& step) { return step == ".."; };
+  if (!std::all_of(root_rest, root_steps.end(), goes_up) || std::any_of(below, steps.end(), goes_up)) {
+    return std::nullopt;
+  }
+  return Descent{.unnamed = static_cast<std::size_t>(root_steps.end() - root_rest),
+                 .names = {below, steps.end()}};
 }
 
 std::optional<double> parse_quota_cores(std::string_view text) {

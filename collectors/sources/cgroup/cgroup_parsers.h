@@ -26,8 +26,14 @@ struct CgroupMount {
 // From /proc/PID/mountinfo: the mounts of the v2 hierarchy, or of the v1 hierarchy that has `controller`.
 std::vector<CgroupMount> find_cgroup_mounts(std::string_view mountinfo, bool v2, std::string_view controller);
 
-// The names that lead from `root` down to `path`; nothing if it is not below.
-std::optional<std::vector<std::string>> steps_below(std::string_view root, std::string_view path);
+// The way from one cgroup down to another.
+struct Descent {
+  // The first steps, where they lead through ancestors of the reader's namespace, which ".." leaves unnamed.
+  std::size_t unnamed = 0;
+  std::vector<std::string> names;
+};
+// Nothing if `path` is not below `root`.
+std::optional<Descent> descent_from(std::string_view root, std::string_view path);
 
 // v2's cpu.max, or v1's quota and period with a blank between. No quota gives infinity.
 std::optional<double> parse_quota_cores(std::string_view text);

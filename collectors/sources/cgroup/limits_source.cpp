@@ -11,8 +11,6 @@
 namespace jvmpulse {
 namespace {
 
-constexpr std::chrono::seconds kRetryLocatingAfter{10};
-
 Result<double> read_quota_cores(PolledFiles& files, const CgroupLineage& cgroup, const std::string& level) {
   const std::string name = level + (cgroup.v2 ? "cpu.max" : "cpu.cfs_quota_us");
   auto text = files.read(cgroup.mount, name);
@@ -69,26 +67,22 @@ Result<CpuLimits> LimitsSource::read() {
 }
 
 Result<CgroupCpu> LimitsSource::read_cgroup(std::chrono::nanoseconds now) {
-  auto membership = files_.read(process_->directory, "cgroup");
-  if (membership.failed_with(Reason::kNotFound)) return CgroupCpu{};  // a kernel without cgroups
-  if (!membership) return membership.problem();
-  if (*membership != membership_ || (locate_again_at_ && now >= *locate_again_at_)) {
-    membership_ = std::move(*membership);
-    locate_again_at_.reset();
-    files_.forget();
-    cpu_ = locate_cgroup(*process_, membership_, "cpu");
-    cpuset_ = locate_cgroup(*process_, membership_, "cpuset");
-    unified_ = locate_cgroup(*process_, membership_, "pressure");  // no v1 hierarchy has that name
+  const auto moved = membership_.needs_locating(*process_, files_, now);
+  if (!moved) return moved.problem();
+  if (*moved) {
+    cpu_ = locate_cgroup(*process_, membership_.text(), "cpu");
+    cpuset_ = locate_cgroup(*process_, membership_.text(), "cpuset");
+    unified_ = locate_own_cgroup(*process_, membership_.text(), "pressure");  // no v1 hierarchy has that name
   }
   auto cgroup = read_located();
-  if (!cgroup && !locate_again_at_) locate_again_at_ = now + kRetryLocatingAfter;
+  if (!cgroup) membership_.note_failure(now);
   return cgroup;
 }
 
 Result<CgroupCpu> LimitsSource::read_located() {
   CgroupCpu result;
   if (cpuset_) result.cpuset_cpus = read_cpuset_cpus(files_, *cpuset_);
-  if (membership_.empty() || cpu_.failed_with(Reason::kNotFound)) return result;
+  if (cpu_.failed_with(Reason::kNotFound)) return result;
   if (!cpu_) return cpu_.problem();
 
   const std::string* governing = &cpu_->levels.front();
@@ -101,7 +95,7 @@ Result<CgroupCpu> LimitsSource::read_located() {
   }
   if (const auto text = files_.read(cpu_->mount, *governing + "cpu.stat")) {
     result.throttling = parse_throttling(*text);
-    result.throttling_origin = membership_ + *governing;
+    result.throttling_origin = membership_.text() + *governing;
   }
   if (unified_) {
     const auto text = files_.read(unified_->mount, unified_->levels.front() + "cpu.pressure");

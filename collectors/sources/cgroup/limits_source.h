@@ -2,6 +2,7 @@
 
 #include "collectors/sources/cgroup/cgroup_locator.h"
 #include "collectors/sources/cgroup/cpu_limits.h"
+#include "collectors/sources/cgroup/membership.h"
 
 namespace jvmpulse {
 
@@ -20,8 +21,7 @@ class LimitsSource {
   std::shared_ptr<const Process> process_;
   PolledFiles files_;
   bool may_be_partition_ = true;
-  std::string membership_;
-  std::optional<std::chrono::nanoseconds> locate_again_at_;
+  CgroupMembership membership_;
   Result<CgroupLineage> cpu_;
   Result<CgroupLineage> cpuset_;
   Result<CgroupLineage> unified_;

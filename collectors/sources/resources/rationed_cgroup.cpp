@@ -1,0 +1,91 @@
+#include "collectors/sources/resources/rationed_cgroup.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "collectors/sources/cgroup/oom_kills.h"
+#include "collectors/sources/resources/resource_parsers.h"
+
+namespace jvmpulse {
+namespace {
+
+Result<double> amount_in(const Result<std::string>& text, const Directory& mount, const std::string& name) {
+  if (!text) return text.problem();
+  if (const auto amount = parse_amount(*text)) return *amount;
+  return Problem{Reason::kMalformed, mount.path_of(name) + ": not a number"};
+}
+
+Result<double> read_amount_once(const Directory& mount, const std::string& name) {
+  return amount_in(mount.read_kernel_file(name), mount, name);
+}
+
+Result<double> poll_amount(PolledFiles& files, const Directory& mount, const std::string& name) {
+  return amount_in(files.read(mount, name), mount, name);
+}
+
+}  // namespace
+
+Result<std::optional<Ration>> find_memory_ration(const CgroupLineage& cgroup) {
+  std::optional<Ration> ration;
+  for (const std::string& level : cgroup.levels) {
+    const auto limit =
+        read_amount_once(cgroup.mount, level + (cgroup.v2 ? "memory.max" : "memory.limit_in_bytes"));
+    if (limit.failed_with(Reason::kNotFound)) continue;  // its parent keeps the controller to itself
+    if (!limit) return limit.problem();
+    if (!ration) ration = Ration{.level = level};
+    if (*limit < ration->limit.value_or(std::numeric_limits<double>::infinity()))
+      ration = Ration{level, *limit};
+  }
+  return ration;
+}
+
+Result<CgroupMemory> read_cgroup_memory(PolledFiles& files, const CgroupLineage& cgroup,
+                                        const Ration& ration) {
+  const std::string prefix = ration.level + "memory.";
+  const auto usage = poll_amount(files, cgroup.mount, prefix + (cgroup.v2 ? "current" : "usage_in_bytes"));
+  if (!usage) return usage.problem();
+  const auto text = files.read(cgroup.mount, prefix + "stat");
+  if (!text) return text.problem();
+  const auto stat = parse_memory_stat(*text, cgroup.v2);
+  if (!stat)
+    return Problem{Reason::kMalformed, cgroup.mount.path_of(prefix + "stat") + ": no anonymous memory"};
+
+  CgroupMemory memory{
+      .working_set = std::max(0.0, *usage - stat->inactive_file),
+      .anonymous = stat->anonymous,
+      .page_cache = std::max(0.0, stat->file - stat->shared),
+      .unreclaimable = stat->anonymous + stat->shared + stat->kernel,
+      .limit = stat->limit ? stat->limit : ration.limit,
+      .swap = stat->swap,
+      // v1 counts a kill only in its victim's cgroup.
+      .oom_kills = read_oom_kills(files, cgroup, cgroup.v2 ? ration.level : cgroup.levels.front())};
+  if (!cgroup.v2) return memory;
+  memory.swap = poll_amount(files, cgroup.mount, prefix + "swap.current").optional();
+  if (const auto pressure = files.read(cgroup.mount, prefix + "pressure"))
+    memory.pressure = parse_pressure(*pressure);
+  return memory;
+}
+
+std::optional<Ration> find_pids_ration(const CgroupLineage& cgroup) {
+  std::optional<Ration> ration;
+  double least_room = std::numeric_limits<double>::infinity();
+  for (const std::string& level : cgroup.levels) {
+    const auto limit = read_amount_once(cgroup.mount, level + "pids.max");
+    if (!limit || std::isinf(*limit)) continue;
+    const auto used = read_amount_once(cgroup.mount, level + "pids.current");
+    if (!used || *limit - *used >= least_room) continue;
+    least_room = *limit - *used;
+    ration = Ration{level, *limit};
+  }
+  return ration;
+}
+
+std::optional<ThreadAllowance> read_cgroup_pids(PolledFiles& files, const CgroupLineage& cgroup,
+                                                const Ration& ration) {
+  const auto used = poll_amount(files, cgroup.mount, ration.level + "pids.current");
+  if (!used) return std::nullopt;
+  return ThreadAllowance{{.used = *used, .limit = ration.limit}, ThreadAllowance::Limit::kPidsMax};
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "collectors/sources/io/result.h"
+#include "collectors/sources/proc/proc_parsers.h"
+
+namespace jvmpulse {
+
+// Sizes are in bytes.
+
+// From /proc/PID/status.
+struct ProcessMemory {
+  double anonymous = 0;  // resident
+  double swapped = 0;
+};
+
+// The cgroup with the least memory limit among the process's own and its ancestors; its own if none has one.
+struct CgroupMemory {
+  double working_set = 0;  // all that is charged to it, less inactive file pages
+  double anonymous = 0;
+  double page_cache = 0;     // without shared memory and tmpfs
+  double unreclaimable = 0;  // anonymous and shared memory, and on v2 what the kernel cannot give back
+  std::optional<double> limit;
+  std::optional<double> swap;
+  std::optional<Pressure> pressure;
+  std::optional<std::int64_t> oom_kills;
+};
+
+// Something that is counted against a limit.
+struct Allowance {
+  double used = 0;
+  std::optional<double> limit;  // empty if there is none
+};
+
+// Threads against the limit that leaves the least room.
+struct ThreadAllowance : Allowance {
+  enum class Limit { kPidsMax, kRlimitNproc };
+  Limit kind = Limit::kRlimitNproc;
+};
+
+// What a JVM's options say of its memory.
+struct MemoryOptions {
+  std::optional<double> max_heap;
+  std::optional<double> max_metaspace;
+};
+
+// What a process holds of all that the kernel rations.
+struct ResourceReading {
+  std::chrono::nanoseconds at{};
+  std::optional<ProcessMemory> process;
+  Result<std::optional<CgroupMemory>> cgroup;  // empty where no cgroup but the machine's counts its memory
+  Result<Allowance> file_descriptors;
+  std::optional<ThreadAllowance> threads;
+  MemoryOptions options;
+};
+
+}  // namespace jvmpulse
