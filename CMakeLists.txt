@@ -30,14 +30,13 @@ find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(RE2_LIBRARY re2 REQUIRED)  # its pkg-config file takes half a minute to resolve on Debian 13
-pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
 # Each layer links only those below it.
 jvmpulse_layer(predictors SOURCES predictors/*.cpp)
 jvmpulse_layer(engines SOURCES collectors/engines/*.cpp LINKS Threads::Threads)
 jvmpulse_layer(sources SOURCES collectors/sources/*.cpp
-  LINKS fmt::fmt EXPAT::EXPAT PkgConfig::LIBELF PkgConfig::UTF8PROC nlohmann_json::nlohmann_json)
+  LINKS fmt::fmt EXPAT::EXPAT PkgConfig::UTF8PROC nlohmann_json::nlohmann_json)
 jvmpulse_layer(collectors SOURCES collectors/*.cpp EXCEPT "/collectors/(engines|sources)/"
   LINKS jvmpulse_sources jvmpulse_engines jvmpulse_predictors ${RE2_LIBRARY})
 # Apart, so that a build that never calls it does not load OpenSSL.

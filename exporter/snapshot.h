@@ -10,8 +10,7 @@
 namespace jvmpulse {
 
 struct TargetSnapshot {
-  std::string name;
-  std::optional<int> pid;  // empty for a target that is only a log
+  TargetIdentity identity;
   Collected collected;
 };
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "collectors/core/facts.h"
+#include "collectors/core/figures.h"
 #include "collectors/core/report.h"
 #include "collectors/core/settings.h"
 
@@ -30,8 +31,14 @@ class Collector {
  public:
   virtual ~Collector() = default;
 
-  // Takes this tick's facts and writes all its samples. `report` holds those of earlier rows of the table.
-  virtual State collect(const Facts& facts, const Settings& settings, Report& report) = 0;
+  // Takes this tick's facts and the figures that its plugin needs. Writes its own figures and samples.
+  virtual State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) = 0;
+};
+
+enum class Presence {
+  kOn,        // unless --no-collector.NAME
+  kOff,       // unless --collector.NAME
+  kInternal,  // a step that only gives figures: it has no flag, no series and no state
 };
 
 // A collector's row in the table.
@@ -39,10 +46,13 @@ struct Plugin {
   std::string_view name;  // as in --collector.NAME
   std::string_view summary;
   Scope scope = Scope::kTarget;
-  std::vector<Source> sources;
+  std::vector<FactId> sources;
+  std::vector<FigureId> needs;
+  std::vector<FigureId> gives;
   std::vector<const Metric*> metrics;
   std::unique_ptr<Collector> (*make)() = nullptr;
-  bool enabled_by_default = true;
+  Presence presence = Presence::kOn;
+  bool replays = false;  // a finished GC log is enough for it
 };
 
 template <typename Kind>

@@ -2,35 +2,39 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
 
 namespace jvmpulse {
 namespace {
 
-State collect_guarded(Collector& collector, const Facts& facts, const Settings& settings, Report& report) {
-  const std::size_t samples_before = report.samples.size();
+template <typename Id>
+bool lists(const std::vector<Id>& ids, Id id) {
+  return std::find(ids.begin(), ids.end(), id) != ids.end();
+}
+
+std::vector<FactId> sources_with_steps(const Plugin& plugin, const std::vector<PlannedPlugin>& plan) {
+  std::vector<FactId> sources = plugin.sources;
+  for (const PlannedPlugin& other : plan) {
+    const auto is_needed = [&](FigureId figure) { return lists(plugin.needs, figure); };
+    const Plugin& step = other.plugin;
+    if (step.presence != Presence::kInternal || std::none_of(step.gives.begin(), step.gives.end(), is_needed))
+      continue;
+    for (const FactId fact : step.sources) {
+      if (!lists(sources, fact)) sources.push_back(fact);
+    }
+  }
+  return sources;
+}
+
+State collect_guarded(Collector& collector, const Facts& facts, const Settings& settings,
+                      Collected& collected) {
+  const std::size_t samples_before = collected.report.samples.size();
   try {
-    return collector.collect(facts, settings, report);
+    return collector.collect(facts, settings, collected.figures, collected.report);
   } catch (const std::exception& error) {
-    report.samples.resize(samples_before);
+    collected.report.samples.resize(samples_before);
     return Problem{Reason::kInternalError, error.what()};
   }
-}
-
-template <typename Fact>
-State state_of(const Result<Fact>& fact) {
-  return fact ? State::ok() : State(fact.problem());
-}
-
-std::vector<SourceOutcome> source_outcomes(const Facts& facts) {
-  std::vector<SourceOutcome> outcomes{
-      {Source::kMachine, state_of(facts.machine)},
-      {Source::kProcess, state_of(facts.process)},
-      {Source::kLimits, facts.limits ? state_of(facts.limits->cgroup) : state_of(facts.limits)},
-      {Source::kThreads, state_of(facts.threads)},
-      {Source::kJvmStats, state_of(facts.jvm_stats)},
-      {Source::kGcLog, facts.gc_log ? Problem{Reason::kNone, facts.gc_log->path} : facts.gc_log.problem()}};
-  std::erase_if(outcomes, [](const SourceOutcome& one) { return one.state.reason == Reason::kNotRead; });
-  return outcomes;
 }
 
 }  // namespace
@@ -41,45 +45,58 @@ void Collected::add_outcome(std::string_view collector, State state, Nanos durat
   outcomes.push_back({collector, std::move(state)});
 }
 
-void CollectorSet::select(const std::vector<Plugin>& plugins) {
+void CollectorSet::select(const std::vector<PlannedPlugin>& plan, Scope scope) {
   std::vector<Member> selected;
-  for (const Plugin& plugin : plugins) {
+  for (const PlannedPlugin& planned : plan) {
+    const Plugin& plugin = planned.plugin;
+    if (plugin.scope != scope) continue;
     const auto running = std::find_if(members_.begin(), members_.end(),
                                       [&](const Member& member) { return member.name == plugin.name; });
-    selected.push_back({plugin.name, plugin.sources,
-                        running == members_.end() ? plugin.make() : std::move(running->collector)});
+    selected.push_back(
+        {.name = plugin.name,
+         .shown = planned.shown,
+         .sources = sources_with_steps(plugin, plan),
+         .make = plugin.make,
+         .collector = running == members_.end() ? plugin.make() : std::move(running->collector)});
   }
   members_ = std::move(selected);
 }
 
-bool CollectorSet::needs(Source source) const {
+bool CollectorSet::needs(FactId fact) const {
   return std::any_of(members_.begin(), members_.end(),
-                     [&](const Member& member) { return member.needs(source); });
+                     [&](const Member& member) { return member.reads(fact); });
 }
 
-void CollectorSet::drop_readers_of(Source source) {
-  std::erase_if(members_, [&](const Member& member) { return member.needs(source); });
+void CollectorSet::restart_readers_of(FactId fact) {
+  for (Member& member : members_) {
+    if (member.reads(fact)) member.collector = member.make();
+  }
 }
 
-bool CollectorSet::Member::needs(Source source) const {
-  return std::find(sources.begin(), sources.end(), source) != sources.end();
-}
+bool CollectorSet::Member::reads(FactId fact) const { return lists(sources, fact); }
 
-Collected CollectorSet::collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of) {
+Collected CollectorSet::collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of,
+                                const std::optional<MachineFigures>& machine) {
   Collected collected;
-  Report& report = collected.report;
-  report.samples.reserve(last_sample_count_);
+  collected.figures.machine = machine;
+  std::vector<Sample>& samples = collected.report.samples;
+  samples.reserve(last_sample_count_);
   for (const Member& member : members_) {
     const Nanos started = now_();
-    State state = collect_guarded(*member.collector, facts, settings, report);
+    const std::size_t samples_before = samples.size();
+    State state = collect_guarded(*member.collector, facts, settings, collected);
+    // A bug is never kept quiet.
+    if (!member.shown && state.reason != Reason::kInternalError) {
+      samples.resize(samples_before);
+      continue;
+    }
     Nanos duration = now_() - started;
     if (cost_of) {
-      for (const Source source : member.sources) duration += cost_of(source);
+      for (const FactId fact : member.sources) duration += cost_of(fact);
     }
     collected.add_outcome(member.name, std::move(state), duration);
   }
-  collected.sources = source_outcomes(facts);
-  last_sample_count_ = report.samples.size();
+  last_sample_count_ = samples.size();
   return collected;
 }
 

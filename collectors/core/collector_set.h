@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "collectors/core/collector.h"
+#include "collectors/core/plan.h"
 
 namespace jvmpulse {
 
@@ -22,7 +23,8 @@ struct CollectorOutcome {
 };
 
 struct SourceOutcome {
-  Source source;
+  FactId fact;
+  std::string_view title;
   State state;  // the detail of a readable GC log is its path
 };
 
@@ -30,6 +32,7 @@ struct SourceOutcome {
 struct Collected {
   void add_outcome(std::string_view collector, State state, Nanos duration);
 
+  Figures figures;
   Report report;
   std::vector<CollectorOutcome> outcomes;
   std::vector<SourceOutcome> sources;  // those that were read
@@ -39,23 +42,28 @@ struct Collected {
 // their states.
 class CollectorSet {
  public:
-  using SourceCost = std::function<Nanos(Source)>;
+  using SourceCost = std::function<Nanos(FactId)>;
 
   explicit CollectorSet(MonotonicClock clock = steady_now) : now_(std::move(clock)) {}
 
-  // Makes `plugins` the ones that run. Those that ran before keep their state.
-  void select(const std::vector<Plugin>& plugins);
-  bool needs(Source source) const;
-  // Drops the collectors that need `source`. The next select() starts them afresh.
-  void drop_readers_of(Source source);
-  Collected collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of = {});
+  // Makes those of `scope` in the plan the ones that run. Those that ran before keep their state.
+  void select(const std::vector<PlannedPlugin>& plan, Scope scope = Scope::kTarget);
+  bool needs(FactId fact) const;
+  // Starts the collectors that read `fact` afresh, and those that need a figure of theirs through a step.
+  void restart_readers_of(FactId fact);
+
+  // A target's figures begin with the machine's.
+  Collected collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of = {},
+                    const std::optional<MachineFigures>& machine = std::nullopt);
 
  private:
   struct Member {
-    bool needs(Source source) const;
+    bool reads(FactId fact) const;
 
     std::string_view name;
-    std::vector<Source> sources;
+    bool shown = true;
+    std::vector<FactId> sources;  // with those of the internal steps that it needs
+    std::unique_ptr<Collector> (*make)() = nullptr;
     std::unique_ptr<Collector> collector;
   };
 

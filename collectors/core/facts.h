@@ -1,6 +1,8 @@
 #pragma once
 
+#include "collectors/core/member_of.h"
 #include "collectors/engines/durations.h"
+#include "collectors/identity/target_identity.h"
 #include "collectors/sources/cgroup/cpu_limits.h"
 #include "collectors/sources/gclog/gc_log_batch.h"
 #include "collectors/sources/io/result.h"
@@ -11,14 +13,12 @@
 
 namespace jvmpulse {
 
-// The sources, one for each Result in Facts. A source is read only if an enabled collector asks for it.
-enum class Source { kMachine, kProcess, kLimits, kThreads, kJvmStats, kGcLog };
-
 // What one tick's reads gave for one target. For the machine's collectors, `process` is jvmpulse itself.
 // What was not read, as in `replay`, holds the reason kNotRead.
 struct Facts {
-  Nanos now{};                       // monotonic
-  Nanos wall_time{};                 // since the Unix epoch; may jump
+  Nanos now{};        // monotonic
+  Nanos wall_time{};  // since the Unix epoch; may jump
+  TargetIdentity target;
   const Process* subject = nullptr;  // null for the machine, and for a target that is only a log
 
   Result<MachineReading> machine;
@@ -28,5 +28,7 @@ struct Facts {
   Result<JvmStats> jvm_stats;
   Result<GcLogBatch> gc_log;
 };
+
+using FactId = MemberOf<Facts>;
 
 }  // namespace jvmpulse

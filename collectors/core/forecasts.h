@@ -38,6 +38,10 @@ inline constexpr std::array<Horizon, 3> kHorizons{
 class HorizonForecasts {
  public:
   void observe(double value, Nanos span, const ForecastTuning& tuning);
+  Forecast nearest(const ForecastTuning& tuning) const {
+    return forecasters_.front().blocks().forecast(tuning);
+  }
+
   // `metric` has the labels horizon and estimate; the scores go under "<series>_<horizon>".
   void report(Report& report, const Metric& metric, std::string_view series, const ForecastTuning& tuning,
               double ceiling = kNoCeiling) const;

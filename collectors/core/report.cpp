@@ -23,21 +23,4 @@ void Report::add(const Metric& metric, const Histogram& histogram, LabelValues l
   append_sample(samples, metric, labels).histogram = std::make_shared<const Histogram>(histogram);
 }
 
-std::optional<double> Report::value(const Metric& metric, LabelValues labels) const {
-  for (const Sample& sample : samples) {
-    if (sample.metric == &metric && std::equal(labels.begin(), labels.end(), sample.labels.begin())) {
-      return sample.value;
-    }
-  }
-  return std::nullopt;
-}
-
-std::vector<const Sample*> Report::samples_of(const Metric& metric) const {
-  std::vector<const Sample*> found;
-  for (const Sample& sample : samples) {
-    if (sample.metric == &metric) found.push_back(&sample);
-  }
-  return found;
-}
-
 }  // namespace jvmpulse

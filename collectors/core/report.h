@@ -8,8 +8,6 @@
 
 #include "collectors/core/histogram.h"
 #include "collectors/core/metric.h"
-#include "collectors/findings/finding.h"
-#include "collectors/gc/reported_pause.h"
 
 namespace jvmpulse {
 
@@ -23,29 +21,14 @@ struct Sample {
   std::shared_ptr<const Histogram> histogram;  // in place of the value
 };
 
-// A single thread, which is too fleeting to be a series.
-struct BusyThread {
-  int tid = 0;
-  std::string name;
-  std::string_view role;
-  std::string pool;
-  double duty = 0;  // over the gauge window
-};
-
-// What the collectors wrote about one target, or about the machine, in one tick.
+// The series of one target, or of the machine, in one tick. They are for /metrics alone: whoever else needs a
+// value takes it from Figures.
 struct Report {
   // A value that is unknown or not finite adds nothing: its series is absent.
   void add(const Metric& metric, std::optional<double> value, LabelValues labels = {});
   void add(const Metric& metric, const Histogram& histogram, LabelValues labels = {});
 
-  // The first sample of `metric` whose labels begin with `labels`.
-  std::optional<double> value(const Metric& metric, LabelValues labels = {}) const;
-  std::vector<const Sample*> samples_of(const Metric& metric) const;
-
-  std::vector<Finding> findings;  // most urgent first
   std::vector<Sample> samples;
-  std::vector<BusyThread> busiest_threads;  // busiest first
-  std::vector<ReportedPause> pauses;        // those read in this tick, oldest first
 };
 
 }  // namespace jvmpulse

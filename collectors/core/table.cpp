@@ -2,19 +2,23 @@
 
 #include "collectors/cpu/cpu_demand_collector.h"
 #include "collectors/cpu/entitlement_collector.h"
+#include "collectors/cpu/entitlement_step.h"
 #include "collectors/cpu/machine_cpu_collector.h"
 #include "collectors/cpu/mutator_cpu_collector.h"
 #include "collectors/cpu/process_cpu_collector.h"
 #include "collectors/findings/findings_collector.h"
+#include "collectors/findings/pause_burden_step.h"
 #include "collectors/gc/copy_scan/copy_scan_collector.h"
 #include "collectors/gc/g1/g1_collector.h"
 #include "collectors/gc/gc_forecast_collector.h"
 #include "collectors/gc/gc_pause_collector.h"
+#include "collectors/gc/pause_stream_step.h"
 #include "collectors/identity/exporter_collector.h"
 #include "collectors/identity/target_info_collector.h"
 #include "collectors/jvm/client_java_collector.h"
 #include "collectors/jvm/jvm_stats_collector.h"
 #include "collectors/memory/heap_outlook_collector.h"
+#include "collectors/memory/heap_step.h"
 #include "collectors/threads/threads_collector.h"
 
 namespace jvmpulse {
@@ -30,16 +34,25 @@ std::vector<Plugin> all_plugins() {
       jvm_stats_plugin(),
       client_java_plugin(),
       mutator_cpu_plugin(),
-      // one row a collector
       gc_pauses_plugin(),
       gc_forecasts_plugin(),
       g1_model_plugin(),
       copy_scan_plugin(),
-      // These read the rows above.
       heap_outlook_plugin(),
       cpu_demand_plugin(),
       findings_plugin(),
+      // Internal steps.
+      entitlement_step(),
+      heap_step(),
+      pause_stream_step(),
+      pause_burden_step(),
   };
+}
+
+std::vector<Plugin> all_collectors() {
+  std::vector<Plugin> collectors = all_plugins();
+  std::erase_if(collectors, [](const Plugin& plugin) { return plugin.presence == Presence::kInternal; });
+  return collectors;
 }
 
 }  // namespace jvmpulse

@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/throttling.h"
-#include "collectors/findings/finding_metrics.h"
-
 namespace jvmpulse {
 namespace {
 
@@ -16,13 +12,15 @@ constexpr Nanos kShortestDemandStep = std::chrono::milliseconds(950);
 
 class CpuDemandCollector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Report& report) override {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
     if (!facts.process) return facts.process.problem();
-    const Reading reading{facts.process->at, facts.process->cpu, report.value(kCgroupThrottledPeriods)};
+    const Reading reading{
+        facts.process->at, facts.process->cpu,
+        figures.throttling ? std::optional(figures.throttling->total_periods) : std::nullopt};
     if (!previous_) previous_ = reading;
     if (reading.at - previous_->at >= kShortestDemandStep) {
       // Without an entitlement the cgroup cannot be seen, and neither could its throttling.
-      add_step(*previous_, reading, !report.value(kEntitlement));
+      add_step(*previous_, reading, !figures.entitlement);
       previous_ = reading;
     }
     if (steps_.empty()) return State::warming_up();
@@ -31,7 +29,8 @@ class CpuDemandCollector final : public Collector {
     // A step that is above it already would not move it, however much more it wanted.
     const bool hidden =
         std::ranges::any_of(steps_, [&](const Step& step) { return step.held_back && step.cores <= cores; });
-    report.add(kCoveringLimit, cores, {hidden ? "lower" : "exact"});
+    figures.cpu_demand = {.cores = cores, .is_exact = !hidden};
+    report.add(kCoveringLimit, cores, {figures.cpu_demand->bound()});
     return State::ok();
   }
 
@@ -39,7 +38,7 @@ class CpuDemandCollector final : public Collector {
   struct Reading {
     Nanos at;
     Nanos cpu;
-    std::optional<double> throttled_periods;
+    std::optional<std::int64_t> throttled_periods;
   };
 
   struct Step {
@@ -73,7 +72,9 @@ class CpuDemandCollector final : public Collector {
 Plugin cpu_demand_plugin() {
   return {.name = "cpu_demand",
           .summary = "The CPU limit that would have covered 99% of recent seconds.",
-          .sources = {Source::kProcess},
+          .sources = {&Facts::process},
+          .needs = {&Figures::entitlement, &Figures::throttling},
+          .gives = {&Figures::cpu_demand},
           .metrics = {&kCoveringLimit},
           .make = make_collector<CpuDemandCollector>};
 }

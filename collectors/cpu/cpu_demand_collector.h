@@ -4,7 +4,14 @@
 
 namespace jvmpulse {
 
-// The CPU limit that the process has needed lately. It reads the row entitlement.
+inline constexpr Metric kCoveringLimit{
+    .name = "jvmpulse_process_cpu_covering_limit_cores",
+    .help =
+        "The CPU limit that would have covered 99% of the last 600 seconds. Bound is lower if "
+        "throttling hid the true demand, else exact.",
+    .labels = {"bound"}};
+
+// The CPU limit that the process has needed lately.
 Plugin cpu_demand_plugin();
 
 }  // namespace jvmpulse

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "collectors/core/collector.h"
-#include "collectors/engines/cpu_entitlement.h"
 
 namespace jvmpulse {
 
@@ -22,9 +21,6 @@ inline constexpr Metric kEntitledSeconds{
     .name = "jvmpulse_process_cpu_entitled_seconds_total",
     .type = MetricType::kCounter,
     .help = "CPU time that the process was entitled to while it was watched."};
-
-// Unknown where the cgroup cannot be seen, since a quota may hide there, unless an override is configured.
-Result<Entitlement> entitlement_of(const Facts& facts, const Settings& settings);
 
 Plugin entitlement_plugin();
 

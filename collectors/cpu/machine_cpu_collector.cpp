@@ -8,12 +8,13 @@ namespace {
 
 class MachineCpuCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override {
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.machine) {
       report.add(kMachineCpuLoad, LoadGauge::when_failed(settings));
       return facts.machine.problem();
     }
     const MachineReading& machine = *facts.machine;
+    MachineFigures& own = figures.machine.emplace(MachineFigures{.cpus = machine.cpu.online_cpus});
     report_counters(machine, report);
     learn(machine, settings);
     const auto load = load_.read_machine(machine.at, machine.cpu.busy, machine.cpu.idle);
@@ -21,16 +22,18 @@ class MachineCpuCollector : public Collector {
 
     const auto use = meter_.over_gauge_window(settings);
     if (!use) return State::warming_up();
-    const int cpus = machine.cpu.online_cpus;
-    report.add(kMachineCpuUsage, use->machine_ratio * cpus);
-    report.add(kMachineCpuUtilization, use->machine_ratio);
-    report.add(kMachineCpuSteal, steal_share_.mean());
+    own.usage_cores = use->machine_ratio * own.cpus;
+    own.utilization_ratio = use->machine_ratio;
+    own.steal_ratio = steal_share_.mean();
+    report.add(kMachineCpuUsage, own.usage_cores);
+    report.add(kMachineCpuUtilization, own.utilization_ratio);
+    report.add(kMachineCpuSteal, own.steal_ratio);
     for (const LongWindow& window : kLongWindows) {
       if (const auto longer = meter_.over(window, settings)) {
         report.add(kMachineCpuWindowUtilization, longer->machine_ratio, {window.label});
       }
     }
-    forecasts_.report(report, kMachineCpuForecast, "machine_cpu", settings.forecast, cpus);
+    forecasts_.report(report, kMachineCpuForecast, "machine_cpu", settings.forecast, own.cpus);
     return State::ok();
   }
 
@@ -68,7 +71,8 @@ Plugin machine_cpu_plugin() {
   return {.name = "machine_cpu",
           .summary = "The machine's CPU use, steal and pressure, with forecasts.",
           .scope = Scope::kMachine,
-          .sources = {Source::kMachine},
+          .sources = {&Facts::machine},
+          .gives = {&Figures::machine},
           .metrics = {&kMachineCpuSeconds, &kMachineCpus, &kMachineCpuUsage, &kMachineCpuUtilization,
                       &kMachineCpuWindowUtilization, &kMachineCpuLoad, &kMachineCpuSteal,
                       &kMachineCpuPressure, &kMachineCpuForecast},

@@ -16,9 +16,10 @@ struct PausedTime {
   Seconds wall_without_cpu{};
 };
 
-PausedTime paused_time_of(const std::vector<GcPause>& pauses) {
+PausedTime paused_time_of(const PauseStream& stream) {
   PausedTime paused;
-  for (const GcPause& pause : pauses) {
+  for (const StreamedPause& streamed : stream.pauses) {
+    const GcPause& pause = streamed.pause;
     paused.wall += pause.duration;
     paused.cpu += pause.user_cpu.value_or(Seconds()) + pause.system_cpu.value_or(Seconds());
     if (!pause.user_cpu) paused.wall_without_cpu += pause.duration;
@@ -30,17 +31,18 @@ PausedTime paused_time_of(const std::vector<GcPause>& pauses) {
 // pause to the next such tick, with the pauses taken out.
 class MutatorCpuCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Report& report) override {
-    if (const auto problem = problem_in(facts)) {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
+    if (const auto problem = problem_in(facts, figures)) {
       opened_.reset();
       return *problem;
     }
     const Reading now{facts.process->at, facts.machine->cpu.busy, facts.process->cpu};
     const int cpus = facts.machine->cpu.online_cpus;
-    if (!facts.gc_log->caught_up || facts.gc_log->bytes_behind > 0) {
+    const PauseStream& stream = *figures.pause_stream;
+    if (!stream.caught_up || stream.lagging) {
       opened_.reset();
-    } else if (!facts.gc_log->pauses.empty()) {
-      if (opened_) close_interval(now, paused_time_of(facts.gc_log->pauses), cpus);
+    } else if (!stream.pauses.empty()) {
+      if (opened_) close_interval(now, paused_time_of(stream), cpus);
       opened_ = now;
     }
 
@@ -60,9 +62,9 @@ class MutatorCpuCollector : public Collector {
     Nanos process;
   };
 
-  static std::optional<Problem> problem_in(const Facts& facts) {
+  static std::optional<Problem> problem_in(const Facts& facts, const Figures& figures) {
     if (!facts.process) return facts.process.problem();
-    if (!facts.gc_log) return facts.gc_log.problem();
+    if (!figures.pause_stream) return figures.pause_stream.problem();
     if (!facts.machine) return facts.machine.problem();
     return std::nullopt;
   }
@@ -100,7 +102,8 @@ class MutatorCpuCollector : public Collector {
 Plugin mutator_cpu_plugin() {
   return {.name = "mutator_cpu",
           .summary = "CPU use of the process and the machine between pauses.",
-          .sources = {Source::kMachine, Source::kProcess, Source::kGcLog},
+          .sources = {&Facts::machine, &Facts::process},
+          .needs = {&Figures::pause_stream},
           .metrics = {&kMutatorCpuCores, &kMutatorProcessRatio, &kMutatorMachineRatio},
           .make = make_collector<MutatorCpuCollector>};
 }

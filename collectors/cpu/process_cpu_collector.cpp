@@ -2,14 +2,13 @@
 
 #include "collectors/core/forecasts.h"
 #include "collectors/cpu/cpu_meter.h"
-#include "collectors/cpu/entitlement_collector.h"
 
 namespace jvmpulse {
 namespace {
 
 class ProcessCpuCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override {
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.process) {
       if (facts.subject != nullptr) report.add(kProcessCpuLoad, LoadGauge::when_failed(settings));
       return facts.process.problem();
@@ -29,7 +28,12 @@ class ProcessCpuCollector : public Collector {
     }
     const auto use = meter_.over_gauge_window(settings);
     if (!use) return State::warming_up();
-    report_use(use->process_cores, facts, settings, report);
+    CpuFigures& cpu = figures.cpu.emplace(CpuFigures{.usage_cores = use->process_cores,
+                                                     .peak_cores = peak_.max(),
+                                                     .next_5s = forecasts_.nearest(settings.forecast)});
+    if (figures.entitlement)
+      cpu.utilization_ratio = std::min(1.0, cpu.usage_cores / figures.entitlement->cores);
+    report_use(cpu, settings, report);
     return State::ok();
   }
 
@@ -40,12 +44,10 @@ class ProcessCpuCollector : public Collector {
                               settings);
   }
 
-  void report_use(double cores, const Facts& facts, const Settings& settings, Report& report) const {
-    report.add(kProcessCpuUsage, cores);
-    report.add(kProcessCpuPeak, peak_.max());
-    if (const auto entitlement = entitlement_of(facts, settings)) {
-      report.add(kProcessCpuUtilization, std::min(1.0, cores / entitlement->cores));
-    }
+  void report_use(const CpuFigures& cpu, const Settings& settings, Report& report) const {
+    report.add(kProcessCpuUsage, cpu.usage_cores);
+    report.add(kProcessCpuPeak, cpu.peak_cores);
+    report.add(kProcessCpuUtilization, cpu.utilization_ratio);
     for (const LongWindow& window : kLongWindows) {
       if (const auto longer = meter_.over(window, settings)) {
         report.add(kProcessCpuWindowUsage, longer->process_cores, {window.label});
@@ -68,7 +70,9 @@ Plugin process_cpu_plugin() {
   return {
       .name = "process_cpu",
       .summary = "The process's CPU use and resident memory, with forecasts.",
-      .sources = {Source::kMachine, Source::kProcess, Source::kLimits},
+      .sources = {&Facts::machine, &Facts::process},
+      .needs = {&Figures::entitlement},
+      .gives = {&Figures::cpu},
       .metrics = {&kProcessCpuSeconds, &kProcessCpuUsage, &kProcessCpuPeak, &kProcessCpuWindowUsage,
                   &kProcessCpuUtilization, &kProcessCpuLoad, &kProcessCpuForecast, &kProcessResidentMemory},
       .make = make_collector<ProcessCpuCollector>};

@@ -14,7 +14,8 @@ double throttled_share(double throttled_periods, double periods) {
 
 }  // namespace
 
-void ThrottlingTracker::collect(const CgroupCpu& cgroup, Nanos at, const Settings& settings, Report& report) {
+std::optional<ThrottlingFigures> ThrottlingTracker::collect(const CgroupCpu& cgroup, Nanos at,
+                                                            const Settings& settings, Report& report) {
   if (!previous_) {
     throttling_ = cgroup.throttling.value_or(Throttling{});
     pressure_ = cgroup.pressure.value_or(Pressure{});
@@ -28,14 +29,18 @@ void ThrottlingTracker::collect(const CgroupCpu& cgroup, Nanos at, const Setting
     report.add(kCgroupPressure, to_seconds(pressure_.some), {"some"});
     if (pressure_.full) report.add(kCgroupPressure, to_seconds(*pressure_.full), {"full"});
   }
-  if (!cgroup.throttling) return;
+  if (!cgroup.throttling) return std::nullopt;
+  ThrottlingFigures figures{.total_periods = throttling_.throttled_periods,
+                            .total_seconds = to_seconds(throttling_.throttled)};
   report.add(kCgroupPeriods, static_cast<double>(throttling_.periods));
   report.add(kCgroupThrottledPeriods, static_cast<double>(throttling_.throttled_periods));
-  report.add(kCgroupThrottledSeconds, to_seconds(throttling_.throttled));
+  report.add(kCgroupThrottledSeconds, figures.total_seconds);
   if (const auto periods = period_rate_.mean()) {
-    report.add(kCgroupThrottledShare, throttled_share(throttled_period_rate_.mean().value_or(0), *periods));
+    figures.ratio = throttled_share(throttled_period_rate_.mean().value_or(0), *periods);
+    report.add(kCgroupThrottledShare, figures.ratio);
     forecasts_.report(report, kCgroupThrottledForecast, "throttled", settings.forecast, 1);
   }
+  return figures;
 }
 
 void ThrottlingTracker::advance(const CgroupCpu& cgroup, Nanos span, const Settings& settings) {

@@ -2,6 +2,7 @@
 
 #include "collectors/core/forecasts.h"
 #include "collectors/core/moving_window.h"
+#include "collectors/cpu/cpu_figures.h"
 #include "collectors/sources/cgroup/cpu_limits.h"
 
 namespace jvmpulse {
@@ -35,7 +36,8 @@ inline constexpr Metric kCgroupPressure{
 // the process is moved or a parent's quota becomes the tighter.
 class ThrottlingTracker {
  public:
-  void collect(const CgroupCpu& cgroup, Nanos at, const Settings& settings, Report& report);
+  std::optional<ThrottlingFigures> collect(const CgroupCpu& cgroup, Nanos at, const Settings& settings,
+                                           Report& report);
 
  private:
   void advance(const CgroupCpu& cgroup, Nanos span, const Settings& settings);

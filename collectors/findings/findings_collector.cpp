@@ -3,7 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "collectors/findings/finding_metrics.h"
 #include "collectors/findings/rules.h"
 
 namespace jvmpulse {
@@ -54,16 +53,11 @@ class SteadyDiagnosis {
 
 class FindingsCollector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override {
-    follow_machine(facts.machine.optional(), settings);
-    const Symptoms symptoms{.report = report,
-                            .pauses = pauses_.read(report, facts.now, settings.gauge_window()),
-                            .machine_cores = machine_cores_.mean(),
-                            .steal_share = steal_share_.mean()};
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
     for (std::size_t index = 0; index < kFindingRows.size(); ++index) {
       const FindingRow& row = kFindingRows[index];
-      if (const auto& diagnosis = diagnoses_[index].update(row.rule(symptoms), facts.now)) {
-        report.findings.push_back({row.name, row.title, diagnosis->evidence, diagnosis->remedy});
+      if (const auto& diagnosis = diagnoses_[index].update(row.rule(figures), facts.now)) {
+        figures.findings.push_back({row.name, row.title, diagnosis->evidence, diagnosis->remedy});
         report.add(kFinding, 1, {row.name});
       }
     }
@@ -71,22 +65,6 @@ class FindingsCollector final : public Collector {
   }
 
  private:
-  // The machine's own series are in another report than a target's.
-  void follow_machine(const std::optional<MachineReading>& machine, const Settings& settings) {
-    const auto before = std::exchange(machine_, machine);
-    if (!machine) machine_cores_ = steal_share_ = {};
-    if (!machine || !before || machine->at <= before->at) return;
-    const Nanos span = machine->at - before->at;
-    const int cpus = machine->cpu.online_cpus;
-    const auto share = [&](Nanos time) { return std::min(1.0, ratio_of(time, cpus * span)); };
-    machine_cores_.add(cpus * share(machine->cpu.busy - before->cpu.busy), span, settings.gauge_window());
-    steal_share_.add(share(machine->cpu.steal - before->cpu.steal), span, settings.gauge_window());
-  }
-
-  PauseMeter pauses_;
-  std::optional<MachineReading> machine_;
-  MovingWindow machine_cores_;
-  MovingWindow steal_share_;
   std::array<SteadyDiagnosis, kFindingRows.size()> diagnoses_;
 };
 
@@ -95,7 +73,10 @@ class FindingsCollector final : public Collector {
 Plugin findings_plugin() {
   return {.name = "findings",
           .summary = "Why the JVM is slow, from the other collectors' figures.",
-          .sources = {Source::kMachine},
+          .needs = {&Figures::machine, &Figures::jvm, &Figures::cpu, &Figures::cpu_limits,
+                    &Figures::entitlement, &Figures::throttling, &Figures::threads, &Figures::heap,
+                    &Figures::heap_outlook, &Figures::pauses, &Figures::copy_scan, &Figures::pause_burden},
+          .gives = {&Figures::findings},
           .metrics = {&kFinding},
           .make = make_collector<FindingsCollector>};
 }

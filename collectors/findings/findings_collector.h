@@ -4,7 +4,11 @@
 
 namespace jvmpulse {
 
-// Applies the table of rules to what the earlier rows wrote, and fills Report::findings.
+inline constexpr Metric kFinding{.name = "jvmpulse_finding",
+                                 .help = "1 for each finding that holds now; absent otherwise.",
+                                 .labels = {"finding"}};
+
+// Applies the table of rules to the other collectors' figures.
 Plugin findings_plugin();
 
 }  // namespace jvmpulse

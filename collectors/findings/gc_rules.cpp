@@ -4,15 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/findings/finding_metrics.h"
-#include "collectors/findings/readings.h"
+#include "collectors/findings/gc_workers.h"
 #include "collectors/findings/rules.h"
-#include "collectors/gc/copy_scan/copy_scan_metrics.h"
-#include "collectors/gc/gc_pause_metrics.h"
-#include "collectors/jvm/jvm_stats_collector.h"
-#include "collectors/threads/threads_collector.h"
 
 namespace jvmpulse {
 namespace {
@@ -31,63 +24,54 @@ std::string rough_duration(double seconds) {
   return fmt::format("{:.0f} days", seconds / kDay);
 }
 
-std::optional<double> heap_limit_of(const Report& report) {
-  const auto counted = report.value(kHeapMax);
-  return counted ? counted : report.value(kGcHeapLimit);
-}
-
-std::string workers_flag(const Report& report, double workers) {
-  const bool openj9 =
-      report.value(kCopyScanWorkers, {"openj9_verbose"}) || report.value(kCopyScanWorkers, {"openj9_tgc"});
+std::string workers_flag(const Figures& figures, double workers) {
+  const bool openj9 = figures.jvm.vm == "openj9";
   return fmt::format("{}{:.0f}", openj9 ? "-Xgcthreads" : "-XX:ParallelGCThreads=", std::max(1.0, workers));
 }
 
-bool lacks_cpu_for(const Symptoms& symptoms, double workers) {
-  const auto usage = symptoms.report.value(kProcessCpuUsage);
-  const auto cpus = usable_cpus(symptoms.report);
-  const bool crowded = usage && cpus && symptoms.machine_cores &&
-                       std::round(*cpus - (*symptoms.machine_cores - *usage)) < workers;
-  return crowded || symptoms.report.value(kEntitlement).value_or(workers) < workers;
+bool lacks_cpu_for(const Figures& figures, double workers) {
+  if (figures.entitlement && figures.entitlement->cores < workers) return true;
+  const auto cpus = figures.cpu_limits.usable_cpus;
+  if (!figures.cpu || !cpus || !figures.machine || !figures.machine->usage_cores) return false;
+  return std::round(*cpus - (*figures.machine->usage_cores - figures.cpu->usage_cores)) < workers;
 }
 
 }  // namespace
 
-std::optional<Diagnosis> diagnose_heap_growth(const Symptoms& symptoms) {
-  const auto seconds = symptoms.report.value(kHeapExhaustion);
-  const auto growth = symptoms.report.value(kHeapGrowth);
-  const auto limit = heap_limit_of(symptoms.report);
-  if (!seconds || !growth || !limit) return std::nullopt;
-  const double per_hour = *growth * 3600 / kBytesPerMebibyte;
+std::optional<Diagnosis> diagnose_heap_growth(const Figures& figures) {
+  const auto& growth = figures.heap_outlook.growth;
+  const auto limit = figures.heap.max;
+  if (!growth || !limit) return std::nullopt;
+  const double per_hour = growth->bytes_per_second * 3600 / kBytesPerMebibyte;
   const std::string rate = per_hour < 600 ? fmt::format("{:.1f} MiB an hour", per_hour)
                                           : fmt::format("{:.0f} MiB a minute", per_hour / 60);
   return Diagnosis{
       fmt::format("The heap that survives old collections grows by {}. At that rate the heap of {:.0f} MiB "
                   "is full in about {}.",
-                  rate, *limit / kBytesPerMebibyte, rough_duration(*seconds)),
+                  rate, *limit / kBytesPerMebibyte, rough_duration(growth->seconds_until_full)),
       "Find what grows by comparing two runs of jcmd PID GC.class_histogram, and restart the JVM "
       "before the heap is full."};
 }
 
-std::optional<Diagnosis> diagnose_gc_overhead(const Symptoms& symptoms) {
+std::optional<Diagnosis> diagnose_gc_overhead(const Figures& figures) {
   constexpr double kLeastPausedShare = 0.1;
   constexpr double kLeastGcCpuShare = 0.25;
   constexpr double kCrowdedHeap = 0.7;
-  const Report& report = symptoms.report;
-  const auto cores = sum_of(report, kThreadCpuUsage, "gc");
-  const auto entitlement = report.value(kEntitlement);
+  const auto cores = figures.threads ? figures.threads->cores(Role::kGc) : std::nullopt;
+  const auto& entitlement = figures.entitlement;
   std::vector<std::string> evidence;
-  if (symptoms.pauses && symptoms.pauses->paused >= kLeastPausedShare) {
-    evidence.push_back(fmt::format("Pauses took {:.0f}% of the time.", 100 * symptoms.pauses->paused));
+  if (figures.pause_burden && figures.pause_burden->paused >= kLeastPausedShare) {
+    evidence.push_back(fmt::format("Pauses took {:.0f}% of the time.", 100 * figures.pause_burden->paused));
   }
-  if (cores && entitlement && *cores >= kLeastGcCpuShare * *entitlement) {
+  if (cores && entitlement && *cores >= kLeastGcCpuShare * entitlement->cores) {
     evidence.push_back(
-        fmt::format("GC threads used {:.2f} of the process's {:.2f} cores.", *cores, *entitlement));
+        fmt::format("GC threads used {:.2f} of the process's {:.2f} cores.", *cores, entitlement->cores));
   }
   if (evidence.empty()) return std::nullopt;
 
   std::string remedy = "Raise -Xmx so that it collects less often.";
-  const auto live = report.value(kGcHeapLive);
-  if (const auto limit = heap_limit_of(report); live && limit && *live >= kCrowdedHeap * *limit) {
+  const auto live = figures.pauses ? figures.pauses->heap_live : std::nullopt;
+  if (const auto limit = figures.heap.max; live && limit && *live >= kCrowdedHeap * *limit) {
     evidence.push_back(fmt::format("{:.0f} of the heap's {:.0f} MiB survived the last old collection.",
                                    *live / kBytesPerMebibyte, *limit / kBytesPerMebibyte));
     remedy = fmt::format("Try -Xmx{:.0f}m so that the heap is twice its live data.",
@@ -96,15 +80,15 @@ std::optional<Diagnosis> diagnose_gc_overhead(const Symptoms& symptoms) {
   return Diagnosis{fmt::format("{}", fmt::join(evidence, " ")), remedy};
 }
 
-std::optional<Diagnosis> diagnose_throttled_pauses(const Symptoms& symptoms) {
+std::optional<Diagnosis> diagnose_throttled_pauses(const Figures& figures) {
   constexpr double kLeastStretchedShare = 1.0 / 3;
-  const auto& pauses = symptoms.pauses;
-  const auto quota = symptoms.report.value(kCpuLimit, {"quota"});
+  const auto& pauses = figures.pause_burden;
+  const auto quota = figures.cpu_limits.quota;
   if (!pauses || !quota || pauses->throttled < kLeastTellingShare ||
       pauses->throttled < kLeastStretchedShare * pauses->paused) {
     return std::nullopt;
   }
-  const double workers = parallel_gc_workers(symptoms.report);
+  const double workers = parallel_gc_workers(figures);
   return Diagnosis{fmt::format("Pauses took {:.0f}% of the time, and about {:.0f}% of that went by while the "
                                "quota of {:.2f} cores held the collector back.",
                                100 * pauses->paused, 100 * pauses->throttled / pauses->paused, *quota),
@@ -113,19 +97,19 @@ std::optional<Diagnosis> diagnose_throttled_pauses(const Symptoms& symptoms) {
                        : "Raise the CPU limit: the application leaves too little of it for the collector."};
 }
 
-std::optional<Diagnosis> diagnose_excess_workers(const Symptoms& symptoms) {
-  const auto workers = gc_workers(symptoms.report);
-  const auto entitlement = symptoms.report.value(kEntitlement);
-  if (!workers || !entitlement || *workers <= std::ceil(*entitlement)) return std::nullopt;
-  return Diagnosis{
-      fmt::format("{:.0f} GC workers share {:.2f} cores.", *workers, *entitlement),
-      fmt::format("Add {} to the JVM's options.", workers_flag(symptoms.report, std::ceil(*entitlement)))};
+std::optional<Diagnosis> diagnose_excess_workers(const Figures& figures) {
+  const auto workers = gc_workers(figures);
+  if (!workers || !figures.entitlement) return std::nullopt;
+  const double cores = figures.entitlement->cores;
+  if (*workers <= std::ceil(cores)) return std::nullopt;
+  return Diagnosis{fmt::format("{:.0f} GC workers share {:.2f} cores.", *workers, cores),
+                   fmt::format("Add {} to the JVM's options.", workers_flag(figures, std::ceil(cores)))};
 }
 
-std::optional<Diagnosis> diagnose_starving_workers(const Symptoms& symptoms) {
+std::optional<Diagnosis> diagnose_starving_workers(const Figures& figures) {
   constexpr double kMostStarvedRunning = 0.6;
-  const auto& pauses = symptoms.pauses;
-  const auto workers = symptoms.report.value(kCopyScanWorkers);
+  const auto& pauses = figures.pause_burden;
+  const auto workers = figures.copy_scan ? figures.copy_scan->newest.workers : std::nullopt;
   if (!pauses || !workers || pauses->with_team < kLeastTellingShare) return std::nullopt;
   const double running = pauses->team_running / pauses->with_team;
   if (running > kMostStarvedRunning) return std::nullopt;
@@ -133,10 +117,10 @@ std::optional<Diagnosis> diagnose_starving_workers(const Symptoms& symptoms) {
       "In copying pauses, {:.0f} GC workers had work for {:.0f}% of their time. Pauses took {:.0f}% of the "
       "time.",
       *workers, 100 * running, 100 * pauses->paused);
-  if (lacks_cpu_for(symptoms, *workers)) {
-    return Diagnosis{evidence + " There are too few free cores for them all, so they wait for each other.",
-                     fmt::format("Add {} to the JVM's options.",
-                                 workers_flag(symptoms.report, std::round(*workers * running)))};
+  if (lacks_cpu_for(figures, *workers)) {
+    return Diagnosis{
+        evidence + " There are too few free cores for them all, so they wait for each other.",
+        fmt::format("Add {} to the JVM's options.", workers_flag(figures, std::round(*workers * running)))};
   }
   return Diagnosis{
       evidence,

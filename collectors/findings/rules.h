@@ -3,18 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "collectors/core/report.h"
-#include "collectors/findings/pause_burden.h"
+#include "collectors/core/figures.h"
 
 namespace jvmpulse {
-
-// All that a rule sees of one target in one tick. The machine's figures are over the gauge window.
-struct Symptoms {
-  const Report& report;
-  std::optional<PauseBurden> pauses;
-  std::optional<double> machine_cores;
-  std::optional<double> steal_share;
-};
 
 struct Diagnosis {
   std::string evidence;
@@ -23,7 +14,7 @@ struct Diagnosis {
 
 // A rule answers nothing if its condition does not hold, or if an input is unknown. docs/findings.md lists
 // the thresholds.
-using Rule = std::optional<Diagnosis>(const Symptoms& symptoms);
+using Rule = std::optional<Diagnosis>(const Figures& figures);
 
 Rule diagnose_throttling;
 Rule diagnose_contention;

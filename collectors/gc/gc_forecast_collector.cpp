@@ -10,53 +10,61 @@ namespace jvmpulse {
 Plugin gc_forecasts_plugin() {
   return {.name = "gc_forecasts",
           .summary = "Forecasts of the next pause, the allocation rate and the pause-time ratio.",
-          .sources = {Source::kGcLog},
+          .needs = {&Figures::pause_stream},
+          .gives = {&Figures::gc_forecasts},
           .metrics = {&kGcPauseForecast, &kGcAllocationForecast, &kGcPauseTimeForecast},
-          .make = make_collector<GcForecastCollector>};
+          .make = make_collector<GcForecastCollector>,
+          .replays = true};
 }
 
-State GcForecastCollector::collect(const Facts& facts, const Settings& settings, Report& report) {
-  if (!facts.gc_log) return facts.gc_log.problem();
+State GcForecastCollector::collect(const Facts& /*facts*/, const Settings& settings, Figures& figures,
+                                   Report& report) {
+  if (!figures.pause_stream) return figures.pause_stream.problem();
+  const PauseStream& stream = *figures.pause_stream;
   const ForecastTuning& tuning = settings.forecast;
-  for (const GcPause& pause : facts.gc_log->pauses) observe(pause, tuning, report);
-  in_backlog_ = !facts.gc_log->caught_up;
-  if (in_backlog_ || any_.samples() == 0) return State::warming_up();
+  GcForecastFigures& forecasts = figures.gc_forecasts;
+  forecasts.pauses.reserve(stream.pauses.size());
+  for (const StreamedPause& streamed : stream.pauses) forecasts.pauses.push_back(observe(streamed, tuning));
+  if (!stream.caught_up || any_.samples() == 0) return State::warming_up();
 
-  const auto report_pauses = [&](std::string_view kind, const Forecaster& forecaster) {
-    if (forecaster.samples() == 0) return;
-    report_forecast(report, kGcPauseForecast, forecaster.forecast(tuning), {kind});
-    report_score(report, std::string("gc_pause_").append(kind), forecaster.score());
+  const auto forecast_pause = [&](std::string_view kind, const Forecaster& forecaster) {
+    const ScoredForecast next{forecaster.forecast(tuning), forecaster.score()};
+    if (forecaster.samples() == 0) return next;
+    report_forecast(report, kGcPauseForecast, next.forecast, {kind});
+    report_score(report, std::string("gc_pause_").append(kind), next.score);
+    return next;
   };
   for (std::size_t kind = 0; kind < kPauseKindCount; ++kind) {
-    report_pauses(name_of(static_cast<PauseKind>(kind)), by_kind_[kind]);
+    forecasts.next_of_kind[kind] = forecast_pause(name_of(static_cast<PauseKind>(kind)), by_kind_[kind]);
   }
-  report_pauses("any", any_);
-  report_forecast(report, kGcAllocationForecast, allocation_.forecast(tuning));
+  forecasts.next_of_any = forecast_pause("any", any_);
+  forecasts.allocation = allocation_.forecast(tuning);
+  report_forecast(report, kGcAllocationForecast, forecasts.allocation);
   report_score(report, "gc_allocation_rate", allocation_.score());
   report_forecast(report, kGcPauseTimeForecast, pause_time_.forecast(tuning), {}, 1);
   report_score(report, "gc_pause_time_ratio", pause_time_.score());
   return State::ok();
 }
 
-void GcForecastCollector::observe(const GcPause& pause, const ForecastTuning& tuning, Report& report) {
+ReportedPause GcForecastCollector::observe(const StreamedPause& streamed, const ForecastTuning& tuning) {
+  const GcPause& pause = streamed.pause;
   Forecaster& of_kind = by_kind_[static_cast<std::size_t>(pause.kind)];
-  report.pauses.push_back({.kind = pause.kind,
-                           .evacuation_failed = pause.evacuation_failed,
-                           .follows_restart = pause.follows_restart,
-                           .from_backlog = in_backlog_,
-                           .cause = pause.cause.empty() ? "" : cause_label(pause),
-                           .duration = pause.duration,
-                           .end_uptime = pause.end_uptime,
-                           .end_time = pause.end_time,
-                           .heap_after = pause.heap ? std::optional(pause.heap->after) : std::nullopt,
-                           .forecast = of_kind.forecast(tuning)});
+  ReportedPause reported{.kind = pause.kind,
+                         .evacuation_failed = pause.evacuation_failed,
+                         .follows_restart = pause.follows_restart,
+                         .from_backlog = streamed.from_backlog,
+                         .cause = pause.cause.empty() ? "" : cause_label(pause),
+                         .duration = pause.duration,
+                         .end_uptime = pause.end_uptime,
+                         .end_time = pause.end_time,
+                         .heap_after = pause.heap ? std::optional(pause.heap->after) : std::nullopt,
+                         .forecast = of_kind.forecast(tuning)};
   of_kind.observe(pause.duration.count(), tuning);
   any_.observe(pause.duration.count(), tuning);
 
-  const GcStep step = timeline_.step(pause);
-  if (const auto ratio = timeline_.ratios().long_ratio(); ratio && step.end)
-    pause_time_.observe(*ratio, tuning);
-  observe_allocation(pause, step, tuning);
+  if (streamed.time_ratio && streamed.step.end) pause_time_.observe(*streamed.time_ratio, tuning);
+  observe_allocation(pause, streamed.step, tuning);
+  return reported;
 }
 
 // A marking pause can follow a collection at once, too soon for heap sizes in whole megabytes to give a rate.

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "collectors/core/collector.h"
-#include "collectors/gc/gc_timeline.h"
 #include "predictors/forecaster.h"
 
 namespace jvmpulse {
@@ -22,23 +21,21 @@ inline constexpr Metric kGcPauseTimeForecast{
     .help = "Forecast of the long pause-time ratio as of the next pause.",
     .labels = {"estimate"}};
 
-// Forecasts of pauses, allocation and the pause-time ratio, with their scores. It also fills Report::pauses.
+// Forecasts of pauses, allocation and the pause-time ratio, with their scores.
 class GcForecastCollector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override;
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override;
 
  private:
-  void observe(const GcPause& pause, const ForecastTuning& tuning, Report& report);
+  ReportedPause observe(const StreamedPause& streamed, const ForecastTuning& tuning);
   void observe_allocation(const GcPause& pause, const GcStep& step, const ForecastTuning& tuning);
 
-  GcTimeline timeline_;
   std::array<Forecaster, kPauseKindCount> by_kind_;
   Forecaster any_;
   Forecaster pause_time_;
   Forecaster allocation_;
   std::optional<double> allocating_since_;
   double allocated_since_ = 0;
-  bool in_backlog_ = true;
 };
 
 Plugin gc_forecasts_plugin();

@@ -18,14 +18,20 @@ void GcHeapTotals::add(const GcPause& pause, const GcStep& step) {
   if (pause.heap->capacity) capacity_ = pause.heap->capacity;
 }
 
-void GcHeapTotals::report(const GcLogInfo& info, Report& report) const {
+void GcHeapTotals::describe(PauseFigures& figures) const {
+  figures.allocated = allocated_;
+  figures.promoted = promoted_;
+  figures.heap_after = after_;
+  figures.heap_live = live_;
+}
+
+void GcHeapTotals::report(Report& report) const {
   report.add(kGcAllocated, allocated_);
   report.add(kGcPromoted, promoted_);
   report.add(kGcCopied, copied_);
   report.add(kGcHeapAfter, after_);
   report.add(kGcHeapLive, live_);
   report.add(kGcHeapCapacity, capacity_);
-  report.add(kGcHeapLimit, info.max_heap_bytes);
 }
 
 }  // namespace jvmpulse

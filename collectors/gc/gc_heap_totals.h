@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "collectors/core/report.h"
+#include "collectors/gc/gc_figures.h"
 #include "collectors/gc/gc_timeline.h"
-#include "collectors/sources/gclog/gc_log_batch.h"
 
 namespace jvmpulse {
 
@@ -13,7 +13,8 @@ namespace jvmpulse {
 class GcHeapTotals {
  public:
   void add(const GcPause& pause, const GcStep& step);
-  void report(const GcLogInfo& info, Report& report) const;
+  void describe(PauseFigures& figures) const;
+  void report(Report& report) const;
 
  private:
   std::optional<double> allocated_;

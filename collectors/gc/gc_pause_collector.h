@@ -7,7 +7,6 @@
 #include "collectors/gc/gc_heap_totals.h"
 #include "collectors/gc/gc_pause_metrics.h"
 #include "collectors/gc/gc_pause_totals.h"
-#include "collectors/gc/gc_timeline.h"
 
 namespace jvmpulse {
 
@@ -15,13 +14,13 @@ namespace jvmpulse {
 // only once that is read, so that `rate()` shows no false burst.
 class GcPauseCollector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override;
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override;
 
  private:
-  void note_longest(const Facts& facts, const Settings& settings);
+  void note_longest(const PauseStream& stream, Nanos now, const Settings& settings);
+  void add_pauses(const PauseStream& stream, bool is_process);
   void report_losses(Report& report) const;
 
-  GcTimeline timeline_;
   GcPauseTotals pauses_;
   GcHeapTotals heap_;
   GcLogLosses losses_;

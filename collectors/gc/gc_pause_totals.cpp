@@ -39,12 +39,25 @@ void GcPauseTotals::add(const GcPause& pause) {
   if (pause.evacuation_failed) ++evacuation_failures_;
 }
 
-void GcPauseTotals::report(const GcLogInfo& info, Report& report) const {
+void GcPauseTotals::describe(PauseFigures& figures) const {
+  for (std::size_t index = 0; index < kPauseKindCount; ++index) {
+    const auto& histogram = histograms_[index];
+    if (!histogram) continue;
+    figures.kinds.push_back({static_cast<PauseKind>(index), histogram->count, histogram->sum});
+    figures.count += histogram->count;
+    figures.seconds += histogram->sum;
+  }
+  if (user_seconds_) figures.cpu_seconds = *user_seconds_ + system_seconds_.value_or(0);
+  figures.evacuation_failures = evacuation_failures_;
+  figures.workers = workers_;
+}
+
+void GcPauseTotals::report(std::string_view collector, Report& report) const {
   for (std::size_t index = 0; index < kPauseKindCount; ++index) {
     const auto kind = static_cast<PauseKind>(index);
     if (histograms_[index]) {
       report.add(kGcPauseSeconds, *histograms_[index], {name_of(kind)});
-    } else if (is_expected(kind, info.collector)) {
+    } else if (is_expected(kind, collector)) {
       report.add(kGcPauseSeconds, Histogram(kPauseBounds), {name_of(kind)});
     }
   }

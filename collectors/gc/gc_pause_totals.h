@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "collectors/core/report.h"
-#include "collectors/sources/gclog/gc_log_batch.h"
+#include "collectors/gc/gc_figures.h"
 
 namespace jvmpulse {
 
@@ -22,7 +22,8 @@ class GcPauseTotals {
   static constexpr std::size_t kMaxCauses = 32;
 
   void add(const GcPause& pause);
-  void report(const GcLogInfo& info, Report& report) const;
+  void describe(PauseFigures& figures) const;
+  void report(std::string_view collector, Report& report) const;
 
  private:
   std::array<std::optional<Histogram>, kPauseKindCount> histograms_;

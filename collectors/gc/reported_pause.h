@@ -17,6 +17,7 @@ struct ReportedPause {
   bool from_backlog = false;  // It may have ended long before this tick.
   std::string cause;          // Printable and short.
   Seconds duration{};
+  std::uint64_t count = 1;  // Above 1, so many are known only as a group, and `duration` is their mean.
   std::optional<Seconds> end_uptime;
   std::optional<Seconds> end_time;
   std::optional<std::int64_t> heap_after;

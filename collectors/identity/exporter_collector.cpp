@@ -5,7 +5,8 @@ namespace {
 
 class ExporterCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Report& report) override {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& /*figures*/,
+                Report& report) override {
     report.add(kBuildInfo, 1, {JVMPULSE_VERSION, __VERSION__});
     if (!facts.process) return facts.process.problem();
     report.add(kExporterCpuSeconds, to_seconds(facts.process->cpu));
@@ -20,7 +21,7 @@ Plugin exporter_plugin() {
   return {.name = "exporter",
           .summary = "jvmpulse's own version, CPU and memory.",
           .scope = Scope::kMachine,
-          .sources = {Source::kProcess},
+          .sources = {&Facts::process},
           .metrics = {&kBuildInfo, &kExporterCpuSeconds, &kExporterResidentMemory},
           .make = make_collector<ExporterCollector>};
 }

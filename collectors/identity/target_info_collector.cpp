@@ -5,26 +5,29 @@
 namespace jvmpulse {
 namespace {
 
-// What it has learnt stays, so that a failed read does not start a new series.
 class TargetInfoCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Report& report) override {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
+    // What a process has told stays, so that a failed read does not start a new series. A log alone may go
+    // on with another JVM's text.
+    if (facts.subject == nullptr && facts.gc_log) jvm_ = {};
     if (facts.subject != nullptr) {
-      if (facts.subject->vm == Vm::kHotSpot) learn(vm_, "hotspot");
-      if (facts.subject->vm == Vm::kOpenJ9) learn(vm_, "openj9");
+      if (facts.subject->vm == Vm::kHotSpot) learn(jvm_.vm, "hotspot");
+      if (facts.subject->vm == Vm::kOpenJ9) learn(jvm_.vm, "openj9");
     }
     if (facts.jvm_stats) {
-      learn(version_, facts.jvm_stats->version);
-      learn(gc_, facts.jvm_stats->gc);
+      learn(jvm_.version, facts.jvm_stats->version);
+      learn(jvm_.gc, facts.jvm_stats->gc);
     }
     if (facts.gc_log) {
-      learn(vm_, facts.gc_log->info.vm);
-      learn(version_, facts.gc_log->info.version);
-      learn(gc_, facts.gc_log->info.collector);
+      learn(jvm_.vm, facts.gc_log->info.vm);
+      learn(jvm_.version, facts.gc_log->info.version);
+      learn(jvm_.gc, facts.gc_log->info.collector);
     }
-    const std::string pid = facts.subject != nullptr ? std::to_string(facts.subject->pid) : "";
-    report.add(kTargetInfo, 1, {pid, vm_, version_, gc_});
-    if (facts.subject != nullptr) report_container(facts.subject->container, report);
+    figures.jvm = jvm_;
+    const std::string pid = facts.target.pid ? std::to_string(*facts.target.pid) : "";
+    report.add(kTargetInfo, 1, {pid, jvm_.vm, jvm_.version, jvm_.gc});
+    report_container(facts.target.labels, report);
     return State::ok();
   }
 
@@ -34,23 +37,24 @@ class TargetInfoCollector : public Collector {
     if (known.empty()) known = printable(told.substr(0, kLongestLabel));
   }
 
-  static void report_container(const ContainerIdentity& container, Report& report) {
-    if (container.pod_uid.empty() && container.container_id.empty()) return;
-    report.add(kTargetContainerInfo, 1, {container.pod_uid, container.container_id});
+  static void report_container(const TargetLabels& labels, Report& report) {
+    if (labels.pod_uid.empty() && labels.container_id.empty()) return;
+    report.add(kTargetContainerInfo, 1, {labels.pod_uid, labels.container_id});
   }
 
-  std::string vm_;
-  std::string version_;
-  std::string gc_;
+  JvmDescription jvm_;
 };
 
 }  // namespace
 
 Plugin target_info_plugin() {
   return {.name = "target_info",
-          .summary = "What each target is, from the sources that the other collectors read.",
+          .summary = "What each target is.",
+          .sources = {&Facts::jvm_stats, &Facts::gc_log},
+          .gives = {&Figures::jvm},
           .metrics = {&kTargetInfo, &kTargetContainerInfo},
-          .make = make_collector<TargetInfoCollector>};
+          .make = make_collector<TargetInfoCollector>,
+          .replays = true};
 }
 
 }  // namespace jvmpulse

@@ -86,7 +86,8 @@ MemoryUse as_its_bean_reports(const HeapPool& pool, const JvmStats& stats) {
 
 class ClientJavaCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Report& report) override {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& /*figures*/,
+                Report& report) override {
     if (!facts.jvm_stats) return facts.jvm_stats.problem();
     const JvmStats& stats = *facts.jvm_stats;
     report_memory(stats, report);
@@ -140,13 +141,13 @@ class ClientJavaCollector : public Collector {
 Plugin client_java_plugin() {
   return {.name = "client_java",
           .summary = "The hsperfdata figures once more, under client_java's jvm_* names.",
-          .sources = {Source::kJvmStats},
+          .sources = {&Facts::jvm_stats},
           .metrics = {&kClientMemoryUsed, &kClientMemoryCommitted, &kClientMemoryMax, &kClientPoolUsed,
                       &kClientPoolCommitted, &kClientPoolMax, &kClientCollections, &kClientThreads,
                       &kClientDaemonThreads, &kClientPeakThreads, &kClientThreadsStarted, &kClientClasses,
                       &kClientClassesLoaded, &kClientClassesUnloaded, &kClientCompilationSeconds},
           .make = make_collector<ClientJavaCollector>,
-          .enabled_by_default = false};
+          .presence = Presence::kOff};
 }
 
 }  // namespace jvmpulse

@@ -5,7 +5,8 @@ namespace {
 
 class JvmStatsCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Report& report) override {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& /*figures*/,
+                Report& report) override {
     if (!facts.jvm_stats) return facts.jvm_stats.problem();
     report_memory(*facts.jvm_stats, report);
     report_activity(*facts.jvm_stats, report);
@@ -59,7 +60,7 @@ class JvmStatsCollector : public Collector {
 Plugin jvm_stats_plugin() {
   return {.name = "hsperfdata",
           .summary = "Heap, collections, safepoints, Java threads, classes and JIT time of a HotSpot JVM.",
-          .sources = {Source::kJvmStats},
+          .sources = {&Facts::jvm_stats},
           .metrics = {&kHeapUsed,
                       &kHeapCommitted,
                       &kHeapMax,

@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "collectors/findings/finding_metrics.h"
-#include "collectors/gc/gc_forecast_collector.h"
-#include "collectors/gc/gc_timeline.h"
-#include "collectors/jvm/jvm_stats_collector.h"
 #include "predictors/heap_trend.h"
 
 namespace jvmpulse {
@@ -47,21 +43,20 @@ class HeapCourse {
   std::optional<double> collected_at() const { return collected_at_; }
 
   // `age` is the seconds since the newest collection.
-  void report_growth(double age, double limit, Report& report) const {
+  std::optional<HeapGrowth> growth(double age, double limit) const {
     const double now = collected_at_.value_or(0) + age;
     const auto line = trend_.growth(now);
-    if (!line) return;
-    report.add(kHeapGrowth, line->slope);
-    report.add(kHeapExhaustion, std::max(0.0, (limit - line->size_at(now)) / line->slope));
+    if (!line) return std::nullopt;
+    return HeapGrowth{line->slope, std::max(0.0, (limit - line->size_at(now)) / line->slope)};
   }
 
-  void report_next_collection(double age, const Settings& settings, Report& report) const {
-    const auto rate = report.value(kGcAllocationForecast, {"expected"});
-    if (!room_ || !rate || *rate <= 0) return;
+  std::optional<double> next_collection(double age, std::optional<double> rate,
+                                        const Settings& settings) const {
+    if (!room_ || !rate || *rate <= 0) return std::nullopt;
     const double interval = *room_ / *rate;
     // Long overdue: the application allocates far less than it did, and the forecast knows nothing of that.
-    if (age > 2 * interval + to_seconds(settings.gauge_window())) return;
-    report.add(kNextCollection, std::max(0.0, interval - age));
+    if (age > 2 * interval + to_seconds(settings.gauge_window())) return std::nullopt;
+    return std::max(0.0, interval - age);
   }
 
  private:
@@ -72,47 +67,50 @@ class HeapCourse {
   std::optional<double> room_;  // Bytes allocated between the last two collections.
 };
 
-std::optional<double> room_for_live_data(const GcLogInfo& info, const Report& report) {
-  auto heap = report.value(kHeapMax);
-  if (!heap) heap = info.max_heap_bytes;
-  if (!heap || info.collector != "parallel") return heap;
+std::optional<double> room_for_live_data(const HeapFigures& heap, std::string_view collector) {
+  if (!heap.max || collector != "parallel") return heap.max;
   // Under pressure Parallel widens each survivor space to a third of the young generation, and leaves both
   // empty. By default the old generation is two thirds of the heap.
-  const double old = report.value(kHeapPoolMax, {"old"}).value_or(*heap * 2 / 3);
-  return old + (*heap - old) / 3;
+  const double old = heap.old_max.value_or(*heap.max * 2 / 3);
+  return old + (*heap.max - old) / 3;
 }
 
 class HeapOutlookCollector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override {
-    if (!facts.gc_log) return facts.gc_log.problem();
-    const GcLogBatch& log = *facts.gc_log;
-    const auto limit = room_for_live_data(log.info, report);
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
+    if (!figures.pause_stream) return figures.pause_stream.problem();
+    const PauseStream& stream = *figures.pause_stream;
+    const auto limit = room_for_live_data(figures.heap, stream.collector);
     const auto collected_before = course_.collected_at();
-    for (const GcPause& pause : log.pauses) {
-      const GcStep step = timeline_.step(pause);
-      if (step.starts_anew) course_ = {};
-      course_.learn(pause, step, limit);
+    for (const StreamedPause& streamed : stream.pauses) {
+      if (streamed.step.starts_anew) course_ = {};
+      course_.learn(streamed.pause, streamed.step, limit);
     }
-    const bool in_backlog = std::exchange(in_backlog_, !log.caught_up);
-    if (course_.collected_at() != collected_before) {
+    if (!stream.pauses.empty() && course_.collected_at() != collected_before) {
       read_at_ = facts.now;
-      age_is_known_ = !in_backlog || facts.subject == nullptr;
+      age_is_known_ = !stream.pauses.back().from_backlog || facts.subject == nullptr;
     }
-    if (!log.caught_up || !course_.collected_at()) return State::warming_up();
+    if (!stream.caught_up || !course_.collected_at()) return State::warming_up();
 
+    HeapOutlookFigures& outlook = figures.heap_outlook;
     const double age = to_seconds(facts.now - read_at_);
-    if (age_is_known_) course_.report_next_collection(age, settings, report);
+    if (age_is_known_) {
+      outlook.next_collection_seconds =
+          course_.next_collection(age, figures.gc_forecasts.allocation.expected, settings);
+      report.add(kNextCollection, outlook.next_collection_seconds);
+    }
     if (!limit) return Problem{Reason::kTooLittleLogDetail, "the log does not state the heap's maximum size"};
-    course_.report_growth(age, *limit, report);
+    outlook.growth = course_.growth(age, *limit);
+    if (outlook.growth) {
+      report.add(kHeapGrowth, outlook.growth->bytes_per_second);
+      report.add(kHeapExhaustion, outlook.growth->seconds_until_full);
+    }
     return State::ok();
   }
 
  private:
-  GcTimeline timeline_;
   HeapCourse course_;
-  Nanos read_at_{};  // of the newest collection
-  bool in_backlog_ = true;
+  Nanos read_at_{};            // of the newest collection
   bool age_is_known_ = false;  // A live JVM's collection from the backlog may be of any age.
 };
 
@@ -121,9 +119,11 @@ class HeapOutlookCollector final : public Collector {
 Plugin heap_outlook_plugin() {
   return {.name = "heap_outlook",
           .summary = "Time to the next collection, and until a growing heap is full.",
-          .sources = {Source::kGcLog},
+          .needs = {&Figures::pause_stream, &Figures::heap, &Figures::gc_forecasts},
+          .gives = {&Figures::heap_outlook},
           .metrics = {&kHeapExhaustion, &kHeapGrowth, &kNextCollection},
-          .make = make_collector<HeapOutlookCollector>};
+          .make = make_collector<HeapOutlookCollector>,
+          .replays = true};
 }
 
 }  // namespace jvmpulse

@@ -5,10 +5,10 @@
 #include <unordered_map>
 
 #include "collectors/core/moving_window.h"
-#include "collectors/core/report.h"
 #include "collectors/core/settings.h"
 #include "collectors/engines/duty_cycle.h"
 #include "collectors/sources/threads/thread_activity.h"
+#include "collectors/threads/thread_figures.h"
 
 namespace jvmpulse {
 

@@ -10,43 +10,51 @@ constexpr Horizon kPoolHorizon = kHorizons.front();
 
 class ThreadsCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override {
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.threads) return facts.threads.problem();
     const ThreadActivity& activity = *facts.threads;
     const auto span = census_.apply(activity, settings);
     const Nanos unattributed = activity.unattributed - std::exchange(unattributed_, activity.unattributed);
     table_.apply(census_.pools(), unattributed, activity.at, span, settings);
 
-    for (const auto& [id, pool] : table_.pools())
-      report_pool(id, pool, activity.has_runqueue, settings, report);
+    ThreadFigures& threads = figures.threads.emplace();
+    threads.pools.reserve(table_.pools().size());
+    for (const auto& [id, pool] : table_.pools()) {
+      threads.pools.push_back(report_pool(id, pool, activity.has_runqueue, settings, report));
+    }
     report.add(kThreadSweeps, static_cast<double>(activity.sweeps));
     if (!span) return State::warming_up();
 
     learn_totals(*span, settings);
     report_forecasts_by_role(settings, report);
-    if (activity.has_runqueue) report.add(kThreadsWaitingForCpu, waiting_.mean());
-    report.busiest_threads = census_.busiest(kBusiestThreadsShown);
+    if (activity.has_runqueue) threads.waiting_for_cpu = waiting_.mean();
+    report.add(kThreadsWaitingForCpu, threads.waiting_for_cpu);
+    threads.busiest = census_.busiest(kBusiestThreadsShown);
     return State::ok();
   }
 
  private:
-  static void report_pool(const PoolId& id, const Pool& pool, bool has_runqueue, const Settings& settings,
-                          Report& report) {
+  static PoolFigures report_pool(const PoolId& id, const Pool& pool, bool has_runqueue,
+                                 const Settings& settings, Report& report) {
     const std::string_view role = name_of(id.role);
+    PoolFigures figures{.role = id.role, .name = id.name, .cores = pool.cores.mean()};
     report.add(kThreadCpuSeconds, to_seconds(pool.cpu), {role, id.name});
-    report.add(kThreadCpuUsage, pool.cores.mean(), {role, id.name});
-    if (id.name == kRemainderPool && pool.tick.threads == 0) return;
+    report.add(kThreadCpuUsage, figures.cores, {role, id.name});
+    if (id.name == kRemainderPool && pool.tick.threads == 0) return figures;
+    figures.threads = pool.tick.threads;
     report.add(kThreads, pool.tick.threads, {role, id.name});
     if (has_runqueue) report.add(kThreadRunqueueSeconds, to_seconds(pool.runqueue), {role, id.name});
     report_forecast(report, kThreadCpuForecast, pool.forecaster.blocks().forecast(settings.forecast),
                     {role, id.name, kPoolHorizon.label});
 
     const double threads = pool.threads.mean().value_or(0);
-    if (pool.tick.threads == 0 || threads == 0) return;
+    if (pool.tick.threads == 0 || threads == 0) return figures;
     const double mean = std::min(1.0, pool.cores.mean().value_or(0) / threads);
     report.add(kThreadDutyCycle, mean, {role, id.name, "mean"});
     // The busiest thread may have ended, but it cannot have been below the mean.
-    report.add(kThreadDutyCycle, std::max(mean, pool.tick.busiest_duty), {role, id.name, "max"});
+    figures.busiest_duty = std::max(mean, pool.tick.busiest_duty);
+    report.add(kThreadDutyCycle, figures.busiest_duty, {role, id.name, "max"});
+    return figures;
   }
 
   void learn_totals(Nanos span, const Settings& settings) {
@@ -86,7 +94,8 @@ Plugin threads_plugin() {
   return {
       .name = "threads",
       .summary = "CPU, run-queue time and duty cycle by thread role and pool, with forecasts.",
-      .sources = {Source::kThreads},
+      .sources = {&Facts::threads},
+      .gives = {&Figures::threads},
       .metrics = {&kThreads, &kThreadCpuSeconds, &kThreadRunqueueSeconds, &kThreadCpuUsage, &kThreadDutyCycle,
                   &kThreadsWaitingForCpu, &kThreadCpuForecast, &kRoleCpuForecast, &kThreadSweeps},
       .make = make_collector<ThreadsCollector>};

@@ -9,7 +9,6 @@
 #include <iostream>
 #include <thread>
 
-#include "collectors/gc/gc_pause_metrics.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/views/check/blind_spot.h"
@@ -44,18 +43,18 @@ std::optional<std::size_t> terminal_columns() {
   return size.ws_col;
 }
 
-bool is_process(const TargetSnapshot& target) { return target.pid.has_value(); }
+bool is_process(const TargetSnapshot& target) { return target.identity.pid.has_value(); }
 
 // A --gc-log that matches nothing is listed, but is no target yet.
 bool is_present(const TargetSnapshot& target) {
   const auto& sources = target.collected.sources;
   return is_process(target) || std::any_of(sources.begin(), sources.end(), [](const SourceOutcome& one) {
-           return one.source == Source::kGcLog && one.state.health() <= Health::kWarmingUp;
+           return one.fact == &Facts::gc_log && one.state.health() <= Health::kWarmingUp;
          });
 }
 
 bool is_behind_its_log(const TargetSnapshot& target) {
-  return target.collected.report.value(kGcLogBehind) > 0;
+  return target.collected.figures.gc_log && target.collected.figures.gc_log->bytes_behind > 0;
 }
 
 bool any_target(const Snapshot& snapshot, bool (*test)(const TargetSnapshot&)) {
@@ -103,7 +102,7 @@ std::shared_ptr<const Snapshot> sample_for(Nanos duration, Config config, const 
 // Empty if no process is missing.
 std::string missing_processes(const Snapshot& snapshot, Config config) {
   if (!any_target(snapshot, is_process)) return describe_wanted(config);
-  for (const TargetSnapshot& target : snapshot.targets) std::erase(config.pids, target.pid);
+  for (const TargetSnapshot& target : snapshot.targets) std::erase(config.pids, target.identity.pid);
   config.matches.clear();
   return config.pids.empty() ? "" : describe_wanted(config);
 }
@@ -132,7 +131,7 @@ void write_results(const Snapshot& snapshot, const Config& config, const TextWri
 std::string verdict_on(const Snapshot& snapshot, Nanos duration) {
   const auto targets = std::count_if(snapshot.targets.begin(), snapshot.targets.end(), is_present);
   std::size_t findings = 0;
-  for (const TargetSnapshot& target : snapshot.targets) findings += target.collected.report.findings.size();
+  for (const TargetSnapshot& target : snapshot.targets) findings += target.collected.figures.findings.size();
   if (targets == 0)
     return is_discovery_blocked(snapshot) ? "The search for targets did not finish." : "No target.";
   const std::string counted = fmt::format("{} target{}", targets, targets == 1 ? "" : "s");

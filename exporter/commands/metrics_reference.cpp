@@ -37,10 +37,10 @@ std::string table_of_metrics(const std::vector<const Metric*>& metrics) {
 
 std::string render_metrics_reference() {
   std::string page(kReferenceIntroduction);
-  for (const Plugin& plugin : all_plugins()) {
-    page +=
-        fmt::format("\n## {}\n\n{}{}\n\n{}", plugin.name, plugin.summary,
-                    plugin.enabled_by_default ? "" : " Off by default.", table_of_metrics(plugin.metrics));
+  for (const Plugin& plugin : all_collectors()) {
+    page += fmt::format("\n## {}\n\n{}{}\n\n{}", plugin.name, plugin.summary,
+                        plugin.presence == Presence::kOn ? "" : " Off by default.",
+                        table_of_metrics(plugin.metrics));
   }
   page +=
       "\n## Shared by all collectors\n\n`target` is empty for the machine's, and for `discovery`, the search "

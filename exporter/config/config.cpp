@@ -4,14 +4,11 @@
 
 namespace jvmpulse {
 
-std::vector<Plugin> Config::plugins(Scope scope) const {
-  std::vector<Plugin> enabled = all_plugins();
-  std::erase_if(enabled, [&](const Plugin& plugin) {
+std::vector<PlannedPlugin> Config::plan() const {
+  return plan_plugins(all_plugins(), [&](const Plugin& plugin) {
     const auto set = collector_switches.find(plugin.name);
-    return plugin.scope != scope ||
-           !(set == collector_switches.end() ? plugin.enabled_by_default : set->second);
+    return set == collector_switches.end() ? plugin.presence == Presence::kOn : set->second;
   });
-  return enabled;
 }
 
 }  // namespace jvmpulse

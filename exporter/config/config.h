@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "collectors/core/collector.h"
+#include "collectors/core/plan.h"
 #include "exporter/http/server.h"
 #include "exporter/log.h"
 
@@ -25,8 +26,8 @@ struct TargetRule {
 
 // All that flags and the configuration file can say, at its defaults.
 struct Config {
-  // The enabled collectors of one scope, in the order in which they run.
-  std::vector<Plugin> plugins(Scope scope) const;
+  // The enabled collectors, and what they need.
+  std::vector<PlannedPlugin> plan() const;
   bool watches_every_jvm() const { return pids.empty() && matches.empty(); }
 
   WebSettings web{.listen_addresses = {":10147"}};

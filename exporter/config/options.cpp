@@ -99,11 +99,11 @@ std::vector<Option> plain_options() {
 
 std::vector<Option> all_options() {
   std::vector<Option> options = plain_options();
-  for (const Plugin& plugin : all_plugins()) {
+  for (const Plugin& plugin : all_collectors()) {
     const std::string name(plugin.name);
     options.push_back(
         {"collector." + name, "",
-         std::string(plugin.summary) + (plugin.enabled_by_default ? "" : " Off by default."),
+         std::string(plugin.summary) + (plugin.presence == Presence::kOn ? "" : " Off by default."),
          [name](Value value, Config& config) { config.collector_switches[name] = read_switch(value); },
          Form::kSwitch});
   }

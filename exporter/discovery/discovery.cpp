@@ -18,7 +18,8 @@ Survey Discovery::survey(const std::shared_ptr<const Config>& config,
   }
   auto problem = look_for_newcomers();
   give_names();
-  return {.targets = assign_logs(), .problem = std::move(problem)};
+  auto log_problem = assign_logs();
+  return {.targets = targets(), .problem = std::move(problem ? problem : log_problem)};
 }
 
 template <typename Predicate>
@@ -97,7 +98,8 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   // A JVM that is still starting will soon say what it runs.
   if (main.failed_with(Reason::kJvmStarting) && scanner_.sight_again(sighting.pid)) return std::nullopt;
   std::string own_name = own_name_of(*process, main.optional().value_or(""));
-  watched_[sighting.pid] = {.process = std::make_shared<const Process>(std::move(*process)),
+  watched_[sighting.pid] = {.id = ++last_id_,
+                            .process = std::make_shared<const Process>(std::move(*process)),
                             .logs = std::make_shared<LogSlot>(),
                             .selection = std::move(*selection),
                             .own_name = std::move(own_name)};
@@ -140,23 +142,41 @@ void Discovery::release_name(Watched& watched) {
   names_.release(std::exchange(watched.name, {}), watched.wanted_name(), watched.selection.fingerprint);
 }
 
-std::vector<FoundTarget> Discovery::assign_logs() {
-  std::vector<FoundTarget> targets;
+std::optional<Problem> Discovery::assign_logs() {
   std::vector<LogClaimant> claimants;
   for (const auto& [pid, watched] : watched_) {
     const Selection& selection = watched.selection;
-    targets.push_back({watched.name, watched.process, watched.logs, selection.settings});
     claimants.push_back({watched.process, selection.by_user, selection.settings->gc_logs, watched.logs});
   }
-  auto former = std::exchange(log_names_, {});
-  const auto logs = log_assigner_.assign(config_->settings.gc_logs, claimants);
-  for (const UnownedLog& log : logs) log_names_.insert(former.extract(log.slot));
-  for (const auto& [slot, name] : former) names_.release(name.first, name.second, 0);
-  for (const UnownedLog& log : logs) {
-    if (!log_names_.contains(log.slot)) log_names_[log.slot] = {names_.claim(log.name, 0), log.name};
-    targets.push_back({log_names_[log.slot].first, nullptr, log.slot, common_settings_});
+  const auto logs = given_logs_.assign(config_->settings.gc_logs, claimants);
+  if (!logs) return logs.problem();
+
+  auto former = std::exchange(log_targets_, {});
+  for (const UnownedLog& log : *logs) log_targets_.insert(former.extract(log.slot));
+  for (const auto& [slot, gone] : former) names_.release(gone.identity.name, gone.wanted_name, 0);
+  for (const UnownedLog& log : *logs) {
+    if (log_targets_.contains(log.slot)) continue;
+    log_targets_[log.slot] = {.identity = {.id = ++last_id_, .name = names_.claim(log.name, 0)},
+                              .wanted_name = log.name};
   }
-  return targets;
+  return std::nullopt;
+}
+
+std::vector<FoundTarget> Discovery::targets() const {
+  std::vector<FoundTarget> found;
+  found.reserve(watched_.size() + log_targets_.size());
+  for (const auto& [pid, watched] : watched_) {
+    const ContainerIdentity& container = watched.process->container;
+    const TargetIdentity identity{
+        .id = watched.id,
+        .name = watched.name,
+        .pid = pid,
+        .labels = {.pod_uid = container.pod_uid, .container_id = container.container_id}};
+    found.push_back({identity, watched.process, watched.logs, watched.selection.settings});
+  }
+  for (const auto& [slot, log] : log_targets_)
+    found.push_back({log.identity, nullptr, slot, common_settings_});
+  return found;
 }
 
 }  // namespace jvmpulse

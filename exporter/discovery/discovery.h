@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <set>
 #include <vector>
 
-#include "collectors/sources/gclog/locate/log_assigner.h"
+#include "collectors/identity/target_identity.h"
+#include "exporter/discovery/given_log_search.h"
 #include "exporter/discovery/process_scanner.h"
 #include "exporter/discovery/selection.h"
 #include "exporter/discovery/target_names.h"
@@ -14,9 +16,9 @@ namespace jvmpulse {
 
 // Something to watch: a process, or a GC log that no visible process writes.
 struct FoundTarget {
-  std::string name;
+  TargetIdentity identity;
   std::shared_ptr<const Process> process;  // null for a log
-  std::shared_ptr<LogSlot> logs;           // one for the target's whole life, so it tells targets apart
+  std::shared_ptr<LogSlot> logs;
   std::shared_ptr<const Settings> settings;
 };
 
@@ -28,7 +30,9 @@ struct Survey {
 // Finds the targets as they come and go, and names them.
 class Discovery {
  public:
-  explicit Discovery(std::shared_ptr<const Host> host) : host_(host), scanner_(std::move(host)) {}
+  // It waits `patience` for the logs of --gc-log, and then goes on without news of them.
+  Discovery(std::shared_ptr<const Host> host, Nanos patience)
+      : host_(host), scanner_(std::move(host)), given_logs_(patience) {}
 
   // Once a tick. `ended` are the processes that the caller has found to be gone.
   Survey survey(const std::shared_ptr<const Config>& config,
@@ -38,11 +42,17 @@ class Discovery {
   struct Watched {
     const std::string& wanted_name() const { return selection.name.empty() ? own_name : selection.name; }
 
+    std::uint64_t id = 0;
     std::shared_ptr<const Process> process;
     std::shared_ptr<LogSlot> logs;
     Selection selection;
     std::string own_name;
     std::string name;  // empty until it has claimed one
+  };
+
+  struct LogTarget {
+    TargetIdentity identity;
+    std::string wanted_name;
   };
 
   void reselect();
@@ -52,16 +62,18 @@ class Discovery {
   void release_name(Watched& watched);
   template <typename Predicate>
   void drop_if(Predicate is_over);
-  std::vector<FoundTarget> assign_logs();
+  std::optional<Problem> assign_logs();
+  std::vector<FoundTarget> targets() const;
 
   std::shared_ptr<const Host> host_;
   std::shared_ptr<const Config> config_;
   std::shared_ptr<const Settings> common_settings_;
   ProcessScanner scanner_;
   TargetNames names_;
-  LogAssigner log_assigner_;
+  GivenLogSearch given_logs_;
   std::map<int, Watched> watched_;
-  std::map<std::shared_ptr<LogSlot>, std::pair<std::string, std::string>> log_names_;  // given and wanted
+  std::map<std::shared_ptr<LogSlot>, LogTarget> log_targets_;
+  std::uint64_t last_id_ = 0;
   bool is_full_ = false;  // a process was passed over for want of a place
 };
 

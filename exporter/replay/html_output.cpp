@@ -37,9 +37,10 @@ class HtmlOutput final : public ReplayOutput {
  public:
   explicit HtmlOutput(std::ostream& out) : out_(out) {}
 
-  void tick(const std::string& /*name*/, const GcLogBatch& batch, const Report& report) override {
+  void tick(const std::string& /*name*/, const GcLogBatch& batch, const Figures& figures) override {
     for (const GcPause& pause : batch.pauses) log_.digest.add(pause);
-    for (const ReportedPause& pause : report.pauses) log_.history.add(log_.axis.place(pause), pause);
+    for (const ReportedPause& pause : figures.gc_forecasts.pauses)
+      log_.history.add(log_.axis.place(pause), pause);
   }
 
   void end_log(TargetSnapshot target, const GcLogInfo& /*info*/) override {

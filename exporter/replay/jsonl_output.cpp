@@ -13,9 +13,9 @@ class JsonlOutput final : public ReplayOutput {
  public:
   explicit JsonlOutput(std::ostream& out) : out_(out) {}
 
-  void tick(const std::string& name, const GcLogBatch& /*batch*/, const Report& report) override {
+  void tick(const std::string& name, const GcLogBatch& /*batch*/, const Figures& figures) override {
     const std::string target = nlohmann::json(name).dump();
-    for (const ReportedPause& pause : report.pauses) {
+    for (const ReportedPause& pause : figures.gc_forecasts.pauses) {
       line_.clear();
       append(R"({{"kind":"{}","seconds":{:.12g})", name_of(pause.kind), pause.duration.count());
       append_number("expected", pause.forecast.expected);

@@ -16,7 +16,7 @@ class ReplayOutput {
   virtual ~ReplayOutput() = default;
 
   // The next stretch of the log `name`, and what the collectors made of it.
-  virtual void tick(const std::string& /*name*/, const GcLogBatch& /*batch*/, const Report& /*report*/) {}
+  virtual void tick(const std::string& /*name*/, const GcLogBatch& /*batch*/, const Figures& /*figures*/) {}
   // The log has ended. `target` holds its last tick, which `tick` has also seen.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): a format may keep it
   virtual void end_log(TargetSnapshot /*target*/, const GcLogInfo& /*info*/) {}

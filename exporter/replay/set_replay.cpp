@@ -19,21 +19,12 @@ constexpr std::uint64_t kBytesPerTick = std::uint64_t{4} << 20;
 // Of other text, such as the application's output, before the first line of a GC log.
 constexpr std::uint64_t kMaxForeignBytes = std::uint64_t{64} << 20;
 
-std::vector<Plugin> log_plugins() {
-  std::vector<Plugin> plugins = all_plugins();
-  std::erase_if(plugins, [](const Plugin& plugin) {
-    const bool needs_only_log = plugin.sources.empty() || plugin.sources == std::vector{Source::kGcLog};
-    return plugin.scope != Scope::kTarget || !needs_only_log;
-  });
-  return plugins;
-}
-
 }  // namespace
 
 SetReplay::SetReplay(const LogSet& set, const Settings& settings, ReplayOutput& output, Progress& progress,
                      std::ostream& errors)
     : set_(set), settings_(settings), output_(output), progress_(progress), errors_(errors) {
-  collectors_.select(log_plugins());
+  collectors_.select(plan_plugins(all_plugins(), [](const Plugin& plugin) { return plugin.replays; }));
 }
 
 bool SetReplay::run() {
@@ -50,7 +41,7 @@ bool SetReplay::run() {
     return false;
   }
   progress_.clear();
-  output_.end_log({.name = set_.name, .collected = tick()}, reader_.info());
+  output_.end_log({.identity = {.name = set_.name}, .collected = tick()}, reader_.info());
   if (records_read_ > 0 || records_unreadable_ == 0) return read_all;
   complain(name_of_input(set_.files.front().path) +
            ": every pause in it is cut off or unreadable; if its lines are wrapped in JSON, unwrap them, as "
@@ -104,7 +95,7 @@ Collected SetReplay::tick() {
   records_read_ += facts.gc_log->pauses.size() + facts.gc_log->scavenges.size();
   records_unreadable_ += facts.gc_log->losses.unreadable_records;
   Collected collected = collectors_.collect(facts, settings_);
-  output_.tick(set_.name, *facts.gc_log, collected.report);
+  output_.tick(set_.name, *facts.gc_log, collected.figures);
   return collected;
 }
 

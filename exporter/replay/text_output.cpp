@@ -4,12 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "collectors/core/forecasts.h"
-#include "collectors/findings/finding_metrics.h"
-#include "collectors/gc/copy_scan/copy_scan_metrics.h"
-#include "collectors/gc/g1/g1_metrics.h"
-#include "collectors/gc/gc_forecast_collector.h"
-#include "collectors/gc/gc_pause_metrics.h"
 #include "collectors/gc/gc_pause_totals.h"
 #include "collectors/sources/io/text.h"
 #include "exporter/replay/pause_digest.h"
@@ -50,12 +44,18 @@ std::string moment_text(const GcPause& pause, const GcLogInfo& info) {
 class Summary {
  public:
   Summary(const TargetSnapshot& target, const GcLogInfo& info, const PauseDigest& digest, std::ostream& out)
-      : target_(target), report_(target.collected.report), info_(info), digest_(digest), out_(out) {}
+      : target_(target),
+        figures_(target.collected.figures),
+        pauses_(figures_.pauses.value_or(PauseFigures{})),
+        losses_(figures_.gc_log ? figures_.gc_log->losses : GcLogLosses{}),
+        info_(info),
+        digest_(digest),
+        out_(out) {}
 
   void write() {
     write_heading();
     if (digest_.all().count() == 0) {
-      const bool lost_some = report_.value(kGcLogLosses, {"unreadable_record"}) > 0;
+      const bool lost_some = losses_.unreadable_records > 0;
       out_ << (lost_some ? "No readable pauses.\n" : "No pauses.\n");
     } else {
       write_totals();
@@ -68,10 +68,10 @@ class Summary {
 
  private:
   void write_heading() {
-    out_ << target_.name << ": " << info_.vm;
+    out_ << target_.identity.name << ": " << info_.vm;
     if (!info_.version.empty()) out_ << ' ' << printable(info_.version);
     if (!info_.collector.empty()) out_ << ", " << printable(info_.collector);
-    if (const auto limit = report_.value(kGcHeapLimit)) out_ << ", heap up to " << size_text(*limit);
+    if (const auto limit = figures_.heap.max) out_ << ", heap up to " << size_text(*limit);
     if (digest_.restarts() > 0) out_ << ", " << counted(digest_.restarts(), "restart");
     out_ << '\n';
   }
@@ -84,13 +84,12 @@ class Summary {
     if (is_timed)
       out_ << fmt::format(" of {}: throughput {:.2f}%", time_text(elapsed), 100 * (1 - paused / elapsed));
     out_ << '\n';
-    const auto allocated = report_.value(kGcAllocated);
+    const auto allocated = pauses_.allocated;
     if (!allocated) return;
     out_ << "Allocated " << size_text(*allocated);
     if (is_timed) out_ << " (" << size_text(*allocated / elapsed) << "/s)";
-    if (const auto promoted = report_.value(kGcPromoted)) out_ << ", promoted " << size_text(*promoted);
-    if (const auto after = report_.value(kGcHeapAfter))
-      out_ << "; " << size_text(*after) << " in use at the end";
+    if (const auto promoted = pauses_.promoted) out_ << ", promoted " << size_text(*promoted);
+    if (const auto after = pauses_.heap_after) out_ << "; " << size_text(*after) << " in use at the end";
     out_ << '\n';
   }
 
@@ -119,69 +118,68 @@ class Summary {
 
   void write_forecasts() {
     constexpr std::string_view kRow = "{:<13}{:>11}{:>11}  {}\n";
-    const auto write_row = [&](std::string_view kind) {
-      const std::string series = fmt::format("gc_pause_{}", kind);
-      const double scored = report_.value(kForecastScored, {series}).value_or(0);
-      const double held = scored - report_.value(kForecastExceeded, {series}).value_or(0);
+    const auto write_row = [&](std::string_view kind, const ScoredForecast& next) {
+      const auto scored = static_cast<double>(next.score.scored);
+      const double held = scored - static_cast<double>(next.score.exceeded);
       out_ << fmt::format(
-          kRow, kind, time_text(report_.value(kGcPauseForecast, {kind, "expected"})),
-          time_text(report_.value(kGcPauseForecast, {kind, "upper"})),
+          kRow, kind, time_text(next.forecast.expected), time_text(next.forecast.upper),
           scored > 0 ? fmt::format("{:.1f}% of {:.0f}", 100 * held / scored, scored) : "too few pauses");
     };
     out_ << '\n' << fmt::format(kRow, "Next pause", "expected", "upper", "coverage of upper");
-    for (const auto& [kind, spread] : digest_.by_kind()) write_row(name_of(kind));
-    if (digest_.by_kind().size() > 1) write_row("any");
+    for (const auto& [kind, spread] : digest_.by_kind())
+      write_row(name_of(kind), figures_.gc_forecasts.next(kind));
+    if (digest_.by_kind().size() > 1) write_row("any", figures_.gc_forecasts.next_of_any);
   }
 
   void write_notes() {
-    std::string notes = model_note("young") + model_note("mixed") + heap_notes() + tgc_note();
-    const auto note_count = [&](std::optional<double> count, std::string_view noun, std::string_view fate) {
-      if (count > 0)
-        notes += fmt::format("{} {}.\n", counted(static_cast<std::uint64_t>(*count), noun), fate);
+    std::string notes;
+    for (const G1PredictedPause& pause : figures_.g1_predictions) notes += model_note(pause);
+    notes += heap_notes() + tgc_note();
+    const auto note_count = [&](std::uint64_t count, std::string_view noun, std::string_view fate) {
+      if (count > 0) notes += fmt::format("{} {}.\n", counted(count, noun), fate);
     };
-    note_count(report_.value(kGcEvacuationFailures), "evacuation", "failed");
-    note_count(report_.value(kGcLogLosses, {"unreadable_record"}), "record", "cut off or unreadable");
-    note_count(report_.value(kGcLogLosses, {"overlong_line"}), "line", "too long to read");
-    note_count(report_.value(kGcLogLosses, {"dropped_message"}), "message",
-               "dropped by the JVM's async logging");
+    note_count(pauses_.evacuation_failures, "evacuation", "failed");
+    note_count(losses_.unreadable_records, "record", "cut off or unreadable");
+    note_count(losses_.overlong_lines, "line", "too long to read");
+    note_count(losses_.dropped_messages, "message", "dropped by the JVM's async logging");
     if (info_.hides_pauses) notes += "ZGC logs its pauses only with -Xlog:gc* or -Xlog:gc,gc+phases.\n";
     if (!notes.empty()) out_ << '\n' << notes;
   }
 
   std::string heap_notes() const {
     std::string notes;
-    if (const auto next = report_.value(kNextCollection))
+    if (const auto next = figures_.heap_outlook.next_collection_seconds)
       notes += fmt::format("Next collection in {}.\n", time_text(next));
-    if (const auto growth = report_.value(kHeapGrowth)) {
+    if (const auto growth = figures_.heap_outlook.growth) {
       notes += fmt::format("The live heap grows by {} an hour, and is full in {} at that rate.\n",
-                           size_text(*growth * 3600), time_text(report_.value(kHeapExhaustion)));
+                           size_text(growth->bytes_per_second * 3600), time_text(growth->seconds_until_full));
     }
     return notes;
   }
 
   std::string tgc_note() const {
-    const auto ratio = report_.value(kCopyScanRatio, {"openj9_tgc"});
-    const auto factor = report_.value(kCopyScanFactor, {"openj9_tgc"});
+    if (!figures_.copy_scan || figures_.copy_scan->source != "openj9_tgc") return "";
+    const auto ratio = figures_.copy_scan->newest.ratio;
+    const auto factor = figures_.copy_scan->newest.factor;
     if (!ratio || !factor) return "";
     return fmt::format("Last scavenge: copy/scan ratio {:.2f}, scaling factor {:.2f}.\n", *ratio, *factor);
   }
 
-  std::string model_note(std::string_view kind) const {
-    const auto total = report_.value(kG1PredictedPause, {kind});
-    if (!(total > 0)) return "";
-    std::vector<const Sample*> parts = report_.samples_of(kG1PredictedPausePart);
-    std::erase_if(parts,
-                  [&](const Sample* part) { return part->labels[0] != kind || part->value < *total / 20; });
-    std::sort(parts.begin(), parts.end(),
-              [](const Sample* a, const Sample* b) { return a->value > b->value; });
-    std::string note = fmt::format("G1 model, next {} pause: {}", kind, time_text(total));
-    for (const Sample* part : parts)
-      note += fmt::format(", {} {:.0f}%", part->labels[1], 100 * part->value / *total);
+  static std::string model_note(G1PredictedPause pause) {
+    if (pause.seconds <= 0) return "";
+    std::erase_if(pause.parts, [&](const G1PausePart& part) { return part.seconds < pause.seconds / 20; });
+    std::sort(pause.parts.begin(), pause.parts.end(),
+              [](const G1PausePart& a, const G1PausePart& b) { return a.seconds > b.seconds; });
+    std::string note = fmt::format("G1 model, next {} pause: {}", pause.kind, time_text(pause.seconds));
+    for (const G1PausePart& part : pause.parts)
+      note += fmt::format(", {} {:.0f}%", part.name, 100 * part.seconds / pause.seconds);
     return note + '\n';
   }
 
   const TargetSnapshot& target_;
-  const Report& report_;
+  const Figures& figures_;
+  const PauseFigures pauses_;
+  const GcLogLosses losses_;
   const GcLogInfo& info_;
   const PauseDigest& digest_;
   std::ostream& out_;
@@ -191,7 +189,7 @@ class TextOutput final : public ReplayOutput {
  public:
   explicit TextOutput(std::ostream& out) : out_(out) {}
 
-  void tick(const std::string& /*name*/, const GcLogBatch& batch, const Report& /*report*/) override {
+  void tick(const std::string& /*name*/, const GcLogBatch& batch, const Figures& /*figures*/) override {
     for (const GcPause& pause : batch.pauses) digest_.add(pause);
   }
 

@@ -25,19 +25,22 @@ std::string describe_wanted(const Config& config) {
 void ChangeLog::note(const Snapshot& snapshot, const Config& config) {
   auto former = std::exchange(targets_, {});
   for (const TargetSnapshot& target : snapshot.targets) {
-    const auto known = former.find(target.name);
-    if (known != former.end() && known->second.pid == target.pid) targets_.insert(former.extract(known));
+    const auto known = former.find(target.identity.name);
+    if (known != former.end() && known->second.pid == target.identity.pid)
+      targets_.insert(former.extract(known));
   }
   for (const auto& [name, known] : former) log_info(fmt::format("{}: no longer watched", name));
 
   note_problems("machine", snapshot.machine, snapshot.taken_at, machine_);
   for (const TargetSnapshot& target : snapshot.targets) {
-    const auto [known, is_new] = targets_.try_emplace(target.name, Known{.pid = target.pid});
+    const auto [known, is_new] =
+        targets_.try_emplace(target.identity.name, Known{.pid = target.identity.pid});
     if (is_new) {
-      log_info(target.name +
-               (target.pid ? fmt::format(": watching pid {}", *target.pid) : ": watching a GC log"));
+      log_info(target.identity.name + (target.identity.pid
+                                           ? fmt::format(": watching pid {}", *target.identity.pid)
+                                           : ": watching a GC log"));
     }
-    note_problems(target.name, target.collected, snapshot.taken_at, known->second.told);
+    note_problems(target.identity.name, target.collected, snapshot.taken_at, known->second.told);
   }
   if (!std::exchange(said_waiting_, targets_.empty()) && targets_.empty()) {
     log_info(fmt::format("waiting for {} in {}; a sidecar sees one only with shareProcessNamespace",

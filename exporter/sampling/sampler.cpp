@@ -16,72 +16,67 @@ std::shared_ptr<const Host> open_host(const Config& config, MonotonicClock clock
 }
 
 // In our own /proc, whatever --path.procfs says.
-Result<Process> open_ourselves() {
+std::shared_ptr<const Process> open_ourselves() {
   const auto host = Host::open("/proc", "/sys");
-  return host ? Process::open(*host, ::getpid()) : host.problem();
+  auto process = host ? Process::open(*host, ::getpid()) : host.problem();
+  return process ? std::make_shared<const Process>(std::move(*process)) : nullptr;
 }
 
 }  // namespace
 
 Sampler::Sampler(const Config& config, MonotonicClock clock, Nanos patience)
     : host_(open_host(config, std::move(clock))),
-      discovery_(host_),
-      machine_(host_),
+      discovery_(host_, patience / 2),
+      ourselves_{.host = host_, .process = open_ourselves(), .cpu_clock = std::make_shared<CpuClock>()},
       machine_collectors_(host_->now),
       watchdog_(patience) {
-  if (auto ourselves = open_ourselves())
-    ourselves_.emplace(std::make_shared<const Process>(std::move(*ourselves)));
   configure(config);
 }
 
 void Sampler::configure(const Config& config) {
   config_ = std::make_shared<const Config>(config);
-  machine_collectors_.select(config.plugins(Scope::kMachine));
-  target_plugins_ = config.plugins(Scope::kTarget);
-  plugins_changed_ = true;
+  plan_ = config.plan();
+  machine_collectors_.select(plan_, Scope::kMachine);
+  plan_changed_ = true;
 }
 
 std::shared_ptr<const Snapshot> Sampler::tick() {
   read_sources();
-  const Facts common{.now = host_->now(),
-                     .wall_time = std::chrono::system_clock::now().time_since_epoch(),
-                     .machine = machine_.take()};
+  Facts common{.now = host_->now(), .wall_time = std::chrono::system_clock::now().time_since_epoch()};
   auto snapshot = std::make_shared<Snapshot>(
       Snapshot{.taken_at = common.now, .wall_time = common.wall_time, .machine = collect_machine(common)});
+  common.process = {};
 
   for (auto entry = targets_.begin(); entry != targets_.end();) {
     Target& target = entry->second;
-    const FoundTarget& found = target.found;
-    Facts facts = common;
-    facts.subject = found.process.get();
-    target.sources.take_into(facts);
-    if (facts.process.failed_with(Reason::kProcessGone)) {
-      ended_.push_back(found.process);
+    if (auto collected = collect_target(target, common, snapshot->machine)) {
+      snapshot->targets.push_back({target.found.identity, std::move(*collected)});
+      ++entry;
+    } else {
+      ended_.push_back(target.found.process);
       entry = targets_.erase(entry);
-      continue;
     }
-    const auto cost_of = [&](Source source) { return target.sources.cost_of(source); };
-    snapshot->targets.push_back({.name = found.name,
-                                 .pid = found.process ? std::optional(found.process->pid) : std::nullopt,
-                                 .collected = target.collectors.collect(facts, *found.settings, cost_of)});
-    ++entry;
   }
   std::sort(snapshot->targets.begin(), snapshot->targets.end(),
-            [](const TargetSnapshot& left, const TargetSnapshot& right) { return left.name < right.name; });
+            [](const TargetSnapshot& left, const TargetSnapshot& right) {
+              return left.identity.name < right.identity.name;
+            });
   return snapshot;
 }
 
 // Discovery shares the batch of the known targets, because each hand-over to the watchdog costs a wake-up.
 void Sampler::read_sources() {
   std::vector<Job> jobs;
-  machine_.schedule(jobs);
-  for (auto& [life, target] : targets_) {
+  const auto is_needed = [&](const Source& source) {
+    return source.subject == Subject::kMachine || machine_collectors_.needs(source.fact);
+  };
+  machine_sources_.schedule(ourselves_, config_->settings, is_needed, jobs);
+  for (auto& [id, target] : targets_) {
     // Only here, so that a collector and its source always start afresh together.
-    if (plugins_changed_) target.collectors.select(target_plugins_);
-    target.sources.schedule(target.found, target.collectors, jobs);
+    if (plan_changed_) target.collectors.select(plan_);
+    schedule_reads(target, jobs);
   }
-  plugins_changed_ = false;
-  if (ourselves_) ourselves_->schedule(jobs);
+  plan_changed_ = false;
   const auto survey = [config = config_, ended = ended_](Discovery& discovery) {
     return discovery.survey(config, ended);
   };
@@ -93,18 +88,30 @@ void Sampler::read_sources() {
   if (surveyed) adopt(std::move(surveyed->targets));
 }
 
+void Sampler::schedule_reads(Target& target, std::vector<Job>& jobs) const {
+  const auto is_needed = [&](const Source& source) {
+    if (source.subject == Subject::kMachine) return false;
+    // The process's own source also tells when it has ended.
+    return source.fact == &Facts::process || target.collectors.needs(source.fact);
+  };
+  const FoundTarget& found = target.found;
+  target.sources.schedule(
+      {.host = host_, .process = found.process, .logs = found.logs, .cpu_clock = target.cpu_clock},
+      *found.settings, is_needed, jobs);
+}
+
 void Sampler::adopt(std::vector<FoundTarget> found) {
   auto former = std::exchange(targets_, {});
   std::vector<Job> first_reads;
   for (FoundTarget& target : found) {
-    const std::shared_ptr<LogSlot> life = target.logs;
-    if (targets_.insert(former.extract(life)).inserted) {
-      targets_.at(life).found = std::move(target);
+    const std::uint64_t id = target.identity.id;
+    if (targets_.insert(former.extract(id)).inserted) {
+      targets_.at(id).found = std::move(target);
       continue;
     }
-    Target& added = targets_.emplace(life, start_target(std::move(target), former)).first->second;
-    added.collectors.select(target_plugins_);
-    added.sources.schedule(added.found, added.collectors, first_reads);
+    Target& added = targets_.emplace(id, start_target(std::move(target), former)).first->second;
+    added.collectors.select(plan_);
+    schedule_reads(added, first_reads);
   }
   watchdog_.run(std::move(first_reads));
 }
@@ -119,17 +126,29 @@ Sampler::Target Sampler::start_target(FoundTarget found, Targets& former) const 
   if (before == former.end()) return {.found = std::move(found), .collectors = CollectorSet(host_->now)};
   Target target = std::move(former.extract(before).mapped());
   target.found = std::move(found);
-  target.sources.forget_program();
-  for (const Source source : {Source::kJvmStats, Source::kGcLog}) target.collectors.drop_readers_of(source);
+  target.sources.forget_program(target.collectors);
   return target;
 }
 
-Collected Sampler::collect_machine(Facts facts) {
-  if (ourselves_) facts.process = ourselves_->take();
-  const auto cost_of = [&](Source source) { return source == Source::kMachine ? machine_.cost() : Nanos{}; };
+Collected Sampler::collect_machine(Facts& facts) {
+  auto sources = machine_sources_.take_into(facts);
+  const auto cost_of = [&](FactId fact) { return machine_sources_.cost_of(fact); };
   Collected collected = machine_collectors_.collect(facts, config_->settings, cost_of);
+  collected.sources = std::move(sources);
   collected.add_outcome("discovery", discovery_problem_ ? *discovery_problem_ : State::ok(),
                         discovery_.cost());
+  return collected;
+}
+
+std::optional<Collected> Sampler::collect_target(Target& target, Facts facts, const Collected& machine) {
+  facts.target = target.found.identity;
+  facts.subject = target.found.process.get();
+  auto sources = target.sources.take_into(facts);
+  if (facts.process.failed_with(Reason::kProcessGone)) return std::nullopt;
+  const auto cost_of = [&](FactId fact) { return target.sources.cost_of(fact); };
+  Collected collected =
+      target.collectors.collect(facts, *target.found.settings, cost_of, machine.figures.machine);
+  collected.sources = std::move(sources);
   return collected;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 
-#include "collectors/sources/proc/machine_source.h"
 #include "exporter/config/config.h"
-#include "exporter/sampling/target_sources.h"
+#include "exporter/discovery/discovery.h"
+#include "exporter/sampling/source_set.h"
 #include "exporter/snapshot.h"
+#include "exporter/watchdog/guarded_read.h"
 
 namespace jvmpulse {
 
@@ -26,25 +28,30 @@ class Sampler {
  private:
   struct Target {
     FoundTarget found;
-    TargetSources sources;
+    std::shared_ptr<CpuClock> cpu_clock = std::make_shared<CpuClock>();
+    SourceSet sources;
     CollectorSet collectors;
   };
-  using Targets = std::map<std::shared_ptr<LogSlot>, Target>;
+  using Targets = std::map<std::uint64_t, Target>;  // by their identity's id
 
   void read_sources();
+  void schedule_reads(Target& target, std::vector<Job>& jobs) const;
   void adopt(std::vector<FoundTarget> found);
   Target start_target(FoundTarget found, Targets& former) const;
-  Collected collect_machine(Facts facts);
+  Collected collect_machine(Facts& facts);
+  // Empty once its process has ended.
+  static std::optional<Collected> collect_target(Target& target, Facts facts, const Collected& machine);
 
   std::shared_ptr<const Host> host_;
   std::shared_ptr<const Config> config_;
-  std::vector<Plugin> target_plugins_;
-  bool plugins_changed_ = false;
+  std::vector<PlannedPlugin> plan_;
+  bool plan_changed_ = false;
+
   GuardedRead<Discovery, Survey> discovery_;
   std::optional<Problem> discovery_problem_;
   std::vector<std::shared_ptr<const Process>> ended_;  // for discovery to be told of
-  GuardedRead<MachineSource, MachineReading> machine_;
-  std::optional<GuardedRead<ProcessSource, ProcessReading>> ourselves_;
+  SourceTarget ourselves_;
+  SourceSet machine_sources_;
   CollectorSet machine_collectors_;
   Targets targets_;
   Watchdog watchdog_;

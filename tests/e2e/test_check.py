@@ -105,7 +105,7 @@ def test_another_uid_or_gid(check, start_jvm):
 
     def check_as(uid, gid):
         text = check(f"--target.pid={jvm.pid}", prefix=as_user(uid, gid))
-        assert re.search(r"ok +process CPU.*threads", text)
+        assert re.search(r"ok +threads, process CPU", text)
         return problems(text)
 
     for uid, gid, reason in [(1, NOBODY, "other_uid"), (NOBODY, 1, "other_gid")]:

@@ -58,10 +58,10 @@ void FakeMachine::spawn(int pid, int tid, const std::string& name) {
 }
 
 void FakeMachine::run(int pid, int tid, Time cpu, Time runqueue) {
-  Life& life = processes_.at(pid);
-  life.threads.at(tid).run += cpu;
-  life.threads.at(tid).runqueue += runqueue;
-  life.cpu += cpu;
+  FakeProcess& process = processes_.at(pid);
+  process.threads.at(tid).run += cpu;
+  process.threads.at(tid).runqueue += runqueue;
+  process.cpu += cpu;
   busy_ += cpu;
   write_thread(pid, tid);
 }
@@ -93,9 +93,9 @@ void FakeMachine::write_thread(int pid, int tid) const {
 }
 
 void FakeMachine::write_process(int pid) const {
-  const Life& life = processes_.at(pid);
+  const FakeProcess& process = processes_.at(pid);
   tree.write(fmt::format("proc/{}/stat", pid),
-             stat_line(pid, life.threads.at(pid), life.cpu, life.threads.size()));
+             stat_line(pid, process.threads.at(pid), process.cpu, process.threads.size()));
 }
 
 }  // namespace jvmpulse

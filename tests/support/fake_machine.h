@@ -47,7 +47,7 @@ class FakeMachine {
   bool has_schedstat = true;
 
  private:
-  struct Life {
+  struct FakeProcess {
     std::map<int, Thread> threads;
     Time cpu{};
   };
@@ -57,7 +57,7 @@ class FakeMachine {
 
   Time now_ = std::chrono::seconds(1000);
   Time busy_{};
-  std::map<int, Life> processes_;
+  std::map<int, FakeProcess> processes_;
 };
 
 }  // namespace jvmpulse

@@ -9,6 +9,8 @@
 
 #include "collectors/core/collector.h"
 #include "collectors/sources/gclog/gc_log_reader.h"
+#include "tests/support/lone_collector.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 
@@ -18,7 +20,7 @@ inline std::string pause_line(int id, double end_uptime, std::string_view title,
 }
 
 // Runs one collector over a log that grows from tick to tick.
-template <typename Kind>
+template <Plugin (*kPlugin)()>
 class LogCollectorTest : public testing::Test {
  protected:
   static constexpr double kAbsent = -1;
@@ -31,18 +33,18 @@ class LogCollectorTest : public testing::Test {
     batch.caught_up = caught_up;
     facts_.now += std::chrono::seconds(1);
     facts_.gc_log = std::move(batch);
-    report_ = {};
-    return collector_.collect(facts_, settings_, report_).reason;
+    return collector_.collect(facts_, settings_, figures_, report_).reason;
   }
 
   double value(const Metric& metric, LabelValues labels = {}) const {
-    return report_.value(metric, labels).value_or(kAbsent);
+    return value_in(report_, metric, labels).value_or(kAbsent);
   }
 
   GcLogReader reader_;
-  Kind collector_;
+  LoneCollector collector_{kPlugin().name};
   Facts facts_;
   Settings settings_;
+  Figures figures_;
   Report report_;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 class CopyScanCollector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override {
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.gc_log) return facts.gc_log.problem();
     const GcLogBatch& log = *facts.gc_log;
     for (const GcPause& pause : log.pauses) take_pause(pause, log.info, settings.forecast);
@@ -20,6 +20,8 @@ class CopyScanCollector final : public Collector {
     bool has_figures = false;
     for (const CopyScanSeries* series : {&tgc_, &verbose_, &g1_}) {
       series->report(report, settings.forecast);
+      if (!figures.copy_scan && !series->newest().empty())
+        figures.copy_scan = {series->source(), series->newest()};
       has_figures = has_figures || series->has_figures();
     }
     return has_figures ? State::ok() : why_no_figures(log.info);
@@ -66,10 +68,12 @@ class CopyScanCollector final : public Collector {
 Plugin copy_scan_plugin() {
   return {.name = "copy_scan",
           .summary = "Whether the workers of a copying collection are busy or starving.",
-          .sources = {Source::kGcLog},
+          .sources = {&Facts::gc_log},
+          .gives = {&Figures::copy_scan},
           .metrics = {&kCopyScanRatio, &kCopyScanRunning, &kCopyScanWorkers, &kCopyScanFactor,
                       &kCopyScanLowestFactor, &kCopyScanRatioForecast, &kCopyScanFactorForecast},
-          .make = make_collector<CopyScanCollector>};
+          .make = make_collector<CopyScanCollector>,
+          .replays = true};
 }
 
 }  // namespace jvmpulse

@@ -20,6 +20,8 @@ class CopyScanSeries {
   /// Feeds the newest collection to the forecasts, once. Call it when no revision of it can follow.
   void learn(const ForecastTuning& tuning);
 
+  std::string_view source() const { return source_; }
+  const CopyScanSummary& newest() const { return newest_; }
   /// Whether any collection so far had a figure.
   bool has_figures() const { return has_figures_; }
   void report(Report& report, const ForecastTuning& tuning) const;

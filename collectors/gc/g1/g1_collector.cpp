@@ -32,21 +32,25 @@ constexpr auto kPhaseSeries = std::to_array<PhaseSeries>({
 Plugin g1_model_plugin() {
   return {.name = "g1_model",
           .summary = "G1's phase times and its pause model, from the GC log.",
-          .sources = {Source::kGcLog},
+          .sources = {&Facts::gc_log},
+          .needs = {&Figures::pause_stream},
+          .gives = {&Figures::g1_predictions},
           .metrics = {&kG1Phase, &kG1WorkerPhase, &kG1PauseGoal, &kG1JvmPredictedPause,
                       &kG1JvmPredictedBufferedCards, &kG1PredictedPause, &kG1PredictedPausePart,
                       &kG1PredictedEdenFill, &kG1PredictedRefineRate, &kG1PredictedDirtyRate,
                       &kG1PredictedPendingCards, &kG1PredictedRemsetCards, &kG1PredictedScanRatio,
                       &kG1PredictedMergeCost, &kG1PredictedScanCost, &kG1PredictedCopyCost,
                       &kG1PredictedCopiedBytes, &kG1PredictedRegionCost, &kG1PredictedFixedCost},
-          .make = make_collector<G1Collector>};
+          .make = make_collector<G1Collector>,
+          .replays = true};
 }
 
-State G1Collector::collect(const Facts& facts, const Settings& settings, Report& report) {
+State G1Collector::collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) {
   if (!facts.gc_log) return facts.gc_log.problem();
   const GcLogBatch& batch = *facts.gc_log;
-  for (const GcPause& pause : batch.pauses) {
-    const GcStep step = timeline_.step(pause);
+  for (const StreamedPause& streamed : figures.pause_stream->pauses) {
+    const GcPause& pause = streamed.pause;
+    const GcStep& step = streamed.step;
     if (step.starts_anew)
       model_.emplace(batch.info.max_workers.value_or(pause.workers.value_or(1)), step.jvm_start);
     model_->learn(pause, step);
@@ -58,7 +62,7 @@ State G1Collector::collect(const Facts& facts, const Settings& settings, Report&
   if (!model_) return State::warming_up();
 
   report_logged_figures(report);
-  model_->report(settings.forecast.sigma, report);
+  figures.g1_predictions = model_->report(settings.forecast.sigma, report);
   if (detailed_) return State::ok();
   const bool can_judge = evacuations_ >= kEvacuationsToJudgeDetail;
   return can_judge ? State(Problem{Reason::kTooLittleLogDetail, "the log lacks gc+phases=debug"})

@@ -7,7 +7,6 @@
 #include "collectors/core/collector.h"
 #include "collectors/gc/g1/g1_log_model.h"
 #include "collectors/gc/g1/g1_metrics.h"
-#include "collectors/gc/gc_timeline.h"
 
 namespace jvmpulse {
 
@@ -15,7 +14,7 @@ namespace jvmpulse {
 // log. A log with too little detail gives the series that it has inputs for, and a state that says so.
 class G1Collector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& settings, Report& report) override;
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override;
 
  private:
   static constexpr std::size_t kPhaseCount = 10;
@@ -23,7 +22,6 @@ class G1Collector final : public Collector {
   void note_logged_figures(const GcPause& pause);
   void report_logged_figures(Report& report) const;
 
-  GcTimeline timeline_;
   std::optional<G1LogModel> model_;
   std::array<std::optional<double>, kPhaseCount> phase_seconds_;
   std::optional<double> young_prediction_;

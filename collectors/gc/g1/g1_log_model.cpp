@@ -63,7 +63,7 @@ void G1LogModel::learn_evacuation(const GcPause& pause, const PauseSpan& span) {
   if (input.old_regions) old_regions_.add(*input.old_regions);
 }
 
-void G1LogModel::report(double sigma, Report& report) {
+std::vector<G1PredictedPause> G1LogModel::report(double sigma, Report& report) {
   predictor_ = Predictor(sigma);
   model_.analytics().set_sigma(sigma);
   constexpr Phase kAny = Phase::kYoung;
@@ -78,11 +78,13 @@ void G1LogModel::report(double sigma, Report& report) {
   report.add(kG1PredictedFixedCost, learnt(G1Series::kFixedCost, kAny, kFromMs));
   report.add(kG1PredictedPause, learnt(G1Series::kRemark, kAny, kFromMs), {"remark"});
   report.add(kG1PredictedPause, learnt(G1Series::kCleanup, kAny, kFromMs), {"cleanup"});
+  std::vector<G1PredictedPause> predictions;
   for (const Phase phase : {Phase::kYoung, Phase::kMixed}) {
     if (phase == Phase::kMixed && !had_mixed_) continue;
     report_series(phase, report);
-    report_pause(phase, report);
+    if (auto pause = report_pause(phase, report)) predictions.push_back(std::move(*pause));
   }
+  return predictions;
 }
 
 void G1LogModel::report_series(Phase phase, Report& report) const {
@@ -100,9 +102,9 @@ void G1LogModel::report_series(Phase phase, Report& report) const {
   report.add(kG1PredictedCopiedBytes, predict(copied_bytes_, phase), {kind});
 }
 
-void G1LogModel::report_pause(Phase phase, Report& report) const {
+std::optional<G1PredictedPause> G1LogModel::report_pause(Phase phase, Report& report) const {
   // Without the parallel work, the fixed cost would pass for what drives the pause.
-  if (!predict(copy_ms_, phase)) return;
+  if (!predict(copy_ms_, phase)) return std::nullopt;
   const auto known = [&](G1Series series) { return model_.analytics().is_learnt(series, phase); };
   // The logged cards and bytes of a mixed pause already include those of its old regions.
   G1CollectionSet set{.phase = phase,
@@ -114,9 +116,10 @@ void G1LogModel::report_pause(Phase phase, Report& report) const {
   const G1PausePrediction pause = model_.predict_pause(set);
   const bool cards_known = !updates_remembered_sets_ && known(G1Series::kCardBacklog);
 
+  G1PredictedPause predicted{.kind = kind_label(phase)};
   double total_ms = 0;
   const auto add_part = [&](std::string_view part, std::optional<double> ms) {
-    if (ms) report.add(kG1PredictedPausePart, *ms * kFromMs, {kind_label(phase), part});
+    if (ms) predicted.parts.push_back({part, *ms * kFromMs});
     total_ms += ms.value_or(0);
   };
   add_part("card_merge",
@@ -125,7 +128,11 @@ void G1LogModel::report_pause(Phase phase, Report& report) const {
   add_part("object_copy", known(G1Series::kCopyCost) ? pause.copy_ms : predict(copy_ms_, phase));
   if (known(G1Series::kYoungRegionCost)) add_part("regions", pause.regions_ms);
   if (known(G1Series::kFixedCost)) add_part("fixed", pause.fixed_ms);
-  report.add(kG1PredictedPause, total_ms * kFromMs, {kind_label(phase)});
+  predicted.seconds = total_ms * kFromMs;
+  for (const G1PausePart& part : predicted.parts)
+    report.add(kG1PredictedPausePart, part.seconds, {predicted.kind, part.name});
+  report.add(kG1PredictedPause, predicted.seconds, {predicted.kind});
+  return predicted;
 }
 
 std::optional<double> G1LogModel::learnt(G1Series series, Phase phase, double scale) const {

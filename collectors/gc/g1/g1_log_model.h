@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "collectors/core/report.h"
+#include "collectors/gc/g1/g1_figures.h"
 #include "collectors/gc/gc_timeline.h"
 #include "collectors/sources/gclog/gc_pause.h"
 #include "predictors/g1_pause_model.h"
@@ -18,12 +20,12 @@ class G1LogModel {
   G1LogModel(int gc_threads, std::optional<double> jvm_start);
 
   void learn(const GcPause& pause, const GcStep& step);
-  void report(double sigma, Report& report);
+  std::vector<G1PredictedPause> report(double sigma, Report& report);
 
  private:
   void learn_evacuation(const GcPause& pause, const PauseSpan& span);
   void report_series(Phase phase, Report& report) const;
-  void report_pause(Phase phase, Report& report) const;
+  std::optional<G1PredictedPause> report_pause(Phase phase, Report& report) const;
   std::optional<double> learnt(G1Series series, Phase phase, double scale = 1) const;
   std::optional<double> predict(const PhasedSequence& sequence, Phase phase) const;
 

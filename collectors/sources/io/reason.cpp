@@ -7,6 +7,12 @@
 namespace jvmpulse {
 namespace {
 
+constexpr std::string_view kAddDetailedLog =
+    "Start it with -Xlog:gc*,gc+ergo+cset=trace,gc+plab=debug,gc+phases=debug:file=/tmp/gc-%p.log:"
+    "time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 or later, with -Xloggc:/tmp/gc-%p.log "
+    "-XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintAdaptiveSizePolicy on JDK 8, or with "
+    "-Xverbosegclog:/tmp/verbosegc.%pid.%seq.log,5,1000 on OpenJ9.";
+
 // A flag in a remedy has no punctuation stuck to it: pasted along, that would stop the JVM.
 constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kNone, "none", Health::kOk, "All is well.", ""},
@@ -64,19 +70,15 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kPerfDataDeleted, "hsperfdata_deleted", Health::kUnavailable,
      "The JVM's hsperfdata file was deleted before jvmpulse opened it.",
      "Keep cleaners of /tmp away from /tmp/hsperfdata_*, and restart the JVM."},
-    {Reason::kNoGcLog, "no_gc_log", Health::kUnavailable, "The JVM writes no GC log.",
-     "Start it with -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 or later, "
-     "with -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps on JDK 8, or with "
-     "-Xverbosegclog:verbosegc.%seq.log,5,1000 on OpenJ9."},
+    {Reason::kNoGcLog, "no_gc_log", Health::kUnavailable,
+     "The JVM writes no GC log. HotSpot's pauses then come from its counters; a log adds their detail.",
+     kAddDetailedLog},
     {Reason::kGcLogOnStdout, "gc_log_on_stdout", Health::kUnavailable,
-     "The GC log goes to standard output or error, which jvmpulse never reads. The totals of hsperfdata "
-     "stand in.",
-     "Add a file beside it: -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 "
-     "or later, "
-     "-Xloggc:gc.log on JDK 8, or -Xverbosegclog:verbosegc.%seq.log,5,1000 on OpenJ9."},
+     "The GC log goes to standard output or error, and jvmpulse cannot find a file in which that ends up.",
+     "On a node, mount its /var/log and set --path.logs. Otherwise redirect the output to a file."},
     {Reason::kGcLogIsPipe, "gc_log_is_pipe", Health::kUnavailable,
      "The GC log goes to a pipe or device. Reading it would take the text from its rightful reader.",
-     "Add -Xlog:gc*:file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m to log to a file as well."},
+     kAddDetailedLog},
     {Reason::kGcLogNotWritten, "gc_log_not_written", Health::kUnavailable,
      "The JVM's options name a GC log that it has not written.",
      "Create the log's folder and let the JVM write there. Give --gc-log=PATH if the log lies elsewhere."},
@@ -86,7 +88,7 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kGcLogNotFound, "gc_log_not_found", Health::kUnavailable, "No file matches --gc-log.",
      "Give the path as jvmpulse sees it. In a pod, mount the log's volume in both containers."},
     {Reason::kGcLogUnreadable, "gc_log_unreadable", Health::kUnavailable,
-     "jvmpulse may not read the file that --gc-log gives.",
+     "jvmpulse may not read the file that holds the GC log.",
      "Run jvmpulse with the JVM's uid (securityContext.runAsUser), or set securityContext.fsGroup."},
     {Reason::kGcLogEmpty, "gc_log_empty", Health::kWarmingUp, "The GC log is still empty.", ""},
     {Reason::kNotAGcLog, "not_a_gc_log", Health::kUnavailable,
@@ -107,14 +109,28 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kOtherCollector, "other_collector", Health::kUnavailable,
      "The JVM's garbage collector has no such figures.", ""},
     {Reason::kTooLittleLogDetail, "too_little_log_detail", Health::kUnavailable,
-     "The GC log lacks the lines that this needs.",
-     "Start the JVM with -Xlog:gc*,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug,gc+phases=debug:"
-     "file=gc.log:time,uptime,level,tags:filecount=5,filesize=20m (on JDK 11, without the part for "
-     "gc+refine+stats), or with "
-     "-XX:+PrintGCDetails -XX:+PrintAdaptiveSizePolicy on JDK 8."},
+     "The GC log lacks the lines that this needs.", kAddDetailedLog},
     {Reason::kNoStallTimes, "no_stall_times", Health::kUnavailable,
      "This OpenJ9 release does not log how long its GC workers stall.",
      "Add -Xtgc:parallel,file=tgc.log to the JVM's options."},
+    {Reason::kMemoryNotRead, "memory_not_read", Health::kUnavailable,
+     "This takes reading the JVM's memory, which is off.", "Start jvmpulse with --read-memory"},
+    {Reason::kTraceRefused, "trace_refused", Health::kUnavailable,
+     "The kernel denies jvmpulse the right to trace the JVM, which reading its memory takes.",
+     "Add the capability SYS_PTRACE, and DAC_READ_SEARCH too if the JVM runs under another uid."},
+    {Reason::kYamaForbids, "yama_forbids", Health::kUnavailable,
+     "The kernel's Yama module keeps jvmpulse from reading the JVM's memory.",
+     "Add the capability SYS_PTRACE, or set the sysctl kernel.yama.ptrace_scope to 0."},
+    {Reason::kUnknownVmLayout, "unknown_vm_layout", Health::kUnavailable,
+     "The JVM does not describe its memory in a way that jvmpulse knows. Only 64-bit HotSpot does.", ""},
+    {Reason::kObjectsMoving, "objects_moving", Health::kWarmingUp,
+     "The garbage collector may have moved the objects that hold these figures, so they cannot be trusted "
+     "just now.",
+     ""},
+    {Reason::kCountersLackPauses, "counters_lack_pauses", Health::kUnavailable,
+     "This collector's counters do not tell its pauses, and the JVM writes no GC log that can be read. Its "
+     "safepoint time is an upper bound.",
+     kAddDetailedLog},
 });
 
 }  // namespace

@@ -46,6 +46,12 @@ enum class Reason {
   kOtherCollector,
   kTooLittleLogDetail,
   kNoStallTimes,
+  kMemoryNotRead,
+  kTraceRefused,
+  kYamaForbids,
+  kUnknownVmLayout,
+  kObjectsMoving,
+  kCountersLackPauses,
 };
 
 // How a collector is doing. Unavailable is a matter of set-up; failed is a source that should work and does

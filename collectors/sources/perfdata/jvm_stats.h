@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "collectors/sources/gclog/gc_pause.h"
 
 namespace jvmpulse {
 
@@ -28,6 +31,14 @@ struct CollectionTotals {
   double seconds = 0;
 };
 
+// Pauses as the counters tell them: one, or a group whose total alone is known.
+struct CountedPause {
+  GcPause pause;  // of a group: the total duration, and an end that is not before its last one's
+  std::uint64_t count = 1;
+  Seconds start_uptime{};   // of a group: not after its first one's
+  bool is_history = false;  // it ended before the counters were first read
+};
+
 // What a HotSpot JVM publishes of itself in hsperfdata. What it does not publish is absent.
 struct JvmStats {
   std::string version;  // such as "21.0.10"
@@ -41,10 +52,16 @@ struct JvmStats {
   std::optional<MemoryUse> metaspace;
   std::optional<MemoryUse> class_space;  // a part of the metaspace
   std::vector<CollectionTotals> collections;
+  // Those that have ended since the previous reading, oldest first. Empty where the counters cannot tell.
+  std::optional<std::vector<CountedPause>> pauses;
+  std::optional<Seconds> in_pause_for;  // at least; while a collector's pause has begun and not ended
+  std::string current_cause;            // of the collection that is under way, if any; untrusted text
+  std::optional<Seconds> started_at;    // since the Unix epoch
 
   std::optional<double> safepoints;
   std::optional<double> safepoint_seconds;
   std::optional<double> safepoint_sync_seconds;
+  std::optional<double> application_seconds;  // between safepoints, up to the start of the newest
   std::optional<double> threads;
   std::optional<double> daemon_threads;
   std::optional<double> peak_threads;

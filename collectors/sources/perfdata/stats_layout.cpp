@@ -20,6 +20,7 @@ constexpr auto kNamedScalars = std::to_array<NamedScalar>({
     {"sun.rt.safepoints", &JvmStats::safepoints},
     {"sun.rt.safepointTime", &JvmStats::safepoint_seconds, true},
     {"sun.rt.safepointSyncTime", &JvmStats::safepoint_sync_seconds, true},
+    {"sun.rt.applicationTime", &JvmStats::application_seconds, true},
     {"java.threads.live", &JvmStats::threads},
     {"java.threads.daemon", &JvmStats::daemon_threads},
     {"java.threads.livePeak", &JvmStats::peak_threads},

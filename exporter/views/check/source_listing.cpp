@@ -9,24 +9,6 @@ namespace {
 
 constexpr std::string_view kUnderSubject = "               ";
 
-std::string_view title_of(Source source) {
-  switch (source) {
-    case Source::kMachine:
-      return "machine CPU";
-    case Source::kProcess:
-      return "process CPU";
-    case Source::kLimits:
-      return "CPU limits";
-    case Source::kThreads:
-      return "threads";
-    case Source::kJvmStats:
-      return "hsperfdata";
-    case Source::kGcLog:
-      break;
-  }
-  return "GC log";
-}
-
 // All that share one state. The detail is that of the first.
 struct ListingEntry {
   std::vector<std::string_view> subjects;
@@ -43,11 +25,8 @@ std::vector<ListingEntry> entries_of(const Collected& collected) {
     });
     return found != entries.end() ? *found : entries.emplace_back(ListingEntry{{}, state, of_collectors});
   };
-  for (const auto& [source, state] : collected.sources) {
-    // The machine is not the target's own, and worth a word only when it fails.
-    if (source == Source::kMachine && state.reason == Reason::kNone) continue;
-    entry_for(state, false).subjects.push_back(title_of(source));
-  }
+  for (const SourceOutcome& source : collected.sources)
+    entry_for(source.state, false).subjects.push_back(source.title);
   for (const auto& [collector, state] : collected.outcomes) {
     if (state.remedy().empty()) continue;
     ListingEntry& entry = entry_for(state, true);

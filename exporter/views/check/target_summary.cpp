@@ -4,12 +4,6 @@
 
 #include <algorithm>
 
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/gc/gc_pause_metrics.h"
-#include "collectors/identity/target_info_collector.h"
-#include "collectors/jvm/jvm_stats_collector.h"
-#include "collectors/threads/threads_collector.h"
 #include "exporter/views/check/source_listing.h"
 
 namespace jvmpulse {
@@ -19,60 +13,54 @@ constexpr std::size_t kPoolsListed = 5;
 constexpr double kLeastCoresListed = 0.005;
 
 std::string heading_of(const TargetSnapshot& target) {
-  std::vector<std::string> facts{target.pid ? fmt::format("pid {}", *target.pid) : "a GC log only"};
-  for (const Sample* info : target.collected.report.samples_of(kTargetInfo)) {
-    const auto& [pid, vm, version, gc] = info->labels;
-    facts.insert(facts.end(), {version.empty() ? vm : fmt::format("{} {}", vm, version), gc});
-  }
+  std::vector<std::string> facts{target.identity.pid ? fmt::format("pid {}", *target.identity.pid)
+                                                     : "a GC log only"};
+  const JvmDescription& jvm = target.collected.figures.jvm;
+  facts.insert(facts.end(),
+               {jvm.version.empty() ? jvm.vm : fmt::format("{} {}", jvm.vm, jvm.version), jvm.gc});
   std::erase(facts, "");
-  return fmt::format("{} ({})", target.name, fmt::join(facts, ", "));
+  return fmt::format("{} ({})", target.identity.name, fmt::join(facts, ", "));
 }
 
-std::string cpu_figures(const Report& report) {
-  const auto used = report.value(kProcessCpuUsage);
-  const auto entitled = report.value(kEntitlement);
-  const auto binding = report.samples_of(kEntitlementBinding);
-  if (!used) return "";
-  if (!entitled || binding.empty()) return fmt::format("{:.2f} cores", *used);
-  return fmt::format("{:.2f} of {:.4g} cores ({})", *used, *entitled, binding.front()->labels.front());
+std::string cpu_figures(const Figures& figures) {
+  if (!figures.cpu) return "";
+  if (!figures.entitlement) return fmt::format("{:.2f} cores", figures.cpu->usage_cores);
+  return fmt::format("{:.2f} of {:.4g} cores ({})", figures.cpu->usage_cores, figures.entitlement->cores,
+                     figures.entitlement->limit);
 }
 
-std::string heap_figures(const Report& report) {
+std::string heap_figures(const Figures& figures) {
   constexpr double kBytesPerMiB = 1024 * 1024;
-  const auto now = report.value(kHeapUsed);
-  const auto used = now ? now : report.value(kGcHeapAfter);
-  const auto most = report.value(now ? kHeapMax : kGcHeapLimit);
+  const HeapFigures& heap = figures.heap;
+  const auto used = heap.used || !figures.pauses ? heap.used : figures.pauses->heap_after;
   if (!used) return "";
   return fmt::format("{:.0f}{} MiB{}", *used / kBytesPerMiB,
-                     most ? fmt::format(" of {:.0f}", *most / kBytesPerMiB) : "",
-                     now ? "" : " after the last collection");
+                     heap.max ? fmt::format(" of {:.0f}", *heap.max / kBytesPerMiB) : "",
+                     heap.used ? "" : " after the last collection");
 }
 
-std::string pause_figures(const Report& report) {
+std::string pause_figures(const Figures& figures) {
+  if (!figures.pauses) return "";
   std::vector<std::string> kinds;
-  for (const Sample* kind : report.samples_of(kGcPauseSeconds)) {
-    const Histogram& pauses = *kind->histogram;
-    if (pauses.count == 0) continue;
-    kinds.push_back(fmt::format("{} {} (mean {:.2f} ms)", pauses.count, kind->labels.front(),
-                                1000 * pauses.sum / static_cast<double>(pauses.count)));
+  for (const PausesOfKind& pauses : figures.pauses->kinds) {
+    kinds.push_back(fmt::format("{} {} (mean {:.2f} ms)", pauses.count, name_of(pauses.kind),
+                                1000 * pauses.seconds / static_cast<double>(pauses.count)));
   }
   return fmt::format("{}", fmt::join(kinds, ", "));
 }
 
-void write_figures(const Report& report, const TextWriter& out) {
+void write_figures(const Figures& figures, const TextWriter& out) {
   std::vector<std::pair<std::string_view, std::string>> rows{
-      {"CPU", cpu_figures(report)}, {"Heap", heap_figures(report)}, {"Pauses", pause_figures(report)}};
+      {"CPU", cpu_figures(figures)}, {"Heap", heap_figures(figures)}, {"Pauses", pause_figures(figures)}};
   std::erase_if(rows, [](const auto& row) { return row.second.empty(); });
   if (!rows.empty()) out.line();
-  for (const auto& [title, figures] : rows) out.line(fmt::format("  {:<13}", title), figures);
+  for (const auto& [title, text] : rows) out.line(fmt::format("  {:<13}", title), text);
 }
 
-void write_busiest_pools(const Report& report, const TextWriter& out) {
-  auto pools = report.samples_of(kThreadCpuUsage);
+void write_busiest_pools(const Figures& figures, const TextWriter& out) {
+  auto pools = figures.threads ? figures.threads->busiest_pools() : std::vector<const PoolFigures*>();
   if (pools.empty()) return;
-  std::erase_if(pools, [](const Sample* pool) { return pool->value < kLeastCoresListed; });
-  std::stable_sort(pools.begin(), pools.end(),
-                   [](const Sample* one, const Sample* other) { return one->value > other->value; });
+  std::erase_if(pools, [](const PoolFigures* pool) { return pool->cores < kLeastCoresListed; });
   pools.resize(std::min(pools.size(), kPoolsListed));
   out.line();
   if (pools.empty()) return out.line("  ", "Every pool is idle.");
@@ -81,18 +69,15 @@ void write_busiest_pools(const Report& report, const TextWriter& out) {
     out.line("  ", fmt::format("{:<20} {:<4} {:>6} {:>8} {:>15}", cells...));
   };
   write_row("Busiest pools", "role", "cores", "threads", "busiest thread");
-  for (const Sample* pool : pools) {
-    const std::string_view role = pool->labels[0];
-    const std::string_view name = pool->labels[1];
-    const auto threads = report.value(kThreads, {role, name});
-    const auto duty = report.value(kThreadDutyCycle, {role, name, "max"});
-    write_row(name, role, fmt::format("{:.2f}", pool->value), threads ? fmt::format("{:.0f}", *threads) : "-",
-              duty ? fmt::format("{:.0f}%", 100 * *duty) : "-");
+  for (const PoolFigures* pool : pools) {
+    write_row(pool->name, name_of(pool->role), fmt::format("{:.2f}", *pool->cores),
+              pool->threads ? std::to_string(*pool->threads) : "-",
+              pool->busiest_duty ? fmt::format("{:.0f}%", 100 * *pool->busiest_duty) : "-");
   }
 }
 
-void write_findings(const Report& report, const TextWriter& out) {
-  for (const Finding& finding : report.findings) {
+void write_findings(const Figures& figures, const TextWriter& out) {
+  for (const Finding& finding : figures.findings) {
     out.line();
     out.line("  Finding      ", fmt::format("{} ({})", finding.title, finding.name));
     out.line("               ", finding.evidence);
@@ -103,12 +88,12 @@ void write_findings(const Report& report, const TextWriter& out) {
 }  // namespace
 
 void summarize_target(const TargetSnapshot& target, const TextWriter& out) {
-  const Report& report = target.collected.report;
+  const Figures& figures = target.collected.figures;
   out.line(heading_of(target));
   list_sources(target.collected, out);
-  write_figures(report, out);
-  write_busiest_pools(report, out);
-  write_findings(report, out);
+  write_figures(figures, out);
+  write_busiest_pools(figures, out);
+  write_findings(figures, out);
 }
 
 }  // namespace jvmpulse

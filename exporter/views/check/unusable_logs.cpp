@@ -24,7 +24,7 @@ void list_unusable_logs(const std::vector<std::string>& patterns, const Snapshot
     const auto logs = GivenFiles(pattern).find();
     if (logs || is_listed_for_a_target(logs.problem(), snapshot)) continue;
     Collected collected;
-    collected.sources.push_back({Source::kGcLog, logs.problem()});
+    collected.sources.push_back({&Facts::gc_log, "GC log", logs.problem()});
     out.line();
     out.line("--gc-log=" + pattern + " (not used)");
     list_sources(collected, out);

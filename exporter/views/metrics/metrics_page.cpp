@@ -61,7 +61,8 @@ class SnapshotCollectable : public prometheus::Collectable {
     };
     gather(at_scrape_, "");
     gather(snapshot_.machine.report, "");
-    for (const TargetSnapshot& target : snapshot_.targets) gather(target.collected.report, target.name);
+    for (const TargetSnapshot& target : snapshot_.targets)
+      gather(target.collected.report, target.identity.name);
 
     std::vector<prometheus::MetricFamily> families;
     families.reserve(by_name.size());

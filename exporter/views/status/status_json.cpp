@@ -2,34 +2,17 @@
 
 #include <algorithm>
 
-#include "collectors/core/forecasts.h"
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/machine_cpu_collector.h"
-#include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/cpu/throttling.h"
-#include "collectors/findings/finding_metrics.h"
-#include "collectors/gc/gc_forecast_collector.h"
-#include "collectors/gc/gc_pause_metrics.h"
-#include "collectors/identity/target_info_collector.h"
-#include "collectors/jvm/jvm_stats_collector.h"
 #include "collectors/sources/io/text.h"
-#include "collectors/threads/threads_collector.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr std::size_t kPoolsInStatus = 10;
 
-StatusJson figure_of(const Report& report, const Metric& metric, LabelValues labels = {}) {
-  return json_figure(report.value(metric, labels));
-}
-
-// A label of the metric's first series.
-StatusJson label_of(const Report& report, const Metric& metric, std::string_view label) {
-  const auto samples = report.samples_of(metric);
-  if (samples.empty()) return nullptr;
-  const auto index = std::find(metric.labels.begin(), metric.labels.end(), label) - metric.labels.begin();
-  return json_text(samples.front()->labels.at(static_cast<std::size_t>(index)));
+// A member of figures that may be unknown as a whole.
+template <typename Holder, typename Member>
+StatusJson figure_of(const Holder& holder, Member member) {
+  return holder ? json_figure((*holder).*member) : StatusJson();
 }
 
 template <typename Items, typename Convert>
@@ -46,64 +29,58 @@ StatusJson finding_json(const Finding& finding) {
           {"remedy", finding.remedy}};
 }
 
-StatusJson cpu_json(const Report& report) {
-  return {{"usage_cores", figure_of(report, kProcessCpuUsage)},
-          {"peak_cores", figure_of(report, kProcessCpuPeak)},
-          {"entitlement_cores", figure_of(report, kEntitlement)},
-          {"entitlement_limit", label_of(report, kEntitlementBinding, "limit")},
-          {"utilization_ratio", figure_of(report, kProcessCpuUtilization)},
-          {"quota_cores", figure_of(report, kCpuLimit, {"quota"})},
-          {"throttled_ratio", figure_of(report, kCgroupThrottledShare)},
-          {"waiting_threads", figure_of(report, kThreadsWaitingForCpu)},
-          {"covering_limit_cores", figure_of(report, kCoveringLimit)},
-          {"covering_limit_bound", label_of(report, kCoveringLimit, "bound")}};
+StatusJson cpu_json(const Figures& figures) {
+  return {{"usage_cores", figure_of(figures.cpu, &CpuFigures::usage_cores)},
+          {"peak_cores", figure_of(figures.cpu, &CpuFigures::peak_cores)},
+          {"entitlement_cores", figure_of(figures.entitlement, &EntitlementFigures::cores)},
+          {"entitlement_limit", json_text(figures.entitlement ? figures.entitlement->limit : "")},
+          {"utilization_ratio", figure_of(figures.cpu, &CpuFigures::utilization_ratio)},
+          {"quota_cores", json_figure(figures.cpu_limits.quota)},
+          {"throttled_ratio", figure_of(figures.throttling, &ThrottlingFigures::ratio)},
+          {"waiting_threads", figure_of(figures.threads, &ThreadFigures::waiting_for_cpu)},
+          {"covering_limit_cores", figure_of(figures.cpu_demand, &CpuDemandFigures::cores)},
+          {"covering_limit_bound", json_text(figures.cpu_demand ? figures.cpu_demand->bound() : "")}};
 }
 
-StatusJson pauses_json(const Report& report) {
-  return {{"time_ratio", figure_of(report, kGcPauseTimeRatio, {"long"})},
-          {"longest_seconds", figure_of(report, kGcPauseMax)},
-          {"next_collection_seconds", figure_of(report, kNextCollection)}};
+StatusJson pauses_json(const Figures& figures) {
+  return {{"time_ratio", figure_of(figures.pauses, &PauseFigures::time_ratio)},
+          {"longest_seconds", figure_of(figures.pauses, &PauseFigures::longest_seconds)},
+          {"next_collection_seconds", json_figure(figures.heap_outlook.next_collection_seconds)}};
 }
 
-StatusJson heap_json(const Report& report) {
-  const auto max = report.value(kHeapMax);
-  return {{"used_bytes", figure_of(report, kHeapUsed)},
-          {"after_gc_bytes", figure_of(report, kGcHeapAfter)},
-          {"live_bytes", figure_of(report, kGcHeapLive)},
-          {"max_bytes", json_figure(max ? max : report.value(kGcHeapLimit))},
-          {"growth_bytes_per_second", figure_of(report, kHeapGrowth)},
-          {"exhaustion_seconds", figure_of(report, kHeapExhaustion)}};
+StatusJson heap_json(const Figures& figures) {
+  const auto& growth = figures.heap_outlook.growth;
+  return {{"used_bytes", json_figure(figures.heap.used)},
+          {"after_gc_bytes", figure_of(figures.pauses, &PauseFigures::heap_after)},
+          {"live_bytes", figure_of(figures.pauses, &PauseFigures::heap_live)},
+          {"max_bytes", json_figure(figures.heap.max)},
+          {"growth_bytes_per_second", figure_of(growth, &HeapGrowth::bytes_per_second)},
+          {"exhaustion_seconds", figure_of(growth, &HeapGrowth::seconds_until_full)}};
 }
 
-StatusJson pause_kinds_json(const Report& report) {
-  std::vector<const Sample*> kinds = report.samples_of(kGcPauseSeconds);
-  std::erase_if(kinds, [](const Sample* sample) { return sample->histogram->count == 0; });
-  return json_array_of(kinds, [&](const Sample* sample) -> StatusJson {
-    const std::string& kind = sample->labels[0];
-    const std::string series = "gc_pause_" + kind;
-    return {{"kind", kind},
-            {"count", sample->histogram->count},
-            {"total_seconds", json_figure(sample->histogram->sum)},
-            {"expected_seconds", figure_of(report, kGcPauseForecast, {kind, "expected"})},
-            {"upper_seconds", figure_of(report, kGcPauseForecast, {kind, "upper"})},
-            {"scored", figure_of(report, kForecastScored, {series})},
-            {"exceeded", figure_of(report, kForecastExceeded, {series})}};
+StatusJson pause_kinds_json(const Figures& figures) {
+  if (!figures.pauses) return StatusJson::array();
+  return json_array_of(figures.pauses->kinds, [&](const PausesOfKind& pauses) -> StatusJson {
+    const ScoredForecast& next = figures.gc_forecasts.next(pauses.kind);
+    return {{"kind", name_of(pauses.kind)},
+            {"count", pauses.count},
+            {"total_seconds", json_figure(pauses.seconds)},
+            {"expected_seconds", json_figure(next.forecast.expected)},
+            {"upper_seconds", json_figure(next.forecast.upper)},
+            {"scored", next.score.scored},
+            {"exceeded", next.score.exceeded}};
   });
 }
 
-StatusJson busiest_pools_json(const Report& report) {
-  std::vector<const Sample*> pools = report.samples_of(kThreadCpuUsage);
-  std::stable_sort(pools.begin(), pools.end(),
-                   [](const Sample* left, const Sample* right) { return left->value > right->value; });
+StatusJson busiest_pools_json(const ThreadFigures& threads) {
+  std::vector<const PoolFigures*> pools = threads.busiest_pools();
   pools.resize(std::min(pools.size(), kPoolsInStatus));
-  return json_array_of(pools, [&](const Sample* sample) -> StatusJson {
-    const std::string& role = sample->labels[0];
-    const std::string& name = sample->labels[1];
-    return {{"name", name},
-            {"role", role},
-            {"threads", figure_of(report, kThreads, {role, name})},
-            {"usage_cores", json_figure(sample->value)},
-            {"max_duty_ratio", figure_of(report, kThreadDutyCycle, {role, name, "max"})}};
+  return json_array_of(pools, [](const PoolFigures* pool) -> StatusJson {
+    return {{"name", pool->name},
+            {"role", name_of(pool->role)},
+            {"threads", json_figure(pool->threads)},
+            {"usage_cores", json_figure(pool->cores)},
+            {"max_duty_ratio", json_figure(pool->busiest_duty)}};
   });
 }
 
@@ -113,13 +90,6 @@ StatusJson busy_thread_json(const BusyThread& thread) {
           {"role", thread.role},
           {"pool", thread.pool},
           {"duty_ratio", json_figure(thread.duty)}};
-}
-
-StatusJson gc_log_path_json(const Collected& collected) {
-  for (const auto& [source, state] : collected.sources) {
-    if (source == Source::kGcLog && state.reason == Reason::kNone) return json_text(printable(state.detail));
-  }
-  return nullptr;
 }
 
 StatusJson outcome_json(const CollectorOutcome& outcome) {
@@ -135,32 +105,29 @@ StatusJson outcome_json(const CollectorOutcome& outcome) {
 }  // namespace
 
 StatusJson machine_json(const Collected& machine) {
-  return {{"cpus", figure_of(machine.report, kMachineCpus)},
-          {"utilization_ratio", figure_of(machine.report, kMachineCpuUtilization)},
-          {"steal_ratio", figure_of(machine.report, kMachineCpuSteal)},
+  return {{"cpus", figure_of(machine.figures.machine, &MachineFigures::cpus)},
+          {"utilization_ratio", figure_of(machine.figures.machine, &MachineFigures::utilization_ratio)},
+          {"steal_ratio", figure_of(machine.figures.machine, &MachineFigures::steal_ratio)},
           {"collectors", json_array_of(machine.outcomes, outcome_json)}};
 }
 
 StatusJson target_summary_json(const TargetSnapshot& target) {
-  const Report& report = target.collected.report;
-  return {{"name", target.name},
-          {"pid", json_figure(target.pid)},
-          {"vm", label_of(report, kTargetInfo, "vm")},
-          {"version", label_of(report, kTargetInfo, "version")},
-          {"gc", label_of(report, kTargetInfo, "gc")},
-          {"findings", json_array_of(report.findings, finding_json)},
-          {"cpu", cpu_json(report)},
-          {"pauses", pauses_json(report)},
-          {"heap", heap_json(report)}};
+  const Figures& figures = target.collected.figures;
+  return {{"name", target.identity.name},    {"pid", json_figure(target.identity.pid)},
+          {"vm", json_text(figures.jvm.vm)}, {"version", json_text(figures.jvm.version)},
+          {"gc", json_text(figures.jvm.gc)}, {"findings", json_array_of(figures.findings, finding_json)},
+          {"cpu", cpu_json(figures)},        {"pauses", pauses_json(figures)},
+          {"heap", heap_json(figures)}};
 }
 
 StatusJson target_json(const TargetSnapshot& target) {
-  const Report& report = target.collected.report;
+  const Figures& figures = target.collected.figures;
   StatusJson json = target_summary_json(target);
-  json["pause_kinds"] = pause_kinds_json(report);
-  json["pools"] = busiest_pools_json(report);
-  json["threads"] = json_array_of(report.busiest_threads, busy_thread_json);
-  json["gc_log"] = gc_log_path_json(target.collected);
+  json["pause_kinds"] = pause_kinds_json(figures);
+  json["pools"] = figures.threads ? busiest_pools_json(*figures.threads) : StatusJson::array();
+  json["threads"] =
+      figures.threads ? json_array_of(figures.threads->busiest, busy_thread_json) : StatusJson::array();
+  json["gc_log"] = json_text(figures.gc_log ? printable(figures.gc_log->path) : "");
   json["collectors"] = json_array_of(target.collected.outcomes, outcome_json);
   return json;
 }

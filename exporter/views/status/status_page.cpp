@@ -10,7 +10,7 @@ namespace jvmpulse {
 void StatusPage::record(std::shared_ptr<const Snapshot> snapshot, Nanos interval) {
   const std::scoped_lock lock(mutex_);
   for (const TargetSnapshot& target : snapshot->targets) {
-    histories_[target.name].record(*snapshot, target.collected.report);
+    histories_[target.identity.name].record(*snapshot, target.collected.figures);
   }
   if (histories_.size() > snapshot->targets.size()) forget_ended(snapshot->taken_at);
   newest_.swap(snapshot);
@@ -54,8 +54,9 @@ StatusJson StatusPage::status(const std::optional<std::string>& chosen) const {
 
   StatusJson targets = StatusJson::array();
   for (const TargetSnapshot& target : snapshot.targets) {
-    const bool in_full = !chosen || target.name == chosen;
-    targets.push_back(with_history(in_full ? target_json(target) : target_summary_json(target), target.name));
+    const bool in_full = !chosen || target.identity.name == chosen;
+    targets.push_back(
+        with_history(in_full ? target_json(target) : target_summary_json(target), target.identity.name));
   }
   StatusJson ended = StatusJson::array();
   for (const auto& [name, last_seen] : seen.ended) {

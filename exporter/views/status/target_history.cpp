@@ -3,47 +3,41 @@
 #include <algorithm>
 #include <cmath>
 
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/cpu/throttling.h"
-#include "collectors/jvm/jvm_stats_collector.h"
-#include "collectors/threads/threads_collector.h"
-
 namespace jvmpulse {
 
+namespace {
+
+using Gauge = std::optional<double>;
+
+template <Role kRole>
+Gauge cores_of_role(const Figures& figures) {
+  return figures.threads ? figures.threads->cores(kRole) : Gauge();
+}
+
+}  // namespace
+
 constexpr std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges{{
-    {"cpu_usage_cores", &kProcessCpuUsage},
-    {"cpu_entitlement_cores", &kEntitlement},
-    {"cpu_expected_cores", &kProcessCpuForecast, {"5s", "expected"}},
-    {"cpu_upper_cores", &kProcessCpuForecast, {"5s", "upper"}},
-    {"cpu_throttled_ratio", &kCgroupThrottledShare},
-    {"app_cores", &kThreadCpuUsage, {"app"}},
-    {"gc_cores", &kThreadCpuUsage, {"gc"}},
-    {"jit_cores", &kThreadCpuUsage, {"jit"}},
-    {"vm_cores", &kThreadCpuUsage, {"vm"}},
-    {"heap_used_bytes", &kHeapUsed},
-    {"heap_max_bytes", &kHeapMax},
+    {"cpu_usage_cores", [](const Figures& now) { return now.cpu ? now.cpu->usage_cores : Gauge(); }},
+    {"cpu_entitlement_cores",
+     [](const Figures& now) { return now.entitlement ? now.entitlement->cores : Gauge(); }},
+    {"cpu_expected_cores", [](const Figures& now) { return now.cpu ? now.cpu->next_5s.expected : Gauge(); }},
+    {"cpu_upper_cores", [](const Figures& now) { return now.cpu ? now.cpu->next_5s.upper : Gauge(); }},
+    {"cpu_throttled_ratio",
+     [](const Figures& now) { return now.throttling ? now.throttling->ratio : Gauge(); }},
+    {"app_cores", cores_of_role<Role::kApp>},
+    {"gc_cores", cores_of_role<Role::kGc>},
+    {"jit_cores", cores_of_role<Role::kJit>},
+    {"vm_cores", cores_of_role<Role::kVm>},
+    {"heap_used_bytes", [](const Figures& now) { return now.heap.used; }},
+    {"heap_max_bytes", [](const Figures& now) { return now.heap.max; }},
 }};
 
 namespace {
 
-bool is_part_of(const Sample& sample, const ChartedGauge& gauge) {
-  const auto matches = [](std::string_view wanted, std::string_view label) {
-    return wanted.empty() || wanted == label;
-  };
-  return sample.metric == gauge.metric &&
-         std::equal(gauge.labels.begin(), gauge.labels.end(), sample.labels.begin(), matches);
-}
-
-GaugeStep read_gauges(double at, const Report& report) {
+GaugeStep read_gauges(double at, const Figures& figures) {
   GaugeStep step{.at = at};
-  step.values.fill(NAN);
-  for (const Sample& sample : report.samples) {
-    for (std::size_t index = 0; index < kChartedGaugeCount; ++index) {
-      if (!is_part_of(sample, kChartedGauges[index])) continue;
-      float& sum = step.values[index];
-      sum = (std::isnan(sum) ? 0 : sum) + static_cast<float>(sample.value);
-    }
+  for (std::size_t index = 0; index < kChartedGaugeCount; ++index) {
+    step.values[index] = static_cast<float>(kChartedGauges[index].read(figures).value_or(NAN));
   }
   return step;
 }
@@ -63,15 +57,15 @@ std::optional<Seconds> age_of_pause(const ReportedPause& pause, const ReportedPa
 
 }  // namespace
 
-void TargetHistory::record(const Snapshot& snapshot, const Report& report) {
+void TargetHistory::record(const Snapshot& snapshot, const Figures& figures) {
   const double oldest = to_seconds(snapshot.taken_at - kHistoryLength);
   while (!gauges_.empty() && gauges_.front().at < oldest) gauges_.pop_front();
   pauses_.forget_before(oldest);
 
   // A step keeps its last sample, so that the charts end on the figures that stand above them.
   if (!gauges_.empty() && snapshot.taken_at / kHistoryStep == last_seen_ / kHistoryStep) gauges_.pop_back();
-  gauges_.push_back(read_gauges(to_seconds(snapshot.taken_at), report));
-  record_pauses(snapshot, report.pauses);
+  gauges_.push_back(read_gauges(to_seconds(snapshot.taken_at), figures));
+  record_pauses(snapshot, figures.gc_forecasts.pauses);
   last_seen_ = snapshot.taken_at;
 }
 

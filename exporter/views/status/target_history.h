@@ -13,11 +13,10 @@ namespace jvmpulse {
 inline constexpr Nanos kHistoryLength = std::chrono::minutes(10);
 inline constexpr Nanos kHistoryStep = std::chrono::seconds(2);
 
-// A gauge that the page draws: the sum of the metric's series whose labels begin with `labels`.
+// A gauge that the page draws.
 struct ChartedGauge {
   std::string_view key;  // in the JSON
-  const Metric* metric = nullptr;
-  std::array<std::string_view, 2> labels{};
+  std::optional<double> (*read)(const Figures&) = nullptr;
 };
 
 inline constexpr std::size_t kChartedGaugeCount = 11;
@@ -32,8 +31,8 @@ struct GaugeStep {
 // on the monotonic clock.
 class TargetHistory {
  public:
-  // `report` is the target's part of `snapshot`.
-  void record(const Snapshot& snapshot, const Report& report);
+  // `figures` are the target's part of `snapshot`.
+  void record(const Snapshot& snapshot, const Figures& figures);
 
   const std::deque<GaugeStep>& gauges() const { return gauges_; }
   const PauseHistory& pauses() const { return pauses_; }

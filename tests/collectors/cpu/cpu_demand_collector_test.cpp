@@ -2,9 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/throttling.h"
-#include "collectors/findings/finding_metrics.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -19,24 +17,26 @@ class CpuDemand : public testing::Test {
       reading_.cpu += std::chrono::round<Nanos>(interval_ * cores);
       throttled_periods_ += throttled ? 1 : 0;
       report_ = {};
-      report_.add(kEntitlement, entitlement_);
-      report_.add(kCgroupThrottledPeriods, throttled_periods_);
-      collector_->collect({.process = reading_}, {}, report_);
+      Figures figures{.throttling = ThrottlingFigures{.total_periods = throttled_periods_}};
+      if (entitlement_) figures.entitlement = EntitlementFigures{.cores = *entitlement_};
+      collector_->collect({.process = reading_}, {}, figures, report_);
     }
   }
 
-  std::optional<double> limit(std::string_view bound) const { return report_.value(kCoveringLimit, {bound}); }
+  std::optional<double> limit(std::string_view bound) const {
+    return value_in(report_, kCoveringLimit, {bound});
+  }
 
   std::unique_ptr<Collector> collector_ = cpu_demand_plugin().make();
   Nanos interval_ = std::chrono::seconds(1);
   std::optional<double> entitlement_ = 4;
   ProcessReading reading_;
-  double throttled_periods_ = 0;
+  std::int64_t throttled_periods_ = 0;
   Report report_;
 };
 
 TEST_F(CpuDemand, LeavesOutTheHighestHundredthOfTenMinutes) {
-  EXPECT_TRUE(report_.samples_of(kCoveringLimit).empty());
+  EXPECT_TRUE(samples_in(report_, kCoveringLimit).empty());
   run(594, 0.5);
   run(6, 3);
   EXPECT_EQ(limit("exact"), 0.5);

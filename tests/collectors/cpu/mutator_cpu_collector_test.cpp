@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/support/lone_collector.h"
+#include "tests/support/samples.h"
+
 namespace jvmpulse {
 namespace {
 
@@ -26,13 +29,13 @@ class MutatorCpuCollectorTest : public testing::Test {
     facts.process = process_;
     facts.gc_log = batch;
     report = {};
-    return collector_->collect(facts, {}, report);
+    return collector_.collect(facts, {}, report);
   }
 
   Report report;
 
  private:
-  std::unique_ptr<Collector> collector_ = mutator_cpu_plugin().make();
+  LoneCollector collector_{"mutator_cpu"};
   MachineReading machine_;
   ProcessReading process_;
 };
@@ -41,9 +44,9 @@ TEST_F(MutatorCpuCollectorTest, TakesThePausesOutOfTheTicks) {
   EXPECT_EQ(tick(Seconds(0.9)).reason, Reason::kAwaitingPauses);
   tick(std::nullopt);
   EXPECT_EQ(tick(Seconds(0.4)).reason, Reason::kNone);
-  EXPECT_NEAR(*report.value(kMutatorCpuCores), 0.5, 1e-6);
-  EXPECT_NEAR(*report.value(kMutatorProcessRatio), 0.125, 1e-6);
-  EXPECT_NEAR(*report.value(kMutatorMachineRatio), 0.375, 1e-6);
+  EXPECT_NEAR(*value_in(report, kMutatorCpuCores), 0.5, 1e-6);
+  EXPECT_NEAR(*value_in(report, kMutatorProcessRatio), 0.125, 1e-6);
+  EXPECT_NEAR(*value_in(report, kMutatorMachineRatio), 0.375, 1e-6);
 }
 
 TEST_F(MutatorCpuCollectorTest, IgnoresPausesThatAreReadLate) {
@@ -57,7 +60,7 @@ TEST_F(MutatorCpuCollectorTest, NeedsThePausesCpuTimeUnlessTheyAreNegligible) {
   EXPECT_EQ(tick(Seconds(0.1), false).reason, Reason::kGcLogLacksCpuTimes);
   EXPECT_TRUE(report.samples.empty());
   tick(Seconds(0.0001), false);
-  EXPECT_NEAR(*report.value(kMutatorCpuCores), 0.5, 1e-3);
+  EXPECT_NEAR(*value_in(report, kMutatorCpuCores), 0.5, 1e-3);
 }
 
 }  // namespace

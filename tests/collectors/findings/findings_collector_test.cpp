@@ -4,14 +4,8 @@
 
 #include <cmath>
 
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/cpu/throttling.h"
-#include "collectors/findings/finding_metrics.h"
-#include "collectors/gc/copy_scan/copy_scan_metrics.h"
-#include "collectors/gc/gc_pause_metrics.h"
-#include "collectors/jvm/jvm_stats_collector.h"
-#include "collectors/threads/threads_collector.h"
+#include "collectors/findings/pause_burden_step.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -27,16 +21,16 @@ class Findings : public testing::Test {
   std::vector<std::string_view> after(int seconds) {
     for (int second = 0; second < seconds; ++second) tick();
     std::vector<std::string_view> names;
-    for (const Finding& finding : report_.findings) {
+    for (const Finding& finding : figures_.findings) {
       names.push_back(finding.name);
-      EXPECT_EQ(report_.value(kFinding, {finding.name}), 1);
+      EXPECT_EQ(value_in(report_, kFinding, {finding.name}), 1);
     }
-    EXPECT_EQ(report_.samples_of(kFinding).size(), names.size());
+    EXPECT_EQ(samples_in(report_, kFinding).size(), names.size());
     return names;
   }
 
-  const std::string& evidence(std::size_t index = 0) const { return report_.findings.at(index).evidence; }
-  const std::string& remedy(std::size_t index = 0) const { return report_.findings.at(index).remedy; }
+  const std::string& evidence(std::size_t index = 0) const { return figures_.findings.at(index).evidence; }
+  const std::string& remedy(std::size_t index = 0) const { return figures_.findings.at(index).remedy; }
 
   double quota_ = 4;
   double throttled_share_ = 0;
@@ -51,6 +45,8 @@ class Findings : public testing::Test {
   int pauses_per_second_ = 1;
   double pause_seconds_ = 0.03;
   double pause_cpu_seconds_ = 0.1;
+  std::string vm_ = "hotspot";
+  std::string worker_pool_ = "GC Thread";
   double workers_ = 4;
   double running_ = 0.9;
   double live_mebibytes_ = 300;
@@ -61,51 +57,48 @@ class Findings : public testing::Test {
 
   void tick() {
     const double usage = app_cores_ + gc_cores_ + jit_cores_;
-    const auto over_a_second = [](double cores) { return Nanos(std::llround(cores * 1e9)); };
-    machine_.at += std::chrono::seconds(1);
-    machine_.cpu.busy += over_a_second(usage + neighbour_cores_);
-    machine_.cpu.steal += over_a_second(stolen_cores_);
+    const Facts facts{.now = now_ += std::chrono::seconds(1)};
+    figures_ = {.machine = MachineFigures{
+                    .cpus = 8, .usage_cores = usage + neighbour_cores_, .steal_ratio = stolen_cores_ / 8}};
+    describe_cpu(usage);
+    describe_gc();
     report_ = {};
-    report_cpu(usage);
-    report_gc();
-    collector_->collect({.now = machine_.at, .machine = machine_}, {}, report_);
+    burden_->collect(facts, {}, figures_, report_);
+    collector_->collect(facts, {}, figures_, report_);
   }
 
-  void report_cpu(double usage) {
-    report_.add(kProcessCpuUsage, usage);
-    report_.add(kEntitlement, quota_);
-    report_.add(kCpuLimit, 8, {"affinity"});
-    report_.add(kCpuLimit, quota_, {"quota"});
-    report_.add(kCgroupThrottledShare, throttled_share_);
-    report_.add(kCgroupThrottledSeconds, throttled_seconds_ += throttled_share_);
-    report_.add(kThreadCpuUsage, app_cores_, {"app", "orders"});
-    report_.add(kThreadCpuUsage, gc_cores_, {"gc", "GC Thread"});
-    report_.add(kThreadCpuUsage, jit_cores_, {"jit", "C2 CompilerThre"});
-    report_.add(kThreadDutyCycle, std::min(1.0, jit_cores_), {"jit", "C2 CompilerThre", "max"});
-    report_.add(kThreadDutyCycle, busiest_duty_, {"app", "orders", "max"});
-    report_.add(kThreadsWaitingForCpu, waiting_);
+  void describe_cpu(double usage) {
+    figures_.cpu = {.usage_cores = usage};
+    figures_.entitlement = EntitlementFigures{.cores = quota_};
+    figures_.cpu_limits = {.usable_cpus = 8, .quota = quota_};
+    figures_.throttling = {.ratio = throttled_share_,
+                           .total_seconds = throttled_seconds_ += throttled_share_};
+    figures_.threads = {.pools = {{Role::kApp, "orders", 8, app_cores_, busiest_duty_},
+                                  {Role::kGc, worker_pool_, static_cast<int>(workers_), gc_cores_},
+                                  {Role::kJit, "C2 CompilerThre", 1, jit_cores_, std::min(1.0, jit_cores_)}},
+                        .waiting_for_cpu = waiting_};
   }
 
-  void report_gc() {
-    for (int pause = 0; pause < pauses_per_second_; ++pause) pauses_.observe(pause_seconds_);
-    report_.add(kGcCollectionSeconds, pauses_.sum, {"young"});
-    report_.add(kThreads, workers_, {"gc", "GC Thread"});
-    report_.add(kHeapMax, 1024 * kMebibyte);
+  void describe_gc() {
+    pauses_.count += static_cast<std::uint64_t>(pauses_per_second_);
+    pauses_.seconds += pauses_per_second_ * pause_seconds_;
+    figures_.pauses = pauses_;
+    figures_.jvm.vm = vm_;
+    figures_.heap.max = 1024 * kMebibyte;
     if (!has_log_) return;
-    report_.add(kGcPauseSeconds, pauses_, {"young"});
-    report_.add(kGcPauseCpu, pause_cpu_total_ += pauses_per_second_ * pause_cpu_seconds_, {"user"});
-    report_.add(kGcHeapLive, live_mebibytes_ * kMebibyte);
-    report_.add(kCopyScanWorkers, workers_, {"g1"});
-    report_.add(kCopyScanRunning, running_, {"g1"});
-    report_.add(kHeapExhaustion, exhaustion_seconds_);
-    if (exhaustion_seconds_) report_.add(kHeapGrowth, kMebibyte / 60);
+    figures_.pauses->cpu_seconds = pause_cpu_total_ += pauses_per_second_ * pause_cpu_seconds_;
+    figures_.pauses->heap_live = live_mebibytes_ * kMebibyte;
+    figures_.copy_scan = {.source = "g1", .newest = {.workers = workers_, .running = running_}};
+    if (exhaustion_seconds_) figures_.heap_outlook.growth = {kMebibyte / 60, *exhaustion_seconds_};
   }
 
+  std::unique_ptr<Collector> burden_ = pause_burden_step().make();
   std::unique_ptr<Collector> collector_ = findings_plugin().make();
-  MachineReading machine_{.cpu = {.online_cpus = 8}};
-  Histogram pauses_{{}};
+  Nanos now_{};
+  PauseFigures pauses_;
   double pause_cpu_total_ = 0;
   double throttled_seconds_ = 0;
+  Figures figures_;
   Report report_;
 };
 
@@ -113,12 +106,24 @@ TEST_F(Findings, AHealthyJvmHasNone) {
   for (int second = 0; second < 60; ++second) EXPECT_THAT(after(1), IsEmpty());
 }
 
+TEST_F(Findings, OpenJ9sWorkersExceedTheCoresToo) {
+  vm_ = "openj9";
+  worker_pool_ = "GC Worker";
+  workers_ = 7;
+  has_log_ = false;
+  EXPECT_THAT(after(5), ElementsAre("gc_workers_exceed_cores"));
+  EXPECT_EQ(evidence(), "8 GC workers share 4.00 cores.");
+  EXPECT_THAT(remedy(), HasSubstr("-Xgcthreads4"));
+}
+
 TEST_F(Findings, UnknownInputsGiveNone) {
   const auto collector = findings_plugin().make();
   for (int second = 0; second < 10; ++second) {
+    Figures figures;
     Report report;
-    EXPECT_EQ(collector->collect({.now = std::chrono::seconds(second)}, {}, report).reason, Reason::kNone);
-    EXPECT_THAT(report.findings, IsEmpty());
+    EXPECT_EQ(collector->collect({.now = std::chrono::seconds(second)}, {}, figures, report).reason,
+              Reason::kNone);
+    EXPECT_THAT(figures.findings, IsEmpty());
   }
 }
 

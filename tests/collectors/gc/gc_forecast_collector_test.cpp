@@ -7,7 +7,7 @@
 namespace jvmpulse {
 namespace {
 
-class GcForecastPlugin : public LogCollectorTest<GcForecastCollector> {
+class GcForecastPlugin : public LogCollectorTest<gc_forecasts_plugin> {
  protected:
   // A pause that ends one second after the last, with 20 MB allocated in between.
   std::string next(std::string_view kind, double milliseconds) {
@@ -29,11 +29,11 @@ TEST_F(GcForecastPlugin, KeepsKindsApartAndAllTogether) {
 
 TEST_F(GcForecastPlugin, EachPauseIsReportedWithTheForecastMadeBeforeIt) {
   tick(next("Young", 10));
-  ASSERT_EQ(report_.pauses.size(), 1U);
-  EXPECT_EQ(report_.pauses[0].forecast.expected, std::nullopt);
+  ASSERT_EQ(figures_.gc_forecasts.pauses.size(), 1U);
+  EXPECT_EQ(figures_.gc_forecasts.pauses[0].forecast.expected, std::nullopt);
   tick(next("Young", 500));
-  ASSERT_EQ(report_.pauses.size(), 1U);
-  EXPECT_EQ(report_.pauses[0].forecast.expected, 0.010);
+  ASSERT_EQ(figures_.gc_forecasts.pauses.size(), 1U);
+  EXPECT_EQ(figures_.gc_forecasts.pauses[0].forecast.expected, 0.010);
 }
 
 TEST_F(GcForecastPlugin, TheBoundAppearsAfterTwentyPausesAndIsScoredFromThen) {
@@ -57,10 +57,10 @@ TEST_F(GcForecastPlugin, TheBacklogWarmsTheForecastsWithoutShowingThem) {
   EXPECT_EQ(tick(next("Young", 10), false), Reason::kFirstSample);
   EXPECT_TRUE(report_.samples.empty());
   tick(next("Young", 10));
-  EXPECT_TRUE(report_.pauses.at(0).from_backlog);
+  EXPECT_TRUE(figures_.gc_forecasts.pauses.at(0).from_backlog);
   EXPECT_DOUBLE_EQ(value(kGcPauseForecast, {"young", "expected"}), 0.010);
   tick(next("Young", 10));
-  EXPECT_FALSE(report_.pauses.at(0).from_backlog);
+  EXPECT_FALSE(figures_.gc_forecasts.pauses.at(0).from_backlog);
 }
 
 }  // namespace

@@ -2,16 +2,17 @@
 
 #include "tests/support/gc_log_text.h"
 #include "tests/support/log_collector_fixture.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
 
-class GcPausePlugin : public LogCollectorTest<GcPauseCollector> {
+class GcPausePlugin : public LogCollectorTest<gc_pauses_plugin> {
  protected:
   static constexpr std::string_view kYoung = "Young (Normal) (G1 Evacuation Pause) 30M->10M(64M)";
 
   const Histogram* histogram(std::string_view kind) const {
-    for (const Sample* sample : report_.samples_of(kGcPauseSeconds)) {
+    for (const Sample* sample : samples_in(report_, kGcPauseSeconds)) {
       if (sample->labels[0] == kind) return sample->histogram.get();
     }
     return nullptr;
@@ -82,7 +83,7 @@ TEST_F(GcPausePlugin, RatiosCoverTheNewestPauseAndTheLastTen) {
 
 TEST_F(GcPausePlugin, CausesAreBoundedAndNoPauseIsLost) {
   for (int id = 0; id < 100; ++id) tick(pause_line(id, id, fmt::format("Full (\xff{}) 9M->2M(64M)", id), 1));
-  EXPECT_EQ(report_.samples_of(kGcPauseCauses).size(), GcPauseTotals::kMaxCauses + 1);
+  EXPECT_EQ(samples_in(report_, kGcPauseCauses).size(), GcPauseTotals::kMaxCauses + 1);
   EXPECT_EQ(value(kGcPauseCauses, {"full", "?7"}), 1);
   EXPECT_EQ(value(kGcPauseCauses, {"full", "other"}), 100 - GcPauseTotals::kMaxCauses);
 }
@@ -118,7 +119,7 @@ TEST_F(GcPausePlugin, SaysThatZgcHidesItsPausesRatherThanShowNone) {
   EXPECT_EQ(tick("[0.005s] Using The Z Garbage Collector\n"
                  "[1.000s] GC(0) Garbage Collection (Warmup) 28M(11%)->12M(5%)\n"),
             Reason::kTooLittleLogDetail);
-  EXPECT_TRUE(report_.samples_of(kGcPauseSeconds).empty());
+  EXPECT_TRUE(samples_in(report_, kGcPauseSeconds).empty());
 }
 
 }  // namespace

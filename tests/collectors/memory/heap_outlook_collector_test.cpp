@@ -1,8 +1,5 @@
 #include "collectors/memory/heap_outlook_collector.h"
 
-#include "collectors/findings/finding_metrics.h"
-#include "collectors/gc/gc_forecast_collector.h"
-#include "collectors/jvm/jvm_stats_collector.h"
 #include "tests/support/fake_jvm.h"
 #include "tests/support/log_collector_fixture.h"
 
@@ -11,21 +8,12 @@ namespace {
 
 constexpr double kOutlookMebibyte = 1024 * 1024;
 
-// The outlook after the rows that it reads.
-struct OutlookRows {
-  State collect(const Facts& facts, const Settings& settings, Report& report) {
-    report.add(kHeapMax, heap_max);
-    forecasts.collect(facts, settings, report);
-    return outlook->collect(facts, settings, report);
-  }
-
-  std::optional<double> heap_max = 200 * kOutlookMebibyte;
-  GcForecastCollector forecasts;
-  std::unique_ptr<Collector> outlook = heap_outlook_plugin().make();
-};
-
-class HeapOutlook : public LogCollectorTest<OutlookRows> {
+class HeapOutlook : public LogCollectorTest<heap_outlook_plugin> {
  protected:
+  HeapOutlook() { set_heap_max(200 * kOutlookMebibyte); }
+
+  void set_heap_max(std::optional<double> max) { facts_.jvm_stats = JvmStats{.heap = MemoryUse{.max = max}}; }
+
   // A pause `seconds` after the previous one, in which time 20 MiB were allocated.
   std::string pause(std::string_view title, int mebibytes_after, int seconds = 1) {
     const int before = std::exchange(heap_, mebibytes_after) + 20;
@@ -77,14 +65,14 @@ TEST_F(HeapOutlook, AFullCollectionConfirmsGrowthAndARestartForgetsIt) {
 }
 
 TEST_F(HeapOutlook, ParallelCannotFillItsSurvivorSpaces) {
-  collector_.heap_max = 180 * kOutlookMebibyte;
+  set_heap_max(180 * kOutlookMebibyte);
   tick("[0.005s][info][gc] Using Parallel\n");
   for (int second = 1; second <= 20; ++second) tick(pause("Full (Ergonomics)", 5 * second));
   EXPECT_NEAR(value(kHeapExhaustion), 8, 1e-6);
 }
 
 TEST_F(HeapOutlook, SaysSoWhenTheMaximumIsUnknown) {
-  collector_.heap_max.reset();
+  set_heap_max({});
   grow_and_mark();
   EXPECT_EQ(tick(young(110)), Reason::kTooLittleLogDetail);
   EXPECT_EQ(value(kHeapExhaustion), kAbsent);

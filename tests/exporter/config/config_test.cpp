@@ -30,10 +30,9 @@ TEST(Config, TheExampleShowsTheDefaultsAndEveryKey) {
   const auto values = [](const Config& config) {
     const Settings& settings = config.settings;
     return std::tuple(config.web.listen_addresses, config.telemetry_path, config.procfs, config.sysfs,
-                      config.log_level, config.log_format, config.watches_every_jvm(),
-                      config.plugins(Scope::kTarget).size(), settings.interval, settings.first_sample,
-                      settings.max_pools, settings.forecast.alpha, settings.forecast.sigma,
-                      settings.forecast.coverage);
+                      config.log_level, config.log_format, config.watches_every_jvm(), config.plan().size(),
+                      settings.interval, settings.first_sample, settings.max_pools, settings.forecast.alpha,
+                      settings.forecast.sigma, settings.forecast.coverage);
   };
   EXPECT_EQ(values(config_of(text)), values(Config()));
   for (const Option& option : all_options()) {

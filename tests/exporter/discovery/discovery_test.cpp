@@ -3,6 +3,7 @@
 #include "collectors/threads/threads_collector.h"
 #include "exporter/views/metrics/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -70,7 +71,7 @@ TEST_F(DiscoveryTest, TellsTheVmByLibrariesOrElseByThreadNames) {
   machine.tree.remove("proc/200/maps");
   tick();
   EXPECT_EQ(value(kTargetInfo, {"100", "openj9"}), 1);
-  EXPECT_EQ(snapshot->targets.at(1).collected.report.value(kTargetInfo, {"200", "hotspot"}), 1);
+  EXPECT_EQ(value_in(snapshot->targets.at(1).collected.report, kTargetInfo, {"200", "hotspot"}), 1);
 }
 
 TEST_F(DiscoveryTest, NeverTakesAnArgumentThatFollowsAnArgumentFileForTheName) {

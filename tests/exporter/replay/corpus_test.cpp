@@ -12,6 +12,8 @@
 #include "exporter/replay/log_input.h"
 #include "tests/exporter/replay/replayed.h"
 #include "tests/support/files.h"
+#include "tests/support/lone_collector.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -160,8 +162,8 @@ class JvmOracle {
   }
 
   void compare(const Printed& printed, std::string_view kind) {
-    const auto scan_cost = report_.value(kG1PredictedScanCost, {kind});
-    const auto pending_cards = report_.value(kG1PredictedPendingCards, {kind});
+    const auto scan_cost = value_in(report_, kG1PredictedScanCost, {kind});
+    const auto pending_cards = value_in(report_, kG1PredictedPendingCards, {kind});
     if (!scan_cost || !pending_cards) return;
     scan_cost_errors.push_back(std::abs(*scan_cost * printed.scanned_cards * 1000 / printed.scan_ms - 1));
     pending_cards_errors.push_back(std::abs(*pending_cards - printed.pending_cards));
@@ -169,7 +171,7 @@ class JvmOracle {
 
   RE2 terms_{R"(lb_cards (\d+) .* effective_scanned_cards (\d+) .* card_scan_time ([\d.]+))"};
   GcLogReader reader_;
-  G1Collector collector_;
+  LoneCollector collector_{"g1_model"};
   Report report_;
   std::optional<Printed> printed_;
   std::optional<Printed> for_this_pause_;

@@ -3,6 +3,8 @@
 #include "collectors/cpu/machine_cpu_collector.h"
 #include "collectors/cpu/process_cpu_collector.h"
 #include "tests/exporter/sampling/sampled_machine.h"
+#include "tests/support/lone_collector.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -33,14 +35,14 @@ TEST_F(CpuTest, ALateTickCountsItsRealLength) {
 }
 
 TEST(CpuCollector, IgnoresAWallClockThatJumps) {
-  const auto collector = process_cpu_plugin().make();
+  LoneCollector collector("process_cpu");
   Report report;
   for (const auto& [at, wall_time] : {std::pair<Nanos, Nanos>(1s, 500h), {2s, 1h}, {3s, 900h}}) {
     report = {};
     const Facts facts{.now = at, .wall_time = wall_time, .process = ProcessReading{.at = at, .cpu = at / 2}};
-    collector->collect(facts, {}, report);
+    collector.collect(facts, {}, report);
   }
-  EXPECT_THAT(report.value(kProcessCpuUsage), is_about(0.5));
+  EXPECT_THAT(value_in(report, kProcessCpuUsage), is_about(0.5));
 }
 
 TEST_F(CpuTest, AGaugeCoversFifteenSecondsAndAPeakAMinute) {
@@ -74,7 +76,7 @@ TEST_F(CpuTest, ErraticKernelCountersNeitherFallNorPoisonForecasts) {
     const Report before = snapshot->machine.report;
     tick_to(busy += 100, iowait, steal, cpus);
     for (const char* mode : {"busy", "idle", "steal"}) {
-      EXPECT_GE(value(kMachineCpuSeconds, {mode}), before.value(kMachineCpuSeconds, {mode})) << mode;
+      EXPECT_GE(value(kMachineCpuSeconds, {mode}), value_in(before, kMachineCpuSeconds, {mode})) << mode;
     }
     for (const Metric* ratio : {&kMachineCpuUtilization, &kMachineCpuLoad, &kMachineCpuSteal}) {
       EXPECT_THAT(value(*ratio), testing::Optional(testing::AllOf(testing::Ge(0), testing::Le(1))))
@@ -95,7 +97,7 @@ TEST_F(CpuTest, FirstSampleActsAlikeOnMachineAndProcessLoad) {
   start_shop();
   for (const Case& expected : {Case{"omit", {}, {}}, Case{"zero", 0, -1}, Case{"minus-one", -1, -1}}) {
     SCOPED_TRACE(expected.mode);
-    configure("collector: {machine_cpu: off, process_cpu: off}");
+    configure("collector: {machine_cpu: off, process_cpu: off, findings: off}");
     sample();
     configure("first-sample: " + expected.mode);
     machine.run(100, 100, 0s);

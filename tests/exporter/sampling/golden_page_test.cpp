@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
 #include "collectors/core/table.h"
+#include "collectors/sources/io/text.h"
 #include "exporter/views/metrics/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 
@@ -86,8 +88,54 @@ TEST_F(GoldenPage, IsWhatTwoMinutesOfAThrottledJvmGive) {
     if (second == 20) expect_page("golden_page_early.prom");
   }
   expect_page("golden_page.prom");
-  for (const Plugin& plugin : all_plugins()) EXPECT_EQ(reason(plugin.name), "none") << plugin.name;
+  for (const Plugin& plugin : all_collectors()) EXPECT_EQ(reason(plugin.name), "none") << plugin.name;
 }
+
+// A plugin that reads a figure which it does not declare would differ here.
+class CollectorAlone : public GoldenPage, public testing::WithParamInterface<std::string> {
+ protected:
+  static std::vector<std::string> series_of(const Plugin& plugin, const Snapshot& snapshot) {
+    std::vector<std::string> lines;
+    const std::string page = reproducible_part(snapshot);
+    for (std::string_view rest = page; !rest.empty();) {
+      const std::string_view line = next_line(rest);
+      const auto is_of = [&](const Metric* metric) {
+        return line.substr(0, line.find_first_of("{ ")) == metric->name;
+      };
+      if (std::any_of(plugin.metrics.begin(), plugin.metrics.end(), is_of)) lines.emplace_back(line);
+    }
+    return lines;
+  }
+};
+
+std::vector<std::string> names_of_collectors() {
+  std::vector<std::string> names;
+  for (const Plugin& plugin : all_collectors()) names.emplace_back(plugin.name);
+  return names;
+}
+
+TEST_P(CollectorAlone, GivesWhatItGivesBesideAllTheOthers) {
+  std::string switches;
+  Plugin alone;
+  for (const Plugin& plugin : all_collectors()) {
+    if (plugin.name == GetParam()) alone = plugin;
+    switches += fmt::format("collector.{}: {}\n", plugin.name, plugin.name == GetParam());
+  }
+  Sampler beside_all(config_of(alone.presence == Presence::kOff ? "collector." + GetParam() + ": on" : ""),
+                     machine.clock(), patience);
+  configure(switches);
+  std::shared_ptr<const Snapshot> whole;
+  for (int second = 0; second <= 30; ++second) {
+    live_through(second);
+    whole = beside_all.tick();
+  }
+  EXPECT_EQ(series_of(alone, *snapshot), series_of(alone, *whole));
+  EXPECT_EQ(snapshot->machine.outcomes.size() + snapshot->targets.at(0).collected.outcomes.size(), 2)
+      << "it and discovery";
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, CollectorAlone, testing::ValuesIn(names_of_collectors()),
+                         [](const auto& test) { return test.param; });
 
 }  // namespace
 }  // namespace jvmpulse

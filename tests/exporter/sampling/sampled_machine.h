@@ -5,15 +5,23 @@
 #include "exporter/config/config_origin.h"
 #include "exporter/sampling/sampler.h"
 #include "tests/support/fake_machine.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 
 // The whole sampler, over a fake machine.
 class SampledMachine : public testing::Test {
  protected:
-  void configure(const std::string& yaml) {
-    Config config{.procfs = machine.tree.path("proc"), .sysfs = machine.tree.path("sys")};
+  Config config_of(const std::string& yaml) const {
+    Config config{.procfs = machine.tree.path("proc"),
+                  .sysfs = machine.tree.path("sys"),
+                  .logs = machine.tree.path("log")};
     apply_config_file(parse_yaml(yaml, "test.yml"), config);
+    return config;
+  }
+
+  void configure(const std::string& yaml) {
+    const Config config = config_of(yaml);
     if (sampler_) return sampler_->configure(config);
     sampler_.emplace(config, machine.clock(), patience);
   }
@@ -35,7 +43,8 @@ class SampledMachine : public testing::Test {
 
   std::map<std::string, int> targets() const {
     std::map<std::string, int> pids;
-    for (const TargetSnapshot& target : snapshot->targets) pids[target.name] = target.pid.value_or(0);
+    for (const TargetSnapshot& target : snapshot->targets)
+      pids[target.identity.name] = target.identity.pid.value_or(0);
     return pids;
   }
 
@@ -45,7 +54,7 @@ class SampledMachine : public testing::Test {
                                            : snapshot->targets.at(0).collected.report;
   }
   std::optional<double> value(const Metric& metric, LabelValues labels = {}) const {
-    return report_with(metric).value(metric, labels);
+    return value_in(report_with(metric), metric, labels);
   }
 
   std::string reason(std::string_view collector) const {

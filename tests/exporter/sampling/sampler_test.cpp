@@ -1,7 +1,9 @@
 
 #include "collectors/cpu/process_cpu_collector.h"
+#include "collectors/identity/target_info_collector.h"
 #include "collectors/threads/threads_collector.h"
 #include "tests/exporter/sampling/sampled_machine.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -11,7 +13,7 @@ using SamplerTest = SampledMachine;
 TEST_F(SamplerTest, ACollectorThatIsSwitchedOffAndOnStartsAfresh) {
   start_shop();
   tick();
-  configure("collector.threads: off");
+  configure("collector: {threads: off, findings: off}");
   tick();
   EXPECT_EQ(reason("threads"), "not running");
   EXPECT_EQ(value(kThreads), std::nullopt);
@@ -55,19 +57,34 @@ TEST_F(SamplerTest, OneBadSourceLeavesTheOthersAndIsTriedAgain) {
   EXPECT_EQ(reason("entitlement"), "none");
 }
 
+TEST_F(SamplerTest, ALogWithoutAProcessIsDescribedByItsNewestJvm) {
+  machine.tree.write(
+      "gc.log",
+      "[0.005s][info][gc] Using G1\n[0.006s][info][gc,init] Version: 17.0.9 (release)\n"
+      "[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 9M->2M(64M) 8.000ms\n");
+  configure("gc-log: " + machine.tree.path("gc.log"));
+  tick();
+  EXPECT_EQ(value(kTargetInfo, {"", "hotspot", "17.0.9", "g1"}), 1);
+  machine.tree.append(
+      "gc.log", "[0.005s][info][gc] Using Parallel\n[0.006s][info][gc,init] Version: 21.0.1 (release)\n");
+  tick();
+  EXPECT_EQ(value(kTargetInfo, {"", "hotspot", "21.0.1", "parallel"}), 1);
+}
+
 TEST(CollectorSet, WhatOneCollectorThrowsLeavesNoSampleAndSparesTheNext) {
   struct Throwing : Collector {
-    State collect(const Facts& /*facts*/, const Settings& /*settings*/, Report& report) override {
+    State collect(const Facts& /*facts*/, const Settings& /*settings*/, Figures& /*figures*/,
+                  Report& report) override {
       report.add(kThreads, 1);
       throw std::out_of_range("a bug");
     }
   };
   CollectorSet collectors;
-  collectors.select({{.name = "throwing", .make = make_collector<Throwing>}, process_cpu_plugin()});
+  collectors.select({{{.name = "throwing", .make = make_collector<Throwing>}}, {process_cpu_plugin()}});
   const Report report = collectors.collect({.process = ProcessReading{.resident_bytes = 7}}, {}).report;
-  EXPECT_EQ(report.value(kCollectorState, {"throwing", "failed", "internal_error"}), 1);
-  EXPECT_EQ(report.value(kThreads), std::nullopt);
-  EXPECT_EQ(report.value(kProcessResidentMemory), 7);
+  EXPECT_EQ(value_in(report, kCollectorState, {"throwing", "failed", "internal_error"}), 1);
+  EXPECT_EQ(value_in(report, kThreads), std::nullopt);
+  EXPECT_EQ(value_in(report, kProcessResidentMemory), 7);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "collectors/cpu/process_cpu_collector.h"
 #include "collectors/threads/threads_collector.h"
 #include "tests/exporter/sampling/sampled_machine.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -11,7 +12,7 @@ class ThreadsTest : public SampledMachine {
  protected:
   double sum_of_pools() const {
     double sum = 0;
-    for (const Sample* pool : report_with(kThreadCpuSeconds).samples_of(kThreadCpuSeconds))
+    for (const Sample* pool : samples_in(report_with(kThreadCpuSeconds), kThreadCpuSeconds))
       sum += pool->value;
     return sum;
   }
@@ -111,7 +112,7 @@ TEST_F(ThreadsTest, EverNewNamesStayBoundedAndABusyNewcomerStillGetsAPool) {
       machine.run(100, tid, 1ms);
     }
     tick();
-    ASSERT_LE(report_with(kThreads).samples_of(kThreadCpuSeconds).size(), 64 + 1);
+    ASSERT_LE(samples_in(report_with(kThreads), kThreadCpuSeconds).size(), 64 + 1);
   }
   EXPECT_GT(value(kThreadCpuSeconds, {"app", "other"}), 1);
 

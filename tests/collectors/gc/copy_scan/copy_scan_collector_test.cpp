@@ -4,6 +4,8 @@
 
 #include "collectors/core/forecasts.h"
 #include "collectors/gc/copy_scan/copy_scan_metrics.h"
+#include "tests/support/lone_collector.h"
+#include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
@@ -12,7 +14,7 @@ class CopyScanPlugin : public testing::Test {
  protected:
   Reason collect(GcLogBatch batch) {
     report_ = {};
-    return collector_->collect({.gc_log = std::move(batch)}, {}, report_).reason;
+    return collector_.collect({.gc_log = std::move(batch)}, {}, report_).reason;
   }
 
   Reason collect_g1(const GcPause& pause) {
@@ -40,10 +42,10 @@ class CopyScanPlugin : public testing::Test {
   }
 
   double value(const Metric& metric, LabelValues labels) const {
-    return report_.value(metric, labels).value_or(-1);
+    return value_in(report_, metric, labels).value_or(-1);
   }
 
-  std::unique_ptr<Collector> collector_ = copy_scan_plugin().make();
+  LoneCollector collector_{"copy_scan"};
   Report report_;
 };
 
@@ -85,7 +87,7 @@ TEST_F(CopyScanPlugin, G1WithoutFoundRootsGivesSurvival) {
   EXPECT_DOUBLE_EQ(value(kCopyScanRatio, {"g1"}), 0.1);
   EXPECT_DOUBLE_EQ(value(kCopyScanRunning, {"g1"}), 0.75);
   EXPECT_DOUBLE_EQ(value(kCopyScanFactor, {"g1"}), 0.075);
-  EXPECT_FALSE(report_.value(kCopyScanLowestFactor));
+  EXPECT_FALSE(value_in(report_, kCopyScanLowestFactor));
 }
 
 TEST_F(CopyScanPlugin, G1WithoutItsHeaderTakesTheCollectionSetAsCopiedPlusFreed) {
@@ -110,8 +112,8 @@ TEST_F(CopyScanPlugin, AMissingInputLeavesItsSeriesAbsent) {
   GcPause pause = g1_pause();
   pause.copied_bytes.reset();
   EXPECT_EQ(collect_g1(pause), Reason::kNone);
-  EXPECT_TRUE(report_.value(kCopyScanRunning));
-  EXPECT_FALSE(report_.value(kCopyScanRatio) || report_.value(kCopyScanFactor));
+  EXPECT_TRUE(value_in(report_, kCopyScanRunning));
+  EXPECT_FALSE(value_in(report_, kCopyScanRatio) || value_in(report_, kCopyScanFactor));
 }
 
 TEST_F(CopyScanPlugin, TheBacklogWarmsTheForecastsButShowsNothing) {

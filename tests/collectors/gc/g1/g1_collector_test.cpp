@@ -6,7 +6,7 @@
 namespace jvmpulse {
 namespace {
 
-class G1Plugin : public LogCollectorTest<G1Collector> {
+class G1Plugin : public LogCollectorTest<g1_model_plugin> {
  protected:
   // After this many equal pauses, the priors have decayed away.
   static constexpr int kSettled = 200;

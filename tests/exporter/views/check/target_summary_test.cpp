@@ -4,9 +4,6 @@
 
 #include <sstream>
 
-#include "collectors/identity/target_info_collector.h"
-#include "collectors/threads/threads_collector.h"
-
 namespace jvmpulse {
 namespace {
 
@@ -18,18 +15,18 @@ class TargetSummaryTest : public testing::Test {
     return text.str();
   }
 
-  TargetSnapshot target{.name = "shop", .pid = 7, .collected = {}};
+  TargetSnapshot target{.identity = {.name = "shop", .pid = 7}, .collected = {}};
   Collected& collected = target.collected;
 };
 
 TEST_F(TargetSummaryTest, TellsEachProblemOnceAndOnlyThoseOfCollectorsThatCanBeMended) {
-  collected.report.add(kTargetInfo, 1, {"7", "hotspot", "", "g1"});
+  collected.figures.jvm = {.vm = "hotspot", .gc = "g1"};
   const Problem refused{Reason::kOtherGid, "closed"};
-  collected.sources = {{Source::kProcess, State::ok()},
-                       {Source::kLimits, refused},
-                       {Source::kThreads, State::ok()},
-                       {Source::kJvmStats, refused},
-                       {Source::kGcLog, Problem{Reason::kNone, "/logs/gc.log"}}};
+  collected.sources = {{&Facts::process, "process CPU", State::ok()},
+                       {&Facts::limits, "CPU limits", refused},
+                       {&Facts::threads, "threads", State::ok()},
+                       {&Facts::jvm_stats, "hsperfdata", refused},
+                       {&Facts::gc_log, "GC log", Problem{Reason::kNone, "/logs/gc.log"}}};
   collected.outcomes = {{"hsperfdata", refused},
                         {"copy_scan", Problem{Reason::kOtherCollector, ""}},
                         {"mutator_cpu", Problem{Reason::kTooLarge, ""}}};
@@ -47,12 +44,11 @@ TEST_F(TargetSummaryTest, TellsEachProblemOnceAndOnlyThoseOfCollectorsThatCanBeM
 }
 
 TEST_F(TargetSummaryTest, ListsBusyPoolsBusiestFirst) {
-  collected.report.add(kThreadCpuUsage, 0.001, {"vm", "idle"});
+  auto& pools = collected.figures.threads.emplace().pools;
+  pools.push_back({Role::kVm, "idle", 1, 0.001});
   EXPECT_THAT(summary(), testing::HasSubstr("Every pool is idle."));
-  collected.report.add(kThreadCpuUsage, 0.25, {"app", "unattributed"});
-  collected.report.add(kThreadCpuUsage, 1.5, {"app", "worker"});
-  collected.report.add(kThreads, 4, {"app", "worker"});
-  collected.report.add(kThreadDutyCycle, 0.9, {"app", "worker", "max"});
+  pools.push_back({.name = "unattributed", .cores = 0.25});
+  pools.push_back({Role::kApp, "worker", 4, 1.5, 0.9});
   EXPECT_EQ(summary(), R"(shop (pid 7)
 
   Busiest pools        role  cores  threads  busiest thread
@@ -62,7 +58,7 @@ TEST_F(TargetSummaryTest, ListsBusyPoolsBusiestFirst) {
 }
 
 TEST_F(TargetSummaryTest, BreaksLinesBetweenWordsOnlyAndKeepsOutsideTextFromTheTerminal) {
-  collected.report.findings.push_back(
+  collected.figures.findings.push_back(
       {"slow", "Slow", "Pool \x1b[2J\nis busy.", "Add -XX:+AVeryLongFlagIndeed to it."});
   EXPECT_EQ(summary(30), R"(shop (pid 7)
 

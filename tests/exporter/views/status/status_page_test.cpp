@@ -4,11 +4,6 @@
 
 #include <thread>
 
-#include "collectors/cpu/entitlement_collector.h"
-#include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/gc/gc_pause_metrics.h"
-#include "collectors/threads/threads_collector.h"
-
 namespace jvmpulse {
 namespace {
 
@@ -18,19 +13,16 @@ class StatusPageTest : public testing::Test {
  protected:
   static constexpr Nanos kWallTimeAtZero = 1'800'000'000s;
 
-  // Moves the clock on, and records these targets with the same report each.
-  void tick(const Report& report, Nanos interval = 1s, const std::vector<std::string>& names = {"shop"}) {
+  // Moves the clock on, and records these targets with the same figures each.
+  void tick(const Figures& figures, Nanos interval = 1s, const std::vector<std::string>& names = {"shop"}) {
     now_ += interval;
     Snapshot snapshot{.taken_at = now_, .wall_time = wall_time()};
-    for (const std::string& name : names) snapshot.targets.push_back({name, 7, {report, outcomes_}});
+    for (const std::string& name : names)
+      snapshot.targets.push_back({{.name = name, .pid = 7}, {.figures = figures, .outcomes = outcomes_}});
     page_.record(std::make_shared<const Snapshot>(std::move(snapshot)), interval);
   }
 
-  static Report using_cores(double cores) {
-    Report report;
-    report.add(kProcessCpuUsage, cores);
-    return report;
-  }
+  static Figures using_cores(double cores) { return {.cpu = CpuFigures{.usage_cores = cores}}; }
 
   static StatusJson parsed(std::string_view text) { return StatusJson::parse(text); }
   Nanos wall_time() const { return kWallTimeAtZero + now_ + wall_clock_jump_; }
@@ -46,12 +38,11 @@ class StatusPageTest : public testing::Test {
 };
 
 TEST_F(StatusPageTest, ShowsWhatTheCollectorsWroteAndNullForTheRest) {
-  Report report = using_cores(0.123456);
-  report.add(kEntitlement, 1.5);
-  report.add(kEntitlementBinding, 1, {"quota"});
-  report.add(kGcHeapLimit, 268435456.0);
-  report.findings.push_back({"cpu_throttled", "Throttled", "In 40% of periods.", "Raise the limit."});
-  tick(report);
+  Figures figures = using_cores(0.123456);
+  figures.entitlement = EntitlementFigures{.cores = 1.5, .limit = "quota"};
+  figures.heap.max = 268435456;
+  figures.findings.push_back({"cpu_throttled", "Throttled", "In 40% of periods.", "Raise the limit."});
+  tick(figures);
 
   const StatusJson shop = target();
   EXPECT_EQ(shop.at("cpu").at("usage_cores"), 0.1235);
@@ -66,10 +57,11 @@ TEST_F(StatusPageTest, ShowsWhatTheCollectorsWroteAndNullForTheRest) {
 }
 
 TEST_F(StatusPageTest, ListsTheTenBusiestPoolsAndChartsAllOfThemByRole) {
-  Report report;
-  for (int pool = 1; pool <= 12; ++pool) report.add(kThreadCpuUsage, pool, {"app", std::to_string(pool)});
-  report.add(kThreadCpuUsage, 0.5, {"gc", "GC Thread"});
-  tick(report);
+  Figures figures;
+  auto& all = figures.threads.emplace().pools;
+  for (int pool = 1; pool <= 12; ++pool) all.push_back({.name = std::to_string(pool), .cores = pool});
+  all.push_back({.role = Role::kGc, .name = "GC Thread", .cores = 0.5});
+  tick(figures);
 
   const StatusJson pools = target().at("pools");
   ASSERT_EQ(pools.size(), 10U);
@@ -103,10 +95,10 @@ TEST_F(StatusPageTest, OnlyTheChosenTargetComesInFullAndWithItsHistory) {
 }
 
 TEST_F(StatusPageTest, HistoryIsTenMinutesOfAtMostOnePointAStepAtAnyInterval) {
-  Report report = using_cores(1);
-  report.pauses.assign(3, {.duration = 5ms});
+  Figures figures = using_cores(1);
+  figures.gc_forecasts.pauses.assign(3, {.duration = 5ms});
   for (const auto& [interval, points] : {std::pair<Nanos, std::size_t>{100ms, 301}, {1s, 301}, {60s, 11}}) {
-    for (Nanos passed{}; passed < 20min; passed += interval) tick(report, interval);
+    for (Nanos passed{}; passed < 20min; passed += interval) tick(figures, interval);
     const StatusJson times = gauges().at("time");
     EXPECT_EQ(times.size(), points);
     EXPECT_THAT(times.front().get<double>() - to_seconds(wall_time()),
@@ -128,21 +120,21 @@ TEST_F(StatusPageTest, AJumpOfTheWallClockMovesTheWholeHistory) {
 
 TEST_F(StatusPageTest, APauseOfTheBacklogIsChartedOnlyIfItsDateIsRecent) {
   const Seconds now = wall_time() + 1s;
-  Report report;
-  report.pauses = {{.from_backlog = true, .duration = 1s, .end_time = now - 11min},
-                   {.from_backlog = true, .duration = 2s, .end_time = now - 5min},
-                   {.from_backlog = true, .duration = 3s, .end_uptime = 9s},
-                   {.from_backlog = true, .duration = 4s, .end_time = now + 2h}};
-  tick(report);
+  Figures figures;
+  figures.gc_forecasts.pauses = {{.from_backlog = true, .duration = 1s, .end_time = now - 11min},
+                                 {.from_backlog = true, .duration = 2s, .end_time = now - 5min},
+                                 {.from_backlog = true, .duration = 3s, .end_uptime = 9s},
+                                 {.from_backlog = true, .duration = 4s, .end_time = now + 2h}};
+  tick(figures);
 
   EXPECT_EQ(pauses().at("seconds"), parsed("[2]"));
   EXPECT_EQ(pauses().at("time").at(0), (now - 5min).count());
 }
 
 TEST_F(StatusPageTest, TheUndatedPausesOfALongTickKeepTheirDistance) {
-  Report report;
-  report.pauses = {{.duration = 1s, .end_uptime = 100s}, {.duration = 2s, .end_uptime = 140s}};
-  tick(report, 60s);
+  Figures figures;
+  figures.gc_forecasts.pauses = {{.duration = 1s, .end_uptime = 100s}, {.duration = 2s, .end_uptime = 140s}};
+  tick(figures, 60s);
 
   const double now = to_seconds(wall_time());
   EXPECT_EQ(pauses().at("time"), StatusJson({now - 40, now}));
@@ -189,8 +181,8 @@ TEST_F(StatusPageTest, OutsideTextGivesValidJsonWithoutMarkup) {
 TEST(StatusPageConcurrent, EachAnswerIsOfOneTick) {
   StatusPage page("/metrics");
   const auto record = [&](int tick) {
-    Snapshot snapshot{.taken_at = tick * kHistoryStep, .targets = {{.name = "shop"}}};
-    snapshot.targets[0].collected.report.add(kProcessCpuUsage, tick);
+    Snapshot snapshot{.taken_at = tick * kHistoryStep, .targets = {{.identity = {.name = "shop"}}}};
+    snapshot.targets[0].collected.figures.cpu = {.usage_cores = static_cast<double>(tick)};
     page.record(std::make_shared<const Snapshot>(std::move(snapshot)), kHistoryStep);
   };
   record(0);

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "exporter/sampling/guarded_read.h"
+#include "exporter/watchdog/guarded_read.h"
 
 namespace jvmpulse {
 namespace {

@@ -1,4 +1,4 @@
-#include "exporter/sampling/watchdog.h"
+#include "exporter/watchdog/watchdog.h"
 
 #include <condition_variable>
 #include <deque>
@@ -8,14 +8,14 @@
 namespace jvmpulse {
 
 // What one worker thread shares with the watchdog.
-struct Watchdog::Shift {
+struct Watchdog::WorkQueue {
   using Clock = std::chrono::steady_clock;
 
   void work() {
     std::unique_lock lock(mutex);
     for (;;) {
-      has_work.wait(lock, [&] { return over || !waiting.empty(); });
-      if (over) return;
+      has_work.wait(lock, [&] { return retired || !waiting.empty(); });
+      if (retired) return;
       Job job = std::move(waiting.front());
       waiting.pop_front();
       job_started = Clock::now();
@@ -41,44 +41,44 @@ struct Watchdog::Shift {
   std::deque<Job> waiting;
   Clock::time_point job_started;
   bool working = false;
-  bool over = false;
+  bool retired = false;
 };
 
 Watchdog::~Watchdog() {
-  if (!shift_) return;
+  if (!queue_) return;
   {
-    const std::scoped_lock lock(shift_->mutex);
-    shift_->over = true;
+    const std::scoped_lock lock(queue_->mutex);
+    queue_->retired = true;
   }
-  shift_->has_work.notify_one();
+  queue_->has_work.notify_one();
   worker_.join();
 }
 
-void Watchdog::hire() {
-  auto shift = std::make_shared<Shift>();
-  worker_ = std::thread([shift] { shift->work(); });
-  shift_ = std::move(shift);
+void Watchdog::start_worker() {
+  auto queue = std::make_shared<WorkQueue>();
+  worker_ = std::thread([queue] { queue->work(); });
+  queue_ = std::move(queue);
 }
 
 void Watchdog::run(std::vector<Job> jobs) {
   std::deque<Job> left(std::make_move_iterator(jobs.begin()), std::make_move_iterator(jobs.end()));
   while (!left.empty()) {
-    if (!shift_) hire();
-    const std::shared_ptr<Shift> shift = shift_;
-    std::unique_lock lock(shift->mutex);
-    shift->waiting.swap(left);
-    Shift::wake(shift->has_work, lock);
-    while (shift->working || !shift->waiting.empty()) {
-      const auto now = Shift::Clock::now();
-      const auto deadline = (shift->working ? shift->job_started : now) + patience_;
+    if (!queue_) start_worker();
+    const std::shared_ptr<WorkQueue> queue = queue_;
+    std::unique_lock lock(queue->mutex);
+    queue->waiting.swap(left);
+    WorkQueue::wake(queue->has_work, lock);
+    while (queue->working || !queue->waiting.empty()) {
+      const auto now = WorkQueue::Clock::now();
+      const auto deadline = (queue->working ? queue->job_started : now) + patience_;
       if (now >= deadline) {
-        shift->over = true;
-        shift->waiting.swap(left);
+        queue->retired = true;
+        queue->waiting.swap(left);
         worker_.detach();
-        shift_.reset();
+        queue_.reset();
         break;
       }
-      shift->all_done.wait_until(lock, deadline);
+      queue->all_done.wait_until(lock, deadline);
     }
   }
 }

@@ -8,7 +8,7 @@
 
 #include "collectors/sources/io/clock.h"
 #include "collectors/sources/io/result.h"
-#include "exporter/sampling/watchdog.h"
+#include "exporter/watchdog/watchdog.h"
 
 namespace jvmpulse {
 

@@ -24,12 +24,12 @@ class Watchdog {
   void run(std::vector<Job> jobs);
 
  private:
-  struct Shift;
+  struct WorkQueue;
 
-  void hire();
+  void start_worker();
 
   std::chrono::nanoseconds patience_;
-  std::shared_ptr<Shift> shift_;
+  std::shared_ptr<WorkQueue> queue_;
   std::thread worker_;
 };
 

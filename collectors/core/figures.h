@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "collectors/core/member_of.h"
+#include "collectors/cpu/cpu_figures.h"
+#include "collectors/findings/finding.h"
+#include "collectors/findings/pause_burden.h"
+#include "collectors/gc/copy_scan/copy_scan_figures.h"
+#include "collectors/gc/g1/g1_figures.h"
+#include "collectors/gc/gc_figures.h"
+#include "collectors/gc/pause_stream.h"
+#include "collectors/identity/jvm_description.h"
+#include "collectors/memory/heap_figures.h"
+#include "collectors/sources/io/result.h"
+#include "collectors/threads/thread_figures.h"
+
+namespace jvmpulse {
+
+// What the collectors have worked out about one target in one tick, for later collectors, for findings and
+// for every view. Each member is given by one plugin, and is empty while unknown.
+struct Figures {
+  std::optional<MachineFigures> machine;
+  JvmDescription jvm;
+
+  std::optional<CpuFigures> cpu;
+  CpuLimitFigures cpu_limits;
+  Result<EntitlementFigures> entitlement;
+  std::optional<ThrottlingFigures> throttling;
+  std::optional<CpuDemandFigures> cpu_demand;
+
+  std::optional<ThreadFigures> threads;
+
+  HeapFigures heap;
+  HeapOutlookFigures heap_outlook;
+
+  Result<PauseStream> pause_stream;
+  std::optional<PauseFigures> pauses;
+  std::optional<GcLogFigures> gc_log;
+  GcForecastFigures gc_forecasts;
+  std::vector<G1PredictedPause> g1_predictions;
+  std::optional<CopyScanFigures> copy_scan;
+
+  std::optional<PauseBurden> pause_burden;
+  std::vector<Finding> findings;  // most urgent first
+};
+
+using FigureId = MemberOf<Figures>;
+
+}  // namespace jvmpulse

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "collectors/gc/gc_timeline.h"
+#include "collectors/sources/gclog/gc_pause.h"
+#include "collectors/sources/io/result.h"
+
+namespace jvmpulse {
+
+// A pause, and where it stands among those before it.
+struct StreamedPause {
+  GcPause pause;
+  GcStep step;
+  // Above 1, so many pauses are known only as a group, and `pause.duration` is their total.
+  std::uint64_t count = 1;
+  bool from_backlog = false;         // it may have ended long before this tick
+  std::optional<double> time_ratio;  // the share of time in the last ten pauses, as of this one
+};
+
+enum class PauseSource { kLog, kStdout, kCounters };
+
+constexpr std::string_view name_of(PauseSource source) {
+  return source == PauseSource::kLog ? "log" : source == PauseSource::kStdout ? "stdout" : "counters";
+}
+
+// The pauses of one target, whatever source told of them.
+struct PauseStream {
+  std::vector<StreamedPause> pauses;  // those that are new in this tick, oldest first
+  PauseSource source = PauseSource::kLog;
+  std::uint64_t missing_from_log = 0;  // in this tick; the counters stand in for them where they can
+  std::string collector;               // "g1", "parallel" and so on; empty while unknown
+  // False while it works through what happened before jvmpulse came. Once true, it stays true.
+  bool caught_up = true;
+  // Once caught up: the backlog lacks some of the JVM's pauses, so totals over it would be neither the JVM's
+  // nor those that an earlier run of jvmpulse exported.
+  bool backlog_is_partial = false;
+  bool lagging = false;  // pauses have ended that it has not yet told of
+  // Why there is none, where that does not mean that none happened.
+  std::optional<Problem> blind;
+  // The share of time in pauses as of the newest one: over that pause, and over the last ten.
+  std::optional<double> short_time_ratio;
+  std::optional<double> long_time_ratio;
+};
+
+}  // namespace jvmpulse

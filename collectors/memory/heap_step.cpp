@@ -1,0 +1,33 @@
+#include "collectors/memory/heap_step.h"
+
+namespace jvmpulse {
+namespace {
+
+class HeapStep final : public Collector {
+ public:
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures,
+                Report& /*report*/) override {
+    HeapFigures& heap = figures.heap;
+    if (facts.jvm_stats && facts.jvm_stats->heap) {
+      heap.used = facts.jvm_stats->heap->used;
+      heap.max = facts.jvm_stats->heap->max;
+      for (const HeapPool& pool : facts.jvm_stats->pools) {
+        if (pool.name == "old") heap.old_max = pool.use.max;
+      }
+    }
+    if (!heap.max && facts.gc_log) heap.max = facts.gc_log->info.max_heap_bytes;
+    return State::ok();
+  }
+};
+
+}  // namespace
+
+Plugin heap_step() {
+  return {.name = "heap",
+          .sources = {&Facts::jvm_stats, &Facts::gc_log},
+          .gives = {&Figures::heap},
+          .make = make_collector<HeapStep>,
+          .presence = Presence::kInternal};
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "collectors/core/collector.h"
+#include "collectors/sources/gclog/locate/log_slot.h"
+#include "collectors/sources/proc/cpu_clock.h"
+#include "exporter/watchdog/guarded_read.h"
+
+namespace jvmpulse {
+
+// What the sources of one target are made from.
+struct SourceTarget {
+  std::shared_ptr<const Host> host;
+  std::shared_ptr<const Process> process;  // null for a target that is only a log
+  std::shared_ptr<LogSlot> logs;
+  std::shared_ptr<CpuClock> cpu_clock;
+};
+
+// What a source describes, which says when it is read and when it starts afresh.
+enum class Subject {
+  kMachine,  // read once for all targets
+  kProcess,  // goes on when the process becomes another program, as a launcher becomes a JVM
+  kProgram,
+  kLog,  // as kProgram, but it needs no process
+};
+
+// One target's instance of a source.
+class RunningSource {
+ public:
+  virtual ~RunningSource() = default;
+  virtual void schedule(std::vector<Job>& jobs) = 0;
+  // After the watchdog has run the jobs. Returns how the read went.
+  virtual State take_into(Facts& facts) = 0;
+  virtual Nanos cost() const = 0;
+};
+
+// A row of the table of sources.
+struct Source {
+  FactId fact;
+  std::string_view title;  // for `check`
+  Subject subject;
+  std::function<std::unique_ptr<RunningSource>(const SourceTarget&)> start;
+  // For one that must be asked for: why it stays unread under these settings.
+  std::optional<Problem> (*withheld)(const Settings&) = nullptr;
+  std::function<void(Facts&, Problem)> set_problem;
+};
+
+// How a read went. A fact that has more to say of that overloads this.
+template <typename Fact>
+State state_of_reading(const Fact& /*fact*/) {
+  return State::ok();
+}
+inline State state_of_reading(const CpuLimits& limits) {
+  return limits.cgroup ? State::ok() : limits.cgroup.problem();
+}
+inline State state_of_reading(const GcLogBatch& log) { return Problem{Reason::kNone, log.path}; }
+
+template <typename Reader, typename Fact>
+class GuardedSource final : public RunningSource {
+ public:
+  template <typename... Arguments>
+  explicit GuardedSource(Result<Fact> Facts::*fact, const Arguments&... arguments)
+      : fact_(fact), read_(arguments...) {}
+
+  void schedule(std::vector<Job>& jobs) override { read_.schedule(jobs); }
+  State take_into(Facts& facts) override {
+    const Result<Fact>& taken = facts.*fact_ = read_.take();
+    return taken ? state_of_reading(*taken) : taken.problem();
+  }
+  Nanos cost() const override { return read_.cost(); }
+
+ private:
+  Result<Fact> Facts::*fact_;
+  GuardedRead<Reader, Fact> read_;
+};
+
+// A `Reader` is constructed from these `parts` of its target, and its read() fills `fact`.
+template <typename Reader, typename Fact, typename... Parts>
+Source source_of(Result<Fact> Facts::*fact, std::string_view title, Subject subject,
+                 Parts SourceTarget::*... parts) {
+  return {.fact = fact,
+          .title = title,
+          .subject = subject,
+          .start =
+              [=](const SourceTarget& target) {
+                return std::make_unique<GuardedSource<Reader, Fact>>(fact, target.*parts...);
+              },
+          .set_problem = [=](Facts& facts, Problem problem) { facts.*fact = std::move(problem); }};
+}
+
+inline Source unless_withheld(Source source, std::optional<Problem> (*withheld)(const Settings&)) {
+  source.withheld = withheld;
+  return source;
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "collectors/core/collector_set.h"
+#include "exporter/sampling/source_table.h"
+
+namespace jvmpulse {
+
+// The sources of one target, or of the machine. Each exists only while it is needed.
+class SourceSet {
+ public:
+  // Adds this tick's reads. A source that is needed again starts afresh, as its collectors do.
+  void schedule(const SourceTarget& target, const Settings& settings,
+                const std::function<bool(const Source&)>& is_needed, std::vector<Job>& jobs);
+  // After the watchdog has run them. Returns how each read went.
+  std::vector<SourceOutcome> take_into(Facts& facts);
+  Nanos cost_of(FactId fact) const;
+  // After an exec, or the loading of a JVM: starts what describes the program afresh, collectors included.
+  void forget_program(CollectorSet& collectors);
+
+ private:
+  struct Slot {
+    std::unique_ptr<RunningSource> running;
+    std::optional<Problem> withheld;
+  };
+
+  std::vector<Slot> slots_{all_sources().size()};
+};
+
+}  // namespace jvmpulse

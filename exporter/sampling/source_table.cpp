@@ -1,0 +1,27 @@
+#include "exporter/sampling/source_table.h"
+
+#include "collectors/sources/cgroup/limits_source.h"
+#include "collectors/sources/gclog/tail/gc_log_source.h"
+#include "collectors/sources/perfdata/perf_data_source.h"
+#include "collectors/sources/proc/machine_source.h"
+#include "collectors/sources/proc/process_source.h"
+#include "collectors/sources/threads/thread_source.h"
+
+namespace jvmpulse {
+
+const std::vector<Source>& all_sources() {
+  using Of = SourceTarget;
+  static const std::vector<Source> kSources{
+      source_of<MachineSource>(&Facts::machine, "machine CPU", Subject::kMachine, &Of::host),
+      // The threads come before the process, which reuses their reading of its clock.
+      source_of<ThreadSource>(&Facts::threads, "threads", Subject::kProcess, &Of::process, &Of::cpu_clock),
+      source_of<ProcessSource>(&Facts::process, "process CPU", Subject::kProcess, &Of::process,
+                               &Of::cpu_clock),
+      source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
+      source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process),
+      source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
+  };
+  return kSources;
+}
+
+}  // namespace jvmpulse
