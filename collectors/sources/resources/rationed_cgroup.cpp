@@ -54,6 +54,7 @@ Result<CgroupMemory> read_cgroup_memory(PolledFiles& files, const CgroupLineage&
   CgroupMemory memory{
       .working_set = std::max(0.0, *usage - stat->inactive_file),
       .anonymous = stat->anonymous,
+      .shared = stat->shared,
       .page_cache = std::max(0.0, stat->file - stat->shared),
       .unreclaimable = stat->anonymous + stat->shared + stat->kernel,
       .limit = stat->limit ? stat->limit : ration.limit,

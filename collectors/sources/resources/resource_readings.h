@@ -21,7 +21,8 @@ struct ProcessMemory {
 struct CgroupMemory {
   double working_set = 0;  // all that is charged to it, less inactive file pages
   double anonymous = 0;
-  double page_cache = 0;     // without shared memory and tmpfs
+  double shared = 0;         // with files in tmpfs
+  double page_cache = 0;     // without the shared
   double unreclaimable = 0;  // anonymous and shared memory, and on v2 what the kernel cannot give back
   std::optional<double> limit;
   std::optional<double> swap;
