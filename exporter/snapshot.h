@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "collectors/core/collector_set.h"
+#include "collectors/identity/target_exit.h"
 
 namespace jvmpulse {
 
@@ -14,12 +15,20 @@ struct TargetSnapshot {
   Collected collected;
 };
 
+// A process that was watched until it ended.
+struct EndedTarget {
+  TargetIdentity identity;
+  TargetExit exit;
+  Figures last;  // of its last sample, findings included
+};
+
 // All that one tick found. It never changes once published.
 struct Snapshot {
   Nanos taken_at{};   // monotonic
   Nanos wall_time{};  // since the Unix epoch
   Collected machine;
   std::vector<TargetSnapshot> targets;
+  std::vector<std::shared_ptr<const EndedTarget>> ended;  // of the last day, newest first; 20 at most
 };
 
 // Hands the newest snapshot from the sampler to any number of readers.

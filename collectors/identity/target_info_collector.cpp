@@ -27,7 +27,8 @@ class TargetInfoCollector : public Collector {
     figures.jvm = jvm_;
     const std::string pid = facts.target.pid ? std::to_string(*facts.target.pid) : "";
     report.add(kTargetInfo, 1, {pid, jvm_.vm, jvm_.version, jvm_.gc});
-    report_container(facts.target.labels, report);
+    report_labels(facts.target.labels, report);
+    if (const auto started = facts.target.started_at) report.add(kProcessStartTime, to_seconds(*started));
     return State::ok();
   }
 
@@ -37,7 +38,9 @@ class TargetInfoCollector : public Collector {
     if (known.empty()) known = printable(told.substr(0, kLongestLabel));
   }
 
-  static void report_container(const TargetLabels& labels, Report& report) {
+  static void report_labels(const TargetLabels& labels, Report& report) {
+    if (!labels.service.empty())
+      report.add(kTargetServiceInfo, 1, {labels.service, labels.pod_namespace, labels.pod, labels.container});
     if (labels.pod_uid.empty() && labels.container_id.empty()) return;
     report.add(kTargetContainerInfo, 1, {labels.pod_uid, labels.container_id});
   }
@@ -52,7 +55,7 @@ Plugin target_info_plugin() {
           .summary = "What each target is.",
           .sources = {&Facts::jvm_stats, &Facts::gc_log},
           .gives = {&Figures::jvm},
-          .metrics = {&kTargetInfo, &kTargetContainerInfo},
+          .metrics = {&kTargetInfo, &kTargetContainerInfo, &kTargetServiceInfo, &kProcessStartTime},
           .make = make_collector<TargetInfoCollector>,
           .replays = true};
 }
