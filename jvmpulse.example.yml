@@ -13,6 +13,7 @@ web:
 target:
   pid: []
   match: []    # regular expressions, sought in the process's name and command line
+  names: command    # or service: what the label `target` is made from
   rules: []    # a name and settings for watched processes; the first rule that fits applies
   # rules:
   #   - match: 'shop\.jar'    # or pid: 4711

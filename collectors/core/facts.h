@@ -2,6 +2,7 @@
 
 #include "collectors/core/member_of.h"
 #include "collectors/engines/durations.h"
+#include "collectors/identity/exit_ledger.h"
 #include "collectors/identity/target_identity.h"
 #include "collectors/sources/cgroup/cpu_limits.h"
 #include "collectors/sources/gclog/gc_log_batch.h"
@@ -19,7 +20,8 @@ struct Facts {
   Nanos now{};        // monotonic
   Nanos wall_time{};  // since the Unix epoch; may jump
   TargetIdentity target;
-  const Process* subject = nullptr;  // null for the machine, and for a target that is only a log
+  const Process* subject = nullptr;   // null for the machine, and for a target that is only a log
+  const ExitLedger* exits = nullptr;  // null in `replay`
 
   Result<MachineReading> machine;
   Result<ProcessReading> process;

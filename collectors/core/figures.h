@@ -12,6 +12,7 @@
 #include "collectors/gc/gc_figures.h"
 #include "collectors/gc/pause_stream.h"
 #include "collectors/identity/jvm_description.h"
+#include "collectors/identity/target_exit.h"
 #include "collectors/memory/heap_figures.h"
 #include "collectors/sources/io/result.h"
 #include "collectors/threads/thread_figures.h"
@@ -23,6 +24,7 @@ namespace jvmpulse {
 struct Figures {
   std::optional<MachineFigures> machine;
   JvmDescription jvm;
+  LifeFigures life;
 
   std::optional<CpuFigures> cpu;
   CpuLimitFigures cpu_limits;

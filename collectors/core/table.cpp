@@ -13,6 +13,7 @@
 #include "collectors/gc/gc_forecast_collector.h"
 #include "collectors/gc/gc_pause_collector.h"
 #include "collectors/gc/pause_stream_step.h"
+#include "collectors/identity/exits_collector.h"
 #include "collectors/identity/exporter_collector.h"
 #include "collectors/identity/target_info_collector.h"
 #include "collectors/jvm/client_java_collector.h"
@@ -27,6 +28,7 @@ std::vector<Plugin> all_plugins() {
   return {
       machine_cpu_plugin(),
       exporter_plugin(),
+      exits_plugin(),
       target_info_plugin(),
       process_cpu_plugin(),
       entitlement_plugin(),
@@ -43,6 +45,7 @@ std::vector<Plugin> all_plugins() {
       findings_plugin(),
       // Internal steps.
       entitlement_step(),
+      life_step(),
       heap_step(),
       pause_stream_step(),
       pause_burden_step(),

@@ -24,6 +24,9 @@ struct TargetRule {
   std::vector<std::string> gc_logs;
 };
 
+// What the label `target` is made from.
+enum class NameStyle { kCommand, kService };
+
 // All that flags and the configuration file can say, at its defaults.
 struct Config {
   // The enabled collectors, and what they need.
@@ -41,6 +44,7 @@ struct Config {
   std::vector<int> pids;
   std::vector<Pattern> matches;
   std::vector<TargetRule> target_rules;
+  NameStyle target_names = NameStyle::kCommand;
   std::map<std::string, bool, std::less<>> collector_switches;
   Settings settings;
 };

@@ -45,6 +45,11 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kOtherGid, "other_gid", Health::kUnavailable,
      "The process has jvmpulse's uid but another gid, and the kernel demands both.",
      "Run jvmpulse with the JVM's gid (securityContext.runAsGroup)."},
+    {Reason::kOtherCapabilities, "other_capabilities", Health::kUnavailable,
+     "The process has jvmpulse's uid and gid, but holds a capability that jvmpulse lacks, so its files are "
+     "closed.",
+     "Give jvmpulse the same capabilities (AmbientCapabilities in a unit), or SYS_PTRACE and "
+     "DAC_READ_SEARCH."},
     {Reason::kNotAJvm, "not_a_jvm", Health::kUnavailable, "The process is not a JVM.", ""},
     {Reason::kJvmStarting, "jvm_starting", Health::kWarmingUp, "The JVM has not yet set up its files.", ""},
     {Reason::kOpenJ9HasNoPerfData, "openj9_has_no_hsperfdata", Health::kUnavailable,

@@ -21,6 +21,7 @@ enum class Reason {
   kInternalError,
   kOtherUid,
   kOtherGid,
+  kOtherCapabilities,
   kNotAJvm,
   kJvmStarting,
   kOpenJ9HasNoPerfData,
