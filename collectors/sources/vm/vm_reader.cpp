@@ -1,0 +1,60 @@
+#include "collectors/sources/vm/vm_reader.h"
+
+#include "collectors/sources/io/text.h"
+#include "collectors/sources/vm/vm_flags.h"
+
+namespace jvmpulse::hotspot {
+namespace {
+
+constexpr VmReader::Time kClassesKnownFor = std::chrono::minutes(1);
+constexpr std::size_t kLongestVmRelease = 64;
+
+// One that races is tried again with all the rest. One of an unknown layout stays absent.
+template <typename Part, typename... Arguments>
+Result<std::unique_ptr<Part>> make_vm_part(Arguments&... arguments) {
+  try {
+    return std::make_unique<Part>(arguments...);
+  } catch (const Misread& misread) {
+    if (misread.problem().reason != Reason::kUnknownVmLayout) throw;
+    return misread.problem();
+  }
+}
+
+}  // namespace
+
+Result<std::unique_ptr<VmReader>> VmReader::open(const Memory& memory, Address library, KernelThreads& kernel,
+                                                 std::size_t allowance) {
+  return attempt([&] { return std::make_unique<VmReader>(memory, library, kernel, allowance); });
+}
+
+VmReader::VmReader(const Memory& memory, Address library, KernelThreads& kernel, std::size_t allowance)
+    : memory_(memory, allowance) {
+  const auto tables = VmTables::read(memory_, library);
+  // By the time of its second thread, the JVM has chosen its flags and laid out its heap.
+  expect(memory_.get<int>(tables.field({"Threads::_number_of_threads"})) > 1,
+         "it has yet to start its threads", Reason::kJvmStarting);
+  flags_ = read_flags(memory_, tables);
+  if (const auto release = tables.find({"Abstract_VM_Version::_s_vm_release"})) {
+    release_ = printable(memory_.text(memory_.pointer(*release)).substr(0, kLongestVmRelease));
+  }
+  code_heaps_ = make_vm_part<CodeHeaps>(memory_, tables);
+  heap_ = make_vm_part<JavaHeap>(memory_, tables, flags_);
+  threads_ = heap_ ? make_vm_part<ThreadWatch>(memory_, tables, **heap_, kernel) : heap_.problem();
+  statics_ = heap_ ? make_vm_part<JdkStatics>(memory_, tables, **heap_) : heap_.problem();
+}
+
+VmReading VmReader::read(Time now) {
+  if (heap_ && now - classes_known_since_ >= kClassesKnownFor) {
+    (*heap_)->classes().forget();
+    classes_known_since_ = now;
+  }
+  VmReading reading{.at = now, .flags = flags_, .release = release_};
+  memory_.renew_allowance();
+  reading.threads = threads_ ? attempt([&] { return (*threads_)->read(now); }) : threads_.problem();
+  reading.buffers = statics_ ? (*statics_)->read_buffers(now) : statics_.problem();
+  reading.processors = statics_ ? (*statics_)->processors() : std::nullopt;
+  reading.code_cache = code_heaps_ ? (*code_heaps_)->read(now) : code_heaps_.problem();
+  return reading;
+}
+
+}  // namespace jvmpulse::hotspot
