@@ -1,6 +1,7 @@
 #include "collectors/threads/thread_census.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "collectors/sources/io/text.h"
 
@@ -8,6 +9,9 @@ namespace jvmpulse {
 
 PoolTick& PoolTick::operator+=(const PoolTick& other) {
   threads += other.threads;
+  for (std::size_t state = 0; state < states.size(); ++state) states[state] += other.states[state];
+  lock_waiters += other.lock_waiters;
+  allocated += other.allocated;
   cpu += other.cpu;
   runqueue += other.runqueue;
   recent_cores += other.recent_cores;
@@ -15,17 +19,24 @@ PoolTick& PoolTick::operator+=(const PoolTick& other) {
   return *this;
 }
 
-std::optional<Nanos> ThreadCensus::apply(const ThreadActivity& activity, const Settings& settings) {
+std::optional<Nanos> ThreadCensus::apply(const ThreadActivity& activity, const JavaThreadBook& java,
+                                         const Settings& settings) {
   std::erase_if(pools_, [](const auto& pool) { return pool.second.threads == 0; });
-  for (auto& [id, pool] : pools_) pool = {.threads = pool.threads};
+  for (auto& [id, pool] : pools_) {
+    pool = {.threads = pool.threads, .states = pool.states, .lock_waiters = pool.lock_waiters};
+  }
   if (rules_ != settings.thread_rules) {
     rules_ = settings.thread_rules;
     for (auto& [tid, thread] : threads_) {
-      --thread.pool->second.threads;
+      count(thread, -1);
       join_pool(thread);
     }
   }
-  for (const ThreadChange& change : activity.changes) apply_change(change, settings);
+  for (const int tid : java.touched()) {
+    if (const auto known = threads_.find(tid); known != threads_.end())
+      apply_java(known->second, java.find(tid));
+  }
+  for (const ThreadChange& change : activity.changes) apply_change(change, java, settings);
   measure_duties(activity.at, settings);
 
   const auto span =
@@ -35,31 +46,62 @@ std::optional<Nanos> ThreadCensus::apply(const ThreadActivity& activity, const S
   return span;
 }
 
-void ThreadCensus::apply_change(const ThreadChange& change, const Settings& settings) {
+void ThreadCensus::apply_change(const ThreadChange& change, const JavaThreadBook& java,
+                                const Settings& settings) {
   using Kind = ThreadChange::Kind;
   const auto [entry, is_new] = threads_.try_emplace(change.tid);
   Thread& thread = entry->second;
   if (is_new && !reading_times_.empty()) thread.watched_since = reading_times_.back();
   if (is_new || change.kind == Kind::kRenamed) {
-    if (!is_new) --thread.pool->second.threads;
-    thread.name = change.name;
+    const JavaThread* java_thread = java.find(change.tid);
+    if (!is_new) count(thread, -1);
+    if (is_new && java_thread != nullptr) thread.whole_name = java_thread->name;
+    thread.kernel_name = change.name;
     join_pool(thread);
+    if (is_new) apply_java(thread, java_thread);
   }
   PoolTick& pool = thread.pool->second;
   pool.cpu += change.cpu;
   pool.runqueue += change.runqueue;
   if (change.kind == Kind::kEnded) {
-    --pool.threads;
+    count(thread, -1);
     running_.erase(change.tid);
     threads_.erase(entry);
   } else if (change.cpu > Nanos::zero() && !reading_times_.empty()) {
-    running(change.tid, thread, settings).cpu += change.cpu;
+    Running& ran = running(change.tid, thread, settings);
+    ran.cpu += change.cpu;
+    ran.runqueue += change.runqueue;
   }
 }
 
+// A thread that has left the JVM keeps its name until the kernel, too, has seen it end.
+void ThreadCensus::apply_java(Thread& thread, const JavaThread* java) {
+  count(thread, -1);
+  thread.state = java != nullptr ? std::optional(java->state) : std::nullopt;
+  thread.waits_for_lock = java != nullptr && java->waits_for_lock;
+  if (java != nullptr && !java->name.empty() && java->name != thread.whole_name) {
+    thread.whole_name = java->name;
+    join_pool(thread);
+  } else {
+    count(thread, 1);
+  }
+  if (java == nullptr || java->allocated == 0) return;
+  // Native code may attach one thread to the JVM many times, and each life counts from 0.
+  const std::uint64_t before = java->allocated >= thread.allocated ? thread.allocated : 0;
+  thread.pool->second.allocated += static_cast<double>(java->allocated - before);
+  thread.allocated = java->allocated;
+}
+
 void ThreadCensus::join_pool(Thread& thread) {
-  thread.pool = pools_.try_emplace(pool_of_thread(thread.name, rules_)).first;
-  ++thread.pool->second.threads;
+  thread.pool = pools_.try_emplace(pool_of_thread(thread.name(), rules_)).first;
+  count(thread, 1);
+}
+
+void ThreadCensus::count(const Thread& thread, int sign) {
+  PoolTick& pool = thread.pool->second;
+  pool.threads += sign;
+  if (thread.state) pool.states.at(static_cast<std::size_t>(*thread.state)) += sign;
+  if (thread.waits_for_lock) pool.lock_waiters += sign;
 }
 
 ThreadCensus::Running& ThreadCensus::running(int tid, const Thread& thread, const Settings& settings) {
@@ -71,6 +113,7 @@ ThreadCensus::Running& ThreadCensus::running(int tid, const Thread& thread, cons
     if (reading_times_[index] <= thread.watched_since) continue;
     woken.duties.add(0, reading_times_[index] - reading_times_[index - 1], settings.gauge_window());
   }
+  woken.waits = woken.duties;
   return running_.emplace(tid, std::move(woken)).first->second;
 }
 
@@ -79,7 +122,11 @@ void ThreadCensus::measure_duties(Nanos now, const Settings& settings) {
   for (auto entry = running_.begin(); entry != running_.end();) {
     Running& running = entry->second;
     const bool measured = running.engine.read(now, running.cpu) && running.engine.last();
-    if (measured) running.duties.add(running.engine.last()->duty(), running.engine.last()->wall, window);
+    if (measured) {
+      const Nanos wall = running.engine.last()->wall;
+      running.duties.add(running.engine.last()->duty(), wall, window);
+      running.waits.add(ratio_of(std::exchange(running.runqueue, {}), wall), wall, window);
+    }
     running.duty = running.duties.mean().value_or(0);
     running.thread->pool->second += {.recent_cores = running.duty, .busiest_duty = running.duty};
     entry = measured && running.duty == 0 ? running_.erase(entry) : std::next(entry);
@@ -99,10 +146,11 @@ std::vector<BusyThread> ThreadCensus::busiest(std::size_t count) const {
     const Running& running = running_.at(tid);
     const PoolId& pool = running.thread->pool->first;
     busiest.push_back({.tid = tid,
-                       .name = printable(running.thread->name),
+                       .name = printable(running.thread->name()),
                        .role = name_of(pool.role),
                        .pool = pool.name,
-                       .duty = duty});
+                       .duty = duty,
+                       .waiting = std::min(1 - duty, running.waits.mean().value_or(0))});
   }
   return busiest;
 }

@@ -8,6 +8,7 @@
 #include "collectors/core/settings.h"
 #include "collectors/engines/duty_cycle.h"
 #include "collectors/sources/threads/thread_activity.h"
+#include "collectors/threads/java_thread_book.h"
 #include "collectors/threads/thread_figures.h"
 
 namespace jvmpulse {
@@ -15,6 +16,9 @@ namespace jvmpulse {
 // What the threads of one pool did in one tick.
 struct PoolTick {
   int threads = 0;
+  std::array<int, kJavaStateNames.size()> states{};  // of those that the JVM's memory tells of
+  int lock_waiters = 0;
+  double allocated = 0;
   Nanos cpu{};
   Nanos runqueue{};
   double recent_cores = 0;  // of the living threads, over the gauge window
@@ -28,7 +32,8 @@ using PoolTicks = std::map<PoolId, PoolTick>;
 class ThreadCensus {
  public:
   // Returns the time since the previous reading; nothing for the first, whose CPU is the threads' whole past.
-  std::optional<Nanos> apply(const ThreadActivity& activity, const Settings& settings);
+  std::optional<Nanos> apply(const ThreadActivity& activity, const JavaThreadBook& java,
+                             const Settings& settings);
 
   // Every pool that has a thread or lost one in this tick.
   const PoolTicks& pools() const { return pools_; }
@@ -36,7 +41,13 @@ class ThreadCensus {
 
  private:
   struct Thread {
-    std::string name;
+    const std::string& name() const { return whole_name.empty() ? kernel_name : whole_name; }
+
+    std::string kernel_name;
+    std::string whole_name;
+    std::optional<JavaState> state;
+    bool waits_for_lock = false;
+    std::uint64_t allocated = 0;
     PoolTicks::iterator pool;
     Nanos watched_since{};
   };
@@ -46,10 +57,14 @@ class ThreadCensus {
     Nanos cpu{};
     MovingWindow duties;
     double duty = 0;
+    Nanos runqueue{};  // since its duty was last measured
+    MovingWindow waits;
   };
 
-  void apply_change(const ThreadChange& change, const Settings& settings);
+  void apply_change(const ThreadChange& change, const JavaThreadBook& java, const Settings& settings);
+  void apply_java(Thread& thread, const JavaThread* java);
   void join_pool(Thread& thread);
+  static void count(const Thread& thread, int sign);
   Running& running(int tid, const Thread& thread, const Settings& settings);
   void measure_duties(Nanos now, const Settings& settings);
 

@@ -1,13 +1,27 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "collectors/sources/vm/vm_reading.h"
 #include "collectors/threads/thread_names.h"
 
 namespace jvmpulse {
+
+// What the JVM's memory tells of the Java threads of a pool. Means and rates are over the gauge window.
+struct JavaPoolFigures {
+  int in(JavaState state) const { return states.at(static_cast<std::size_t>(state)); }
+
+  std::array<int, kJavaStateNames.size()> states{};
+  int lock_waiters = 0;
+  std::optional<double> mean_lock_waiters;
+  double blocked_seconds = 0;
+  double allocated_bytes = 0;
+  std::optional<double> allocation_rate;  // bytes a second
+};
 
 // Cores and duties are over the gauge window.
 struct PoolFigures {
@@ -16,6 +30,7 @@ struct PoolFigures {
   std::optional<int> threads;  // empty for the CPU time that no thread claims
   std::optional<double> cores;
   std::optional<double> busiest_duty;
+  std::optional<JavaPoolFigures> java;  // under --read-memory, if it has had a Java thread
 };
 
 // A single thread, which is too fleeting to be a series.
@@ -25,6 +40,7 @@ struct BusyThread {
   std::string_view role;
   std::string pool;
   double duty = 0;
+  double waiting = 0;  // the share of time that it was ready to run but had no CPU; 0 without schedstat
 };
 
 struct ThreadFigures {

@@ -19,7 +19,7 @@ bool may_be_retired(const PoolId& id) { return id.name != kOverflowPool && id.na
 
 void PoolTable::apply(const PoolTicks& ticks, Nanos unattributed, Nanos now, std::optional<Nanos> span,
                       const Settings& settings) {
-  Pool& remainder = pools_[{Role::kApp, std::string(kRemainderPool)}];
+  Pool& remainder = place_of({Role::kApp, std::string(kRemainderPool)});
   const auto expired = std::find_if(pools_.begin(), pools_.end(), [&](const auto& entry) {
     const auto& [id, pool] = entry;
     return may_be_retired(id) && now - pool.had_threads_at > kEmptyPoolStays &&
@@ -41,12 +41,34 @@ void PoolTable::apply(const PoolTicks& ticks, Nanos unattributed, Nanos now, std
     pool.cpu += pool.tick.cpu;
     pool.runqueue += pool.tick.runqueue;
     if (pool.tick.threads > 0) pool.had_threads_at = now;
+    count_java(pool, span, settings);
     if (!span || *span <= Nanos::zero()) continue;
     const double cores = ratio_of(pool.tick.cpu, *span);
     pool.cores.add(cores, *span, settings.gauge_window());
+    pool.cores_in_place.add(cores, *span, settings.gauge_window());
     pool.threads.add(pool.tick.threads, *span, settings.gauge_window());
     score_ += pool.forecaster.observe(cores, *span, settings.forecast);
   }
+  if (span) idle_.add(0, *span, settings.gauge_window());
+}
+
+Pool& PoolTable::place_of(const PoolId& id) {
+  const auto [entry, is_new] = pools_.try_emplace(id);
+  if (is_new) entry->second.cores = entry->second.threads = idle_;
+  return entry->second;
+}
+
+void PoolTable::count_java(Pool& pool, std::optional<Nanos> span, const Settings& settings) const {
+  const PoolTick& tick = pool.tick;
+  if (!pool.java) {
+    if (tick.allocated == 0 && tick.states == decltype(tick.states){}) return;
+    pool.java = {.allocation_rate = idle_, .lock_waiters = idle_};
+  }
+  pool.java->allocated += tick.allocated;
+  if (!span || *span <= Nanos::zero()) return;
+  pool.java->blocked_seconds += tick.lock_waiters * to_seconds(*span);
+  pool.java->allocation_rate.add(tick.allocated / to_seconds(*span), *span, settings.gauge_window());
+  pool.java->lock_waiters.add(tick.lock_waiters, *span, settings.gauge_window());
 }
 
 std::size_t PoolTable::named_count() const {
@@ -81,7 +103,7 @@ void PoolTable::admit_newcomers(const PoolTicks& ticks, Nanos now, const Setting
 bool PoolTable::retire_one_idler_than(double cores) {
   const auto worth = [&](const auto& entry) {
     const auto& [id, pool] = entry;
-    const double used = pool.cores.mean().value_or(kNoCeiling);  // one just admitted has yet to show
+    const double used = pool.cores_in_place.mean().value_or(kNoCeiling);  // one just admitted has yet to show
     return std::tuple(!may_be_retired(id) || used > cores, id.role != Role::kApp, used >= kBusyCores,
                       pool.cpu);
   };
@@ -94,13 +116,14 @@ bool PoolTable::retire_one_idler_than(double cores) {
 }
 
 void PoolTable::admit(const PoolId& id, Nanos now) {
-  Pool& pool = pools_[id];
+  Pool& pool = place_of(id);
   pool.had_threads_at = now;
   const auto past =
       std::find_if(retired_.begin(), retired_.end(), [&](const Retired& old) { return old.id == id; });
   if (past == retired_.end()) return;
   pool.cpu = pool.cpu_at_return = past->cpu;
   pool.runqueue = past->runqueue;
+  if (past->java) pool.java = {past->java->allocated, past->java->blocked_seconds, idle_, idle_};
   retired_.erase(past);
 }
 
@@ -108,7 +131,7 @@ void PoolTable::retire(const PoolId& id) {
   const auto node = pools_.extract(id);
   const Pool& pool = node.mapped();
   if (pool.cpu <= kLargestMovedTotal) overflow(node.key().role).cpu += pool.cpu - pool.cpu_at_return;
-  retired_.push_back({node.key(), pool.cpu, pool.runqueue});
+  retired_.push_back({node.key(), pool.cpu, pool.runqueue, pool.java});
 }
 
 // A pool that still has threads is likely to return, so it is kept however long ago it was retired.

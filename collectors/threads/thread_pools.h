@@ -18,8 +18,18 @@ struct Pool {
   Nanos cpu_at_return{};  // what it had when it last got its place back
   PoolTick tick;
   Nanos had_threads_at{};
+  // These span the same ticks in every pool, however young, so that the pools add up to the process.
   MovingWindow cores;
   MovingWindow threads;
+  MovingWindow cores_in_place;  // only since it got its place
+
+  struct Java {
+    double allocated = 0;
+    double blocked_seconds = 0;
+    MovingWindow allocation_rate;
+    MovingWindow lock_waiters;
+  };
+  std::optional<Java> java;  // once it has had a thread that the JVM's memory tells of
   BlockForecaster forecaster{kHorizons.front().length};
 };
 
@@ -41,6 +51,7 @@ class PoolTable {
     PoolId id;
     Nanos cpu;
     Nanos runqueue;
+    std::optional<Pool::Java> java;
   };
 
   std::size_t named_count() const;
@@ -49,11 +60,14 @@ class PoolTable {
   void admit(const PoolId& id, Nanos now);
   void retire(const PoolId& id);
   void forget_oldest_ended(const PoolTicks& ticks);
-  Pool& overflow(Role role) { return pools_[{role, std::string(kOverflowPool)}]; }
+  Pool& place_of(const PoolId& id);
+  Pool& overflow(Role role) { return place_of({role, std::string(kOverflowPool)}); }
+  void count_java(Pool& pool, std::optional<Nanos> span, const Settings& settings) const;
 
   std::map<PoolId, Pool> pools_;
   std::deque<Retired> retired_;  // so that the counters of a pool that returns do not fall
   ForecastScore score_;
+  MovingWindow idle_;  // the past of a new pool
 };
 
 }  // namespace jvmpulse

@@ -11,9 +11,13 @@ constexpr Horizon kPoolHorizon = kHorizons.front();
 class ThreadsCollector : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
+    java_.apply(facts.vm);
     if (!facts.threads) return facts.threads.problem();
-    const ThreadActivity& activity = *facts.threads;
-    const auto span = census_.apply(activity, settings);
+    const auto named = java_.hold_back_unnamed(*facts.threads);
+    if (!named) return State::warming_up();
+    const ThreadActivity& activity = *named;
+    const auto span = census_.apply(activity, java_, settings);
+    java_.clear_touched();
     const Nanos unattributed = activity.unattributed - std::exchange(unattributed_, activity.unattributed);
     table_.apply(census_.pools(), unattributed, activity.at, span, settings);
 
@@ -42,6 +46,14 @@ class ThreadsCollector : public Collector {
     report.add(kThreadCpuUsage, figures.cores, {role, id.name});
     if (id.name == kRemainderPool && pool.tick.threads == 0) return figures;
     figures.threads = pool.tick.threads;
+    if (pool.java) {
+      figures.java = {.states = pool.tick.states,
+                      .lock_waiters = pool.tick.lock_waiters,
+                      .mean_lock_waiters = pool.java->lock_waiters.mean(),
+                      .blocked_seconds = pool.java->blocked_seconds,
+                      .allocated_bytes = pool.java->allocated,
+                      .allocation_rate = pool.java->allocation_rate.mean()};
+    }
     report.add(kThreads, pool.tick.threads, {role, id.name});
     if (has_runqueue) report.add(kThreadRunqueueSeconds, to_seconds(pool.runqueue), {role, id.name});
     report_forecast(report, kThreadCpuForecast, pool.forecaster.blocks().forecast(settings.forecast),
@@ -80,6 +92,7 @@ class ThreadsCollector : public Collector {
     report_score(report, "pool_cpu_5s", table_.score());
   }
 
+  JavaThreadBook java_;
   ThreadCensus census_;
   PoolTable table_;
   Nanos unattributed_{};
@@ -94,7 +107,7 @@ Plugin threads_plugin() {
   return {
       .name = "threads",
       .summary = "CPU, run-queue time and duty cycle by thread role and pool, with forecasts.",
-      .sources = {&Facts::threads},
+      .sources = {&Facts::threads, &Facts::vm},
       .gives = {&Figures::threads},
       .metrics = {&kThreads, &kThreadCpuSeconds, &kThreadRunqueueSeconds, &kThreadCpuUsage, &kThreadDutyCycle,
                   &kThreadsWaitingForCpu, &kThreadCpuForecast, &kRoleCpuForecast, &kThreadSweeps},

@@ -46,6 +46,24 @@ TEST_F(ThreadsTest, APoolHasItsCpuItsWaitAndItsMeanAndBusiestDuty) {
   EXPECT_THAT(value(kRoleCpuForecast, {"gc", "5s", "expected"}), is_about(0.05));
 }
 
+TEST_F(ThreadsTest, NewPoolsAddUpToTheProcess) {
+  start_shop();
+  for (int count = 0; count < 17; ++count) tick();
+  int tid = 110;
+  for (const char* name : {"import", "index", "export"}) {
+    machine.spawn(100, ++tid, name);
+    for (const auto spin : {1000ms, 1000ms, 500ms}) {
+      machine.run(100, tid, spin);
+      tick();
+    }
+  }
+  double cores = 0;
+  for (const Sample* pool : samples_in(report_with(kThreadCpuUsage), kThreadCpuUsage)) cores += pool->value;
+  EXPECT_NEAR(cores, 7.5 / 15, 1e-9);
+  EXPECT_THAT(value(kThreadCpuUsage, {"app", "export"}), is_about(2.5 / 15));
+  EXPECT_THAT(value(kThreadDutyCycle, {"app", "export", "mean"}), is_about(2.5 / 3));
+}
+
 TEST_F(ThreadsTest, WithoutSchedstatItUsesStatAndHasNoRunQueueTime) {
   machine.has_schedstat = false;
   start_shop();

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+#include "collectors/sources/threads/thread_activity.h"
+#include "collectors/sources/vm/vm_reading.h"
+
+namespace jvmpulse {
+
+// What the JVM's memory has told of each Java thread, by its tid. It is empty without --read-memory.
+class JavaThreadBook {
+ public:
+  static constexpr int kMostTicksHeld = 2;
+
+  void apply(const Result<VmReading>& reading);
+
+  const JavaThread* find(int tid) const;
+  // Those that have changed or ended since clear_touched().
+  const std::set<int>& touched() const { return touched_; }
+  void clear_touched() { touched_.clear(); }
+
+  // A collection hides names for a moment. A new thread waits for its name, lest a pool be opened under the
+  // kernel's short one. The first reading waits as a whole, since it brings each thread's past.
+  std::optional<ThreadActivity> hold_back_unnamed(const ThreadActivity& activity);
+
+ private:
+  struct Held {
+    ThreadChange found;
+    int ticks = 0;
+  };
+
+  bool awaits_name(int tid) const;
+  void hold_or_pass(const ThreadChange& change, ThreadActivity& passed);
+
+  std::unordered_map<int, JavaThread> threads_;
+  std::set<int> touched_;
+  std::map<int, Held> held_;
+  int first_reading_held_ = 0;  // ticks
+  bool has_begun_ = false;
+};
+
+}  // namespace jvmpulse
