@@ -31,6 +31,7 @@ struct PoolFigures {
   std::optional<double> cores;
   std::optional<double> busiest_duty;
   std::optional<JavaPoolFigures> java;  // under --read-memory, if it has had a Java thread
+  double total_cpu_seconds = 0;
 };
 
 // A single thread, which is too fleeting to be a series.

@@ -41,8 +41,11 @@ class ThreadsCollector : public Collector {
   static PoolFigures report_pool(const PoolId& id, const Pool& pool, bool has_runqueue,
                                  const Settings& settings, Report& report) {
     const std::string_view role = name_of(id.role);
-    PoolFigures figures{.role = id.role, .name = id.name, .cores = pool.cores.mean()};
-    report.add(kThreadCpuSeconds, to_seconds(pool.cpu), {role, id.name});
+    PoolFigures figures{.role = id.role,
+                        .name = id.name,
+                        .cores = pool.cores.mean(),
+                        .total_cpu_seconds = to_seconds(pool.cpu)};
+    report.add(kThreadCpuSeconds, figures.total_cpu_seconds, {role, id.name});
     report.add(kThreadCpuUsage, figures.cores, {role, id.name});
     if (id.name == kRemainderPool && pool.tick.threads == 0) return figures;
     figures.threads = pool.tick.threads;

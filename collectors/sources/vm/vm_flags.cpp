@@ -43,6 +43,7 @@ constexpr auto kKnownFlags = std::to_array<KnownFlag>({
     {"UseCompressedClassPointers"},
     {"UseCompactObjectHeaders"},
     {"UseContainerSupport"},
+    {"TieredCompilation"},
     {"DisableExplicitGC"},
     {"ExitOnOutOfMemoryError"},
     {"HeapDumpOnOutOfMemoryError"},

@@ -59,6 +59,7 @@ struct Deadlock {
   struct Link {
     ThreadLabel thread;
     std::string lock_type;
+    bool is_monitor = false;
   };
   std::vector<Link> links;
 };
@@ -94,7 +95,8 @@ struct BufferPools {
   BufferPool direct;
   std::optional<double> direct_limit;
   std::optional<BufferPool> mapped;
-  std::optional<BufferPool> mapped_sync;  // on non-volatile memory, from JDK 14
+  std::optional<BufferPool> mapped_sync;     // on non-volatile memory, from JDK 14
+  std::optional<double> pending_finalizers;  // objects; no buffers, but counted beside their limit
 };
 
 struct CodeCache {

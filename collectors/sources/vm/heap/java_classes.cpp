@@ -39,6 +39,7 @@ constexpr auto kJavaFieldNames = std::to_array<std::pair<std::string_view, Field
     {"TOTAL_CAPACITY", Field::kTotalCapacity},
     {"totalSize", Field::kTotalSize},
     {"directMemory", Field::kDirectMemory},
+    {"finalRefCount", Field::kPendingFinalizers},
     {"NCPU", Field::kProcessors},
 });
 

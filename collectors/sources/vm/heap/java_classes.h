@@ -32,12 +32,13 @@ enum class Field {
   kMaximumPoolSize,
   kWorkQueue,
   kCount,
-  // static: buffers and processors
+  // static
   kReservedMemory,
   kTotalCapacity,
   kTotalSize,
   kDirectMemory,
   kProcessors,
+  kPendingFinalizers,
   kEnd,
 };
 

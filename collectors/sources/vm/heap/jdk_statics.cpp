@@ -74,6 +74,8 @@ std::optional<JavaObject> JdkStatics::statics_of(std::string_view name) {
   return mirror;
 }
 
+std::string_view JdkStatics::vm_class() const { return classes_.contains(kVmClass) ? kVmClass : kOldVmClass; }
+
 // These are set at the JVM's start, so an old copy of a mirror tells them as well as the newest.
 void JdkStatics::read_constants() {
   const auto constant = [&](std::string_view name, Field field) -> std::optional<double> {
@@ -88,7 +90,7 @@ void JdkStatics::read_constants() {
   if (!processors_) processors_ = constant(kConcurrentMapClass, Field::kProcessors);
   // Until the JDK has read its properties, the limit is a stand-in.
   if (!direct_limit_ || *direct_limit_ == 64 << 20) {
-    const auto limit = constant(classes_.contains(kVmClass) ? kVmClass : kOldVmClass, Field::kDirectMemory);
+    const auto limit = constant(vm_class(), Field::kDirectMemory);
     if (limit) direct_limit_ = limit;
   }
 }
@@ -114,6 +116,10 @@ BufferPools JdkStatics::read_pools() {
   pools.mapped = read_pool(classes_.contains(kDefaultUnmapperClass) ? kDefaultUnmapperClass : kUnmapperClass,
                            Field::kTotalSize);
   pools.mapped_sync = read_pool(kSyncUnmapperClass, Field::kTotalSize);
+  const auto vm = statics_of(vm_class());
+  if (vm && !vm->at.is_doubtful && vm->type->has(Field::kPendingFinalizers)) {
+    pools.pending_finalizers = static_cast<double>(heap_.number(*vm, Field::kPendingFinalizers));
+  }
   heap_.references().expect_undisturbed();
   return pools;
 }

@@ -23,6 +23,7 @@ class JdkStatics {
   void search(Address first, Address last_seen, bool descend);
   // The mirror of a class, with its static fields as the object's. Empty until the class is initialised.
   std::optional<JavaObject> statics_of(std::string_view name);
+  std::string_view vm_class() const;
   void read_constants();
   std::optional<BufferPool> read_pool(std::string_view name, Field used);
   BufferPools read_pools();

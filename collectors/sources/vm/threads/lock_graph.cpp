@@ -23,7 +23,7 @@ Deadlock cycle_through(const WatchedThreads& threads, Address first) {
   Address member = first;
   do {
     const WatchedThread& thread = threads.at(member);
-    deadlock.links.push_back({thread.label(), thread.wait->lock.type});
+    deadlock.links.push_back({thread.label(), thread.wait->lock.type, thread.glance.awaited_monitor != 0});
     member = thread.wait->lock.holder;
   } while (member != first);
   const auto by_tid = [](const Deadlock::Link& one, const Deadlock::Link& other) {

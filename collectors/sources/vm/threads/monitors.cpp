@@ -46,7 +46,7 @@ const AwaitedLock& Monitors::read(Address monitor, const WatchedThreads& threads
   if (const auto known = now_.find(monitor); known != now_.end()) return known->second;
   expect(now_.size() < kMostMonitorsPerTick, "over 1,024 monitors are contended", Reason::kTooLarge);
   AwaitedLock lock{.identity = monitor, .holder = holder_of(monitor, threads, likely)};
-  lock.type = attempt([&] { return type_of(object_of(monitor)); }).optional().value_or("");
+  lock.type = attempt([&] { return type_of(monitor); }).optional().value_or("");
   heap_.references().expect_undisturbed();
   if (const auto before = before_.find(monitor); before != before_.end() && lock.type.empty()) {
     lock.type = before->second.type;
@@ -59,9 +59,10 @@ Reference Monitors::object_of(Address monitor) const {
   return heap_.references().from_root(object_is_handle_ ? memory_.pointer(stored) : stored);
 }
 
-std::string Monitors::type_of(Reference object) const {
-  if (object.is_doubtful) return "";
-  const JavaObject lock = heap_.object(object);
+std::string Monitors::type_of(Address monitor) const {
+  const JavaObject lock = heap_.object(object_of(monitor));
+  // An old copy serves if its header leads back to the monitor, but for the two bits that tag it.
+  if (lock.at.is_doubtful && value_at<Address>(lock.head, 0) >> 2 != monitor >> 2) return "";
   if (lock.type->name != "java.lang.Class") return lock.type->name;
   return heap_.classes().at(heap_.mirrored_by(lock)).name + ".class";
 }

@@ -23,7 +23,7 @@ class Monitors {
   };
 
   Reference object_of(Address monitor) const;
-  std::string type_of(Reference object) const;
+  std::string type_of(Address monitor) const;
   Address holder_of(Address monitor, const WatchedThreads& threads, const std::set<Address>& likely) const;
   Address holder_by_lock_stack(Address object, const std::vector<Address>& threads) const;
 
