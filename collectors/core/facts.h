@@ -11,6 +11,7 @@
 #include "collectors/sources/proc/process.h"
 #include "collectors/sources/proc/readings.h"
 #include "collectors/sources/threads/thread_activity.h"
+#include "collectors/sources/vm/vm_reading.h"
 
 namespace jvmpulse {
 
@@ -27,6 +28,7 @@ struct Facts {
   Result<ProcessReading> process;
   Result<CpuLimits> limits;
   Result<ThreadActivity> threads;
+  Result<VmReading> vm;
   Result<JvmStats> jvm_stats;
   Result<GcLogBatch> gc_log;
 };

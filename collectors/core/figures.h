@@ -16,6 +16,7 @@
 #include "collectors/memory/heap_figures.h"
 #include "collectors/sources/io/result.h"
 #include "collectors/threads/thread_figures.h"
+#include "collectors/vm/vm_figures.h"
 
 namespace jvmpulse {
 
@@ -33,6 +34,9 @@ struct Figures {
   std::optional<CpuDemandFigures> cpu_demand;
 
   std::optional<ThreadFigures> threads;
+  std::optional<LockFigures> locks;
+  std::optional<PoolLoadFigures> pool_load;
+  VmFigures vm;
 
   HeapFigures heap;
   HeapOutlookFigures heap_outlook;

@@ -21,6 +21,9 @@
 #include "collectors/memory/heap_outlook_collector.h"
 #include "collectors/memory/heap_step.h"
 #include "collectors/threads/threads_collector.h"
+#include "collectors/vm/executors_collector.h"
+#include "collectors/vm/java_threads_collector.h"
+#include "collectors/vm/vm_collector.h"
 
 namespace jvmpulse {
 
@@ -33,6 +36,9 @@ std::vector<Plugin> all_plugins() {
       process_cpu_plugin(),
       entitlement_plugin(),
       threads_plugin(),
+      java_threads_plugin(),
+      executors_plugin(),
+      vm_plugin(),
       jvm_stats_plugin(),
       client_java_plugin(),
       mutator_cpu_plugin(),

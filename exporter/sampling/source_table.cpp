@@ -6,8 +6,16 @@
 #include "collectors/sources/proc/machine_source.h"
 #include "collectors/sources/proc/process_source.h"
 #include "collectors/sources/threads/thread_source.h"
+#include "collectors/sources/vm/vm_source.h"
 
 namespace jvmpulse {
+namespace {
+
+std::optional<Problem> memory_is_off(const Settings& settings) {
+  return settings.read_memory ? std::nullopt : std::optional(Problem{.reason = Reason::kMemoryNotRead});
+}
+
+}  // namespace
 
 const std::vector<Source>& all_sources() {
   using Of = SourceTarget;
@@ -17,6 +25,9 @@ const std::vector<Source>& all_sources() {
       source_of<ThreadSource>(&Facts::threads, "threads", Subject::kProcess, &Of::process, &Of::cpu_clock),
       source_of<ProcessSource>(&Facts::process, "process CPU", Subject::kProcess, &Of::process,
                                &Of::cpu_clock),
+      // After the threads, so that each one that they have found has a name here.
+      unless_withheld(source_of<VmSource>(&Facts::vm, "JVM memory", Subject::kProgram, &Of::process),
+                      memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process),
       source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
