@@ -1,7 +1,6 @@
-#include "collectors/sources/gclog/openj9/openj9_tgc_parser.h"
 #include "tests/fuzz/log_fuzzing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  jvmpulse::fuzz_log_parser<jvmpulse::OpenJ9TgcParser>(data, size);
+  jvmpulse::fuzz_log("SCV.T\n", data, size);
   return 0;
 }

@@ -1,7 +1,6 @@
-#include "collectors/sources/gclog/openj9/openj9_xml_parser.h"
 #include "tests/fuzz/log_fuzzing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  jvmpulse::fuzz_log_parser<jvmpulse::OpenJ9XmlParser>(data, size);
+  jvmpulse::fuzz_log("<initialized id=\"1\"/>\n", data, size);
   return 0;
 }

@@ -40,7 +40,7 @@ struct GcLogLosses {
   std::uint64_t dropped_messages = 0;  ///< By the JVM's asynchronous logging, on its own word.
   std::uint64_t skipped_bytes = 0;     ///< Never read: rotated away first, or left out of a long backlog.
   std::uint64_t breaks = 0;            ///< Truncations and removals under the reader, at an unknown loss.
-  /// Collections whose ids the log skips. Each had at least one pause.
+  /// Collections whose ids the log skips. Nearly each had a pause, and some had several.
   std::uint64_t missing_pauses = 0;
 
   GcLogLosses& operator+=(const GcLogLosses& more) {
@@ -70,6 +70,8 @@ struct GcLogBatch {
   bool caught_up = true;
   std::uint64_t bytes_behind = 0;  ///< Written, but not yet read.
   std::string path;                ///< The file being followed.
+  bool on_stdout = false;          ///< The file is where the JVM's standard output or error ends up.
+  std::string detail_remedy;  ///< The flag that gives this JVM's log all detail, as a sentence; may be empty.
 
   /// Of the JVM that wrote an event of this batch.
   const GcLogInfo& info_of(std::uint32_t run) const {

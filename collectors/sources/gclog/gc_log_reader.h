@@ -1,16 +1,18 @@
 #pragma once
 
-#include <memory>
-#include <string>
+#include <cstddef>
+#include <optional>
 #include <string_view>
 
+#include "collectors/sources/gclog/format_choice.h"
 #include "collectors/sources/gclog/gc_log_batch.h"
-#include "collectors/sources/gclog/gc_log_parser.h"
+#include "collectors/sources/gclog/lines/line_splitter.h"
+#include "collectors/sources/gclog/lines/line_unwrapper.h"
 
 namespace jvmpulse {
 
-/// Turns one stream of log bytes into events. It tells the format from the first line that belongs to one,
-/// however much other text comes before, and hands the stream to that format's parser from that line on.
+/// Turns one stream of log bytes into events: it splits them into lines, unwraps those, passes over the
+/// application's, and has the rest parsed in their format. How the bytes are cut into pieces changes nothing.
 /// The files of a rotated log are one stream: feed them in order, with no `finish` between them.
 class GcLogReader {
  public:
@@ -31,10 +33,15 @@ class GcLogReader {
   std::size_t pending_pauses() const { return batch_.pauses.size(); }
 
  private:
-  void try_format();
+  void read_file_line(std::string_view file_line);
+  void read(const LogLine& line);
+  void note_out_of_memory(OutOfMemoryKind kind, const LogLine& line);
 
-  std::unique_ptr<GcLogParser> parser_;
-  std::string line_;  // The current line, while the format is unknown.
+  LineSplitter splitter_;
+  LineUnwrapper unwrapper_;
+  FormatChoice format_;
+  bool amid_record_ = false;
+  std::optional<OutOfMemory> last_error_;
   GcLogBatch batch_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "collectors/sources/gclog/known_words.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
 
 namespace jvmpulse {
@@ -42,12 +43,13 @@ void apply_note(std::string_view note, PauseTitle& title) {
     title.collector = "g1";
   } else if (std::ranges::find(kG1Variants, note) != kG1Variants.end()) {
     title.collector = "g1";
+    title.starts_marking |= note == "Concurrent Start" || note == "initial-mark";
   } else if (note.starts_with("Evacuation Failure") || note.starts_with("to-space ") ||
              note.starts_with("promotion failed")) {
     title.evacuation_failed = true;
   } else if (title.cause.empty()) {
-    title.cause = note;
-    if (note.starts_with("G1 ")) title.collector = "g1";
+    title.cause = known_cause(note);
+    if (title.cause.starts_with("G1 ")) title.collector = "g1";
   }
 }
 
@@ -70,7 +72,10 @@ PauseTitle read_pause_title(std::string_view text) {
   title.rest = text.substr(std::min(text.find_first_of("(,0123456789"), text.size()));
   read_pause_notes(title);
   // JDK 9's G1 starts marking in an evacuation pause of this name; CMS's has no cause.
-  if (text.starts_with("Initial Mark") && !title.cause.empty()) title.kind = PauseKind::kYoung;
+  if (text.starts_with("Initial Mark") && !title.cause.empty()) {
+    title.kind = PauseKind::kYoung;
+    title.starts_marking = true;
+  }
   // The notes of the other kinds, such as `(unload classes)`, describe their work.
   if (title.kind > PauseKind::kFull) title.cause = {};
   return title;

@@ -34,8 +34,9 @@ struct G1Details {
 
   // Counts, summed over the workers.
   std::optional<std::int64_t> pending_cards;  ///< Awaiting refinement as the pause began.
-  std::optional<std::int64_t> logged_cards;   ///< Merged from the log buffers and the hot-card cache.
-  std::optional<std::int64_t> merged_cards;   ///< Merged from remembered sets; JDK 11: claimed cards.
+  std::optional<std::int64_t>
+      logged_cards;  ///< From the log buffers and the hot-card cache; JDK 26: pending.
+  std::optional<std::int64_t> merged_cards;  ///< Merged from remembered sets; JDK 11: claimed cards.
   std::optional<std::int64_t> scanned_cards;
   std::optional<std::int64_t> found_roots;     ///< Scanned slots that point into the collection set; JDK 21+.
   std::optional<std::int64_t> slots_per_card;  ///< Known once the log's header was seen.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "collectors/sources/gclog/g1/g1_line_table.h"
 #include "collectors/sources/gclog/g1/g1_lines.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
@@ -50,6 +52,13 @@ void refinement_totals(std::string_view rest, G1Record& record) {
   record.refine_time = line.milliseconds();
   record.refined_cards = line.after("refined:").count();
   record.dirtied_cards = line.after("dirtied:").count();
+}
+
+// JDK 26. The sweep's time includes that in which it gave way to a safepoint.
+void sweep_totals(std::string_view rest, G1Record& record) {
+  refinement_totals(rest, record);
+  const Seconds yielded = LogCursor(rest).after("yield:").milliseconds().value_or(Seconds{});
+  if (record.refine_time) record.refine_time = std::max(Seconds{}, *record.refine_time - yielded);
 }
 
 void refinement_goal(std::string_view rest, G1Record& record) {
@@ -106,6 +115,7 @@ constexpr G1LineTable kNoteLines(std::to_array<G1Line>({
     {"Finish adding ", candidates_added},
     {"Prepared ", optional_regions_prepared},
     {"Total refinement: ", refinement_totals},
+    {"Refinement: sweep: ", sweep_totals},
     {"GC refinement: goal:", refinement_goal},
     {"Young PLAB allocation:", plab_use<&G1Record::young_plab_bytes>},
     {"Young other allocation:", direct_allocation<&G1Record::young_plab_bytes>},

@@ -51,6 +51,11 @@ void scanned_cards(std::string_view rest, G1Record& record) {
   if (record.parent == Parent::kScan) summed_count<&G1Record::scanned_cards>(rest, record);
 }
 
+// JDK 26 has a line of this name in a later phase too, for the cards left to the next pause.
+void pending_cards_scanned(std::string_view rest, G1Record& record) {
+  if (record.parent == Parent::kScan) summed_count<&G1Record::logged_cards>(rest, record);
+}
+
 void termination_times(std::string_view rest, G1Record& record) {
   mean_time<&G1Record::termination>(rest, record);
   add_logged(record.stall, statistic(rest, "Sum:").milliseconds());
@@ -83,7 +88,7 @@ constexpr G1LineTable kPhaseLines(std::to_array<G1Line>({
     {"Scan Heap Roots (ms)", parent_phase<&G1Record::card_scan, Parent::kScan>},
     {"Scan RS (ms)", parent_phase<&G1Record::card_scan, Parent::kScan>},
     {"Ext Root Scanning (ms)", mean_time<&G1Record::root_scan>},
-    {"Object Copy (ms)", mean_time<&G1Record::object_copy>},
+    {"Object Copy (ms)", parent_phase<&G1Record::object_copy, Parent::kOther>},
     {"Termination (ms)", termination_times},
     {"GC Worker Total (ms)", worker_total_time},
 
@@ -99,6 +104,11 @@ constexpr G1LineTable kPhaseLines(std::to_array<G1Line>({
     {"Free Collection Set (ms)", mean_time<&G1Record::free_regions>},
     {"Young Free Collection Set (ms)", mean_time<&G1Record::free_young_regions>},
     {"Non-Young Free Collection Set (ms)", mean_time<&G1Record::free_old_regions>},
+
+    // JDK 26 has a second card table in place of the log buffers.
+    {"Sweep (ms)", mean_time<&G1Record::card_merge>},
+    {"Pending Cards", pending_cards_scanned},
+    {"Merged From RS Cards", summed_count<&G1Record::merged_cards>},
 
     // JDK 8
     {"Parallel Time:", legacy_parallel_time},

@@ -5,7 +5,11 @@
 #include <cctype>
 #include <utility>
 
+#include "collectors/sources/gclog/known_words.h"
+#include "collectors/sources/gclog/legacy/legacy_words.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
+#include "collectors/sources/gclog/stall_line.h"
+#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {
@@ -22,7 +26,7 @@ constexpr auto kCollectorFlags = std::to_array<std::pair<std::string_view, std::
 });
 
 bool is_vm_banner(std::string_view line) {
-  return line.find("JRE (") != std::string_view::npos && line.find("VM (") != std::string_view::npos;
+  return contains(line, "JRE (") && contains(line, "VM (") && contains(line, ") for ");
 }
 
 bool is_rotation_notice(std::string_view line) {
@@ -48,13 +52,9 @@ bool can_stay_open(std::string_view line, std::size_t at) {
 bool LegacyParser::recognizes(std::string_view line) {
   if (is_vm_banner(line) || line.starts_with(kFlagsOpening) || is_rotation_notice(line)) return true;
   for (std::size_t at = line.find('['); at != std::string_view::npos; at = line.find('[', at + 1)) {
-    if (LegacyRecord::title_of(line.substr(at + 1, next_bracket(line, at + 1) - at))) return true;
+    if (legacy_title(line.substr(0, at), line.substr(at + 1, next_bracket(line, at + 1) - at))) return true;
   }
   return false;
-}
-
-void LegacyParser::feed(std::string_view bytes, GcLogBatch& out) {
-  lines_.feed(bytes, out.losses.overlong_lines, [&](std::string_view line) { read_line(line, out); });
 }
 
 void LegacyParser::settle(GcLogBatch& out) {
@@ -62,18 +62,39 @@ void LegacyParser::settle(GcLogBatch& out) {
 }
 
 void LegacyParser::finish(GcLogBatch& out) {
-  lines_.finish([&](std::string_view line) { read_line(line, out); });
   end_record(out);
+  cycles_.finish(out);
 }
 
-void LegacyParser::read_line(std::string_view line, GcLogBatch& out) {
-  if (read_header(line, out)) return;
-  for (std::size_t from = 0; from < line.size();) {
-    const std::size_t at = next_bracket(line, from);
-    const std::string_view text = line.substr(from, at - from);
-    const bool closes = at < line.size() && line[at] == ']';
-    if (record_) closes ? record_->close(text) : record_->read_text(text);
-    from = at == line.size() || closes ? at + 1 : open_bracket(line, at, out);
+bool LegacyParser::read(const LogLine& line, GcLogBatch& out) {
+  const std::string_view whole = line.text;
+  line_is_ours_ = false;
+  for (std::size_t from = 0; from < whole.size();) {
+    const std::size_t at = next_bracket(whole, from);
+    const std::string_view text = whole.substr(from, at - from);
+    const bool closes = at < whole.size() && whole[at] == ']';
+    if (record_) closes ? record_->close(text, line) : record_->read_text(text);
+    from = at == whole.size() || closes ? at + 1 : open_bracket(line, at, out);
+  }
+  if (record_) record_->end_line();
+  if (line_is_ours_ || read_header(whole, out)) return true;
+  read_notice(line, out);
+  return false;
+}
+
+// The lines outside brackets.
+void LegacyParser::read_notice(const LogLine& line, GcLogBatch& out) {
+  if (out.info.collector == "shenandoah") {
+    if (line.text.starts_with("Trigger")) settle(out);
+    cycles_.read_trigger(line.text, out);
+    if (const auto stall = read_stall(line.text)) {
+      latest_.mark_end_of(out.stalls.emplace_back(*stall));
+      out.stalls.back().run = out.info.run;
+    }
+  } else if (trim(line.text).starts_with("GC time is exceeding GCTimeLimit")) {
+    settle(out);
+    latest_.mark_end_of(out.out_of_memory.emplace_back(
+        OutOfMemory{.kind = OutOfMemoryKind::kGcOverhead, .run = out.info.run}));
   }
 }
 
@@ -81,12 +102,12 @@ void LegacyParser::read_line(std::string_view line, GcLogBatch& out) {
 bool LegacyParser::read_header(std::string_view line, GcLogBatch& out) {
   LogCursor cursor(line);
   if (is_vm_banner(line)) {
-    constexpr std::size_t kMaxVersionLength = 32;
-    const std::string_view version = line.substr(std::min(line.find("(1."), line.size() - 1) + 1);
-    out.info.version = version.substr(0, std::min(version.find_first_of("-)"), kMaxVersionLength));
-    if (std::exchange(after_rotation_, false)) return true;
-    end_record(out);
-    after_header_ = true;
+    if (!std::exchange(after_rotation_, false)) {
+      finish(out);
+      if (had_pause_ && !after_header_) begin_next_run(out);
+      after_header_ = true;
+    }
+    out.info.version = leading_java_version(line.substr(std::min(line.find("(1."), line.size() - 1) + 1));
   } else if (cursor.skip(kFlagsOpening)) {
     read_flags(cursor.rest(), out);
   } else if (cursor.skip("  region size ")) {
@@ -112,28 +133,36 @@ void LegacyParser::read_flags(std::string_view flags, GcLogBatch& out) {
   }
 }
 
-std::size_t LegacyParser::open_bracket(std::string_view line, std::size_t at, GcLogBatch& out) {
-  const std::size_t end = next_bracket(line, at + 1);
-  const std::string_view text = line.substr(at + 1, end - at);
-  const auto title = LegacyRecord::title_of(text);
+std::size_t LegacyParser::open_bracket(const LogLine& line, std::size_t at, GcLogBatch& out) {
+  const std::size_t end = next_bracket(line.text, at + 1);
+  const std::string_view before = line.text.substr(0, at);
+  const std::string_view text = line.text.substr(at + 1, end - at);
+  const auto title = legacy_title(before, text);
   if (title && !(record_ && title->kind != PauseKind::kFull && record_->take_inner_pause())) {
     end_record(out);
-    record_.emplace(*title, line.substr(0, at));
+    record_.emplace(*title, before);
+    line_is_ours_ = true;
   } else if (text.ends_with(']')) {
-    read_leaf(text.substr(0, text.size() - 1), out);
+    read_leaf(text.substr(0, text.size() - 1), line, at, out);
     return end + 1;
-  } else if (record_ && can_stay_open(line, at)) {
-    record_->open_inner(text);
+  } else if (record_ && can_stay_open(line.text, at)) {
+    record_->open_inner(text, title || ends_in_legacy_stamp(before));
   }
   return at + 1;
 }
 
-void LegacyParser::read_leaf(std::string_view text, GcLogBatch& out) {
-  if (text.starts_with("Concurrent cleanup")) {
-    if (record_ && !record_->is_open()) end_record(out);
-    cycle_.read(text);
+void LegacyParser::read_leaf(std::string_view text, const LogLine& line, std::size_t at, GcLogBatch& out) {
+  if (CycleLines::is_about_cycle(text)) {
+    settle(out);
+    LogStamp stamp = legacy_stamp(line.text.substr(0, at));
+    if (!stamp.time) stamp.time = line.wrapper_time();
+    if (stamp.uptime || stamp.time) latest_ = stamp;
+    carry_.read(text);
+    cycles_.read(text, stamp, out);
+    line_is_ours_ = true;
   }
   if (!record_) return;
+  line_is_ours_ |= !record_->is_open() && record_->is_amid_phase_table() && line.text.starts_with("   ");
   record_->read_leaf(text);
   if (!record_->is_open() && text.starts_with("Times: ")) end_record(out);
 }
@@ -145,16 +174,27 @@ void LegacyParser::end_record(GcLogBatch& out) {
     ++out.losses.unreadable_records;
     return record_.reset();
   }
-  if (out.info.collector.empty()) out.info.collector = record_->collector();
+  record_->name_bare_mark(cms_is_marking_ ? PauseKind::kRemark : PauseKind::kInitialMark);
   const auto uptime = record_->start_uptime();
+  const bool clock_fell = uptime && last_uptime_ && *uptime + kStampJitter < *last_uptime_;
+  if (uptime) last_uptime_ = uptime;
+  if (clock_fell && !after_header_) {
+    cycles_.finish(out);
+    begin_next_run(out);
+    if (!record_->collector().empty()) out.info.collector = record_->collector();
+  }
+  if (out.info.collector.empty()) out.info.collector = record_->collector();
+
+  const bool starts_marking = record_->starts_marking();
   GcPause& pause = out.pauses.emplace_back(std::move(*record_).finish(region_bytes_));
   record_.reset();
-  cycle_.hand_to(pause);
-
-  const bool clock_fell = uptime && last_uptime_ && *uptime + kStampJitter < *last_uptime_;
+  pause.run = out.info.run;
   pause.first_since_start = std::exchange(after_header_, false);
   pause.follows_restart = std::exchange(had_pause_, true) && (pause.first_since_start || clock_fell);
-  if (uptime) last_uptime_ = uptime;
+  if (pause.kind != PauseKind::kYoung) cms_is_marking_ = pause.kind == PauseKind::kInitialMark;
+  latest_ = LogStamp::end_of(pause);
+  cycles_.note_pause(pause, starts_marking, out);
+  carry_.hand_to(pause);
 }
 
 }  // namespace jvmpulse

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
+#include "collectors/sources/gclog/cycles/cycle_carry.h"
+#include "collectors/sources/gclog/cycles/cycle_lines.h"
 #include "collectors/sources/gclog/gc_log_parser.h"
 #include "collectors/sources/gclog/legacy/legacy_record.h"
-#include "collectors/sources/gclog/lines/line_splitter.h"
-#include "collectors/sources/gclog/unified/concurrent_cycle.h"
 
 namespace jvmpulse {
 
@@ -18,28 +18,33 @@ class LegacyParser final : public GcLogParser {
  public:
   static bool recognizes(std::string_view line);
 
-  void feed(std::string_view bytes, GcLogBatch& out) override;
+  bool read(const LogLine& line, GcLogBatch& out) override;
+  bool is_amid_record() const override { return record_ && record_->is_open(); }
+  LogStamp latest() const override { return latest_; }
   void settle(GcLogBatch& out) override;
   void finish(GcLogBatch& out) override;
 
  private:
-  void read_line(std::string_view line, GcLogBatch& out);
+  void read_notice(const LogLine& line, GcLogBatch& out);
   bool read_header(std::string_view line, GcLogBatch& out);
   void read_flags(std::string_view flags, GcLogBatch& out);
 
   /// Handles the `[` at `at`, and returns where reading goes on.
-  std::size_t open_bracket(std::string_view line, std::size_t at, GcLogBatch& out);
-  void read_leaf(std::string_view text, GcLogBatch& out);
+  std::size_t open_bracket(const LogLine& line, std::size_t at, GcLogBatch& out);
+  void read_leaf(std::string_view text, const LogLine& line, std::size_t at, GcLogBatch& out);
   void end_record(GcLogBatch& out);
 
-  LineSplitter lines_;
   std::optional<LegacyRecord> record_;
-  ConcurrentCycle cycle_;
+  CycleCarry carry_;
+  CycleLines cycles_;
+  LogStamp latest_;
   std::optional<std::int64_t> region_bytes_;
   std::optional<Seconds> last_uptime_;
   bool after_header_ = false;
   bool after_rotation_ = false;
   bool had_pause_ = false;
+  bool cms_is_marking_ = false;
+  bool line_is_ours_ = false;
 };
 
 }  // namespace jvmpulse

@@ -1,8 +1,10 @@
 #include "collectors/sources/gclog/legacy/legacy_record.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "collectors/sources/gclog/g1/g1_lines.h"
+#include "collectors/sources/gclog/legacy/legacy_words.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
 
 namespace jvmpulse {
@@ -12,79 +14,30 @@ bool mentions(std::string_view text, std::string_view words) {
   return text.find(words) != std::string_view::npos;
 }
 
-// Reads `DATE: UPTIME: #ID: ` backwards. Each is optional, and a concurrent thread may have torn them.
-void stamp_start(std::string_view before, GcPause& pause) {
-  for (int stamps = 0; stamps < 3 && before.ends_with(": "); ++stamps) {
-    before.remove_suffix(2);
-    const std::size_t start = before.find_last_not_of("0123456789.,:+-T#") + 1;
-    LogCursor word(before.substr(start));
-    before = before.substr(0, start);
-    if (const auto date = word.date_time()) {
-      if (!pause.end_time) pause.end_time = date;
-    } else if (const auto uptime = word.seconds(); word.rest().empty() && !pause.end_uptime) {
-      pause.end_uptime = uptime;
-    }
-  }
-}
+// Brackets that end in a duration of their own, and into which other flags print whole lines.
+constexpr auto kTimedBrackets = std::to_array<std::string_view>(
+    {"Class Histogram", "Heap Dump", "GC ref-proc", "Rescan", "weak refs processing", "Unloading",
+     "Finalize Marking", "marking phase", "par mark", "reference processing", "class unloading",
+     "summary phase", "adjust roots", "compaction phase", "par compact", "pre compact", "post compact",
+     "GC (CMS Final Remark)"});
 
-// `, 0.0123 secs`, or Shenandoah's `, 1.23 ms`.
-std::optional<Seconds> record_duration(std::string_view text) {
-  const std::size_t comma = text.rfind(", ");
-  if (comma == std::string_view::npos) return std::nullopt;
-  LogCursor value(text.substr(comma + 2));
-  const auto time = value.seconds();
-  if (time && value.rest() == " ms") return *time / 1000;
-  return value.rest() == " secs" ? time : std::nullopt;
-}
-
-// What can follow `GC` in a young collection, unlike in `[GC concurrent-mark-end` or `[GC Worker Total`.
-bool continues_young_title(LogCursor after) {
-  const std::string_view rest = after.rest();
-  return rest.empty() || after.at_digit() ||
-         std::string_view("([-#,").find(rest.front()) != std::string_view::npos ||
-         rest.starts_with("Adaptive");
+// `23000K(120000K)`, just before the duration.
+bool ends_in_heap_level(std::string_view text) {
+  text = text.substr(0, text.rfind(", "));
+  LogCursor word(text.substr(text.rfind(' ') + 1));
+  return word.bytes() && word.parenthesized() && word.rest().empty();
 }
 
 }  // namespace
 
-std::optional<PauseTitle> LegacyRecord::title_of(std::string_view text) {
-  LogCursor cursor(text);
-  if (cursor.skip("Pause ")) {
-    if (mentions(text, ", start]") || !mentions(text, " ms]")) return std::nullopt;
-    PauseTitle title = read_pause_title(cursor.rest());
-    title.collector = "shenandoah";
-    return title;
-  }
-  PauseTitle title;
-  const bool is_full = cursor.skip("Full ");
-  if (!cursor.skip("GC")) return std::nullopt;
-  if (is_full) {
-    title.kind = PauseKind::kFull;
-  } else if (cursor.skip(" remark")) {
-    title = {PauseKind::kRemark, "", "g1", false, ""};
-  } else if (cursor.skip(" cleanup")) {
-    title = {PauseKind::kCleanup, "", "g1", false, ""};
-  } else if (cursor.skip(" pause")) {
-    title = {PauseKind::kYoung, "", "g1", false, ""};
-  } else if (continues_young_title(cursor.skip_spaces())) {
-    title.kind = PauseKind::kYoung;
-  } else {
-    return std::nullopt;
-  }
-  title.rest = cursor.rest();
-  read_pause_notes(title);
-  if (title.cause == "CMS Initial Mark") title = {PauseKind::kInitialMark, "", "cms", false, title.rest};
-  if (title.cause == "CMS Final Remark") title = {PauseKind::kRemark, "", "cms", false, title.rest};
-  title.evacuation_failed |= title.rest.starts_with("--");
-  return title;
-}
-
 LegacyRecord::LegacyRecord(const PauseTitle& title, std::string_view before)
-    : collector_(title.collector), stamped_at_end_(title.collector == "shenandoah") {
+    : collector_(title.collector),
+      stamped_at_end_(title.collector == "shenandoah"),
+      starts_marking_(title.starts_marking) {
   pause_.kind = title.kind;
   pause_.cause = title.cause;
   pause_.evacuation_failed = title.evacuation_failed;
-  stamp_start(before, pause_);
+  legacy_stamp(before).mark_end_of(pause_);
 }
 
 bool LegacyRecord::take_inner_pause() {
@@ -97,16 +50,28 @@ LegacyRecord::Inner LegacyRecord::classify(std::string_view text) {
     collector_ = collector;
     return Inner::kYoung;
   }
-  if (pause_.kind != PauseKind::kYoung) return Inner::kOther;
-  if (GenerationChanges::names_old(text)) pause_.kind = PauseKind::kFull;
-  if (text.starts_with("1 CMS-initial-mark")) pause_.kind = PauseKind::kInitialMark;
-  if (text.starts_with("YG occupancy")) pause_.kind = PauseKind::kRemark;
-  if (pause_.kind > PauseKind::kFull) collector_ = "cms";
-  return Inner::kOther;
+  const bool is_old = GenerationChanges::names_old(text);
+  if (pause_.kind == PauseKind::kYoung) {
+    if (is_old) pause_.kind = PauseKind::kFull;
+    if (text.starts_with("1 CMS-initial-mark")) pause_.kind = PauseKind::kInitialMark;
+    if (text.starts_with("YG occupancy")) pause_.kind = PauseKind::kRemark;
+    if (pause_.kind > PauseKind::kFull) collector_ = "cms";
+  }
+  const auto begins_text = [&](std::string_view name) { return text.starts_with(name); };
+  return is_old || std::ranges::any_of(kTimedBrackets, begins_text) ? Inner::kTimed : Inner::kUnknown;
 }
 
-void LegacyRecord::open_inner(std::string_view text) {
-  if (open_ && depth_ < inner_.size()) inner_[depth_++] = classify(text);
+void LegacyRecord::open_inner(std::string_view text, bool is_stamped) {
+  if (!open_ || depth_ == inner_.size()) return;
+  const Inner inner = classify(text);
+  const bool is_timed = is_stamped && !mentions(text, "concurrent-") && !text.starts_with("Verifying");
+  inner_[depth_++] = inner == Inner::kUnknown && is_timed ? Inner::kTimed : inner;
+}
+
+void LegacyRecord::end_line() {
+  const auto kept =
+      std::remove(inner_.begin(), inner_.begin() + static_cast<std::ptrdiff_t>(depth_), Inner::kUnknown);
+  depth_ = static_cast<std::size_t>(kept - inner_.begin());
 }
 
 void LegacyRecord::read_leaf(std::string_view text) {
@@ -124,26 +89,38 @@ void LegacyRecord::read_leaf(std::string_view text) {
     read_g1_spaces(cursor.rest());
   } else if (const G1Line* known = match_g1_phase(text)) {
     known->read(text, g1_);
+  } else if (collector_ == "g1" && !pause_.heap) {
+    pause_.heap = cursor.skip_spaces().heap_change();  // Early G1: `[ 70M->22M(256M)]`.
   }
 }
 
 void LegacyRecord::read_text(std::string_view text) {
   if (!open_) return;
-  pause_.evacuation_failed |= mentions(text, "(to-space ") || mentions(text, "promotion failed");
+  pause_.evacuation_failed |= mentions(text, "(to-space ") || mentions(text, "promotion fail");
   const auto change = LogCursor(text).find_heap_change();
-  if (change && depth_ == 0) pause_.heap = change;
+  if (change && change->capacity && depth_ == 0) pause_.heap = change;
   if (change && depth_ > 0 && inner_[depth_ - 1] == Inner::kYoung) generations_.young = change;
 }
 
-void LegacyRecord::close(std::string_view text) {
+void LegacyRecord::close(std::string_view text, const LogLine& line) {
   if (!open_) return;
   read_text(text);
+  const auto duration = legacy_duration(text);
   if (depth_ > 0) {
-    if (text.ends_with("secs") || text.ends_with(')')) --depth_;  // Any other `]` is the application's.
-  } else if (const auto duration = record_duration(text)) {
+    // Any other `]` is the application's.
+    if (duration || text.ends_with(')') || inner_[depth_ - 1] == Inner::kUnknown) --depth_;
+  } else if (duration) {
     pause_.duration = *duration;
     open_ = false;
+    shows_level_ = ends_in_heap_level(text);
+    received_ = line.wrapper_time();
   }
+}
+
+void LegacyRecord::name_bare_mark(PauseKind kind) {
+  if (pause_.kind != PauseKind::kYoung || !shows_level_ || pause_.heap || collector_ == "g1") return;
+  pause_.kind = kind;
+  collector_ = "cms";
 }
 
 // `10.0M(10.0M)->0.0B(10.0M) Survivors: 2048.0K->2048.0K Heap: 138.5M(256.0M)->119.0M(256.0M)`
@@ -158,6 +135,7 @@ void LegacyRecord::read_g1_spaces(std::string_view text) {
 GcPause LegacyRecord::finish(std::optional<std::int64_t> region_bytes) && {
   if (!stamped_at_end_ && pause_.end_uptime) *pause_.end_uptime += pause_.duration;
   if (!stamped_at_end_ && pause_.end_time) *pause_.end_time += pause_.duration;
+  if (!pause_.end_time) pause_.end_time = received_;
   pause_.heap_includes_old =
       pause_.heap && (pause_.kind == PauseKind::kMixed || pause_.kind == PauseKind::kFull ||
                       pause_.kind == PauseKind::kDegenerated);

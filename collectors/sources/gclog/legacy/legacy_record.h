@@ -9,6 +9,7 @@
 #include "collectors/sources/gclog/g1/g1_record.h"
 #include "collectors/sources/gclog/gc_pause.h"
 #include "collectors/sources/gclog/generation_changes.h"
+#include "collectors/sources/gclog/lines/log_line.h"
 #include "collectors/sources/gclog/pause_title.h"
 
 namespace jvmpulse {
@@ -18,31 +19,36 @@ namespace jvmpulse {
 /// piece.
 class LegacyRecord {
  public:
-  /// The title, if `text`, which follows a `[`, opens a pause.
-  static std::optional<PauseTitle> title_of(std::string_view text);
-
   /// `before` is the line up to the opening bracket, and ends in the time stamps.
   LegacyRecord(const PauseTitle& title, std::string_view before);
 
   bool is_open() const { return open_; }
   bool is_amid_phase_table() const { return g1_.evacuate.has_value(); }
   std::string_view collector() const { return collector_; }
+  bool starts_marking() const { return starts_marking_; }
   std::optional<Seconds> start_uptime() const { return pause_.end_uptime; }
 
   /// CMS can run a young collection inside its remark. Returns whether a pause that opens here is that one.
   bool take_inner_pause();
 
-  void open_inner(
-      std::string_view text);  ///< `text` follows a `[` that does not close before the next bracket.
+  /// `text` follows a `[` that does not close before the next bracket. `is_stamped`: a time stamp precedes
+  /// it.
+  void open_inner(std::string_view text, bool is_stamped);
   void read_leaf(std::string_view text);  ///< `text` is all that is inside a pair of brackets.
   void read_text(std::string_view text);  ///< `text` is inside the innermost open bracket.
-  void close(std::string_view text);      ///< As `read_text`, where a `]` follows.
+  void close(std::string_view text, const LogLine& line);  ///< As `read_text`, where a `]` follows.
+  void end_line();
+
+  /// Without details and causes, CMS's two marks look alike: they show the heap's level, but no change.
+  void name_bare_mark(PauseKind kind);
 
   /// The pause of a record that has closed.
   GcPause finish(std::optional<std::int64_t> region_bytes) &&;
 
  private:
-  enum class Inner : std::uint8_t { kOther, kYoung };
+  /// A `kUnknown` bracket may never close, like that of `[B` in a class histogram, so it lasts only for its
+  /// line.
+  enum class Inner : std::uint8_t { kUnknown, kTimed, kYoung };
 
   Inner classify(std::string_view text);
   void read_g1_spaces(std::string_view text);
@@ -58,6 +64,9 @@ class LegacyRecord {
   bool open_ = true;
   bool stamped_at_end_ = false;
   bool had_inner_pause_ = false;
+  bool starts_marking_ = false;
+  bool shows_level_ = false;
+  std::optional<Seconds> received_;  // When the wrapper had the line that closed the record.
 };
 
 }  // namespace jvmpulse

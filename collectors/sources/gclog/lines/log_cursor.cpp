@@ -33,6 +33,14 @@ std::optional<Seconds> LogCursor::milliseconds() {
   return value ? std::optional(Seconds(*value / 1000)) : std::nullopt;
 }
 
+std::optional<Seconds> LogCursor::closing_duration() const {
+  if (!rest_.ends_with("ms")) return std::nullopt;
+  const std::string_view text = rest_.substr(0, rest_.size() - (rest_.ends_with(" ms") ? 3 : 2));
+  LogCursor word(text.substr(text.rfind(' ') + 1));
+  const auto duration = word.milliseconds();
+  return word.rest_.empty() ? duration : std::nullopt;
+}
+
 std::optional<std::int64_t> LogCursor::bytes() {
   constexpr std::string_view kUnits = "BKMGT";
   LogCursor ahead = *this;
@@ -79,7 +87,10 @@ std::optional<Seconds> LogCursor::date_time() {
   const auto second = ahead.seconds();
   if (!second || !date.ok()) return std::nullopt;
   const int sign = ahead.skip("+") ? 1 : -static_cast<int>(ahead.skip("-"));
-  const std::int64_t zone = sign == 0 ? 0 : sign * (ahead.count().value_or(0) % 10000);
+  const bool has_colon = ahead.rest_.size() > 2 && ahead.rest_[2] == ':';
+  std::int64_t zone = sign == 0 ? 0 : ahead.count().value_or(0);
+  if (sign != 0 && has_colon && ahead.skip(":")) zone = zone * 100 + ahead.count().value_or(0);
+  zone = sign * (zone % 10000);
   *this = ahead;
   return sys_days(date).time_since_epoch() + hours(fields[3] - zone / 100) + minutes(fields[4] - zone % 100) +
          *second;

@@ -63,6 +63,9 @@ class LogCursor {
   std::optional<Seconds> seconds();
   std::optional<Seconds> milliseconds();
 
+  /// The duration that ends the text: `1.5ms`, or `1.5 ms` as JDK 8 has it. Consumes nothing.
+  std::optional<Seconds> closing_duration() const;
+
   /// `512K`, `17.2M`, `0.0B`.
   std::optional<std::int64_t> bytes();
 
@@ -72,7 +75,7 @@ class LogCursor {
   /// The heap change around the first `->` ahead.
   std::optional<HeapChange> find_heap_change() const;
 
-  /// `2024-08-17T02:31:54.360+0000`, as time since the Unix epoch.
+  /// `2024-08-17T02:31:54.360+0000`, also with `Z` or `+00:00`, as time since the Unix epoch.
   std::optional<Seconds> date_time();
 
   /// The text inside the parentheses that open here, which may nest.

@@ -4,13 +4,12 @@
 #include <utility>
 
 #include "collectors/sources/gclog/g1/g1_record.h"
+#include "collectors/sources/gclog/known_words.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
 #include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {
-
-constexpr std::size_t kMaxOpenJ9CauseBytes = 64;
 
 std::optional<Seconds> millis_in(std::string_view attribute) { return LogCursor(attribute).milliseconds(); }
 std::optional<std::int64_t> bytes_in(std::string_view attribute) { return LogCursor(attribute).count(); }
@@ -45,7 +44,7 @@ void OpenJ9PauseBuilder::read_cause(const XmlTag& tag) {
     pause_.cause = "Allocation Taxation";
   } else if (name == "sys-start") {
     const std::string_view reason = tag["reason"];
-    pause_.cause = reason == "explicit" ? "System.gc()" : reason.substr(0, kMaxOpenJ9CauseBytes);
+    pause_.cause = reason == "explicit" ? "System.gc()" : known_cause(reason);
   } else if (name == "concurrent-global-final" || name == "concurrent-collection-start") {
     ends_concurrent_marking_ = true;
   } else if (name == "cycle-start" && !reclaims_ && tag["type"].starts_with("global")) {

@@ -50,22 +50,17 @@ bool OpenJ9TgcParser::recognizes(std::string_view line) {
   return name == "SCV.T" || name == "SCV.H" || name == "SCV.M";
 }
 
-void OpenJ9TgcParser::feed(std::string_view bytes, GcLogBatch& out) {
-  lines_.feed(bytes, out.losses.overlong_lines, [&](std::string_view line) { read_line(line, out); });
+bool OpenJ9TgcParser::read(const LogLine& line, GcLogBatch& out) {
+  if (!recognizes(line.text)) return false;
+  std::string_view row = trim(line.text);
+  if (row.starts_with(kScavengeTitle)) abandon(out);
+  const std::string_view name = next_word(row);
+  if (name == "SCV.H") read_slice(row, out);
+  if (name == "SCV.M") read_summary(row, out);
+  return true;
 }
 
-void OpenJ9TgcParser::finish(GcLogBatch& out) {
-  lines_.finish([&](std::string_view line) { read_line(line, out); });
-  abandon(out);
-}
-
-void OpenJ9TgcParser::read_line(std::string_view line, GcLogBatch& out) {
-  line = trim(line);
-  if (line.starts_with(kScavengeTitle)) return abandon(out);
-  const std::string_view name = next_word(line);
-  if (name == "SCV.H") read_slice(line, out);
-  if (name == "SCV.M") read_summary(line, out);
-}
+void OpenJ9TgcParser::finish(GcLogBatch& out) { abandon(out); }
 
 void OpenJ9TgcParser::read_slice(std::string_view row, GcLogBatch& out) {
   const TgcColumns columns(row);

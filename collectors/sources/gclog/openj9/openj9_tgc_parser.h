@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "collectors/sources/gclog/gc_log_parser.h"
-#include "collectors/sources/gclog/lines/line_splitter.h"
 
 namespace jvmpulse {
 
@@ -17,11 +16,8 @@ class OpenJ9TgcParser final : public GcLogParser {
 
   static bool recognizes(std::string_view line);
 
-  void feed(std::string_view bytes, GcLogBatch& out) override;
+  bool read(const LogLine& line, GcLogBatch& out) override;
   void finish(GcLogBatch& out) override;
-
-  /// For a stream that another parser cuts into lines.
-  void read_line(std::string_view line, GcLogBatch& out);
 
  private:
   void read_slice(std::string_view row, GcLogBatch& out);
@@ -29,7 +25,6 @@ class OpenJ9TgcParser final : public GcLogParser {
   void enter(std::int64_t number, GcLogBatch& out);
   void abandon(GcLogBatch& out);
 
-  LineSplitter lines_;
   std::optional<ScavengeHistory> open_;
   bool damaged_ = false;
 };

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <utility>
 
+#include "collectors/sources/gclog/known_words.h"
 #include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
@@ -12,8 +13,7 @@ namespace {
 
 void read_openj9_setting(std::string_view name, std::string_view value, GcLogInfo& info) {
   if (name == "gcPolicy") {
-    constexpr std::size_t kMaxPolicyBytes = 32;
-    info.collector = printable(value.substr(value.find(':') + 1, kMaxPolicyBytes));
+    info.collector = known_openj9_policy(value.substr(value.find(':') + 1));
   } else if (name == "gcthreads") {
     info.max_workers = parse_integer<std::uint16_t>(value);
   } else if (name == "maxHeapSize" && value.starts_with("0x")) {
@@ -33,24 +33,46 @@ bool OpenJ9XmlParser::recognizes(std::string_view line) {
                                             [&](std::string_view mark) { return contains(line, mark); });
 }
 
-void OpenJ9XmlParser::feed(std::string_view bytes, GcLogBatch& out) {
-  lines_.feed(bytes, out.losses.overlong_lines, [&](std::string_view line) { read_line(line, out); });
+bool OpenJ9XmlParser::read(const LogLine& line, GcLogBatch& out) {
+  if (tgc_.read(line, out)) return true;
+  if (!tags_.read_line(line.text, [&](const XmlTag& tag) { read_tag(tag, out); })) damaged_ = true;
+  return trim(line.text).starts_with('<');
 }
 
 void OpenJ9XmlParser::finish(GcLogBatch& out) {
-  lines_.finish([&](std::string_view line) { read_line(line, out); });
   damaged_ = damaged_ || in_pause_;
   forget_pause(out);
   tags_.restart();
   tgc_.finish(out);
 }
 
-void OpenJ9XmlParser::read_line(std::string_view line, GcLogBatch& out) {
-  if (OpenJ9TgcParser::recognizes(line)) return tgc_.read_line(line, out);
-  if (!tags_.read_line(line, [&](const XmlTag& tag) { read_tag(tag, out); })) damaged_ = true;
+// Ids only grow in one JVM, also from file to file. They number tags, not pauses, so the pauses in a gap are
+// reckoned from the longest pause seen.
+void OpenJ9XmlParser::follow_id(const XmlTag& tag, GcLogBatch& out) {
+  constexpr std::int64_t kIdsOfScavenge = 12;
+  constexpr std::int64_t kWidestGapByDamage = 7;
+  const auto id = LogCursor(tag["id"]).count();
+  if (!id) return;
+  const bool is_landmark = tag.name() == "initialized" || tag.name().starts_with("exclusive-");
+  if (is_landmark && id <= last_pause_id_) {
+    begin_next_run(out);
+    restarted_ = true;
+    last_pause_id_.reset();
+  } else if (is_landmark && last_pause_id_ && last_id_ && *id - *last_id_ - 1 > kWidestGapByDamage) {
+    const std::int64_t pauses = (*id - *last_id_ - 1) / std::max(kIdsOfScavenge, most_ids_in_pause_);
+    out.losses.missing_pauses += static_cast<std::uint64_t>(std::max<std::int64_t>(1, pauses));
+  }
+  last_id_ = id;
+  ids_in_pause_ = tag.name() == "exclusive-start" ? 1 : ids_in_pause_ + 1;
+  if (in_pause_) most_ids_in_pause_ = std::max(most_ids_in_pause_, ids_in_pause_);
 }
 
 void OpenJ9XmlParser::read_tag(const XmlTag& tag, GcLogBatch& out) {
+  follow_id(tag, out);
+  if (tag.name() == "warning" && contains(tag["details"], "will fail on allocate")) {
+    out.out_of_memory.push_back(
+        {.kind = OutOfMemoryKind::kGcOverhead, .end_time = latest_.time, .run = out.info.run});
+  }
   if (tag.name() == "exclusive-end") return end_pause(tag, out);
   if (tag.name() == "attribute") return read_openj9_setting(tag["name"], tag["value"], out.info);
   if (tag.name() != "exclusive-start") return pause_.read(tag);
@@ -65,11 +87,11 @@ void OpenJ9XmlParser::read_tag(const XmlTag& tag, GcLogBatch& out) {
 
 void OpenJ9XmlParser::end_pause(const XmlTag& tag, GcLogBatch& out) {
   if (auto pause = pause_.finish(tag)) {
-    // Ids only grow in one JVM, also from file to file.
-    const auto id = parse_integer<std::int64_t>(tag["id"]);
-    pause->follows_restart = id && id <= last_id_;
+    pause->follows_restart = std::exchange(restarted_, false);
     pause->first_since_start = first_since_start_;
-    last_id_ = id;
+    pause->run = out.info.run;
+    last_pause_id_ = LogCursor(tag["id"]).count();
+    latest_ = LogStamp::end_of(*pause);
     out.pauses.push_back(*std::move(pause));
   } else {
     damaged_ = true;

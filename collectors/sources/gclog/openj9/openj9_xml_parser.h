@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "collectors/sources/gclog/gc_log_parser.h"
-#include "collectors/sources/gclog/lines/line_splitter.h"
 #include "collectors/sources/gclog/openj9/openj9_pause_builder.h"
 #include "collectors/sources/gclog/openj9/openj9_tgc_parser.h"
 #include "collectors/sources/gclog/openj9/xml_tag_stream.h"
@@ -18,23 +17,29 @@ class OpenJ9XmlParser final : public GcLogParser {
  public:
   static bool recognizes(std::string_view line);
 
-  void feed(std::string_view bytes, GcLogBatch& out) override;
+  bool read(const LogLine& line, GcLogBatch& out) override;
+  bool is_amid_record() const override { return in_pause_ || tags_.is_amid_tag(); }
+  LogStamp latest() const override { return latest_; }
   void finish(GcLogBatch& out) override;
 
  private:
-  void read_line(std::string_view line, GcLogBatch& out);
+  void follow_id(const XmlTag& tag, GcLogBatch& out);
   void read_tag(const XmlTag& tag, GcLogBatch& out);
   void end_pause(const XmlTag& tag, GcLogBatch& out);
   void forget_pause(GcLogBatch& out);
 
-  LineSplitter lines_;
   XmlTagStream tags_;
   OpenJ9TgcParser tgc_;
   OpenJ9PauseBuilder pause_;
   bool in_pause_ = false;
   bool first_since_start_ = false;
   bool damaged_ = false;
-  std::optional<std::int64_t> last_id_;
+  bool restarted_ = false;
+  std::optional<std::int64_t> last_id_;  // Of any tag.
+  std::optional<std::int64_t> last_pause_id_;
+  std::int64_t ids_in_pause_ = 0;
+  std::int64_t most_ids_in_pause_ = 0;
+  LogStamp latest_;
 };
 
 }  // namespace jvmpulse

@@ -44,6 +44,8 @@ class XmlTagStream {
   /// False if markup was lost to damage.
   bool read_line(std::string_view line, const OnTag& on_tag);
 
+  bool is_amid_tag() const { return unfinished_lines_ > 0; }
+
   /// Forgets an unfinished tag and the open elements.
   void restart();
 

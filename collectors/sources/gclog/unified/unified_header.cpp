@@ -1,8 +1,10 @@
 #include "collectors/sources/gclog/unified/unified_header.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
+#include "collectors/sources/gclog/known_words.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
 
 namespace jvmpulse {
@@ -35,8 +37,10 @@ bool UnifiedHeader::read(std::string_view message) {
   }
   LogCursor line(message);
   if (line.skip("Version: ") && (message.ends_with("(release)") || message.ends_with("debug)"))) {
-    constexpr std::size_t kMaxVersionLength = 32;
-    info.version = line.rest().substr(0, std::min(line.rest().find_first_of("+- "), kMaxVersionLength));
+    constexpr std::int64_t kFirstUnifiedVersion = 9;
+    const std::string_view version = leading_java_version(line.rest());
+    if (LogCursor(version).count() < kFirstUnifiedVersion) return false;
+    info.version = version;
     return true;
   }
   if (line.skip("Heap Max Capacity: ") || line.skip("Max Capacity: ")) {

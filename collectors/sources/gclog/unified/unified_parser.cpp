@@ -1,10 +1,12 @@
 #include "collectors/sources/gclog/unified/unified_parser.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "collectors/sources/gclog/g1/g1_lines.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
+#include "collectors/sources/gclog/stall_line.h"
 
 namespace jvmpulse {
 namespace {
@@ -21,61 +23,86 @@ std::string_view without_trailing_blanks(std::string_view line) {
   return line;
 }
 
-std::optional<Seconds> closing_duration(std::string_view text) {
-  LogCursor word(text.substr(text.rfind(' ') + 1));
-  const auto duration = word.milliseconds();
-  return word.rest() == "ms" ? duration : std::nullopt;
+std::optional<OutOfMemoryKind> read_out_of_memory(LogCursor message) {
+  if (message.skip("Out Of Memory (")) return OutOfMemoryKind::kHeap;
+  if (message.skip("GC Overhead Limit exceeded too often") ||
+      message.skip("GC is exceeding overhead limit")) {
+    return OutOfMemoryKind::kGcOverhead;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 bool UnifiedParser::recognizes(std::string_view line) {
-  const UnifiedLine parts = UnifiedLineSplitter().split(without_trailing_blanks(line));
-  if (!parts.id) return UnifiedHeader().read(parts.message);
-  return parts.decorations.empty() || parts.decorations.ends_with("] ") ||
-         parts.message.starts_with(kPauseWord);
+  const UnifiedLine parts = UnifiedLineSplitter().split({without_trailing_blanks(line)});
+  return parts.id || UnifiedHeader().read(parts.message);
 }
 
-void UnifiedParser::feed(std::string_view bytes, GcLogBatch& out) {
-  lines_.feed(bytes, out.losses.overlong_lines, [&](std::string_view line) { read_line(line, out); });
+bool UnifiedParser::read(const LogLine& line, GcLogBatch& out) {
+  UnifiedLine parts = parts_.split({without_trailing_blanks(line.text), line.wrapper_date});
+  if (!parts.id) return is_from_jvm(parts) && read_without_id(parts, out);
+  if (ids_.is_news(*parts.id)) count_missing(*parts.id, parts, out);
+  parts.message = without_generation(parts.message);
+  read_with_id(*parts.id, parts, out);
+  return true;
 }
 
 void UnifiedParser::settle(GcLogBatch& out) { pauses_.settle(out); }
 
 void UnifiedParser::finish(GcLogBatch& out) {
-  lines_.finish([&](std::string_view line) { read_line(line, out); });
   pauses_.finish(out);
+  cycles_.finish(out);
+  promotion_failed_ = false;
   distrust_detail();
 }
 
-void UnifiedParser::read_line(std::string_view text, GcLogBatch& out) {
-  if (text.empty()) return;
-  UnifiedLine line = parts_.split(without_trailing_blanks(text));
-  if (line.id) {
-    read_with_id(*line.id, line, out);
-  } else {
-    read_without_id(line.message, out);
-  }
+bool UnifiedParser::is_from_jvm(const UnifiedLine& line) const {
+  return !shape_ || line.shape() == *shape_ || line.decorations.find("][gc") != std::string_view::npos;
 }
 
-void UnifiedParser::read_without_id(std::string_view message, GcLogBatch& out) {
-  LogCursor cursor(message);
+void UnifiedParser::count_missing(std::int64_t id, const UnifiedLine& line, GcLogBatch& out) {
+  if (!is_from_jvm(line) && !line.message.starts_with(kPauseWord)) return;
+  if (ids_.is_jump(id) && clock_fell(line.stamp())) begin_next_jvm(out);
+  out.losses.missing_pauses += ids_.see(id);
+}
+
+bool UnifiedParser::read_without_id(const UnifiedLine& line, GcLogBatch& out) {
+  LogCursor cursor(line.message);
   if (const auto dropped = cursor.count(); dropped && cursor.skip(" messages dropped")) {
     out.losses.dropped_messages += static_cast<std::uint64_t>(*dropped);
     pauses_.settle(out);
-    return distrust_detail();
+    distrust_detail();
+    return true;
   }
-  if (last_id_) {
-    if (!UnifiedHeader().read(message)) return;
+  if (read_event(line, out) || cycles_.read_trigger(line.message, out)) return true;
+  if (ids_.has_any()) {
+    if (!UnifiedHeader().read(line.message)) return false;
     pauses_.finish(out);
     detail_ = {};
     begin_next_jvm(out);
   }
-  if (header_.read(message)) publish_info(out);
+  if (!header_.read(line.message)) return false;
+  publish_info(out);
+  return true;
 }
 
-void UnifiedParser::read_with_id(std::int64_t id, UnifiedLine& line, GcLogBatch& out) {
-  line.message = without_generation(line.message);
+// Any thread may log these, so they may come with an id or without.
+bool UnifiedParser::read_event(const UnifiedLine& line, GcLogBatch& out) {
+  if (line.message == "Promotion failed") {
+    promotion_failed_ = true;
+  } else if (const auto stall = read_stall(line.message)) {
+    line.stamp().mark_end_of(out.stalls.emplace_back(*stall));
+    out.stalls.back().run = out.info.run;
+  } else if (const auto kind = read_out_of_memory(LogCursor(line.message))) {
+    line.stamp().mark_end_of(out.out_of_memory.emplace_back(OutOfMemory{.kind = *kind, .run = out.info.run}));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void UnifiedParser::read_with_id(std::int64_t id, const UnifiedLine& line, GcLogBatch& out) {
   LogCursor cursor(line.message);
   if (cursor.skip(kPauseWord)) return read_pause(id, line, out);
 
@@ -95,10 +122,23 @@ void UnifiedParser::read_with_id(std::int64_t id, UnifiedLine& line, GcLogBatch&
     note_collector(collector, out);
   } else if (GenerationChanges::names_old(text)) {
     detail_of(id).generations.old = cursor.find_heap_change();
-  } else {
-    note_collector(cycle_.read(text), out);
-    out.info.hides_pauses = cycle_.has_ended_one() && !last_id_;
+  } else if (CycleLines::is_about_cycle(text)) {
+    read_cycle(line, out);
+  } else if (!read_event(line, out)) {
+    carry_.read(text);
   }
+}
+
+void UnifiedParser::read_cycle(const UnifiedLine& line, GcLogBatch& out) {
+  const LogStamp stamp = line.stamp();
+  if (!last_id_) {  // No pause has told of the decorations and the clock.
+    if (clock_fell(stamp)) begin_next_jvm(out);
+    shape_ = line.shape();
+    latest_ = stamp;
+  }
+  note_collector(carry_.read(line.message), out);
+  cycles_.read(line.message, stamp, out);
+  out.info.hides_pauses = carry_.has_ended_one() && !last_id_;
 }
 
 void UnifiedParser::read_pause(std::int64_t id, const UnifiedLine& line, GcLogBatch& out) {
@@ -108,32 +148,39 @@ void UnifiedParser::read_pause(std::int64_t id, const UnifiedLine& line, GcLogBa
     detail_has_gaps_ = false;
     return pauses_.start(id, title.kind, out);
   }
-  const auto duration = closing_duration(title.rest);
+  const auto duration = LogCursor(title.rest).closing_duration();
   if (!duration) return pauses_.lose(out);
 
   GcPause pause;
   pause.kind = title.kind;
   pause.duration = *duration;
-  line.stamp(pause);
+  line.stamp().mark_end_of(pause);
+  shape_ = line.shape();
   end_pause(id, std::move(pause), title, out);
 }
 
 void UnifiedParser::end_pause(std::int64_t id, GcPause pause, const PauseTitle& title, GcLogBatch& out) {
-  if (implies_restart(id, pause)) begin_next_jvm(out);
+  if (implies_restart(id, pause)) {
+    begin_next_jvm(out);
+    ids_.see(id);
+  }
   note_collector(title.collector, out);
+  if (pause.kind <= PauseKind::kFull) ids_.see_current(id);
   pause.cause = title.cause;
   pause.evacuation_failed = title.evacuation_failed;
+  if (pause.kind == PauseKind::kYoung) pause.evacuation_failed |= std::exchange(promotion_failed_, false);
   pause.follows_restart = std::exchange(restarted_, false);
   pause.first_since_start = id == 0 && !last_id_;
   pause.heap = LogCursor(title.rest).find_heap_change();
   pause.heap_includes_old =
       pause.heap && (pause.kind == PauseKind::kMixed || pause.kind == PauseKind::kFull ||
                      pause.kind == PauseKind::kDegenerated);
-  cycle_.hand_to(pause);
+  cycles_.note_pause(pause, title.starts_marking, out);
+  carry_.hand_to(pause);
   add_detail(id, pause);
   out.info.hides_pauses = false;
   last_id_ = id;
-  last_uptime_ = pause.end_uptime;
+  latest_ = LogStamp::end_of(pause);
   pauses_.end(id, std::move(pause), out);
 }
 
@@ -162,14 +209,26 @@ void UnifiedParser::add_detail(std::int64_t id, GcPause& pause) {
 bool UnifiedParser::implies_restart(std::int64_t id, const GcPause& pause) const {
   constexpr Seconds kStampJitter{0.1};
   if (!last_id_) return false;
-  if (pause.end_uptime && last_uptime_) return *pause.end_uptime + kStampJitter < *last_uptime_;
+  if (pause.end_uptime && latest_.uptime) return *pause.end_uptime + kStampJitter < *latest_.uptime;
   return id == 0 && *last_id_ > 1 && pause.kind <= PauseKind::kFull;
 }
 
+// A concurrent thread may be held up between stamping its line and writing it.
+bool UnifiedParser::clock_fell(const LogStamp& stamp) const {
+  constexpr Seconds kLongestDelay{1};
+  return stamp.uptime && latest_.uptime && *stamp.uptime + kLongestDelay < *latest_.uptime;
+}
+
 void UnifiedParser::begin_next_jvm(GcLogBatch& out) {
+  pauses_.release(out);
+  cycles_.finish(out);
+  begin_next_run(out);
   header_ = {};
   publish_info(out);
-  cycle_ = {};
+  carry_ = {};
+  ids_ = {};
+  latest_ = {};
+  shape_.reset();
   inferred_region_bytes_ = 0;
   last_id_.reset();
   restarted_ = true;
@@ -182,7 +241,9 @@ void UnifiedParser::note_collector(std::string_view collector, GcLogBatch& out) 
 }
 
 void UnifiedParser::publish_info(GcLogBatch& out) const {
+  const std::uint32_t run = out.info.run;
   out.info = header_.info;
+  out.info.run = run;
   out.info.format = GcLogFormat::kUnified;
   out.info.vm = "hotspot";
 }

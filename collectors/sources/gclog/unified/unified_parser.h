@@ -4,12 +4,13 @@
 #include <optional>
 #include <string_view>
 
+#include "collectors/sources/gclog/cycles/cycle_carry.h"
+#include "collectors/sources/gclog/cycles/cycle_lines.h"
 #include "collectors/sources/gclog/g1/g1_record.h"
 #include "collectors/sources/gclog/gc_log_parser.h"
 #include "collectors/sources/gclog/generation_changes.h"
-#include "collectors/sources/gclog/lines/line_splitter.h"
 #include "collectors/sources/gclog/pause_title.h"
-#include "collectors/sources/gclog/unified/concurrent_cycle.h"
+#include "collectors/sources/gclog/unified/gc_ids.h"
 #include "collectors/sources/gclog/unified/unified_header.h"
 #include "collectors/sources/gclog/unified/unified_line.h"
 #include "collectors/sources/gclog/unified/unified_pauses.h"
@@ -22,7 +23,8 @@ class UnifiedParser final : public GcLogParser {
  public:
   static bool recognizes(std::string_view line);
 
-  void feed(std::string_view bytes, GcLogBatch& out) override;
+  bool read(const LogLine& line, GcLogBatch& out) override;
+  LogStamp latest() const override { return latest_; }
   void settle(GcLogBatch& out) override;
   void finish(GcLogBatch& out) override;
 
@@ -33,9 +35,13 @@ class UnifiedParser final : public GcLogParser {
     GenerationChanges generations;
   };
 
-  void read_line(std::string_view text, GcLogBatch& out);
-  void read_without_id(std::string_view message, GcLogBatch& out);
-  void read_with_id(std::int64_t id, UnifiedLine& line, GcLogBatch& out);
+  bool read_without_id(const UnifiedLine& line, GcLogBatch& out);
+  bool read_event(const UnifiedLine& line, GcLogBatch& out);
+  void read_with_id(std::int64_t id, const UnifiedLine& line, GcLogBatch& out);
+  void read_cycle(const UnifiedLine& line, GcLogBatch& out);
+  void count_missing(std::int64_t id, const UnifiedLine& line, GcLogBatch& out);
+  bool is_from_jvm(const UnifiedLine& line) const;
+  bool clock_fell(const LogStamp& stamp) const;
   void read_pause(std::int64_t id, const UnifiedLine& line, GcLogBatch& out);
   void end_pause(std::int64_t id, GcPause pause, const PauseTitle& title, GcLogBatch& out);
   void add_detail(std::int64_t id, GcPause& pause);
@@ -46,16 +52,19 @@ class UnifiedParser final : public GcLogParser {
   void distrust_detail();
   Detail& detail_of(std::int64_t id);
 
-  LineSplitter lines_;
   UnifiedLineSplitter parts_;
   UnifiedHeader header_;
   UnifiedPauses pauses_;
-  ConcurrentCycle cycle_;
+  CycleCarry carry_;
+  CycleLines cycles_;
+  GcIds ids_;
   Detail detail_;
   bool detail_has_gaps_ = false;
   std::int64_t inferred_region_bytes_ = 0;
-  std::optional<std::int64_t> last_id_;
-  std::optional<Seconds> last_uptime_;
+  bool promotion_failed_ = false;
+  std::optional<DecorationShape> shape_;  // Of the newest pause's line.
+  std::optional<std::int64_t> last_id_;   // Of the newest pause.
+  LogStamp latest_;
   bool restarted_ = false;
 };
 

@@ -72,7 +72,7 @@ void UnifiedPauses::finish(GcLogBatch& out) {
 }
 
 void UnifiedPauses::release(GcLogBatch& out) {
-  if (held_) out.pauses.push_back(std::move(*held_));
+  if (held_) out.pauses.emplace_back(std::move(*held_)).run = out.info.run;
   held_.reset();
 }
 

@@ -19,6 +19,8 @@ class UnifiedPauses {
   /// An end line that could not be read.
   void lose(GcLogBatch& out);
 
+  void release(GcLogBatch& out);
+
   /// Releases the held pause, unless the one around it is still open.
   void settle(GcLogBatch& out);
 
@@ -32,7 +34,6 @@ class UnifiedPauses {
   };
 
   static bool can_enclose(const Mark& outer, const Mark& inner, const GcLogBatch& out);
-  void release(GcLogBatch& out);
 
   std::optional<Mark> open_;
   std::optional<Mark> outer_;

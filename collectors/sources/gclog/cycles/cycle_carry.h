@@ -11,7 +11,7 @@ namespace jvmpulse {
 
 /// ZGC and Shenandoah state a cycle's cause and its effect on the heap outside its pauses. This keeps them
 /// for the next pause to carry.
-class ConcurrentCycle {
+class CycleCarry {
  public:
   /// Takes in a message if it is about a cycle, and returns the collector that prints it, or "".
   std::string_view read(std::string_view message);

@@ -1,8 +1,10 @@
-#include "collectors/sources/gclog/unified/concurrent_cycle.h"
+#include "collectors/sources/gclog/cycles/cycle_carry.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "collectors/sources/gclog/g1/g1_record.h"
+#include "collectors/sources/gclog/known_words.h"
 #include "collectors/sources/gclog/lines/log_cursor.h"
 
 namespace jvmpulse {
@@ -19,7 +21,7 @@ std::optional<std::int64_t> last_column(LogCursor row) {
 
 }  // namespace
 
-std::string_view ConcurrentCycle::read(std::string_view message) {
+std::string_view CycleCarry::read(std::string_view message) {
   LogCursor line(message);
   if (line.skip("Concurrent cleanup")) {
     const auto change = line.find_heap_change();
@@ -37,13 +39,13 @@ std::string_view ConcurrentCycle::read(std::string_view message) {
   if (!minor && !line.skip("Major Collection ") && !line.skip("Garbage Collection ")) return "";
   const auto cause = line.parenthesized();
   if (!cause) return "";
-  if (line.rest().empty()) cause_ = *cause;
+  if (line.rest().empty()) cause_ = known_cause(*cause);
   if (const auto change = line.skip_spaces().heap_change()) end_zgc_cycle(*change, !minor);
   return "zgc";
 }
 
 // The application allocates throughout a cycle, so the heap's growth between cycles is only part of it.
-void ConcurrentCycle::end_zgc_cycle(const HeapChange& change, bool includes_old) {
+void CycleCarry::end_zgc_cycle(const HeapChange& change, bool includes_old) {
   if (reclaimed_ && last_used_) {
     add_logged(allocated_, std::max<std::int64_t>(0, *reclaimed_ + change.after - *last_used_));
   }
@@ -54,7 +56,7 @@ void ConcurrentCycle::end_zgc_cycle(const HeapChange& change, bool includes_old)
   includes_old_ = includes_old;
 }
 
-void ConcurrentCycle::hand_to(GcPause& pause) {
+void CycleCarry::hand_to(GcPause& pause) {
   if (pause.kind == PauseKind::kInitialMark) pause.cause = std::exchange(cause_, {});
   const auto heap = std::exchange(heap_, std::nullopt);
   if (!heap || pause.heap) return;

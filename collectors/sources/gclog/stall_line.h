@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "collectors/sources/gclog/gc_events.h"
+
+namespace jvmpulse {
+
+/// Reads ZGC's `Allocation Stall (THREAD) 6.722ms` and `Relocation Stall`, and a thread's row of Shenandoah's
+/// pacing table, `10 of   559 ms (  1.8%): THREAD`. The stall has no times yet.
+std::optional<GcStall> read_stall(std::string_view message);
+
+}  // namespace jvmpulse
