@@ -24,7 +24,7 @@ class CopyScanCollector final : public Collector {
         figures.copy_scan = {series->source(), series->newest()};
       has_figures = has_figures || series->has_figures();
     }
-    return has_figures ? State::ok() : why_no_figures(log.info);
+    return has_figures ? State::ok() : why_no_figures(log);
   }
 
  private:
@@ -46,14 +46,15 @@ class CopyScanCollector final : public Collector {
     if (!scavenge.concurrent) tgc_.learn(tuning);
   }
 
-  State why_no_figures(const GcLogInfo& info) const {
+  State why_no_figures(const GcLogBatch& log) const {
+    const GcLogInfo& info = log.info;
     const std::string& collector = info.collector;
     if (!collector.empty() && collector != "g1" && collector != "gencon" && collector != "balanced") {
       return Problem{Reason::kOtherCollector, "only G1, gencon and balanced log how their workers copy"};
     }
     if (!saw_copying_) return State::warming_up();
     if (info.vm == "openj9") return Problem{Reason::kNoStallTimes, "the log has no stall times"};
-    return Problem{Reason::kTooLittleLogDetail, "the log lacks gc+phases=debug"};
+    return Problem{Reason::kTooLittleLogDetail, "the log lacks gc+phases=debug", log.detail_remedy};
   }
 
   CopyScanSeries tgc_{"openj9_tgc"};

@@ -65,7 +65,8 @@ State G1Collector::collect(const Facts& facts, const Settings& settings, Figures
   figures.g1_predictions = model_->report(settings.forecast.sigma, report);
   if (detailed_) return State::ok();
   const bool can_judge = evacuations_ >= kEvacuationsToJudgeDetail;
-  return can_judge ? State(Problem{Reason::kTooLittleLogDetail, "the log lacks gc+phases=debug"})
+  return can_judge ? State(Problem{Reason::kTooLittleLogDetail, "the log lacks gc+phases=debug",
+                                   batch.detail_remedy})
                    : State::warming_up();
 }
 

@@ -29,6 +29,7 @@ struct GcLogInfo {
   std::optional<std::int64_t> max_heap_bytes;
   std::optional<int> max_workers;
   bool hides_pauses = false;  // ZGC has run, but its pauses are logged only with `gc+phases`.
+  bool logs_pacing = false;  // Shenandoah tells of its pacing only with `gc+stats`, and has none from JDK 26.
   /// Counts the JVMs of one stream from 0. Each event carries the run that it belongs to.
   std::uint32_t run = 0;
 };

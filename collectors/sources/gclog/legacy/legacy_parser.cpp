@@ -87,6 +87,7 @@ void LegacyParser::read_notice(const LogLine& line, GcLogBatch& out) {
   if (out.info.collector == "shenandoah") {
     if (line.text.starts_with("Trigger")) settle(out);
     cycles_.read_trigger(line.text, out);
+    out.info.logs_pacing |= line.text.starts_with(kPacingTableTitle);
     if (const auto stall = read_stall(line.text)) {
       latest_.mark_end_of(out.stalls.emplace_back(*stall));
       out.stalls.back().run = out.info.run;

@@ -91,6 +91,8 @@ bool UnifiedParser::read_without_id(const UnifiedLine& line, GcLogBatch& out) {
 bool UnifiedParser::read_event(const UnifiedLine& line, GcLogBatch& out) {
   if (line.message == "Promotion failed") {
     promotion_failed_ = true;
+  } else if (line.message == kPacingTableTitle) {
+    header_.info.logs_pacing = out.info.logs_pacing = true;
   } else if (const auto stall = read_stall(line.message)) {
     line.stamp().mark_end_of(out.stalls.emplace_back(*stall));
     out.stalls.back().run = out.info.run;

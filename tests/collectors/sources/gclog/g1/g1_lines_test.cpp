@@ -132,5 +132,29 @@ TEST(G1Lines, PhasesOfAPauseWhoseEndWasDroppedNeverLandOnTheNext) {
   EXPECT_DOUBLE_EQ(in_ms(batch.pauses[1].g1->other), 0.2);
 }
 
+TEST(G1Lines, Jdk26HasASecondCardTableInPlaceOfLogBuffers) {
+  const GcPause pause =
+      read_gc_log_text(R"(GC(3) Refinement: sweep: 2.50ms, yield: 0.50ms refined: 700, dirtied: 900
+GC(3)     Remembered Sets (ms):          Min: 0.10, Avg: 0.20, Max: 0.30, Diff: 0.20, Sum: 0.40, Workers: 2
+GC(3)       Merged From RS Cards:          Min: 10, Avg: 15.0, Max: 20, Diff: 10, Sum: 30, Workers: 2
+GC(3)       Sweep (ms):                    Min: 0.05, Avg: 0.05, Max: 0.05, Diff: 0.00, Sum: 0.10, Workers: 2
+GC(3)     Scan Heap Roots (ms):          Min: 1.00, Avg: 1.00, Max: 1.00, Diff: 0.00, Sum: 2.00, Workers: 2
+GC(3)       Pending Cards:                 Min: 100, Avg: 100.0, Max: 100, Diff: 0, Sum: 200, Workers: 2
+GC(3)       Scanned Cards:                 Min: 120, Avg: 120.0, Max: 120, Diff: 0, Sum: 240, Workers: 2
+GC(3)     Object Copy (ms):              Min: 0.00, Avg: 0.22, Max: 0.43, Diff: 0.43, Sum: 0.43, Workers: 2
+GC(3)         Pending Cards:                 Min: 0, Avg: 4.0, Max: 8, Diff: 8, Sum: 8, Workers: 2
+GC(3) Pause Young (Normal) (G1 Evacuation Pause) 9M->3M(19M) 2.209ms
+)")
+          .pauses.at(0);
+  ASSERT_TRUE(pause.g1);
+  EXPECT_DOUBLE_EQ(in_ms(pause.g1->card_merge), 0.25);
+  EXPECT_EQ(pause.g1->merged_cards, 30);
+  EXPECT_EQ(pause.g1->logged_cards, 200);
+  EXPECT_EQ(pause.g1->scanned_cards, 240);
+  EXPECT_DOUBLE_EQ(in_ms(pause.g1->refine_time), 2);
+  EXPECT_EQ(pause.g1->refined_cards, 700);
+  EXPECT_EQ(pause.g1->dirtied_cards, 900);
+}
+
 }  // namespace
 }  // namespace jvmpulse

@@ -70,6 +70,13 @@ TEST(LegacyParser, TheDurationIsTheOneThatClosesTheOuterBracket) {
             PauseKind::kMixed, true},
            {"1.0: [GC pause (young)\x1b[32m[main] hello] there\x1b[m [0x1, 0x2)\n, 0.5 secs]",
             PauseKind::kYoung},
+           {"1.0: [GC (Allocation Failure) failed on [B@1f, see [notes\n[GC-watcher] hello\n1.0: "
+            "[ParNew[main] a]\n"
+            ": 9K->1K(9K), 0.1 secs] 9K->5K(18K), 0.5 secs]",
+            PauseKind::kYoung},
+           {"[GC GCTaskManager::set_active_gang(): all_workers_active()  1\n 9K->5K(18K), 0.5 secs]",
+            PauseKind::kYoung},
+           {"1.0: [Full GC 1.0: [a phase never seen\n, 0.1 secs] 9K->5K(18K), 0.5 secs]", PauseKind::kFull},
            {"1.0: [Pause Final Mark, start]\n1.5: [Pause Final Mark, 500.000 ms]", PauseKind::kRemark}}) {
     const GcPause pause = only_legacy_pause(expected.text);
     EXPECT_DOUBLE_EQ(in_ms(pause.duration), 500) << expected.text;
@@ -121,6 +128,14 @@ TEST(LegacyParser, ARecordThatNeverClosesCostsOnlyItself) {
                                             std::string(kParallelYoung) + "6.0: [Full GC (Erg");
   EXPECT_EQ(batch.pauses.size(), 1U);
   EXPECT_EQ(batch.losses.unreadable_records, 2U);
+}
+
+TEST(LegacyParser, APauseThatIsNotUnderstoodIsCountedAsLost) {
+  for (const char* pause : {"1.0: [GCwhatever\n", "1.0: [GC 9K->1K(9K), 0.5 seconds]\n", "[Full GC odd\n"}) {
+    const GcLogBatch batch = read_gc_log_text(pause + std::string(kParallelYoung));
+    EXPECT_EQ(batch.pauses.size(), 1U) << pause;
+    EXPECT_EQ(batch.losses.unreadable_records, 1U) << pause;
+  }
 }
 
 TEST(LegacyParser, TellsARestartFromARotation) {

@@ -146,6 +146,16 @@ TEST(UnifiedParser, WorksOutWhatAGenerationalCollectorMoved) {
   EXPECT_EQ(pause.copied_bytes, 160 * 1024);
 }
 
+TEST(UnifiedParser, AFailedPromotionBelongsToItsYoungPauseWithOrWithoutAnId) {
+  for (const std::string id : {"GC(1) ", ""}) {
+    const GcLogBatch batch = read_gc_log_text("GC(1) Pause Young (Allocation Failure)\n" + id +
+                                              "Promotion failed\nGC(1) Pause Young (Allocation Failure) "
+                                              "1ms\nGC(2) Pause Young (Allocation Failure) 1ms\n");
+    EXPECT_TRUE(batch.pauses.at(0).evacuation_failed);
+    EXPECT_FALSE(batch.pauses.at(1).evacuation_failed);
+  }
+}
+
 TEST(UnifiedParser, TheNextPauseCarriesWhatAZgcCycleFreed) {
   const GcLogBatch batch = read_gc_log_text(
       "GC(0) Garbage Collection (Warmup) 30M(12%)->10M(4%)\nGC(1) Garbage Collection (Allocation Stall)\n"
