@@ -29,9 +29,20 @@ constexpr auto kJitPrefixes = std::to_array<std::string_view>(
 constexpr auto kVmPools = std::to_array<std::string_view>(
     {"VM Thread", "VM Periodic Tas", "Service Thread", "Signal Dispatch", "Reference Handl", "Finalizer",
      "Common-Cleaner", "Monitor Deflati", "Notification Th", "Attach Listener", "AsyncLog Thread",
-     "JFR Recorder Th", "JFR Periodic Ta", "JFR Thread Samp",
+     "JFR Recorder Th", "JFR Periodic Ta", "JFR Thread Samp", "JFR Sampler Thr",
      // OpenJ9
      "Finalizer main", "Finalizer maste", "Finalizer threa", "Signal Reporter", "Attach API wait"});
+
+// JDK 26 fits a longer name into the kernel's by putting `..` between its first 7 and last 6 bytes.
+constexpr std::size_t kKernelNameBytes = 15;
+constexpr std::size_t kShortenedHeadBytes = 7;
+constexpr std::string_view kElision = "..";
+constexpr auto kLongJvmThreadNames = std::to_array<std::string_view>(
+    {"C1 CompilerThread", "C2 CompilerThread", "JVMCI CompilerThread", "VM Periodic Task Thread",
+     "Signal Dispatcher", "Reference Handler", "Monitor Deflation Thread", "Notification Thread",
+     "JFR Recorder Thread", "JFR Periodic Tasks", "JFR Sampler Thread", "StringDedupThread",
+     "G1 Refinement Workers", "G1 Refine Control", "Shenandoah GC Threads", "Shenandoah Control Thread",
+     "RuntimeWorker", "ZWorkerYoung", "ZUncommitter"});
 
 Role role_of_pool(std::string_view pool) {
   const auto is_name = [&](std::string_view name) { return pool == name; };
@@ -53,7 +64,29 @@ bool is_numbering(std::string_view name, std::size_t begin, std::size_t end) {
   const bool stands_alone = begin == 0 || is_name_separator(name[begin - 1]);
   const bool is_connector = name.starts_with("http") || name.starts_with("ajp");
   if (is_connector && stands_alone && length >= 2 && length <= 5) return false;
+  const bool in_address = name.size() > kKernelNameBytes && begin > 0 && name[begin - 1] == '.';
+  if (is_connector && in_address) return false;
   return stands_alone || length >= 3;
+}
+
+bool is_shortened(std::string_view name) {
+  return name.size() == kKernelNameBytes && name.substr(kShortenedHeadBytes).starts_with(kElision);
+}
+
+// The JVM's own threads and those of a default executor get the pools that they have on other JDKs. Of any
+// other numbered name only the head is kept, since each further digit pushes a letter out of the tail.
+std::string fold_shortened(std::string_view name) {
+  const std::string_view head = name.substr(0, kShortenedHeadBytes);
+  const std::string_view tail = name.substr(kShortenedHeadBytes + kElision.size());
+  const bool is_numbered = tail.find_first_of("0123456789") != std::string_view::npos;
+  const std::string_view stem = tail.substr(0, tail.find_last_not_of("0123456789#-") + 1);
+  for (const std::string_view whole : kLongJvmThreadNames) {
+    if (whole.starts_with(head) && whole.ends_with(stem))
+      return fold_numbering(whole.substr(0, kKernelNameBytes));
+  }
+  const std::string pool = fold_numbering(head);
+  if (pool == "pool" && is_numbered && std::string_view("thread").ends_with(stem)) return "pool-thread";
+  return pool + std::string(kElision) + std::string(is_numbered ? "" : tail);
 }
 
 }  // namespace
@@ -78,8 +111,9 @@ std::string fold_numbering(std::string_view name) {
 
 PoolId pool_of_thread(std::string_view comm, std::span<const ThreadRule> rules) {
   const std::string name = printable(comm);
-  PoolId pool{.name = fold_numbering(name)};
-  pool.role = role_of_pool(pool.name);
+  PoolId pool{.name = is_shortened(name) ? fold_shortened(name) : fold_numbering(name)};
+  pool.role = role_of_pool(name.size() > kKernelNameBytes ? fold_numbering(name.substr(0, kKernelNameBytes))
+                                                          : pool.name);
   for (const ThreadRule& rule : rules) {
     std::string rewritten;
     if (!RE2::Extract(name, *rule.match, rule.pool, &rewritten)) continue;

@@ -34,7 +34,8 @@ struct PoolId {
   auto operator<=>(const PoolId&) const = default;
 };
 
-// The pool of a thread, from the name that the kernel has for it. The first rule that matches wins.
+// The pool of a thread, from its whole name or from what the kernel has of it. The first rule that matches
+// wins.
 PoolId pool_of_thread(std::string_view comm, std::span<const ThreadRule> rules);
 
 // "db-pool-12" gives "db-pool", and "pool-3-thread-1" gives "pool-thread".

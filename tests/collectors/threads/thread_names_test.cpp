@@ -38,6 +38,49 @@ TEST(ThreadNames, GiveTheRolesOfHotSpotAndOpenJ9) {
   }
 }
 
+TEST(ThreadNames, AsJdk26ShortensThemTheJvmsThreadsKeepTheirPools) {
+  for (const auto& [shortened, cut] :
+       std::vector<std::pair<const char*, const char*>>{{"C2 Comp..hread0", "C2 CompilerThre"},
+                                                        {"C2 Comp..read11", "C2 CompilerThre"},
+                                                        {"VM Peri..Thread", "VM Periodic Tas"},
+                                                        {"Signal ..atcher", "Signal Dispatch"},
+                                                        {"Referen..andler", "Reference Handl"},
+                                                        {"Monitor..Thread", "Monitor Deflati"},
+                                                        {"Notific..Thread", "Notification Th"},
+                                                        {"JFR Per.. Tasks", "JFR Periodic Ta"},
+                                                        {"StringD..Thread", "StringDedupThre"},
+                                                        {"Shenand..eads#0", "Shenandoah GC T"},
+                                                        {"Shenand..Thread", "Shenandoah Cont"},
+                                                        {"Runtime..ker#12", "RuntimeWorker#1"},
+                                                        {"pool-1-..ead-10", "pool-1-thread-9"},
+                                                        {"pool-12..read-1", "pool-1-thread-9"}}) {
+    EXPECT_EQ(pool_of_thread(shortened, {}), pool_of_thread(cut, {})) << shortened;
+  }
+  EXPECT_EQ(pool_of_thread("G1 Refi..kers#0", {}).role, Role::kGc);
+  EXPECT_EQ(pool_of_thread("JFR Sam..Thread", {}).role, Role::kVm);
+}
+
+TEST(ThreadNames, AShortenedPoolDoesNotSplitByItsNumberOfDigits) {
+  for (const char* name : {"http-ni..exec-7", "http-ni..xec-17", "http-ni..c-1017"}) {
+    EXPECT_EQ(pool_of_thread(name, {}), (PoolId{Role::kApp, "http-ni.."})) << name;
+  }
+  EXPECT_EQ(pool_of_thread("elastic..[T#12]", {}), pool_of_thread("elastic..][T#2]", {}));
+  EXPECT_EQ(pool_of_thread("http-ni..Poller", {}).name, "http-ni..Poller");
+}
+
+TEST(ThreadNames, MayBeWhole) {
+  const auto pool = [](std::string_view name) { return pool_of_thread(name, {}); };
+  for (const char* name :
+       {"Reference Handler", "Signal Dispatcher", "Monitor Deflation Thread", "JFR Periodic Tasks"}) {
+    EXPECT_EQ(pool(name), (PoolId{Role::kVm, name}));
+  }
+  EXPECT_EQ(pool("C2 CompilerThread0"), (PoolId{Role::kJit, "C2 CompilerThread"}));
+  EXPECT_EQ(pool("Surrogate Locker Thread (Concurrent GC)").role, Role::kGc);
+  EXPECT_EQ(pool("https-jsse-nio-8443-exec-17").name, "https-jsse-nio-8443-exec");
+  EXPECT_EQ(pool("http-nio-127.0.0.1-8080-exec-17").name, "http-nio-127.0.0.1-8080-exec");
+  EXPECT_EQ(pool("elasticsearch[n1][search][T#12]"), pool("elasticsearch[n1][search][T#3]"));
+}
+
 TEST(ThreadNames, FollowTheFirstRuleThatMatches) {
   const std::vector<ThreadRule> rules{
       {.match = std::make_shared<RE2>("^pool-(\\d+)-"), .pool = "executor-\\1"},
