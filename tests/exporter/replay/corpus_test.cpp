@@ -71,6 +71,38 @@ TEST_F(LogCorpus, EveryLogGivesItsExactCountAndTotal) {
   }
 }
 
+GcLogBatch read_corpus_log(const std::string& path) {
+  GcLogReader reader;
+  Result<LogInput> input = LogInput::open(path);
+  std::string buffer(std::size_t{1} << 16, '\0');
+  for (auto bytes = input->read(buffer); bytes && !bytes->empty(); bytes = input->read(buffer))
+    reader.feed(*bytes);
+  reader.finish();
+  return reader.take();
+}
+
+TEST_F(LogCorpus, NoWholeLogLacksAPauseOrChangesItsJvm) {
+  for (const CorpusLog& log : logs_) {
+    const GcLogBatch batch = read_corpus_log(log.path);
+    const bool is_excerpt = log.path.find("balanced-global-mark-docs") != std::string::npos;
+    EXPECT_EQ(batch.losses.missing_pauses > 0, is_excerpt) << log.path;
+    EXPECT_EQ(batch.losses.unreadable_records, 0U) << log.path;
+    EXPECT_EQ(batch.info.run,
+              static_cast<std::uint32_t>(std::ranges::count(batch.pauses, true, &GcPause::follows_restart)))
+        << log.path;
+    for (const GcCycle& cycle : batch.cycles) EXPECT_GE(cycle.duration, Seconds{}) << log.path;
+  }
+}
+
+TEST_F(LogCorpus, ShenandoahsCyclesStandAtTheirOwnTimes) {
+  const auto cycles = read_corpus_log(root_ / "public/hotspot-unified/shenandoah-degenerated.log").cycles;
+  const auto left_4772 = std::ranges::find_if(
+      cycles, [](const GcCycle& cycle) { return cycle.heap && cycle.heap->after >> 20 == 4772; });
+  ASSERT_NE(left_4772, cycles.end());
+  EXPECT_NEAR(left_4772->end_uptime.value().count(), 1163.8, 0.1);
+  EXPECT_EQ(cycles.back().heap.value().after >> 20, 4290);
+}
+
 // Coverage, and pinball loss at 0.95 over the mean pause.
 struct EstimateScore {
   void add(double forecast, double actual) {
