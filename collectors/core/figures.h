@@ -11,6 +11,7 @@
 #include "collectors/gc/g1/g1_figures.h"
 #include "collectors/gc/gc_figures.h"
 #include "collectors/gc/pause_stream.h"
+#include "collectors/gc/stalls/stall_figures.h"
 #include "collectors/identity/jvm_description.h"
 #include "collectors/identity/target_exit.h"
 #include "collectors/memory/heap_figures.h"
@@ -44,6 +45,7 @@ struct Figures {
   Result<PauseStream> pause_stream;
   std::optional<PauseFigures> pauses;
   std::optional<GcLogFigures> gc_log;
+  std::optional<StallFigures> stalls;
   GcForecastFigures gc_forecasts;
   std::vector<G1PredictedPause> g1_predictions;
   std::optional<CopyScanFigures> copy_scan;

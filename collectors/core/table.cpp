@@ -13,6 +13,7 @@
 #include "collectors/gc/gc_forecast_collector.h"
 #include "collectors/gc/gc_pause_collector.h"
 #include "collectors/gc/pause_stream_step.h"
+#include "collectors/gc/stalls/stall_collector.h"
 #include "collectors/identity/exits_collector.h"
 #include "collectors/identity/exporter_collector.h"
 #include "collectors/identity/target_info_collector.h"
@@ -43,6 +44,7 @@ std::vector<Plugin> all_plugins() {
       client_java_plugin(),
       mutator_cpu_plugin(),
       gc_pauses_plugin(),
+      gc_stalls_plugin(),
       gc_forecasts_plugin(),
       g1_model_plugin(),
       copy_scan_plugin(),
