@@ -2,29 +2,29 @@
 groups:
   - name: jvmpulse.recording
     rules:
-      # 1 for each JVM, with its namespace, pod and container. A DaemonSet's series carry the exporter's pod, so
-      # the JVM's is looked up in kube-state-metrics: by container id, else by pod uid. Without a match the
-      # scrape's own labels stand, which are right for a sidecar.
+      # 1 for each JVM, with its service, namespace, pod and container, from the first of these that it has:
+      # - its own names. Without honor_labels, Prometheus calls those that clash with the scrape's exported_*;
+      # - those that it last had, for as long as its exits are counted;
+      # - the scrape's labels, and its target's name as the service.
       - record: target:jvmpulse_location:info
         expr: |
-          group by (job, instance, target, namespace, pod, container) (
-              jvmpulse_target_container_info{container_id!=""}
-            * on (container_id) group_left (namespace, pod, container)
-              group by (container_id, namespace, pod, container) (
-                label_replace(kube_pod_container_info{container_id!=""}, "container_id", "$1", "container_id", ".+://(.+)")
-              )
+          group by (job, instance, target, service, namespace, pod, container) (
+            label_replace(label_replace(label_replace(label_replace(jvmpulse_target_service_info,
+              "service", "$1", "exported_service", "(.+)"),
+              "namespace", "$1", "exported_namespace", "(.+)"),
+              "pod", "$1", "exported_pod", "(.+)"),
+              "container", "$1", "exported_container", "(.+)")
             or on (job, instance, target)
-              jvmpulse_target_container_info{pod_uid!=""}
-            * on (pod_uid) group_left (namespace, pod, container)
-              group by (pod_uid, namespace, pod) (label_replace(kube_pod_info{uid!=""}, "pod_uid", "$1", "uid", "(.+)"))
+              (target:jvmpulse_location:info and on (job, instance, target) jvmpulse_target_exits_total)
             or on (job, instance, target)
-              jvmpulse_collector_state{target!=""}
+              label_replace(jvmpulse_collector_state{target!=""} or jvmpulse_target_exits_total,
+                "service", "$1", "target", "(.+)")
           )
 
       - record: target:jvmpulse_process_cpu_seconds:rate5m
         expr: |
           sum without (mode) (rate(jvmpulse_process_cpu_seconds_total[5m]))
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
 
       - record: target:jvmpulse_cpu_seconds_per_entitled:ratio_rate5m
         expr: |
@@ -34,16 +34,16 @@ groups:
       - record: target:jvmpulse_throttled_per_period:ratio_rate5m
         expr: |
           rate(jvmpulse_cgroup_cpu_throttled_periods_total[5m]) / (rate(jvmpulse_cgroup_cpu_periods_total[5m]) > 0)
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
 
-      # From the GC log, else from the JVM's own totals.
+      # From the single pauses, else from the JVM's own totals.
       - record: target:jvmpulse_gc_pause_seconds:rate5m
         expr: |
           (
             sum without (kind) (rate(jvmpulse_gc_pause_seconds_sum[5m]))
             or sum without (kind) (rate(jvmpulse_gc_collection_seconds_total[5m]))
           )
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
 
   - name: jvmpulse.jvm
     rules:
@@ -53,31 +53,31 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The JVM is held back by its CPU quota.
-          description: "{{ $labels.target }} is throttled in {{ $value | humanizePercentage }} of its quota periods."
+          description: "{{ $labels.service }} is throttled in {{ $value | humanizePercentage }} of its quota periods."
 
       # Use cannot pass a hard limit, so a forecast that learns from it may stay just below.
       - alert: JvmCpuForecastOverEntitlement
         expr: |
           max without (horizon, estimate) (jvmpulse_process_cpu_forecast_cores{horizon="1m", estimate="upper"})
           / jvmpulse_process_cpu_entitlement_cores
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
           > 0.98
         for: 15m
         labels: {severity: warning}
         annotations:
           summary: The JVM is about to need more CPU than it may use.
-          description: "{{ $labels.target }} may need {{ $value | humanizePercentage }} of its CPU entitlement in the next minute."
+          description: "{{ $labels.service }} may need {{ $value | humanizePercentage }} of its CPU entitlement in the next minute."
 
       - alert: JvmThreadPinned
         expr: |
           max without (stat) (jvmpulse_thread_duty_cycle_ratio{stat="max"})
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
           > 0.9
         for: 10m
         labels: {severity: warning}
         annotations:
           summary: One thread of the JVM never rests.
-          description: "A thread of {{ $labels.pool }} in {{ $labels.target }} is on a CPU {{ $value | humanizePercentage }} of the time."
+          description: "A thread of {{ $labels.pool }} in {{ $labels.service }} is on a CPU {{ $value | humanizePercentage }} of the time."
 
       - alert: JvmGcOverhead
         expr: target:jvmpulse_gc_pause_seconds:rate5m > 0.1
@@ -85,7 +85,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The JVM spends too much time in GC pauses.
-          description: "{{ $labels.target }} is paused {{ $value | humanizePercentage }} of the time."
+          description: "{{ $labels.service }} is paused {{ $value | humanizePercentage }} of the time."
 
       # The goal is G1's own where the log states it, else 200 ms, which is G1's default. A forecast moves only
       # with a pause, so an idle JVM's is left out.
@@ -96,34 +96,171 @@ groups:
             > on (job, instance, target) group_left ()
               (jvmpulse_g1_pause_goal_seconds or on (job, instance, target) 0.2 * target:jvmpulse_location:info)
           )
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
           and on (job, instance, target) increase(jvmpulse_gc_pause_seconds_count[10m]) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
           summary: The JVM's next pause may miss its goal.
-          description: "The next pause of {{ $labels.target }} may take {{ $value | humanizeDuration }}."
+          description: "The next pause of {{ $labels.service }} may take {{ $value | humanizeDuration }}."
 
       - alert: JvmEvacuationFailures
         expr: |
           increase(jvmpulse_gc_evacuation_failures_total[15m])
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
           > 0
         labels: {severity: warning}
         annotations:
           summary: The collector could not move live objects.
-          description: '{{ $labels.target }} had about {{ $value | printf "%.0f" }} failed evacuations in 15 minutes.'
+          description: '{{ $labels.service }} had about {{ $value | printf "%.0f" }} failed evacuations in 15 minutes.'
 
+  - name: jvmpulse.resources
+    rules:
+      # A cache that levels off under 70% of the heap pages nobody.
       - alert: JvmHeapRunningOut
         expr: |
-          jvmpulse_heap_exhaustion_seconds
-          * on (job, instance, target) group_left (namespace, pod, container) target:jvmpulse_location:info
-          < 3600
-        for: 5m
+          (
+            jvmpulse_heap_exhaustion_seconds < 3600
+            unless on (job, instance, target) jvmpulse_resource_utilization_ratio{resource="heap"} < 0.7
+          )
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 2m
         labels: {severity: critical}
         annotations:
           summary: The JVM's live heap is growing toward its maximum.
-          description: "At this rate {{ $labels.target }} runs out of heap in {{ $value | humanizeDuration }}."
+          description: "At this rate {{ $labels.service }} runs out of heap in {{ $value | humanizeDuration }}."
+
+      # The heap is left out, because its time here includes growth that is not yet known to be a leak.
+      - alert: JvmResourceRunningOut
+        expr: |
+          (jvmpulse_resource_exhaustion_seconds{resource!="heap"} < 3600 and jvmpulse_resource_utilization_ratio > 0.7)
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Something that the JVM needs is growing toward its limit.
+          description: "At this rate {{ $labels.service }} runs out of {{ $labels.resource }} in {{ $value | humanizeDuration }}."
+
+      # Garbage may fill the heap and direct memory of a healthy JVM.
+      - alert: JvmResourceAtLimit
+        expr: |
+          (jvmpulse_resource_utilization_ratio{resource!~"heap|direct_memory"} > 0.95)
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Something that the JVM needs is nearly used up.
+          description: "{{ $labels.service }} uses {{ $value | humanizePercentage }} of its {{ $labels.resource }}."
+
+      - alert: JvmHeapExceedsLimit
+        expr: |
+          max without (finding) (jvmpulse_finding{finding="heap_exceeds_limit"})
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The JVM's maximum heap does not fit its container.
+          description: "The kernel will kill {{ $labels.service }} before its heap is full."
+
+      - alert: JvmHeapFull
+        expr: |
+          max without (finding) (jvmpulse_finding{finding="heap_full"})
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The JVM's heap is full of live data.
+          description: "Collections free almost nothing in {{ $labels.service }}."
+
+  - name: jvmpulse.stops
+    rules:
+      - alert: JvmFrozen
+        expr: |
+          max without (finding) (jvmpulse_finding{finding="frozen"})
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The JVM is not running.
+          description: "{{ $labels.service }} is stopped, frozen, or in a pause that has not ended."
+
+      # Stalls come and go, so this and the next bridge gaps of up to two minutes.
+      - alert: JvmSlowSafepoints
+        expr: |
+          max without (finding) (max_over_time(jvmpulse_finding{finding="slow_safepoints"}[2m]))
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The JVM's threads are slow to reach safepoints.
+          description: "All of {{ $labels.service }} waits for a thread that is slow to stop."
+
+      - alert: JvmAllocationStalls
+        expr: |
+          max without (finding) (max_over_time(jvmpulse_finding{finding="allocation_stalls"}[2m]))
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The collector cannot keep up with allocation.
+          description: "Threads of {{ $labels.service }} wait for memory."
+
+      - alert: JvmDeadlock
+        expr: |
+          (jvmpulse_deadlocked_threads > 0)
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Threads of the JVM wait for each other for ever.
+          description: "{{ $labels.service }} has {{ $value }} deadlocked threads."
+
+      - alert: JvmPoolSaturated
+        expr: |
+          max without (finding) (jvmpulse_finding{finding=~"pool_saturated|accept_queue_growing"})
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The JVM has no thread free for new work.
+          description: "Work is queueing up in front of {{ $labels.service }}."
+
+  # These count exits, so they fire however short each life is.
+  - name: jvmpulse.exits
+    rules:
+      # Three exits, allowing for how increase() extrapolates.
+      - alert: JvmRestartLoop
+        expr: |
+          (
+            sum without (reason) (increase(jvmpulse_target_exits_total{reason!="orderly"}[15m])) > 2.5
+            or max without (finding) (max_over_time(jvmpulse_finding{finding="restart_loop"}[5m]))
+          )
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        labels: {severity: critical}
+        annotations:
+          summary: The JVM keeps ending and starting again.
+          description: "{{ $labels.service }} is in a restart loop."
+
+      - alert: JvmOomKilled
+        expr: |
+          (
+            sum without (reason) (increase(jvmpulse_target_exits_total{reason="oom_kill"}[15m])) > 0
+            or increase(jvmpulse_cgroup_oom_kills_total[15m]) > 0
+          )
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        labels: {severity: critical}
+        annotations:
+          summary: The kernel killed a process for lack of memory.
+          description: "{{ $labels.service }}, or another process in its container, was killed in the last 15 minutes."
+
+      - alert: JvmDied
+        expr: |
+          (increase(jvmpulse_target_exits_total{reason=~"crash|out_of_memory_error"}[15m]) > 0)
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        labels: {severity: warning}
+        annotations:
+          summary: The JVM crashed or ran out of memory.
+          description: "{{ $labels.service }} ended in the last 15 minutes: {{ $labels.reason }}."
 
   - name: jvmpulse.exporter
     rules:

@@ -19,8 +19,8 @@ def test_promtool_accepts_the_rules_and_their_cases():
 
 
 def test_each_alert_has_a_case_that_fires_and_a_runbook_entry():
-    tests = yaml.safe_load((CASES / "alerts.yml").read_text())["tests"]
-    cases = [case for test in tests for case in test["alert_rule_test"]]
+    tests = [test for file in CASES.glob("*.yml") for test in yaml.safe_load(file.read_text())["tests"]]
+    cases = [case for test in tests for case in test.get("alert_rule_test", [])]
     assert {case["alertname"] for case in cases if case.get("exp_alerts")} == ALERTS
     assert set(re.findall(r"^## (\w+)", (ROOT / "docs/runbook.md").read_text(), re.MULTILINE)) == ALERTS
 

@@ -18,7 +18,7 @@ tests:
       - alertname: JvmCpuThrottled
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad}
+          - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM is held back by its CPU quota.
               description: bad is throttled in 50% of its quota periods.
@@ -38,7 +38,7 @@ tests:
       - alertname: JvmCpuForecastOverEntitlement
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad}
+          - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM is about to need more CPU than it may use.
               description: bad may need 125% of its CPU entitlement in the next minute.
@@ -46,8 +46,8 @@ tests:
   - name: a pinned thread, named by the JVM's pod and not the DaemonSet's
     interval: 1m
     input_series:
-      - {series: 'jvmpulse_target_container_info{pod="exporter", target="bad", container_id="c1"}', values: 1x30}
-      - {series: 'kube_pod_container_info{namespace="sales", pod="shop-1", container="app", container_id="cri-o://c1"}', values: 1x30}
+      - series: 'jvmpulse_target_service_info{pod="exporter", target="bad", service="shop", namespace="sales", exported_pod="shop-1", container="app"}'
+        values: 1x30
       - {series: 'jvmpulse_thread_duty_cycle_ratio{pod="exporter", target="bad", pool="spin", stat="max"}', values: 0.99x30}
       - {series: 'jvmpulse_thread_duty_cycle_ratio{pod="exporter", target="bad", pool="spin", stat="mean"}', values: 0.2x30}
       - {series: 'jvmpulse_thread_duty_cycle_ratio{pod="exporter", target="bad", pool="burst", stat="max"}', values: 1x13 0.1 1x15}
@@ -55,10 +55,10 @@ tests:
       - alertname: JvmThreadPinned
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad, pool: spin, namespace: sales, pod: shop-1, container: app}
+          - exp_labels: {severity: warning, target: bad, service: shop, pool: spin, namespace: sales, pod: shop-1, container: app}
             exp_annotations:
               summary: One thread of the JVM never rests.
-              description: A thread of spin in bad is on a CPU 99% of the time.
+              description: A thread of spin in shop is on a CPU 99% of the time.
 
   - name: GC overhead
     interval: 1m
@@ -72,7 +72,7 @@ tests:
       - alertname: JvmGcOverhead
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad}
+          - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM spends too much time in GC pauses.
               description: bad is paused 15% of the time.
@@ -98,11 +98,11 @@ tests:
       - alertname: JvmPauseForecastOverGoal
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad}
+          - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM's next pause may miss its goal.
               description: The next pause of bad may take 80ms.
-          - exp_labels: {severity: warning, target: bad-without-goal}
+          - exp_labels: {severity: warning, target: bad-without-goal, service: bad-without-goal}
             exp_annotations:
               summary: The JVM's next pause may miss its goal.
               description: The next pause of bad-without-goal may take 300ms.
@@ -118,7 +118,7 @@ tests:
       - alertname: JvmEvacuationFailures
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad}
+          - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The collector could not move live objects.
               description: bad had about 3 failed evacuations in 15 minutes.
@@ -135,7 +135,7 @@ tests:
       - alertname: JvmHeapRunningOut
         eval_time: 10m
         exp_alerts:
-          - exp_labels: {severity: critical, target: bad}
+          - exp_labels: {severity: critical, target: bad, service: bad}
             exp_annotations:
               summary: The JVM's live heap is growing toward its maximum.
               description: At this rate bad runs out of heap in 30m 0s.

@@ -1,0 +1,276 @@
+# In each case the target "bad" must fire, and nothing else.
+rule_files: [../../../deploy/prometheus/jvmpulse.rules.yml]
+tests:
+  - name: a heap that grows, but is under 70% full
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_heap_exhaustion_seconds{target="good"}', values: 600x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="heap"}', values: 0.6x30}
+    alert_rule_test:
+      - {alertname: JvmHeapRunningOut, eval_time: 20m}
+
+  - name: each resource runs out within the hour
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="container_memory"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="container_memory"}', values: 2400-60x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="metaspace"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="metaspace"}', values: 2400-60x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="class_space"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="class_space"}', values: 2400-60x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="direct_memory"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="direct_memory"}', values: 2400-60x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="code_cache"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="code_cache"}', values: 2400-60x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="threads"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="threads"}', values: 2400-60x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="file_descriptors"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="file_descriptors"}', values: 2400-60x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="threads"}', values: 0.5x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="good", resource="threads"}', values: 600x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="metaspace"}', values: 0.9x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="good", resource="metaspace"}', values: 86400x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="heap"}', values: 0.9x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="good", resource="heap"}', values: 600x30}
+    alert_rule_test:
+      - {alertname: JvmResourceRunningOut, eval_time: 1m}
+      - alertname: JvmResourceRunningOut
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: container_memory}
+            exp_annotations:
+              summary: Something that the JVM needs is growing toward its limit.
+              description: At this rate shop runs out of container_memory in 30m 0s.
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: metaspace}
+            exp_annotations:
+              summary: Something that the JVM needs is growing toward its limit.
+              description: At this rate shop runs out of metaspace in 30m 0s.
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: class_space}
+            exp_annotations:
+              summary: Something that the JVM needs is growing toward its limit.
+              description: At this rate shop runs out of class_space in 30m 0s.
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: direct_memory}
+            exp_annotations:
+              summary: Something that the JVM needs is growing toward its limit.
+              description: At this rate shop runs out of direct_memory in 30m 0s.
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: code_cache}
+            exp_annotations:
+              summary: Something that the JVM needs is growing toward its limit.
+              description: At this rate shop runs out of code_cache in 30m 0s.
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: threads}
+            exp_annotations:
+              summary: Something that the JVM needs is growing toward its limit.
+              description: At this rate shop runs out of threads in 30m 0s.
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: file_descriptors}
+            exp_annotations:
+              summary: Something that the JVM needs is growing toward its limit.
+              description: At this rate shop runs out of file_descriptors in 30m 0s.
+
+  - name: a resource at its limit, but not one that garbage fills
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="threads"}', values: 0.97x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="heap"}', values: 0.99x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="direct_memory"}', values: 0.99x30}
+    alert_rule_test:
+      - {alertname: JvmResourceAtLimit, eval_time: 9m}
+      - alertname: JvmResourceAtLimit
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop, resource: threads}
+            exp_annotations:
+              summary: Something that the JVM needs is nearly used up.
+              description: shop uses 97% of its threads.
+
+  - name: findings that last, but not those that pass
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="heap_exceeds_limit"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="heap_full"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="frozen"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="good", finding="heap_exceeds_limit"}', values: _x19 1 stale}
+      - {series: 'jvmpulse_finding{target="good", finding="heap_full"}', values: _x19 1 stale}
+      - {series: 'jvmpulse_finding{target="good", finding="frozen"}', values: _x19 1 stale}
+    alert_rule_test:
+      - alertname: JvmHeapExceedsLimit
+        eval_time: 19m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM's maximum heap does not fit its container.
+              description: The kernel will kill shop before its heap is full.
+      - alertname: JvmHeapFull
+        eval_time: 19m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM's heap is full of live data.
+              description: Collections free almost nothing in shop.
+      - alertname: JvmFrozen
+        eval_time: 19m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM is not running.
+              description: shop is stopped, frozen, or in a pause that has not ended.
+
+  - name: stalls that keep coming back, but not one alone
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="slow_safepoints"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
+      - {series: 'jvmpulse_finding{target="bad", finding="allocation_stalls"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
+      - {series: 'jvmpulse_finding{target="good", finding="slow_safepoints"}', values: 1 stale}
+      - {series: 'jvmpulse_finding{target="good", finding="allocation_stalls"}', values: 1 stale}
+    alert_rule_test:
+      - alertname: JvmSlowSafepoints
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM's threads are slow to reach safepoints.
+              description: All of shop waits for a thread that is slow to stop.
+      - alertname: JvmAllocationStalls
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop}
+            exp_annotations:
+              summary: The collector cannot keep up with allocation.
+              description: Threads of shop wait for memory.
+
+  - name: a deadlock
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_deadlocked_threads{target="bad"}', values: 2x30}
+      - {series: 'jvmpulse_deadlocked_threads{target="good"}', values: 0x30}
+    alert_rule_test:
+      - alertname: JvmDeadlock
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: Threads of the JVM wait for each other for ever.
+              description: shop has 2 deadlocked threads.
+
+  - name: a saturated pool and the queue in front of it are one alert
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="pool_saturated"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="accept_queue_growing"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="good", finding="pool_saturated"}', values: _x4 1 1 stale}
+    alert_rule_test:
+      - alertname: JvmPoolSaturated
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM has no thread free for new work.
+              description: Work is queueing up in front of shop.
+
+  - name: a restart every 110 s, with the JVM gone in between, but not two exits or orderly ones
+    interval: 10s
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x90}
+      - {series: 'jvmpulse_target_exits_total{target="bad", reason="out_of_memory_error"}', values: 0x10 1x10 2x10 3x10 4x10 5x10 6x10 7x10}
+      - {series: 'jvmpulse_target_exits_total{target="good", reason="killed"}', values: 0x9 1x9 2x70}
+      - {series: 'jvmpulse_target_exits_total{target="good", reason="orderly"}', values: 0+1x90}
+    alert_rule_test:
+      - {alertname: JvmRestartLoop, eval_time: 5m}
+      - alertname: JvmRestartLoop
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM keeps ending and starting again.
+              description: shop is in a restart loop.
+      - alertname: JvmRestartLoop
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM keeps ending and starting again.
+              description: shop is in a restart loop.
+      - alertname: JvmRestartLoop
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM keeps ending and starting again.
+              description: shop is in a restart loop.
+
+  - name: the finding of a restart loop, while the JVM is down
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="restart_loop"}', values: 1 stale}
+    alert_rule_test:
+      - alertname: JvmRestartLoop
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The JVM keeps ending and starting again.
+              description: shop is in a restart loop.
+      - {alertname: JvmRestartLoop, eval_time: 7m}
+
+  - name: an OOM kill is named after the JVM is gone, but not a kill from before the start
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x4 stale}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_target_exits_total{target="bad", reason="oom_kill"}', values: 0x4 1x30}
+      - {series: 'jvmpulse_cgroup_oom_kills_total{target="good"}', values: 3x30}
+    alert_rule_test:
+      - alertname: JvmOomKilled
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The kernel killed a process for lack of memory.
+              description: shop, or another process in its container, was killed in the last 15 minutes.
+      - {alertname: JvmOomKilled, eval_time: 25m}
+
+  - name: an OOM kill of the JVM's child
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_cgroup_oom_kills_total{target="bad"}', values: 0x4 1x30}
+    alert_rule_test:
+      - alertname: JvmOomKilled
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop}
+            exp_annotations:
+              summary: The kernel killed a process for lack of memory.
+              description: shop, or another process in its container, was killed in the last 15 minutes.
+
+  - name: a crash, but not an orderly end
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_target_exits_total{target="bad", reason="crash"}', values: 0x4 1x30}
+      - {series: 'jvmpulse_target_exits_total{target="good", reason="orderly"}', values: 0x4 1x30}
+    alert_rule_test:
+      - alertname: JvmDied
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop, reason: crash}
+            exp_annotations:
+              summary: The JVM crashed or ran out of memory.
+              description: "shop ended in the last 15 minutes: crash."
