@@ -18,3 +18,4 @@ else()
   target_compile_definitions(jvmpulse_civetweb INTERFACE JVMPULSE_HAS_TLS=false)
   target_link_libraries(jvmpulse_civetweb INTERFACE "${CIVETWEB_LIBRARY}" Threads::Threads)
 endif()
+target_link_libraries(jvmpulse_civetweb INTERFACE resolv)  # glibc's base64, which costs less to load than OpenSSL's

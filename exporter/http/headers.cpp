@@ -1,5 +1,6 @@
 #include "exporter/http/headers.h"
 
+#include <resolv.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -24,21 +25,11 @@ bool has_zero_quality(std::string_view parameter) {
          parameter.find_first_of("123456789") == std::string_view::npos;
 }
 
-std::optional<std::string> decode_base64(std::string_view text) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t bits = 0;
-  unsigned pending = 0;
-  for (const char digit : text.substr(0, text.find_last_not_of('=') + 1)) {
-    const auto value = kDigits.find(digit);
-    if (value == std::string_view::npos) return std::nullopt;
-    bits = bits << 6U | value;
-    pending += 6;
-    if (pending < 8) continue;
-    pending -= 8;
-    bytes += static_cast<char>(bits >> pending);
-  }
-  return bytes;
+std::optional<std::string> decode_base64(const std::string& text) {
+  std::string bytes(text.size(), '\0');
+  const int size = b64_pton(text.c_str(), reinterpret_cast<unsigned char*>(bytes.data()), bytes.size());
+  if (size < 0) return std::nullopt;
+  return bytes.substr(0, static_cast<std::size_t>(size));
 }
 
 }  // namespace
@@ -56,7 +47,7 @@ bool accepts_gzip(std::string_view accept_encoding) {
 
 std::optional<Credentials> parse_basic_credentials(std::string_view authorization) {
   if (!header_token_is(take_header_token(authorization, ' '), "Basic")) return std::nullopt;
-  const auto pair = decode_base64(take_header_token(authorization, '\n'));
+  const auto pair = decode_base64(std::string(authorization));
   // A NUL would end the password early for crypt(3).
   if (!pair || pair->find('\0') != std::string::npos) return std::nullopt;
   const auto colon = pair->find(':');

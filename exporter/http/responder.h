@@ -1,6 +1,6 @@
 #pragma once
 
-#include <atomic>
+#include <mutex>
 #include <vector>
 
 #include "exporter/http/security.h"
@@ -13,23 +13,19 @@ namespace jvmpulse {
 // Turns one request that civetweb has parsed into one response. Thread-safe.
 class Responder {
  public:
-  // An open connection holds a worker, so only this many may stay open between requests.
-  static constexpr int kMaxKeptAlive = 12;
-
   Responder(std::vector<Route> routes, WebSecurity& security)
       : routes_(std::move(routes)), security_(security) {}
 
   // Returns the status that it sent.
   int answer(mg_connection* connection);
-  void on_close(const mg_connection* connection);
 
  private:
-  HttpResponse route(const mg_connection* connection);
-  bool keep_alive(mg_connection* connection);
+  struct Reply;
+  Reply reply_to(const mg_connection* connection);
 
   std::vector<Route> routes_;
   WebSecurity& security_;
-  std::atomic<int> kept_alive_ = 0;
+  std::mutex one_page_at_a_time_;
 };
 
 }  // namespace jvmpulse

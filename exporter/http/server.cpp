@@ -2,13 +2,8 @@
 
 #include <civetweb.h>
 #include <fmt/format.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
 
-#include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <filesystem>
 #include <mutex>
 #include <stdexcept>
 
@@ -20,9 +15,9 @@
 namespace jvmpulse {
 namespace {
 
-// civetweb gives each connection a thread. These leave room for the kept-alive ones, thirty that stall,
-// and real work besides.
-constexpr const char* kHttpWorkers = "48";
+// civetweb gives each connection a worker, and cannot take it back from a silent client before the timeout.
+// These leave room for 150 such clients, and for probes and scrapes besides.
+constexpr const char* kHttpWorkers = "160";
 
 bool civetweb_has_ipv6() { return mg_check_feature(MG_FEATURES_IPV6) != 0; }
 
@@ -55,36 +50,6 @@ std::string civetweb_ports(const std::vector<ListenAddress>& addresses, bool tls
   return list;
 }
 
-// From "cannot bind to [IPv6 ]+80s: 98 (Address already in use)", the address and the cause.
-std::string explain_start_failure(const std::string& complaint) {
-  const auto end = complaint.rfind(": ");
-  const auto cause = complaint.rfind('(');
-  if (!complaint.starts_with("cannot bind to ") || end == std::string::npos || cause == std::string::npos) {
-    return "cannot start the web server: " + complaint;
-  }
-  const auto start = complaint.find_last_of(" +", end) + 1;
-  auto address = complaint.substr(start, end - start);
-  if (address.ends_with('s')) address.pop_back();
-  return fmt::format("cannot listen on {}{}: {}; choose another address with --web.listen-address",
-                     address.find(':') == std::string::npos ? ":" : "", address,
-                     complaint.substr(cause + 1, complaint.size() - cause - 2));
-}
-
-// civetweb's threads notice a stop only when their two-second poll ends. Closing the reading side of its
-// sockets ends those polls now, and lets responses that are under way finish.
-void wake_sockets_on(const std::vector<ListenAddress>& addresses) {
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
-    const auto descriptor = static_cast<int>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
-    sockaddr_in6 local{};  // the port is at the same offset in both families
-    socklen_t size = sizeof local;
-    if (getsockname(descriptor, reinterpret_cast<sockaddr*>(&local), &size) != 0) continue;
-    if (local.sin6_family != AF_INET && local.sin6_family != AF_INET6) continue;
-    const auto is_local = [&local](const ListenAddress& each) { return each.port == ntohs(local.sin6_port); };
-    if (std::any_of(addresses.begin(), addresses.end(), is_local)) shutdown(descriptor, SHUT_RD);
-  }
-}
-
 }  // namespace
 
 class HttpServer::Running {
@@ -101,7 +66,6 @@ class HttpServer::Running {
   }
   Running(const Running&) = delete;
   Running& operator=(const Running&) = delete;
-  ~Running() { wake_sockets_on(addresses_); }
 
   [[nodiscard]] std::vector<std::string> urls() const {
     std::vector<std::string> urls;
@@ -129,9 +93,6 @@ class HttpServer::Running {
     table.begin_request = [](mg_connection* connection) {
       return of(connection).responder_.answer(connection);
     };
-    table.connection_close = [](const mg_connection* connection) {
-      of(connection).responder_.on_close(connection);
-    };
     table.log_message = [](const mg_connection* connection, const char* message) {
       of(connection).note_complaint(message);
       return 1;
@@ -152,8 +113,7 @@ class HttpServer::Running {
         "listening_ports", ports.c_str(),
         "num_threads", kHttpWorkers,
         "tcp_nodelay", "1",
-        "enable_keep_alive", "yes",
-        "keep_alive_timeout_ms", "75000",  // outlasts a scrape interval of one minute
+        "enable_keep_alive", "no",  // a connection would hold its worker from one scrape to the next
         "request_timeout_ms", "5000",
         "max_request_size", "16384",
         "enable_auth_domain_check", "no",
@@ -161,7 +121,8 @@ class HttpServer::Running {
     // clang-format on
     const auto table = callbacks();
     if (mg_context* context = mg_start(&table, this, options.data())) return context;
-    throw std::runtime_error(explain_start_failure(first_complaint_));
+    throw std::runtime_error(fmt::format(
+        "cannot start the web server: {}; --web.listen-address chooses where it listens", first_complaint_));
   }
 
   // Once serving, complaints are about clients: failed handshakes and dropped connections.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "exporter/http/request.h"
+#include "exporter/http/shared_text.h"
 
 namespace jvmpulse {
 
@@ -13,12 +14,14 @@ struct HttpResponse {
   int status = 200;
   std::string content_type;
   std::string body;
+  std::shared_ptr<const SharedText> shared_start;  // if set, it is sent ahead of `body`
 };
 
 struct Route {
   std::string path;
   bool needs_password = true;
-  // Called on several threads at once, on stacks as small as 100 KB. What it throws becomes a 500.
+  // Called on any thread, with a stack as small as 100 KB. Routes that need a password take turns; the others
+  // must be quick and thread-safe. What it throws becomes a 500.
   std::function<HttpResponse(const HttpRequest&)> respond;
 };
 
@@ -27,7 +30,7 @@ struct WebSettings {
   std::string config_file;                    // TLS and passwords; empty for neither
 };
 
-// Answers GET and HEAD on exact paths, from construction to destruction.
+// Answers GET and HEAD on exact paths, from construction to destruction, which takes up to two seconds.
 class HttpServer {
  public:
   // Throws std::runtime_error, with a message for the user, when it cannot serve as asked.

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
+import load_bench  # noqa: E402
 import replay_bench  # noqa: E402
 from harness import BINARY, Exporter, Jvm, compile_workload  # noqa: E402
 from side_by_side import DETAILED_LOG, compare  # noqa: E402
@@ -81,7 +82,7 @@ def print_throughput(classes, folder, pairs=12, seconds=4):
 
 
 def main():
-    names = [*CASES, "replay", "throughput"]
+    names = [*CASES, "load", "replay", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--scrapes", type=int, default=8, help="how many 15 s intervals to measure")
@@ -92,6 +93,10 @@ def main():
         classes = compile_workload(Path(folder))
         if cases := [CASES[name] for name in options.cases if name in CASES]:
             print_costs(classes, cases, options.scrapes)
+        if "load" in options.cases:
+            print_head("Case", "jvmpulse")
+            for row in load_bench.rows(Path(folder)):
+                print_row(*row)
         if "replay" in options.cases:
             print_head("Case", "jvmpulse", "Compared with", "Ratio")
             for row in replay_bench.rows(BINARY):

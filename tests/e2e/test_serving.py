@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import BINARY, ROOT
+import crowd
+from harness import BINARY, ROOT, wait_for
 
 NO_TARGET = "--target.match=^no such process$"
 
@@ -46,7 +47,7 @@ def test_without_a_target_it_is_ready_and_says_what_it_waits_for(start_exporter)
     assert {json.loads(line)["level"] for line in exporter.log().splitlines()} == {"info"}
 
 
-def test_one_connection_serves_several_gzipped_scrapes(start_exporter):
+def test_a_client_that_would_keep_its_connection_gets_several_gzipped_scrapes(start_exporter):
     exporter = start_exporter(NO_TARGET, "--web.telemetry-path=/pulse")
     connection = http.client.HTTPConnection(urllib.parse.urlsplit(exporter.url).netloc)
     for _ in range(2):
@@ -54,7 +55,15 @@ def test_one_connection_serves_several_gzipped_scrapes(start_exporter):
         response = connection.getresponse()
         assert response.getheader("Content-Type") == "text/plain; version=0.0.4; charset=utf-8"
         assert b"jvmpulse_snapshot_age_seconds" in gzip.decompress(response.read())
-        assert not response.will_close
+
+
+def test_a_full_node_under_48_scrapes_at_once_stays_below_128_mb(start_exporter, tmp_path):
+    exporter = start_exporter(f"--path.procfs={crowd.write_procfs(tmp_path / 'proc')}")
+    wait_for(lambda: crowd.is_read(exporter), "the JVMs")
+    assert min(crowd.scrape_at_once(exporter.url + "/metrics", 48, {})) > 2e6
+    for route in ("/metrics", "/api/v1/status"):
+        assert all(crowd.scrape_at_once(exporter.url + route, 48, {"Accept-Encoding": "gzip"}))
+    assert crowd.peak_resident_bytes(exporter.pid) < 128e6
 
 
 def test_a_busy_port_gets_a_plain_message(start_exporter):

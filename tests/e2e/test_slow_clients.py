@@ -1,6 +1,7 @@
 """Clients that stall or send too much, against the real binary."""
 
 import contextlib
+import http.client
 import select
 import socket
 import urllib.parse
@@ -11,7 +12,7 @@ SCRAPE = b"GET /metrics HTTP/1.1\r\nHost: test\r\n"
 STALLS = {
     "silent": b"",
     "half a request": SCRAPE + b"X-Slow: ",
-    "never reads": (SCRAPE + b"\r\n") * 2000,
+    "never reads": (SCRAPE + b"\r\n") * 1000,
 }
 
 
@@ -36,23 +37,34 @@ def answered(clients, seconds=0):
     return select.select(clients, [], [], seconds)[0]
 
 
+def is_cut_while_dripping(client):
+    """Sends a byte a second, twelve at most, until the server answers or hangs up."""
+    for _ in range(12):
+        if answered([client], seconds=1):
+            return True
+        client.send(b"x")
+    return False
+
+
 @pytest.mark.parametrize("stall", STALLS)
-def test_thirty_stalled_clients_hold_up_neither_scrapes_nor_probes_nor_the_exit(exporter, connect, stall):
-    clients = [connect(STALLS[stall]) for _ in range(30)]
-    assert exporter.scrape().value("build_info") == 1
+def test_150_stalled_clients_hold_up_neither_scrapes_nor_probes_nor_the_exit(exporter, connect, stall):
+    clients = [connect(STALLS[stall]) for _ in range(150)]
     assert exporter.get("/-/healthy") == exporter.get("/-/ready") == "OK\n"
+    assert exporter.scrape().value("build_info") == 1
     if stall != "never reads":
         assert not answered(clients), "the answers came only once the stalled clients were dropped"
-    assert exporter.stop(timeout=3) == 0
+    assert exporter.stop() == 0
 
 
-def test_a_silent_client_and_one_that_drips_its_headers_are_dropped(connect):
-    silent, dripping = connect(STALLS["silent"]), connect(STALLS["half a request"])
-    for _ in range(150):
-        if answered([dripping], seconds=0.2):
-            break
-        dripping.send(b"x")
-    assert answered([dripping]) and answered([silent], seconds=30)
+def test_a_silent_client_and_one_that_drips_its_first_or_second_request_are_dropped(connect):
+    silent, first = connect(STALLS["silent"]), connect(STALLS["half a request"])
+    second = connect(b"GET /-/ready HTTP/1.1\r\nHost: test\r\n\r\n")
+    response = http.client.HTTPResponse(second)
+    response.begin()
+    assert response.read() == b"OK\n"
+    second.send(STALLS["half a request"])
+    assert is_cut_while_dripping(first) and is_cut_while_dripping(second)
+    assert answered([silent], seconds=30)
 
 
 def test_a_client_that_never_reads_is_dropped_though_it_has_more_requests_queued(connect):

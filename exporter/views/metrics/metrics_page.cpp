@@ -1,11 +1,13 @@
 #include "exporter/views/metrics/metrics_page.h"
 
-#include <prometheus/collectable.h>
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
+#include <array>
 #include <limits>
 #include <map>
+#include <sstream>
+#include <vector>
 
 namespace jvmpulse {
 namespace {
@@ -44,42 +46,33 @@ prometheus::ClientMetric series_of(const Sample& sample, const std::string& targ
   return series;
 }
 
-// prometheus-cpp does not merge families, so the targets' samples are gathered by name here.
-class SnapshotCollectable : public prometheus::Collectable {
- public:
-  SnapshotCollectable(const Snapshot& snapshot, const Report& at_scrape)
-      : snapshot_(snapshot), at_scrape_(at_scrape) {}
-
-  std::vector<prometheus::MetricFamily> Collect() const override {
-    std::map<std::string_view, prometheus::MetricFamily> by_name;
-    const auto gather = [&](const Report& report, const std::string& target) {
-      for (const Sample& sample : report.samples) {
-        const auto [family, is_new] = by_name.try_emplace(sample.metric->name);
-        if (is_new) family->second = empty_family(*sample.metric);
-        family->second.metric.push_back(series_of(sample, target));
-      }
-    };
-    gather(at_scrape_, "");
-    gather(snapshot_.machine.report, "");
-    for (const TargetSnapshot& target : snapshot_.targets)
-      gather(target.collected.report, target.identity.name);
-
-    std::vector<prometheus::MetricFamily> families;
-    families.reserve(by_name.size());
-    for (auto& [name, family] : by_name) families.push_back(std::move(family));
-    return families;
-  }
-
- private:
-  const Snapshot& snapshot_;
-  const Report& at_scrape_;
+struct SampleOfTarget {
+  const Sample* sample;
+  const std::string* target;
 };
 
 }  // namespace
 
-std::string render_metrics_page(const Snapshot& snapshot, const Report& at_scrape) {
-  const prometheus::TextSerializer serializer;
-  return serializer.Serialize(SnapshotCollectable(snapshot, at_scrape).Collect());
+std::string render_metrics_page(const Snapshot& snapshot) {
+  // prometheus-cpp does not merge families, so the targets' samples are gathered by name here.
+  std::map<std::string_view, std::vector<SampleOfTarget>> by_name;
+  const auto gather = [&](const Report& report, const std::string& target) {
+    for (const Sample& sample : report.samples) by_name[sample.metric->name].push_back({&sample, &target});
+  };
+  const std::string no_target;
+  gather(snapshot.machine.report, no_target);
+  for (const TargetSnapshot& target : snapshot.targets) gather(target.collected.report, target.identity.name);
+
+  // One family at a time, since its series take several times the room of their text.
+  std::ostringstream page;
+  for (const auto& [name, samples] : by_name) {
+    std::vector families{empty_family(*samples.front().sample->metric)};
+    families.front().metric.reserve(samples.size());
+    for (const auto& [sample, target] : samples)
+      families.front().metric.push_back(series_of(*sample, *target));
+    prometheus::TextSerializer().Serialize(page, families);
+  }
+  return std::move(page).str();
 }
 
 }  // namespace jvmpulse

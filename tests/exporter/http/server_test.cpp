@@ -4,9 +4,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <future>
 #include <list>
+#include <thread>
 
-#include "exporter/http/responder.h"
 #include "tests/exporter/http/client.h"
 
 namespace jvmpulse {
@@ -44,6 +45,10 @@ class HttpServerTest : public testing::Test {
              [](const HttpRequest&) {
                return HttpResponse{200, "text/plain", long_page()};
              }},
+            {"/shared", true,
+             [start = std::make_shared<SharedText>(long_page())](const HttpRequest& request) {
+               return HttpResponse{200, "text/plain", std::string(request.query), start};
+             }},
             {"/echo", true,
              [](const HttpRequest& request) {
                return HttpResponse{200, "text/plain", request.parameter("word").value_or("(none)")};
@@ -75,10 +80,12 @@ TEST_F(HttpServerTest, ARouteSeesItsParametersDecoded) {
   EXPECT_EQ(word_in(""), "(none)");
 }
 
-TEST_F(HttpServerTest, HeadGivesTheLengthWithoutTheBodyAndTheConnectionGoesOn) {
+TEST_F(HttpServerTest, HeadGivesTheLengthWithoutTheBodyAndAConnectionServesOneRequest) {
   const auto connection = client();
-  EXPECT_PRED_FORMAT2(IsSubstring, "Content-Length: 6\r\n", connection.ask("HEAD /hello"));
-  EXPECT_TRUE(connection.ask("GET /hello").starts_with("HTTP/1.1 200"));
+  const auto response = connection.ask("HEAD /hello");
+  EXPECT_PRED_FORMAT2(IsSubstring, "Content-Length: 6\r\n", response);
+  EXPECT_PRED_FORMAT2(IsSubstring, "Connection: close\r\n", response);
+  EXPECT_EQ(HttpClient::body_of(response) + connection.ask("GET /hello"), "");
 }
 
 TEST_F(HttpServerTest, RefusesOtherPathsAndMethods) {
@@ -101,22 +108,26 @@ TEST_F(HttpServerTest, CompressesOnlyWhenAccepted) {
   EXPECT_EQ(HttpClient::body_of(client().ask("GET /hello", "Accept-Encoding: gzip;q=0\r\n")), "hello\n");
 }
 
+TEST_F(HttpServerTest, ConcurrentResponsesShareAStartAndHaveTheirOwnEnds) {
+  std::list<std::jthread> clients;
+  for (const char* each : {"", "one", "two", "three"}) {
+    clients.emplace_back([this, ending = std::string(each)] {
+      const auto packed = client().ask("GET /shared?" + ending, "Accept-Encoding: gzip\r\n");
+      EXPECT_TRUE(gunzip(HttpClient::body_of(packed)) == long_page() + ending);
+      EXPECT_TRUE(HttpClient::body_of(client().ask("GET /shared?" + ending)) == long_page() + ending);
+    });
+  }
+}
+
 TEST_F(HttpServerTest, ARouteThatThrowsGivesA500WithoutTheCause) {
   const auto response = client().ask("GET /broken");
   EXPECT_TRUE(response.starts_with("HTTP/1.1 500"));
   EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "private", response);
 }
 
-TEST_F(HttpServerTest, KeptAliveAndStalledClientsTogetherLeaveRoomForAScrape) {
-  std::list<HttpClient> clients;
-  int kept_alive = 0;
-  for (int i = 0; i < 60; ++i) {
-    if (clients.emplace_back(*server_).ask("GET /hello").find("keep-alive") != std::string::npos)
-      ++kept_alive;
-  }
-  EXPECT_EQ(kept_alive, Responder::kMaxKeptAlive);
+TEST_F(HttpServerTest, StalledClientsLeaveRoomForAScrapeAndEndWithTheServer) {
   std::list<HttpClient> stalled;
-  for (int i = 0; i < 30; ++i) stalled.emplace_back(*server_).send(i % 2 == 0 ? "" : "GET /hel");
+  for (int i = 0; i < 150; ++i) stalled.emplace_back(*server_).send(i % 2 == 0 ? "" : "GET /hel");
 
   EXPECT_EQ(client().status_of("GET /hello"), 200);
   for (const auto& each : stalled) EXPECT_TRUE(each.is_waiting()) << "the scrape waited for a timeout";
@@ -124,22 +135,29 @@ TEST_F(HttpServerTest, KeptAliveAndStalledClientsTogetherLeaveRoomForAScrape) {
   for (const auto& each : stalled) EXPECT_FALSE(each.is_waiting());
 }
 
-TEST_F(HttpServerTest, ClosedConnectionsGiveTheirKeepAlivePlaceBack) {
-  for (int i = 0; i < 2 * Responder::kMaxKeptAlive; ++i) {
-    const auto connection = client();
-    EXPECT_PRED_FORMAT2(IsSubstring, "keep-alive", connection.ask("GET /hello"));
-    EXPECT_EQ(connection.status_of("GET /hello", "Connection: close\r\n"), 200);
-    EXPECT_EQ(connection.ask("GET /hello"), "");
-  }
+TEST(HttpServerTurns, ASlowPageDoesNotHoldUpAProbe) {
+  std::promise<void> entered;
+  std::promise<void> probed;
+  const auto slow = [&, probe_done = probed.get_future().share()](const HttpRequest&) {
+    entered.set_value();
+    probe_done.wait();
+    return HttpResponse{200, "text/plain", "slow"};
+  };
+  const auto quick = [](const HttpRequest&) { return HttpResponse{200, "text/plain", "quick"}; };
+  const auto in_route = entered.get_future();
+  const HttpServer server({{"127.0.0.1:0"}, ""}, {{"/slow", true, slow}, {"/probe", false, quick}});
+  const std::jthread scraper([&] { EXPECT_EQ(HttpClient(server).status_of("GET /slow"), 200); });
+  in_route.wait();
+  EXPECT_EQ(HttpClient(server).status_of("GET /probe"), 200);
+  probed.set_value();
 }
 
-TEST_F(HttpServerTest, ABusyPortGetsAPlainMessage) {
+TEST_F(HttpServerTest, ABusyPortGetsTheAddressTheCauseAndTheFlag) {
   const auto address = server_->urls().front().substr(std::string("http://").size());
-  EXPECT_EQ(web_refusal_of([&] {
-              const HttpServer second({{address}, ""}, {});
-            }),
-            "cannot listen on " + address +
-                ": Address already in use; choose another address with --web.listen-address");
+  const auto message = web_refusal_of([&] { const HttpServer second({{address}, ""}, {}); });
+  for (const char* part : {address.c_str(), "Address already in use", "--web.listen-address"}) {
+    EXPECT_PRED_FORMAT2(IsSubstring, part, message);
+  }
 }
 
 TEST_F(HttpServerTest, ListensOnEveryAddressAndResolvesNames) {

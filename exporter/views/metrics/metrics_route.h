@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "collectors/core/metric.h"
+#include "exporter/http/server.h"
+#include "exporter/snapshot.h"
+
+namespace jvmpulse {
+
+inline constexpr Metric kSnapshotAge{.name = "jvmpulse_snapshot_age_seconds",
+                                     .help = "How long ago the values on this page were sampled.",
+                                     .scope = Scope::kMachine};
+inline constexpr Metric kSampleInterval{.name = "jvmpulse_sample_interval_seconds",
+                                        .help = "The configured time between samples.",
+                                        .scope = Scope::kMachine};
+inline constexpr Metric kReloadSuccessful{
+    .name = "jvmpulse_config_last_reload_successful",
+    .help = "0 if the last reload was refused, so that an older configuration is running; else 1.",
+    .scope = Scope::kMachine};
+
+// Answers scrapes. A snapshot is rendered when it is first asked for, and all its scrapes share that text.
+// Thread-safe.
+class MetricsRoute {
+ public:
+  explicit MetricsRoute(std::function<Nanos()> monotonic_now) : now_(std::move(monotonic_now)) {}
+
+  // The page ends with what may change between two scrapes of one snapshot, such as its age.
+  HttpResponse answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
+                      bool reload_succeeded) const;
+
+ private:
+  std::shared_ptr<const SharedText> text_of(const std::shared_ptr<const Snapshot>& snapshot) const;
+
+  std::function<Nanos()> now_;
+  mutable std::mutex mutex_;
+  mutable std::weak_ptr<const Snapshot> rendered_;
+  mutable std::shared_ptr<const SharedText> text_;
+};
+
+}  // namespace jvmpulse
