@@ -5,7 +5,7 @@
 #include "collectors/core/collector_set.h"
 #include "collectors/core/forecasts.h"
 #include "collectors/core/table.h"
-#include "exporter/commands/serve.h"
+#include "exporter/views/metrics/metrics_route.h"
 
 namespace jvmpulse {
 namespace {

@@ -8,7 +8,7 @@
 #include "exporter/commands/signals.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
-#include "exporter/views/metrics/metrics_page.h"
+#include "exporter/views/metrics/metrics_route.h"
 #include "exporter/views/status/status_page.h"
 
 namespace jvmpulse {
@@ -81,15 +81,7 @@ class Service {
     }
   }
 
-  HttpResponse metrics() const {
-    const auto snapshot = store_.newest();
-    Report at_scrape;
-    at_scrape.add(kSnapshotAge, to_seconds(steady_now() - snapshot->taken_at));
-    at_scrape.add(kSampleInterval, to_seconds(interval_));
-    at_scrape.add(kReloadSuccessful, reload_succeeded_ ? 1 : 0);
-    return {.content_type = std::string(kMetricsContentType),
-            .body = render_metrics_page(*snapshot, at_scrape)};
-  }
+  HttpResponse metrics() const { return metrics_.answer(store_.newest(), interval_, reload_succeeded_); }
 
   std::vector<Route> routes() const {
     // Ready without a JVM too: a sidecar's readiness gates its whole pod.
@@ -114,6 +106,7 @@ class Service {
   ChangeLog changes_;
   // These are read by the server's threads.
   SnapshotStore store_;
+  MetricsRoute metrics_{steady_now};
   StatusPage status_page_;
   std::atomic<Nanos> interval_;
   std::atomic<bool> reload_succeeded_ = true;
