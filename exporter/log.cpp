@@ -46,8 +46,10 @@ void start_logging(LogFormat format) {
 
 void set_log_level(LogLevel level) { spdlog::set_level(spdlog_level(level)); }
 
+bool is_logged(LogLevel level) { return spdlog::should_log(spdlog_level(level)); }
+
 void log_message(LogLevel level, std::string_view message) {
-  if (!spdlog::should_log(spdlog_level(level))) return;
+  if (!is_logged(level)) return;
   spdlog::default_logger_raw()->log(spdlog_level(level), spdlog::string_view_t(printable(message)));
 }
 

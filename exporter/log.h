@@ -11,6 +11,7 @@ enum class LogFormat { kText, kJson };
 void start_logging(LogFormat format);
 void set_log_level(LogLevel level);
 
+bool is_logged(LogLevel level);
 void log_message(LogLevel level, std::string_view message);
 inline void log_debug(std::string_view message) { log_message(LogLevel::kDebug, message); }
 inline void log_info(std::string_view message) { log_message(LogLevel::kInfo, message); }

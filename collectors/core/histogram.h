@@ -12,11 +12,14 @@ struct Histogram {
   explicit Histogram(std::span<const double> upper_bounds)
       : bounds(upper_bounds), counts(bounds.size() + 1) {}
 
-  void observe(double value) {
-    ++counts[static_cast<std::size_t>(std::lower_bound(bounds.begin(), bounds.end(), value) -
-                                      bounds.begin())];
-    ++count;
-    sum += value;
+  void observe(double value) { observe_group(value, 1); }
+
+  // `size` values of which only the total is known.
+  void observe_group(double total, std::uint64_t size) {
+    const auto bound = std::lower_bound(bounds.begin(), bounds.end(), total / static_cast<double>(size));
+    counts[static_cast<std::size_t>(bound - bounds.begin())] += size;
+    count += size;
+    sum += total;
   }
 
   std::span<const double> bounds;

@@ -1,6 +1,8 @@
 #include "collectors/cpu/mutator_cpu_collector.h"
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 
 #include "collectors/engines/mutator_cpu.h"
 
@@ -27,6 +29,21 @@ PausedTime paused_time_of(const PauseStream& stream) {
   return paused;
 }
 
+// What the threads that work in pauses have used so far. It stands in where a pause's own CPU time is
+// unknown.
+std::optional<Seconds> cpu_of_pause_workers(const Figures& figures) {
+  constexpr auto kPools = std::to_array<std::string_view>(
+      {"VM Thread", "GC Thread", "ParGC Thread", "GC task thread", "Gang worker"});
+  if (!figures.threads) return std::nullopt;
+  std::optional<Seconds> cpu;
+  for (const PoolFigures& pool : figures.threads->pools) {
+    if (pool.role == Role::kApp || std::find(kPools.begin(), kPools.end(), pool.name) == kPools.end())
+      continue;
+    cpu = cpu.value_or(Seconds()) + Seconds(pool.total_cpu_seconds);
+  }
+  return cpu;
+}
+
 // Nothing can be read at a pause's edges from outside. An interval therefore runs from one tick that saw a
 // pause to the next such tick, with the pauses taken out.
 class MutatorCpuCollector : public Collector {
@@ -36,7 +53,8 @@ class MutatorCpuCollector : public Collector {
       opened_.reset();
       return *problem;
     }
-    const Reading now{facts.process->at, facts.machine->cpu.busy, facts.process->cpu};
+    const Reading now{facts.process->at, facts.machine->cpu.busy, facts.process->cpu,
+                      cpu_of_pause_workers(figures)};
     const int cpus = facts.machine->cpu.online_cpus;
     const PauseStream& stream = *figures.pause_stream;
     if (!stream.caught_up || stream.lagging) {
@@ -60,6 +78,7 @@ class MutatorCpuCollector : public Collector {
     Nanos at;
     Nanos machine;
     Nanos process;
+    std::optional<Seconds> workers;
   };
 
   static std::optional<Problem> problem_in(const Facts& facts, const Figures& figures) {
@@ -69,7 +88,11 @@ class MutatorCpuCollector : public Collector {
     return std::nullopt;
   }
 
-  void close_interval(const Reading& now, const PausedTime& paused, int cpus) {
+  void close_interval(const Reading& now, PausedTime paused, int cpus) {
+    if (paused.wall_without_cpu > Seconds() && now.workers && opened_->workers) {
+      paused.cpu = std::clamp(*now.workers - *opened_->workers, Seconds(), cpus * paused.wall);
+      paused.wall_without_cpu = {};
+    }
     const Seconds elapsed = now.at - opened_->at;
     const Seconds running = elapsed - paused.wall;
     if (paused.wall_without_cpu > kNegligiblePauseShare * elapsed) {
@@ -103,7 +126,7 @@ Plugin mutator_cpu_plugin() {
   return {.name = "mutator_cpu",
           .summary = "CPU use of the process and the machine between pauses.",
           .sources = {&Facts::machine, &Facts::process},
-          .needs = {&Figures::pause_stream},
+          .needs = {&Figures::pause_stream, &Figures::threads},
           .metrics = {&kMutatorCpuCores, &kMutatorProcessRatio, &kMutatorMachineRatio},
           .make = make_collector<MutatorCpuCollector>};
 }

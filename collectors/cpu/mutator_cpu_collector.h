@@ -8,7 +8,7 @@ inline constexpr Metric kMutatorCpuCores{.name = "jvmpulse_mutator_cpu_cores",
                                          .help =
                                              "The process's CPU use between pauses, smoothed, as of the last "
                                              "pause. An estimate: the CPU sampled at "
-                                             "each tick, less the logged wall and CPU time of the pauses."};
+                                             "each tick, less the wall and CPU time of the pauses."};
 inline constexpr Metric kMutatorProcessRatio{
     .name = "jvmpulse_mutator_process_cpu_ratio",
     .help = "The estimate jvmpulse_mutator_cpu_cores as a share of the machine's CPUs."};

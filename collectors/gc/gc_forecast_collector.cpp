@@ -24,7 +24,10 @@ State GcForecastCollector::collect(const Facts& /*facts*/, const Settings& setti
   const ForecastTuning& tuning = settings.forecast;
   GcForecastFigures& forecasts = figures.gc_forecasts;
   forecasts.pauses.reserve(stream.pauses.size());
-  for (const StreamedPause& streamed : stream.pauses) forecasts.pauses.push_back(observe(streamed, tuning));
+  for (const StreamedPause& streamed : stream.pauses) {
+    // When the groups of the counters' past ended is unknown.
+    if (streamed.count == 1 || !streamed.from_backlog) forecasts.pauses.push_back(observe(streamed, tuning));
+  }
   if (!stream.caught_up || any_.samples() == 0) return State::warming_up();
 
   const auto forecast_pause = [&](std::string_view kind, const Forecaster& forecaster) {
@@ -54,13 +57,17 @@ ReportedPause GcForecastCollector::observe(const StreamedPause& streamed, const 
                          .follows_restart = pause.follows_restart,
                          .from_backlog = streamed.from_backlog,
                          .cause = pause.cause.empty() ? "" : cause_label(pause),
-                         .duration = pause.duration,
+                         .duration = streamed.mean_duration(),
+                         .count = streamed.count,
                          .end_uptime = pause.end_uptime,
                          .end_time = pause.end_time,
                          .heap_after = pause.heap ? std::optional(pause.heap->after) : std::nullopt,
                          .forecast = of_kind.forecast(tuning)};
-  of_kind.observe(pause.duration.count(), tuning);
-  any_.observe(pause.duration.count(), tuning);
+  // A group's mean would make the bound too tight.
+  if (streamed.count == 1) {
+    of_kind.observe(pause.duration.count(), tuning);
+    any_.observe(pause.duration.count(), tuning);
+  }
 
   if (streamed.time_ratio && streamed.step.end) pause_time_.observe(*streamed.time_ratio, tuning);
   observe_allocation(pause, streamed.step, tuning);

@@ -18,6 +18,12 @@ void GcHeapTotals::add(const GcPause& pause, const GcStep& step) {
   if (pause.heap->capacity) capacity_ = pause.heap->capacity;
 }
 
+void GcHeapTotals::count_from_zero() {
+  for (std::optional<double>* total : {&allocated_, &promoted_, &copied_}) {
+    if (*total) *total = 0;
+  }
+}
+
 void GcHeapTotals::describe(PauseFigures& figures) const {
   figures.allocated = allocated_;
   figures.promoted = promoted_;

@@ -13,6 +13,7 @@ namespace jvmpulse {
 class GcHeapTotals {
  public:
   void add(const GcPause& pause, const GcStep& step);
+  void count_from_zero();
   void describe(PauseFigures& figures) const;
   void report(Report& report) const;
 

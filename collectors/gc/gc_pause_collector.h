@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "collectors/core/collector.h"
 #include "collectors/core/moving_window.h"
@@ -10,22 +11,35 @@
 
 namespace jvmpulse {
 
-// Pauses and heap from the GC log, and how well its reader keeps up. Totals include the backlog, but appear
-// only once that is read, so that `rate()` shows no false burst.
+// Pauses and their effect on the heap, and how well the GC log is read. So that `rate()` shows no false
+// burst, totals appear only once the backlog is read, and include it only if it holds the JVM's whole past.
 class GcPauseCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override;
 
  private:
-  void note_longest(const PauseStream& stream, Nanos now, const Settings& settings);
+  struct DatedPause {
+    Seconds end;
+    Seconds duration;
+  };
+
+  void note_longest(const PauseStream& stream, const Facts& facts, const Settings& settings);
+  void note_dated_backlog(const PauseStream& stream, Seconds wall_time);
   void add_pauses(const PauseStream& stream, bool is_process);
+  void note_losses(const Facts& facts, const PauseStream& stream);
+  void leave_out_backlog(const PauseStream& stream);
+  State state_of(const PauseStream& stream, const Facts& facts) const;
   void report_losses(Report& report) const;
 
   GcPauseTotals pauses_;
+  std::optional<GcPauseTotals> pauses_since_backlog_;  // exported in their place after a partial one
+  std::uint64_t omitted_ = 0;
+  std::optional<Nanos> lost_at_;
   GcHeapTotals heap_;
   GcLogLosses losses_;
   MovingWindow longest_;
-  std::optional<Nanos> last_tick_;  // Empty until the backlog is read.
+  std::vector<DatedPause> recent_backlog_;  // each longer than all later ones
+  std::optional<Nanos> last_tick_;          // Empty until the backlog is read.
 };
 
 Plugin gc_pauses_plugin();

@@ -6,17 +6,32 @@ namespace jvmpulse {
 
 inline constexpr Metric kGcPauseSeconds{.name = "jvmpulse_gc_pause_seconds",
                                         .type = MetricType::kHistogram,
-                                        .help = "Every pause in the GC log, by its logged duration.",
+                                        .help =
+                                            "Every pause, as the GC log or else the JVM's counters time it. "
+                                            "Merged pauses fall into the bucket of their mean.",
                                         .labels = {"kind"}};
-inline constexpr Metric kGcPauseMax{
-    .name = "jvmpulse_gc_pause_max_seconds",
-    .help =
-        "The longest pause of the last minute, or since the log's backlog was read; 0 if there was none."};
-inline constexpr Metric kGcPauseCauses{
-    .name = "jvmpulse_gc_pause_causes_total",
-    .type = MetricType::kCounter,
-    .help = "Pauses by their logged cause: none if the log names none, other once 32 have been seen.",
-    .labels = {"kind", "cause"}};
+inline constexpr Metric kGcPauseSource{.name = "jvmpulse_gc_pause_source_info",
+                                       .help = "1 for where pauses come from now: log, stdout or counters.",
+                                       .labels = {"source"}};
+inline constexpr Metric kGcPausesMerged{.name = "jvmpulse_gc_pauses_merged_total",
+                                        .type = MetricType::kCounter,
+                                        .help =
+                                            "Pauses that the counters gave only as a group: their number and "
+                                            "total are exact, their single lengths unknown."};
+inline constexpr Metric kGcPausesOmitted{.name = "jvmpulse_gc_pauses_omitted",
+                                         .help =
+                                             "Pauses from before jvmpulse came that the totals leave out, "
+                                             "because the log no longer held them all."};
+inline constexpr Metric kGcPauseMax{.name = "jvmpulse_gc_pause_max_seconds",
+                                    .help =
+                                        "The longest pause of the last minute; 0 if there was none. Of those "
+                                        "before jvmpulse came, only dated ones count."};
+inline constexpr Metric kGcPauseCauses{.name = "jvmpulse_gc_pause_causes_total",
+                                       .type = MetricType::kCounter,
+                                       .help =
+                                           "Pauses by cause: none if they have none, unknown if the counters "
+                                           "no longer had it, other once 32 have been seen.",
+                                       .labels = {"kind", "cause"}};
 inline constexpr Metric kGcPauseCpu{
     .name = "jvmpulse_gc_pause_cpu_seconds_total",
     .type = MetricType::kCounter,
@@ -34,11 +49,11 @@ inline constexpr Metric kGcPauseTimeRatio{
 inline constexpr Metric kGcWorkers{.name = "jvmpulse_gc_workers",
                                    .help = "Worker threads in the newest pause that logged their number."};
 
-inline constexpr Metric kGcAllocated{
-    .name = "jvmpulse_gc_allocated_bytes_total",
-    .type = MetricType::kCounter,
-    .help =
-        "Bytes allocated up to the newest collection. For HotSpot, approximated from the logged heap sizes."};
+inline constexpr Metric kGcAllocated{.name = "jvmpulse_gc_allocated_bytes_total",
+                                     .type = MetricType::kCounter,
+                                     .help =
+                                         "Bytes allocated up to the newest collection. For HotSpot, "
+                                         "approximated from heap sizes and allocation buffers."};
 inline constexpr Metric kGcPromoted{
     .name = "jvmpulse_gc_promoted_bytes_total",
     .type = MetricType::kCounter,
@@ -48,8 +63,9 @@ inline constexpr Metric kGcCopied{
     .name = "jvmpulse_gc_copied_bytes_total",
     .type = MetricType::kCounter,
     .help = "Bytes that young and mixed pauses copied, the promoted ones included."};
-inline constexpr Metric kGcHeapAfter{.name = "jvmpulse_gc_heap_after_bytes",
-                                     .help = "Heap in use after the newest collection."};
+inline constexpr Metric kGcHeapAfter{
+    .name = "jvmpulse_gc_heap_after_bytes",
+    .help = "Heap in use after the newest collection. From ZGC's counters, an approximation."};
 inline constexpr Metric kGcHeapLive{.name = "jvmpulse_gc_heap_live_bytes",
                                     .help =
                                         "Heap in use after the newest collection that reclaimed old objects: "
@@ -65,7 +81,8 @@ inline constexpr Metric kGcLogLosses{
     .name = "jvmpulse_gc_log_losses_total",
     .type = MetricType::kCounter,
     .help =
-        "What the GC log did not yield: unreadable_record, overlong_line, dropped_message (by -Xlog:async), "
+        "What the GC log did not yield: missing_pause (the counters or the log's own ids tell of it), "
+        "unreadable_record, overlong_line, dropped_message (by -Xlog:async), "
         "or break (the file was truncated or removed under the reader).",
     .labels = {"loss"}};
 inline constexpr Metric kGcLogSkipped{

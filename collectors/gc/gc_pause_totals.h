@@ -21,9 +21,9 @@ class GcPauseTotals {
  public:
   static constexpr std::size_t kMaxCauses = 32;
 
-  void add(const GcPause& pause);
+  void add(const StreamedPause& streamed);
   void describe(PauseFigures& figures) const;
-  void report(std::string_view collector, Report& report) const;
+  void report(const PauseStream& stream, Report& report) const;
 
  private:
   std::array<std::optional<Histogram>, kPauseKindCount> histograms_;
@@ -32,6 +32,7 @@ class GcPauseTotals {
   std::optional<double> system_seconds_;
   std::optional<int> workers_;
   std::uint64_t evacuation_failures_ = 0;
+  std::uint64_t merged_ = 0;
 };
 
 }  // namespace jvmpulse

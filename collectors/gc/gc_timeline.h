@@ -17,9 +17,10 @@ struct GcStep {
   std::optional<std::int64_t> allocated_bytes;  // Since the previous pause that showed the heap.
 };
 
-// Whether a pause shows the heap as a collection left it. ZGC's and Shenandoah's next initial mark does.
+// Whether a pause may show the heap as a collection left it. ZGC's and Shenandoah's next pause does.
 constexpr bool ends_collection(PauseKind kind) {
-  return kind <= PauseKind::kFull || kind == PauseKind::kInitialMark || kind == PauseKind::kDegenerated;
+  return kind <= PauseKind::kFull || kind == PauseKind::kInitialMark || kind == PauseKind::kDegenerated ||
+         kind == PauseKind::kConcurrent;
 }
 
 // Relates each pause of a log to the earlier ones.

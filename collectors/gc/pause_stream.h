@@ -14,10 +14,13 @@ namespace jvmpulse {
 
 // A pause, and where it stands among those before it.
 struct StreamedPause {
+  Seconds mean_duration() const { return pause.duration / static_cast<double>(count); }
+
   GcPause pause;
   GcStep step;
   // Above 1, so many pauses are known only as a group, and `pause.duration` is their total.
   std::uint64_t count = 1;
+  bool is_logged = true;             // else it is from the counters
   bool from_backlog = false;         // it may have ended long before this tick
   std::optional<double> time_ratio;  // the share of time in the last ten pauses, as of this one
 };
@@ -39,7 +42,8 @@ struct PauseStream {
   // Once caught up: the backlog lacks some of the JVM's pauses, so totals over it would be neither the JVM's
   // nor those that an earlier run of jvmpulse exported.
   bool backlog_is_partial = false;
-  bool lagging = false;  // pauses have ended that it has not yet told of
+  std::uint64_t before_backlog = 0;  // so many of them, where the counters tell
+  bool lagging = false;              // pauses have ended that it has not yet told of
   // Why there is none, where that does not mean that none happened.
   std::optional<Problem> blind;
   // The share of time in pauses as of the newest one: over that pause, and over the last ten.

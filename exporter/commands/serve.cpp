@@ -7,6 +7,7 @@
 
 #include "exporter/commands/signals.h"
 #include "exporter/sampling/change_log.h"
+#include "exporter/sampling/pause_log.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/views/metrics/metrics_route.h"
 #include "exporter/views/status/status_page.h"
@@ -37,6 +38,7 @@ class Service {
     }
     do {
       changes_.note(*store_.newest(), config_);
+      log_pauses(*store_.newest());
     } while (sample_when_due(signals, due));
     log_info("stopping");
   }

@@ -64,6 +64,11 @@ Config ConfigOrigin::load() const {
   if (!file.empty()) apply_config_file(load_yaml_file(file), config);
   OptionApplier applier(config);
   for (const YamlValue& flag : flags) applier.apply(flag);
+  if (config.collector_switches["client_java"] && config.collector_switches["micrometer"]) {
+    throw ConfigError(
+        "collector.client_java and collector.micrometer: switch on one of them, since they give the same "
+        "names with other labels");
+  }
   return config;
 }
 

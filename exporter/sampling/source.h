@@ -9,6 +9,7 @@
 #include "collectors/core/collector.h"
 #include "collectors/sources/gclog/locate/log_slot.h"
 #include "collectors/sources/proc/cpu_clock.h"
+#include "collectors/sources/vm/read_memory.h"
 #include "exporter/watchdog/guarded_read.h"
 
 namespace jvmpulse {
@@ -33,7 +34,7 @@ enum class Subject {
 class RunningSource {
  public:
   virtual ~RunningSource() = default;
-  virtual void schedule(std::vector<Job>& jobs) = 0;
+  virtual void schedule(const Settings& settings, std::vector<Job>& jobs) = 0;
   // After the watchdog has run the jobs. Returns how the read went.
   virtual State take_into(Facts& facts) = 0;
   virtual Nanos cost() const = 0;
@@ -67,7 +68,14 @@ class GuardedSource final : public RunningSource {
   explicit GuardedSource(Result<Fact> Facts::*fact, const Arguments&... arguments)
       : fact_(fact), read_(arguments...) {}
 
-  void schedule(std::vector<Job>& jobs) override { read_.schedule(jobs); }
+  void schedule(const Settings& settings, std::vector<Job>& jobs) override {
+    const ReadMemory memory = settings.read_memory ? ReadMemory::kYes : ReadMemory::kNo;
+    if constexpr (requires(Reader reader) { reader.read(memory); }) {
+      read_.schedule(jobs, [memory](Reader& reader) { return reader.read(memory); });
+    } else {
+      read_.schedule(jobs);
+    }
+  }
   State take_into(Facts& facts) override {
     const Result<Fact>& taken = facts.*fact_ = read_.take();
     return taken ? state_of_reading(*taken) : taken.problem();

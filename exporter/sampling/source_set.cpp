@@ -18,7 +18,7 @@ void SourceSet::schedule(const SourceTarget& target, const Settings& settings,
       continue;
     }
     if (!slot.running) slot.running = source.start(target);
-    slot.running->schedule(jobs);
+    slot.running->schedule(settings, jobs);
   }
 }
 

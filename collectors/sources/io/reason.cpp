@@ -59,11 +59,13 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "Remove -XX:-UsePerfData from the JVM's options."},
     {Reason::kPerfDataNotShared, "hsperfdata_not_shared", Health::kUnavailable,
      "The JVM keeps its counters to itself, because of -XX:+PerfDisableSharedMem.",
-     "Remove that option, or add -XX:-PerfDisableSharedMem after it. To keep the counters off the disk, make "
+     "Start jvmpulse with --read-memory or else remove that option, or add -XX:-PerfDisableSharedMem after "
+     "it. To keep the counters off the disk, make "
      "/tmp a tmpfs (emptyDir with medium: Memory)."},
     {Reason::kNoPasswdEntry, "no_passwd_entry", Health::kUnavailable,
      "The JVM's uid has no user name, without which it writes no hsperfdata.",
-     "Add the uid to /etc/passwd in the JVM's image, or set securityContext.runAsUser to a uid that is "
+     "Start jvmpulse with --read-memory or else add the uid to /etc/passwd in the JVM's image, or set "
+     "securityContext.runAsUser to a uid that is "
      "there."},
     {Reason::kPerfDataNotCreated, "hsperfdata_not_created", Health::kUnavailable,
      "The JVM could not create its file under /tmp.",
@@ -136,6 +138,10 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "This collector's counters do not tell its pauses, and the JVM writes no GC log that can be read. Its "
      "safepoint time is an upper bound.",
      kAddDetailedLog},
+    {Reason::kGcLogLosesPauses, "gc_log_loses_pauses", Health::kFailed,
+     "The GC log has lacked pauses in the last minute. The JVM's counters stand in where it has them, with "
+     "less detail.",
+     "See whether the log's disk is full, or whether something has moved the log or switched it off."},
 });
 
 }  // namespace

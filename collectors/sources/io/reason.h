@@ -53,6 +53,7 @@ enum class Reason {
   kUnknownVmLayout,
   kObjectsMoving,
   kCountersLackPauses,
+  kGcLogLosesPauses,
 };
 
 // How a collector is doing. Unavailable is a matter of set-up; failed is a source that should work and does

@@ -12,9 +12,10 @@ namespace jvmpulse {
 
 // In bytes.
 struct MemoryUse {
-  double used = 0;
+  double used = 0;  // NaN for a heap and its pools until the JVM first says
   double committed = 0;
   std::optional<double> max;  // empty where it has no limit of its own
+  std::optional<double> initial;
 };
 
 struct HeapPool {
@@ -42,9 +43,13 @@ struct CountedPause {
 // What a HotSpot JVM publishes of itself in hsperfdata. What it does not publish is absent.
 struct JvmStats {
   std::string version;  // such as "21.0.10"
+  std::string vm_name;
+  std::string vm_vendor;
+  std::string vm_version;
   std::string_view gc;  // "g1", "parallel", "serial", "cms", "zgc", "shenandoah", "epsilon", or empty
 
   std::optional<MemoryUse> heap;
+  bool heap_use_lags = false;   // it is as of the last collection
   std::vector<HeapPool> pools;  // none where the heap is undivided
   // The survivor space that stays empty between collections. It is part of the heap and of the survivor pool
   // here, but not in Java's own figures.

@@ -1,6 +1,14 @@
 #include "collectors/sources/perfdata/perf_data_source.h"
 
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <utility>
+
+#include "collectors/sources/io/backoff.h"
+#include "collectors/sources/perfdata/perf_counters.h"
 #include "collectors/sources/perfdata/perf_file.h"
+#include "collectors/sources/vm/perf_region.h"
 
 namespace jvmpulse {
 namespace {
@@ -8,7 +16,8 @@ namespace {
 // Read beyond the used part, so that entries added since the last tick seldom need a second read.
 constexpr std::size_t kRoomForNewEntries = 1024;
 
-Result<std::string> read_used_part(const File& file, std::size_t& used) {
+template <typename Store>
+Result<std::string> read_used_part(const Store& file, std::size_t& used) {
   for (;;) {
     std::string bytes(used + kRoomForNewEntries, '\0');
     const auto filled = file.read_at(0, bytes);
@@ -21,36 +30,72 @@ Result<std::string> read_used_part(const File& file, std::size_t& used) {
   }
 }
 
-}  // namespace
-
-Result<JvmStats> PerfDataSource::read() {
-  if (!file_ && search_.due()) file_ = open_perf_file(*process_);
-  if (!file_) return file_.problem();
-  const auto bytes = read_used_part(*file_, used_);
-  if (!bytes) return bytes.problem();
-  auto stats = stats_in(*bytes);
-  if (!stats) return Problem{stats.problem().reason, file_->path() + ": " + stats.problem().detail};
-  return stats;
+// The JVM keeps counters, but they are in no file that we can open.
+bool is_only_in_memory(const Result<File>& file) {
+  constexpr std::array kReasons{Reason::kPerfDataNotShared, Reason::kNoPasswdEntry,
+                                Reason::kPerfDataNotCreated, Reason::kPerfDataTaken,
+                                Reason::kPerfDataDeleted};
+  return std::any_of(kReasons.begin(), kReasons.end(),
+                     [&](Reason reason) { return file.failed_with(reason); });
 }
 
-Result<JvmStats> PerfDataSource::stats_in(std::string_view bytes) {
-  const auto header = parse_perf_header(bytes);
-  if (!header) return header.problem();
-  if (header->used > bytes.size()) return Problem{Reason::kMalformed, "shorter than its header says"};
-  if (!layout_ || *header != indexed_) {
-    const auto index = PerfIndex::parse(bytes);
-    // The JVM counts a new entry before it fills it in. The old layout serves until then.
-    if (!index && !layout_) return index.problem();
-    if (index) {
-      indexed_ = *header;
-      layout_.emplace(*index);
-      creation_slot_ = index->slot("sun.rt.createVmBeginTime");
+}  // namespace
+
+struct PerfDataSource::Reader {
+  explicit Reader(std::shared_ptr<const Process> watched) : process(std::move(watched)) {}
+
+  void find(ReadMemory memory) {
+    if (memory != std::exchange(memory_was, memory)) {
+      region = {};
+      search = {};
     }
+    if (file || region || !search.due()) return;
+    file = open_perf_file(*process);
+    if (memory == ReadMemory::kYes && is_only_in_memory(file)) region = PerfRegion::open(*process);
   }
-  const auto created = creation_slot_.read(bytes);
-  if (created_.value_or(0) == 0) created_ = created;
-  if (created != created_) return Problem{Reason::kPerfDataTaken, "overwritten by another JVM"};
-  return layout_->read(bytes);
+
+  Result<JvmStats> read() {
+    if (file) return read_from(*file);
+    return region ? read_from(*region) : file.problem();
+  }
+
+  template <typename Store>
+  Result<JvmStats> read_from(const Store& store) {
+    const auto bytes = read_used_part(store, used);
+    if (!bytes) return bytes.problem();
+    auto stats = counters.read(*bytes, process->host->now());
+    if (!stats) return Problem{stats.problem().reason, store.path() + ": " + stats.problem().detail};
+    return stats;
+  }
+
+  std::mutex mutex;
+  std::shared_ptr<const Process> process;
+  Backoff search;
+  Result<File> file;
+  Result<PerfRegion> region;
+  ReadMemory memory_was = ReadMemory::kNo;
+  std::size_t used = PerfHeader::kSize;
+  PerfCounters counters;
+};
+
+PerfDataSource::PerfDataSource(std::shared_ptr<const Process> process)
+    : reader_(std::make_shared<Reader>(std::move(process))), between_ticks_([reader = reader_] {
+        const std::scoped_lock lock(reader->mutex);
+        reader->read();
+      }) {}
+
+Result<JvmStats> PerfDataSource::read(ReadMemory memory) {
+  const std::scoped_lock lock(reader_->mutex);
+  reader_->find(memory);
+  auto stats = reader_->read();
+  if (stats) stats->pauses = reader_->counters.take_pauses();
+
+  const Host& host = *reader_->process->host;
+  const auto period =
+      stats && stats->pauses ? pace_.period_after(*stats->pauses, stats->gc, host.now()) : std::nullopt;
+  // Files that are not the kernel's have no life between ticks.
+  between_ticks_.set_period(period && host.procfs.is_on_procfs() ? period : std::nullopt);
+  return stats;
 }
 
 }  // namespace jvmpulse

@@ -1,34 +1,30 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "collectors/sources/io/backoff.h"
-#include "collectors/sources/perfdata/stats_layout.h"
+#include "collectors/sources/perfdata/jvm_stats.h"
+#include "collectors/sources/perfdata/read_pace.h"
+#include "collectors/sources/perfdata/repeater.h"
 #include "collectors/sources/proc/process.h"
+#include "collectors/sources/vm/read_memory.h"
 
 namespace jvmpulse {
 
-// The hsperfdata of one process. Once the file is found, a tick costs one read of its used part.
+// The hsperfdata of one process. Once the file is found, a tick costs one read of its used part. While
+// collections are frequent it is also read between ticks, so that each pause is known.
 class PerfDataSource {
  public:
-  explicit PerfDataSource(std::shared_ptr<const Process> process) : process_(std::move(process)) {}
+  explicit PerfDataSource(std::shared_ptr<const Process> process);
 
-  Result<JvmStats> read();
+  // Counters that the JVM shares in no file are taken from its memory, if that may be read.
+  Result<JvmStats> read(ReadMemory memory = ReadMemory::kNo);
 
  private:
-  Result<JvmStats> stats_in(std::string_view bytes);
+  struct Reader;
 
-  std::shared_ptr<const Process> process_;
-  Backoff search_;
-  Result<File> file_;
-  std::size_t used_ = PerfHeader::kSize;
-  PerfHeader indexed_;
-  std::optional<StatsLayout> layout_;
-  // Two JVMs that share /tmp and a pid number may come to map one file. The later one rewrites this time.
-  PerfSlot creation_slot_;
-  std::optional<std::int64_t> created_;
+  std::shared_ptr<Reader> reader_;
+  ReadPace pace_;
+  Repeater between_ticks_;
 };
 
 }  // namespace jvmpulse

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
 namespace jvmpulse {
 namespace {
 
@@ -40,6 +43,8 @@ std::optional<std::size_t> add_entry(PerfIndex& index, std::string_view bytes, s
     if (length - value_at < sizeof(std::int64_t)) return std::nullopt;
     index.numbers.emplace(std::move(name), PerfSlot(start + value_at, little_endian));
   } else if (type == 'B') {
+    index.text_slots.emplace(name,
+                             PerfTextSlot{start + value_at, std::min(vector_length, length - value_at)});
     index.texts.emplace(std::move(name), before_nul(entry.substr(value_at, vector_length)));
   }
   return length;
@@ -72,6 +77,25 @@ std::optional<std::int64_t> PerfSlot::read(std::string_view bytes) const {
       decode_unsigned(bytes.substr(offset_, sizeof(std::int64_t)), little_endian_));
 }
 
+std::string_view PerfTextSlot::read(std::string_view bytes) const {
+  const std::string_view text = bytes.substr(std::min(offset, bytes.size()), length);
+  return text.substr(0, text.find('\0'));
+}
+
+void PerfOutline::add(std::string_view bytes, std::size_t start) {
+  auto& [at, length] = lengths_.emplace_back();
+  at = static_cast<std::uint32_t>(start);
+  bytes.copy(length.data(), length.size(), start);
+}
+
+std::optional<std::size_t> PerfOutline::first_damage(std::string_view bytes) const {
+  for (const auto& [at, length] : lengths_) {
+    if (at + length.size() > bytes.size() || std::memcmp(&bytes[at], length.data(), length.size()) != 0)
+      return at;
+  }
+  return std::nullopt;
+}
+
 Result<PerfIndex> PerfIndex::parse(std::string_view bytes) {
   const auto header = parse_perf_header(bytes);
   if (!header) return header.problem();
@@ -82,6 +106,7 @@ Result<PerfIndex> PerfIndex::parse(std::string_view bytes) {
     const auto length = add_entry(index, bytes, start);
     if (!length)
       return Problem{Reason::kMalformed, fmt::format("the entry at byte {} is cut off or unsound", start)};
+    index.outline.add(bytes, start);
     start += *length;
   }
   return index;
@@ -90,6 +115,11 @@ Result<PerfIndex> PerfIndex::parse(std::string_view bytes) {
 PerfSlot PerfIndex::slot(std::string_view name) const {
   const auto found = numbers.find(name);
   return found == numbers.end() ? PerfSlot() : found->second;
+}
+
+PerfTextSlot PerfIndex::text_slot(std::string_view name) const {
+  const auto found = text_slots.find(name);
+  return found == text_slots.end() ? PerfTextSlot() : found->second;
 }
 
 std::string_view PerfIndex::text(std::string_view name) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -7,6 +8,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "collectors/sources/io/result.h"
 
@@ -45,15 +48,37 @@ class PerfSlot {
   bool little_endian_ = true;
 };
 
+// Where one text lies in the file.
+struct PerfTextSlot {
+  std::string_view read(std::string_view bytes) const;
+
+  std::size_t offset = 0;
+  std::size_t length = 0;
+};
+
+// Where the entries begin, and how long each is.
+class PerfOutline {
+ public:
+  void add(std::string_view bytes, std::size_t start);
+  // The first entry that a later copy of the file no longer has. Its values would be read from rubble.
+  std::optional<std::size_t> first_damage(std::string_view bytes) const;
+
+ private:
+  std::vector<std::pair<std::uint32_t, std::array<char, 4>>> lengths_;
+};
+
 // The entries of one copy of the file, by name. Its slots serve later copies as well.
 struct PerfIndex {
   static Result<PerfIndex> parse(std::string_view bytes);
 
   PerfSlot slot(std::string_view name) const;
+  PerfTextSlot text_slot(std::string_view name) const;
   // Empty if the file has no such entry.
   std::string_view text(std::string_view name) const;
 
   PerfHeader header;
+  PerfOutline outline;
+  std::map<std::string, PerfTextSlot, std::less<>> text_slots;
   std::map<std::string, PerfSlot, std::less<>> numbers;
   std::map<std::string, std::string, std::less<>> texts;  // some hold the JVM's arguments: never show them
 };

@@ -69,7 +69,14 @@ std::optional<double> sum_of_known(std::optional<double> one, std::optional<doub
 }
 
 MemoryUse combined(const MemoryUse& one, const MemoryUse& other) {
-  return {one.used + other.used, one.committed + other.committed, sum_of_known(one.max, other.max)};
+  return {one.used + other.used, one.committed + other.committed, sum_of_known(one.max, other.max),
+          sum_of_known(one.initial, other.initial)};
+}
+
+// No running JVM has an empty heap: it has not published its use yet.
+void forget_heap_use(JvmStats& stats) {
+  stats.heap->used = NAN;
+  for (HeapPool& pool : stats.pools) pool.use.used = NAN;
 }
 
 }  // namespace
@@ -87,7 +94,17 @@ StatsLayout::StatsLayout(const PerfIndex& index)
   // Without a suffix such as "-ea", as a GC log gives it, so that the label does not depend on the source.
   std::string_view version = index.text("java.property.java.version").substr(0, 64);
   constants_.version = printable(next_field(version, '-'));
+  const auto property = [&](const std::string& name) {
+    return printable(index.text("java.property.java.vm." + name).substr(0, 64));
+  };
+  constants_.vm_name = property("name");
+  constants_.vm_vendor = property("vendor");
+  constants_.vm_version = property("version");
   constants_.gc = gc_in(index);
+  // The ticks are the mark of the task that refreshes these between collections, which JDK 25 lacks.
+  const bool is_refreshed = index.numbers.contains("sun.os.hrt.ticks");
+  constants_.heap_use_lags =
+      constants_.gc == "zgc" || (!is_refreshed && (constants_.gc == "serial" || constants_.gc == "parallel"));
   for (const std::string_view kind : collection_kinds_of(constants_.gc)) {
     const std::string prefix = fmt::format("sun.gc.collector.{}.", collectors_.size());
     collectors_.push_back({kind, index.slot(prefix + "invocations"), index.slot(prefix + "time")});
@@ -98,19 +115,21 @@ StatsLayout::StatsLayout(const PerfIndex& index)
 
 StatsLayout::Area StatsLayout::area_named(const PerfIndex& index, std::string_view name) {
   const std::string prefix = fmt::format("sun.gc.{}.", name);
-  return {index.slot(prefix + "used"), index.slot(prefix + "capacity"), index.slot(prefix + "maxCapacity")};
+  return {index.slot(prefix + "used"), index.slot(prefix + "capacity"), index.slot(prefix + "maxCapacity"),
+          index.slot(prefix + "initCapacity")};
 }
 
 std::optional<MemoryUse> StatsLayout::read_area(const Area& area, std::string_view bytes) {
   const auto used = number_at(area.used, bytes);
   const auto committed = capacity_at(area.capacity, bytes);
   if (!used || !committed) return std::nullopt;
-  return MemoryUse{*used, *committed, capacity_at(area.max, bytes)};
+  return MemoryUse{*used, *committed, capacity_at(area.max, bytes), capacity_at(area.initial, bytes)};
 }
 
 JvmStats StatsLayout::read(std::string_view bytes) const {
   JvmStats stats = constants_;
   read_heap(bytes, stats);
+  if (stats.heap && stats.heap->used == 0) forget_heap_use(stats);
   // Both read 0 until the first collection refreshes them, and the class space for good where it is off.
   const auto unless_blank = [](std::optional<MemoryUse> use) {
     return use && use->used > 0 ? use : std::nullopt;

@@ -23,6 +23,7 @@ class StatsLayout {
     PerfSlot used;
     PerfSlot capacity;
     PerfSlot max;
+    PerfSlot initial;
   };
   struct Collector {
     std::string_view kind;
