@@ -8,7 +8,7 @@ if(JVMPULSE_CIVETWEB_SOURCE)
   add_library(jvmpulse_civetweb STATIC "${JVMPULSE_CIVETWEB_SOURCE}/src/civetweb.c")
   target_include_directories(jvmpulse_civetweb SYSTEM PUBLIC "${JVMPULSE_CIVETWEB_SOURCE}/include")
   target_compile_definitions(jvmpulse_civetweb
-    PRIVATE USE_IPV6 NO_SSL_DL OPENSSL_API_3_0 NO_CGI NO_FILES
+    PRIVATE USE_IPV6 NO_SSL_DL OPENSSL_API_3_0 NO_CGI NO_FILES USE_STACK_SIZE=262144
     INTERFACE JVMPULSE_HAS_TLS=true)
   target_compile_options(jvmpulse_civetweb PRIVATE -w)
   target_link_libraries(jvmpulse_civetweb PRIVATE OpenSSL::SSL Threads::Threads)

@@ -1,6 +1,12 @@
 # Off for those who only build: a newer compiler or library must not stop them.
 option(JVMPULSE_WERROR "Treat compiler warnings as errors" OFF)
 
+# Parsing the libraries' headers is most of a build, and this does it once for each layer.
+option(JVMPULSE_WHOLE_LAYERS "Compile each layer as one unit: the fastest from scratch, the slowest after an edit" OFF)
+if(JVMPULSE_WHOLE_LAYERS)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
 function(jvmpulse_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${JVMPULSE_WERROR}>:-Werror>)
   # Designated initialisers leave the other members at their defaults on purpose.

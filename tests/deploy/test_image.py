@@ -2,8 +2,12 @@
 import pathlib
 import re
 
+import pytest
+
 from image import base_name, buildah
 from tools import ROOT, eventually, free_port, in_tree, run, running
+
+pytestmark = pytest.mark.timeout(3600)  # the first test builds the image
 
 
 def test_image_is_small_and_holds_one_program(image):

@@ -37,6 +37,7 @@ def first_choices(prometheus, dashboard):
 
 
 @pytest.mark.parametrize("dashboard", DASHBOARDS, ids=lambda dashboard: dashboard["uid"])
+@pytest.mark.timeout(400)
 def test_every_panel_query_returns_data(prometheus, dashboard):
     variables = first_choices(prometheus, dashboard)
 

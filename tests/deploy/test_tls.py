@@ -10,6 +10,8 @@ import pytest
 
 from tools import eventually, free_port, in_tree, make_certificate, run, running
 
+pytestmark = pytest.mark.timeout(3600)  # the first test builds the image
+
 HASH_OF_SECRET = "$2y$04$abcdefghijklmnopqrstuu2r9OfJnfCsdneAXAGHnS4UpFFP8WIrW"
 SERVER = {"cert_file": "server.crt", "key_file": "server.key"}
 MUTUAL = {"client_auth_type": "RequireAndVerifyClientCert", "client_ca_file": "ca.crt"}

@@ -16,6 +16,8 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from harness import Jvm
 
 SECONDS = float(os.environ.get("JVMPULSE_SOAK_SECONDS", 15))
@@ -48,6 +50,7 @@ def footprint(pid):
     return int(resident[1]) * 1024, len(os.listdir(f"/proc/{pid}/fd"))
 
 
+@pytest.mark.timeout(SECONDS + 180)
 def test_soak(classes, start_exporter, tmp_path):
     chance = random.Random(1)
     mark = f"-Dsoak={uuid.uuid4().hex}"

@@ -135,7 +135,7 @@ TEST_F(HttpServerTest, StalledClientsLeaveRoomForAScrapeAndEndWithTheServer) {
   for (const auto& each : stalled) EXPECT_FALSE(each.is_waiting());
 }
 
-TEST(HttpServerTurns, ASlowPageDoesNotHoldUpAProbe) {
+TEST(HttpServerConcurrent, ASlowPageDoesNotHoldUpAProbe) {
   std::promise<void> entered;
   std::promise<void> probed;
   const auto slow = [&, probe_done = probed.get_future().share()](const HttpRequest&) {
