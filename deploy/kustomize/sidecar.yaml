@@ -15,6 +15,9 @@ spec:
         - name: jvmpulse
           image: jvmpulse:0.1.0
           restartPolicy: Always
+          env:
+            - {name: JVMPULSE_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+            - {name: JVMPULSE_POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
           ports:
             - {name: jvmpulse, containerPort: 10147}
           livenessProbe:

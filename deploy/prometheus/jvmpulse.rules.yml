@@ -68,11 +68,16 @@ groups:
           summary: The JVM is about to need more CPU than it may use.
           description: "{{ $labels.service }} may need {{ $value | humanizePercentage }} of its CPU entitlement in the next minute."
 
+      # The finding also counts the time that the thread was kept from a CPU, as under steal.
       - alert: JvmThreadPinned
         expr: |
-          max without (stat) (jvmpulse_thread_duty_cycle_ratio{stat="max"})
+          (
+            max without (stat) (jvmpulse_thread_duty_cycle_ratio{stat="max"}) > 0.9
+            or on (job, instance, target)
+              topk by (job, instance, target) (1, max without (stat) (jvmpulse_thread_duty_cycle_ratio{stat="max"}))
+              and on (job, instance, target) jvmpulse_finding{finding="thread_pinned"}
+          )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
-          > 0.9
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -164,7 +169,7 @@ groups:
 
       - alert: JvmHeapFull
         expr: |
-          max without (finding) (jvmpulse_finding{finding="heap_full"})
+          max without (finding) (jvmpulse_finding{finding=~"heap_full|out_of_memory"})
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
         for: 1m
         labels: {severity: critical}
@@ -184,26 +189,36 @@ groups:
           summary: The JVM is not running.
           description: "{{ $labels.service }} is stopped, frozen, or in a pause that has not ended."
 
-      # Stalls come and go, so this and the next bridge gaps of up to two minutes.
-      - alert: JvmSlowSafepoints
+      # Stalls come and go, so gaps of up to two minutes are bridged.
+      - alert: JvmStalling
         expr: |
-          max without (finding) (max_over_time(jvmpulse_finding{finding="slow_safepoints"}[2m]))
+          max_over_time(jvmpulse_finding{finding=~"slow_safepoints|allocation_stalls|full_gc_recurring|swapping"}[2m])
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: The JVM's threads are slow to reach safepoints.
-          description: "All of {{ $labels.service }} waits for a thread that is slow to stop."
+          summary: The JVM's threads stop for longer than its usual pauses show.
+          description: "{{ $labels.service }} has the finding {{ $labels.finding }}."
 
-      - alert: JvmAllocationStalls
+      - alert: JvmNeedlessCollections
         expr: |
-          max without (finding) (max_over_time(jvmpulse_finding{finding="allocation_stalls"}[2m]))
+          jvmpulse_finding{finding=~"explicit_gc|metaspace_gc|humongous_allocation|gc_locker"}
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
-        for: 10m
+        for: 15m
         labels: {severity: warning}
         annotations:
-          summary: The collector cannot keep up with allocation.
-          description: "Threads of {{ $labels.service }} wait for memory."
+          summary: Something other than a lack of heap sets off collections.
+          description: "{{ $labels.service }} has the finding {{ $labels.finding }}."
+
+      - alert: JvmStuck
+        expr: |
+          jvmpulse_finding{finding=~"pool_stuck|accept_queue_growing|threads_stuck_on_disk"}
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Requests wait while the JVM's threads do not run.
+          description: "{{ $labels.service }} has the finding {{ $labels.finding }}."
 
       - alert: JvmDeadlock
         expr: |
@@ -215,24 +230,27 @@ groups:
           summary: Threads of the JVM wait for each other for ever.
           description: "{{ $labels.service }} has {{ $value }} deadlocked threads."
 
-      - alert: JvmPoolSaturated
+      - alert: JvmThreadPoolSaturated
         expr: |
-          max without (finding) (jvmpulse_finding{finding=~"pool_saturated|accept_queue_growing"})
+          (jvmpulse_thread_pool_saturation_ratio >= 0.8)
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
-        for: 2m
-        labels: {severity: critical}
+        for: 5m
+        labels: {severity: warning}
         annotations:
-          summary: The JVM has no thread free for new work.
-          description: "Work is queueing up in front of {{ $labels.service }}."
+          summary: A thread pool has no thread free for new work.
+          description: "Pool {{ $labels.pool }} of {{ $labels.service }} has no thread to spare."
 
-  # These count exits, so they fire however short each life is.
+  # These count exits, so they fire however short each life is. A count that appears above 0 is of a JVM that
+  # ended before its first scrape.
   - name: jvmpulse.exits
     rules:
-      # Three exits, allowing for how increase() extrapolates.
+      # Three exits or two failures, allowing for how increase() extrapolates. Orderly exits alone may be a
+      # batch job's or a rollout's, so they count only where jvmpulse finds a loop.
       - alert: JvmRestartLoop
         expr: |
           (
             sum without (reason) (increase(jvmpulse_target_exits_total{reason!="orderly"}[15m])) > 2.5
+            or sum without (reason) (increase(jvmpulse_target_exits_total{reason=~"oom_kill|out_of_memory_error|crash"}[15m])) > 1.5
             or max without (finding) (max_over_time(jvmpulse_finding{finding="restart_loop"}[5m]))
           )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
@@ -245,6 +263,9 @@ groups:
         expr: |
           (
             sum without (reason) (increase(jvmpulse_target_exits_total{reason="oom_kill"}[15m])) > 0
+            or sum without (reason) (
+              jvmpulse_target_exits_total{reason="oom_kill"} > 0 unless last_over_time(jvmpulse_target_exits_total[1h] offset 15m)
+            )
             or increase(jvmpulse_cgroup_oom_kills_total[15m]) > 0
           )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
@@ -255,7 +276,11 @@ groups:
 
       - alert: JvmDied
         expr: |
-          (increase(jvmpulse_target_exits_total{reason=~"crash|out_of_memory_error"}[15m]) > 0)
+          (
+            increase(jvmpulse_target_exits_total{reason=~"crash|out_of_memory_error"}[15m]) > 0
+            or jvmpulse_target_exits_total{reason=~"crash|out_of_memory_error"} > 0
+              unless last_over_time(jvmpulse_target_exits_total[1h] offset 15m)
+          )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
         labels: {severity: warning}
         annotations:
@@ -271,6 +296,16 @@ groups:
         annotations:
           summary: One of jvmpulse's collectors is failing.
           description: '{{ $labels.collector }} fails for {{ or $labels.target "the machine" }}: {{ $labels.reason }}.'
+
+      - alert: JvmpulseBlindSpot
+        expr: |
+          max without (check) (jvmpulse_unchecked)
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        for: 30m
+        labels: {severity: info}
+        annotations:
+          summary: jvmpulse cannot read a source, so other alerts may stay silent.
+          description: "Some checks of {{ $labels.service }} are not made: {{ $labels.reason }}."
 
       - alert: JvmpulseSnapshotStale
         expr: jvmpulse_snapshot_age_seconds > jvmpulse_sample_interval_seconds + 30

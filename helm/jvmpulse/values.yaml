@@ -14,6 +14,9 @@ port: 10147
 # The content of the exporter's configuration file. A change rolls the pods.
 config: {}
 extraArgs: []
+# Passes --read-memory: whole thread names and states, deadlocks, direct memory and the code cache. That takes
+# the right to trace, so a sidecar then gets daemonset.securityContext in place of its own.
+readMemory: false
 
 web:
   # A Secret with tls.crt and tls.key, as cert-manager writes it. A renewal needs no restart.
@@ -25,6 +28,12 @@ web:
   basicAuthUsers: {}
 
 daemonset:
+  # Mounts the node's /var/log/pods and /var/log/containers read-only. They name each JVM's pod, and hold the
+  # GC logs that go to standard output.
+  podLogs: true
+  # Where the runtime is Docker, those are links into /var/lib/docker/containers. Mounting that folder also
+  # shows every container's configuration to the exporter.
+  dockerLogs: false
   # docs/kubernetes.md has the measurements. No CPU limit: a throttled exporter samples late.
   resources:
     requests: {cpu: 20m, memory: 48Mi}
@@ -74,7 +83,8 @@ app:
   # Any other fields of the container, such as probes and envFrom.
   extra: {}
 
-# Has the JVM write its GC log to a volume that it shares with the sidecar.
+# Has the JVM write a detailed GC log to a volume that it shares with the sidecar. Pauses need no log; G1's
+# cost model and copy/scan do.
 gcLog:
   enabled: false
   # Only the java launcher reads this variable, so jcmd in the container leaves the log alone.

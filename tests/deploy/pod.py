@@ -8,6 +8,7 @@ from harness import Cgroup, Child, Exporter, Jvm, compile_workload, wait_for
 from tools import ROOT, run
 
 NOBODY = 65534  # has a passwd entry, which the JVM needs to write hsperfdata
+POD = {"metadata.namespace": "sales", "metadata.name": "shop-7d9c6b5f4-x2k8p"}
 APP_CORES = 0.75
 EXPORTER_CORES = 0.5
 OWN_FILES = "mount -t tmpfs tmpfs /tmp && mount -t tmpfs tmpfs /var/log && mkdir -m 777 /var/log/jvm"
@@ -28,6 +29,11 @@ def as_user(uid, gid, capabilities=()):
             f"--bounding-set=-all{kept}", "--inh-caps=-all", "--pdeathsig=KILL"]
 
 
+def user_of(container, gid):
+    security = container["securityContext"]
+    return as_user(security["runAsUser"], gid, security["capabilities"]["add"])
+
+
 class Node:
     """Has a pid namespace of its own, so that an exporter with host pids finds no other JVM."""
 
@@ -36,9 +42,10 @@ class Node:
         self.cleanup = cleanup
         self.volume = compile_workload(folder / "volume")
         (self.volume / "jvmpulse.yml").write_text(only("ConfigMap", render({}))["data"]["jvmpulse.yml"])
-        run("chmod", "-R", "a+rX", self.volume)
         self.pod_uid = str(uuid.uuid4())
         self.app_id = os.urandom(32).hex()
+        self._write_kubelet_logs(self.volume / "log")
+        run("chmod", "-R", "a+rX", self.volume)
         self.host_pids = self._add_pid_namespace([])
         self.pod_pids = self._add_pid_namespace(self.host_pids)
         self._start_app()
@@ -47,11 +54,21 @@ class Node:
         [container] = pod_spec("Deployment", SIDECAR)["initContainers"]
         return self._add_exporter(container, self.pod_pids, self.pod_uid, as_user(uid, gid))
 
-    def add_daemonset(self):
-        [container] = pod_spec("DaemonSet", {})["containers"]
-        security = container["securityContext"]
-        user = as_user(security["runAsUser"], 65532, security["capabilities"]["add"])
-        return self._add_exporter(container, self.host_pids, str(uuid.uuid4()), user)
+    def add_sidecar_that_reads_memory(self):
+        [container] = pod_spec("Deployment", {**SIDECAR, "readMemory": True})["initContainers"]
+        return self._add_exporter(container, self.pod_pids, self.pod_uid, user_of(container, NOBODY))
+
+    def add_daemonset(self, **values):
+        [container] = pod_spec("DaemonSet", values)["containers"]
+        return self._add_exporter(container, self.host_pids, str(uuid.uuid4()), user_of(container, 65532))
+
+    def _write_kubelet_logs(self, logs):
+        namespace, pod = POD.values()
+        log = f"pods/{namespace}_{pod}_{self.pod_uid}/app/0.log"
+        (logs / log).parent.mkdir(parents=True)
+        (logs / log).touch()
+        (logs / "containers").mkdir()
+        (logs / f"containers/{pod}_{namespace}_app-{self.app_id}.log").symlink_to(f"/var/log/{log}")
 
     def _add_pid_namespace(self, outer):
         """Starts a pause process, and returns the start of a command that joins its namespace."""
@@ -76,7 +93,9 @@ class Node:
 
     def _add_exporter(self, container, pids, pod_uid, user):
         container_id = os.urandom(32).hex()
-        flags = [flag.replace("/etc/jvmpulse/config", "/mnt") for flag in container["args"]
-                 if not flag.startswith("--web.listen-address")]
-        prefix = [*self._container(pids, pod_uid, container_id, EXPORTER_CORES), *user]
+        flags = [flag.replace("/etc/jvmpulse/config", "/mnt").replace("/host/var", "/mnt")
+                 for flag in container["args"] if not flag.startswith("--web.listen-address")]
+        variables = [f"{each['name']}={POD[each['valueFrom']['fieldRef']['fieldPath']]}"
+                     for each in container.get("env", [])]
+        prefix = [*self._container(pids, pod_uid, container_id, EXPORTER_CORES), *user, "env", *variables]
         return self.cleanup(Exporter(self.folder / f"{container_id}.log", *flags, prefix=prefix))

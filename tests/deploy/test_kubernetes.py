@@ -32,6 +32,10 @@ def names(containers):
     return [container["name"] for container in containers]
 
 
+def host_paths(pod):
+    return {volume["hostPath"]["path"] for volume in pod["volumes"] if "hostPath" in volume}
+
+
 def test_chart_lints():
     assert "0 chart(s) failed" in run("helm", "lint", "--strict", CHART)
 
@@ -42,8 +46,34 @@ def test_daemonset_with_every_extra_is_admitted_only_where_host_pids_are(cluster
     assert pod["hostPID"]
     assert pod["containers"][0]["securityContext"]["capabilities"] == {
         "drop": ["ALL"], "add": ["SYS_PTRACE", "DAC_READ_SEARCH"]}
+    assert all(mount["readOnly"] for mount in pod["containers"][0]["volumeMounts"])
+    assert host_paths(pod) == {"/var/log/containers", "/var/log/pods"}
     with pytest.raises(AssertionError, match="violates PodSecurity"):
         cluster.add_pod_of(daemonset, "restricted")
+
+
+@pytest.mark.parametrize("values, count", [({"podLogs": False}, 0), ({"dockerLogs": True}, 3)])
+def test_the_nodes_logs_are_mounted_as_asked(values, count):
+    pod = only("DaemonSet", render({"daemonset": values}))["spec"]["template"]["spec"]
+    assert len(host_paths(pod)) == count
+    assert ("--path.logs=/host/var/log" in pod["containers"][0]["args"]) == bool(count)
+
+
+def test_a_sidecar_that_reads_memory_has_the_right_to_trace_and_the_jvm_does_not(cluster, install):
+    deployment = install("memory", "privileged", "deployments", {**SIDECAR, "readMemory": True})
+    pod = cluster.add_pod_of(deployment, "privileged")["spec"]
+    [sidecar], [app] = pod["initContainers"], pod["containers"]
+    assert "--read-memory" in sidecar["args"] and not host_paths(pod)
+    rights = sidecar["securityContext"]
+    assert rights["runAsUser"] == 0 and rights["runAsNonRoot"] is False
+    assert "SYS_PTRACE" in rights["capabilities"]["add"]
+    assert app["securityContext"]["capabilities"] == {"drop": ["ALL"]}
+
+
+@pytest.mark.parametrize("endpoint, honoured", [({}, True), ({"honorLabels": False}, False)])
+def test_the_pod_monitor_keeps_the_jvms_own_pod_labels_unless_told(endpoint, honoured):
+    monitor = only("PodMonitor", render({"podMonitor": {"enabled": True, "endpoint": endpoint}}))
+    assert monitor["spec"]["podMetricsEndpoints"][0]["honorLabels"] == honoured
 
 
 def test_native_sidecar_is_admitted_under_restricted(cluster, install):

@@ -3,6 +3,7 @@ import pytest
 
 from pod import APP_CORES, NOBODY
 
+NAMES = {"service": "shop", "namespace": "sales", "pod": "shop-7d9c6b5f4-x2k8p"}
 CPU_AND_THREADS = ["process_cpu_usage_cores", "thread_cpu_seconds_total", "thread_duty_cycle_ratio"]
 FROM_THE_JVMS_FILES = ["process_cpu_entitlement_cores", "cgroup_cpu_periods_total", "heap_used_bytes",
                        "gc_pause_seconds_count", "g1_pause_goal_seconds"]
@@ -18,6 +19,7 @@ def page_with(exporter, names):
 def test_a_sidecar_reads_everything_and_the_jvms_quota_rather_than_its_own(node):
     page = page_with(node.add_sidecar(), CPU_AND_THREADS + FROM_THE_JVMS_FILES)
     assert page.value("process_cpu_entitlement_cores") == APP_CORES
+    assert page.value("target_service_info", **NAMES) == 1
     assert not page.series("collector_state", state="failed")
 
 
@@ -33,4 +35,10 @@ def test_the_daemonset_reads_the_jvm_from_outside_and_names_its_pod(node):
     page = page_with(node.add_daemonset(), CPU_AND_THREADS + FROM_THE_JVMS_FILES)
     assert page.value("process_cpu_entitlement_cores") == APP_CORES
     assert page.value("target_container_info", pod_uid=node.pod_uid, container_id=node.app_id) == 1
+    assert page.value("target_service_info", container="app", **NAMES) == 1
     assert not page.series("collector_state", state="failed")
+
+
+def test_read_memory_works_with_the_rights_that_the_chart_gives_in_either_mode(node):
+    for exporter in (node.add_sidecar_that_reads_memory(), node.add_daemonset(readMemory=True)):
+        page_with(exporter, ["thread_states", *FROM_THE_JVMS_FILES])

@@ -9,12 +9,15 @@ from dashboards import DASHBOARDS, RULE_FILE, RULES, panels_of
 from harness import Prometheus, fetch
 from tools import eventually
 
-EMPTY_WHILE_HEALTHY = {"Findings", "What cannot be read", "Heap runs out in"}  # as docs/dashboards.md lists
+# A healthy JVM, which listens on no port, leaves the queries of these empty.
+EMPTY_WHILE_HEALTHY = re.compile(
+    r"jvmpulse_(finding|unchecked|collector_state|resource_exhaustion_seconds|target_exits_total|stopped_now_"
+    r"|cgroup_oom_kills_total|gc_stalled_|accept_queue_|contended_lock_|thread_pool_saturation_)")
 
 
 @pytest.fixture(scope="module")
 def prometheus(node):
-    return node.cleanup(Prometheus(node.folder, node.add_sidecar(), rule_files=[RULE_FILE]))
+    return node.cleanup(Prometheus(node.folder, node.add_sidecar_that_reads_memory(), rule_files=[RULE_FILE]))
 
 
 def queries_of(dashboard):
@@ -22,17 +25,17 @@ def queries_of(dashboard):
 
 
 def filled(expression, variables):
-    return string.Template(expression).substitute(variables, __rate_interval="1m")
+    return string.Template(expression).substitute(variables, __rate_interval="1m", __range="1h")
 
 
 def first_choices(prometheus, dashboard):
-    """The variables as Grafana sets them when the dashboard opens."""
+    """The variables with the one value that each offers, though Grafana starts some at All."""
     chosen = {}
     for variable in dashboard["templating"]["list"]:
         if variable["type"] == "query":
             selector, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
-            [(labels, _)] = eventually(lambda: prometheus.query(filled(selector, chosen)))
-            chosen[variable["name"]] = variable.get("allValue", labels[label])
+            series = eventually(lambda: prometheus.query(filled(selector, chosen)))
+            [chosen[variable["name"]]] = {labels[label] for labels, _ in series}
     return chosen
 
 
@@ -40,11 +43,12 @@ def first_choices(prometheus, dashboard):
 @pytest.mark.timeout(400)
 def test_every_panel_query_returns_data(prometheus, dashboard):
     variables = first_choices(prometheus, dashboard)
+    assert (variables["namespace"], variables["service"]) == ("sales", "shop")
 
     def all_have_data():
         empty = [(title, query) for title, query in queries_of(dashboard)
                  if not prometheus.query(filled(query, variables))]
-        assert not [(title, query) for title, query in empty if title not in EMPTY_WHILE_HEALTHY]
+        assert not [(title, query) for title, query in empty if not EMPTY_WHILE_HEALTHY.search(query)]
         return True
     eventually(all_have_data, seconds=240, pause=3)
 
@@ -53,6 +57,6 @@ def test_every_rule_runs_and_every_recording_rule_yields_a_series(prometheus):
     for rule in RULES:
         if "record" in rule:
             [(labels, _)] = eventually(lambda: prometheus.query(rule["record"]))
-            assert labels["target"] == "Workload"
+            assert (labels["target"], labels["service"]) == ("Workload", "shop")
     groups = json.loads(fetch(f"{prometheus.url}/api/v1/rules"))["data"]["groups"]
     assert [rule["health"] for group in groups for rule in group["rules"]] == ["ok"] * len(RULES)

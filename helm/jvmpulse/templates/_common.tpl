@@ -54,6 +54,24 @@ httpGet: {path: {{ .path }}, port: {{ .root.Values.port }}, scheme: {{ include "
 timeoutSeconds: 5
 {{- end }}
 
+{{/* The node's folders that the DaemonSet mounts under /host, by the name of their volume. */}}
+{{- define "jvmpulse.hostFolders" -}}
+{{- if and (eq .Values.mode "daemonset") .Values.daemonset.podLogs -}}
+pod-logs: /var/log/pods
+container-logs: /var/log/containers
+{{- if .Values.daemonset.dockerLogs }}
+docker-logs: /var/lib/docker/containers
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The flags that decide what is read, which `jvmpulse check` needs too. */}}
+{{- define "jvmpulse.readingFlags" -}}
+--config.file=/etc/jvmpulse/config/jvmpulse.yml
+{{- if include "jvmpulse.hostFolders" . }} --path.logs=/host/var/log{{ end }}
+{{- if .Values.readMemory }} --read-memory{{ end }}
+{{- end }}
+
 {{/* The fields of the exporter's container that every mode shares. */}}
 {{- define "jvmpulse.container" -}}
 name: jvmpulse
@@ -61,7 +79,9 @@ image: {{ print .Values.image.repository ":" (.Values.image.tag | default .Chart
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 args:
   - --web.listen-address=:{{ .Values.port }}
-  - --config.file=/etc/jvmpulse/config/jvmpulse.yml
+  {{- range include "jvmpulse.readingFlags" . | splitList " " }}
+  - {{ . }}
+  {{- end }}
   {{- if include "jvmpulse.webConfig" . }}
   - --web.config.file=/etc/jvmpulse/config/web.yml
   {{- end }}
@@ -78,6 +98,9 @@ volumeMounts:
   {{- end }}
   {{- if .Values.gcLog.enabled }}
   - {name: jvmpulse-gc-log, mountPath: /var/log/jvm, readOnly: true}
+  {{- end }}
+  {{- range $name, $path := include "jvmpulse.hostFolders" . | fromYaml }}
+  - {name: {{ $name }}, mountPath: /host{{ $path }}, readOnly: true}
   {{- end }}
 {{- end }}
 

@@ -19,4 +19,7 @@ spec:
           resources: {{- toYaml .Values.daemonset.resources | nindent 12 }}
           securityContext: {{- toYaml .Values.daemonset.securityContext | nindent 12 }}
       volumes: {{- include "jvmpulse.volumes" . | nindent 8 }}
+        {{- range $name, $path := include "jvmpulse.hostFolders" . | fromYaml }}
+        - {name: {{ $name }}, hostPath: {path: {{ $path }}, type: Directory}}
+        {{- end }}
 {{- end }}

@@ -8,5 +8,7 @@ spec:
   podMetricsEndpoints:
     {{- $node := dict "sourceLabels" (list "__meta_kubernetes_pod_node_name") "targetLabel" "node" "action" "replace" }}
     {{- $own := dict "port" "jvmpulse" "scheme" (include "jvmpulse.scheme" .) "interval" .Values.podMonitor.interval }}
+    {{- /* So that the namespace, pod and container of jvmpulse_target_service_info stay the JVM's. */}}
+    {{- $_ := set $own "honorLabels" (dig "honorLabels" true .Values.podMonitor.endpoint) }}
     {{- list (merge dict .Values.podMonitor.endpoint $own (dict "relabelings" (list $node))) | toYaml | nindent 4 }}
 {{- end }}

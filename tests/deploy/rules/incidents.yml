@@ -124,27 +124,83 @@ tests:
   - name: stalls that keep coming back, but not one alone
     interval: 1m
     input_series:
-      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
-      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x40}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x40}
       - {series: 'jvmpulse_finding{target="bad", finding="slow_safepoints"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
       - {series: 'jvmpulse_finding{target="bad", finding="allocation_stalls"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
       - {series: 'jvmpulse_finding{target="good", finding="slow_safepoints"}', values: 1 stale}
-      - {series: 'jvmpulse_finding{target="good", finding="allocation_stalls"}', values: 1 stale}
     alert_rule_test:
-      - alertname: JvmSlowSafepoints
+      - alertname: JvmStalling
         eval_time: 12m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad, service: shop}
+          - exp_labels: {severity: warning, target: bad, service: shop, finding: slow_safepoints}
             exp_annotations:
-              summary: The JVM's threads are slow to reach safepoints.
-              description: All of shop waits for a thread that is slow to stop.
-      - alertname: JvmAllocationStalls
-        eval_time: 12m
+              summary: The JVM's threads stop for longer than its usual pauses show.
+              description: shop has the finding slow_safepoints.
+          - exp_labels: {severity: warning, target: bad, service: shop, finding: allocation_stalls}
+            exp_annotations:
+              summary: The JVM's threads stop for longer than its usual pauses show.
+              description: shop has the finding allocation_stalls.
+
+  - name: needless collections and a stuck pool
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x40}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x40}
+      - {series: 'jvmpulse_finding{target="bad", finding="explicit_gc"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="bad", finding="pool_stuck"}', values: 1x30}
+      - {series: 'jvmpulse_finding{target="good", finding="explicit_gc"}', values: _x14 1x9}
+      - {series: 'jvmpulse_finding{target="good", finding="pool_stuck"}', values: _x19 1}
+    alert_rule_test:
+      - alertname: JvmNeedlessCollections
+        eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad, service: shop}
+          - exp_labels: {severity: warning, target: bad, service: shop, finding: explicit_gc}
             exp_annotations:
-              summary: The collector cannot keep up with allocation.
-              description: Threads of shop wait for memory.
+              summary: Something other than a lack of heap sets off collections.
+              description: shop has the finding explicit_gc.
+      - alertname: JvmStuck
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop, finding: pool_stuck}
+            exp_annotations:
+              summary: Requests wait while the JVM's threads do not run.
+              description: shop has the finding pool_stuck.
+
+  - name: one alert for all the checks that one cause prevents
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x40}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x40}
+      - {series: 'jvmpulse_unchecked{target="bad", check="heap", reason="other_uid"}', values: 1x40}
+      - {series: 'jvmpulse_unchecked{target="bad", check="pauses", reason="other_uid"}', values: 1x40}
+      - {series: 'jvmpulse_unchecked{target="good", check="heap", reason="first_sample"}', values: 1 stale}
+    alert_rule_test:
+      - alertname: JvmpulseBlindSpot
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: info, target: bad, service: shop, reason: other_uid}
+            exp_annotations:
+              summary: jvmpulse cannot read a source, so other alerts may stay silent.
+              description: "Some checks of shop are not made: other_uid."
+
+  - name: a thread that is pinned under steal
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x40}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x40}
+      - {series: 'jvmpulse_finding{target="bad", finding="thread_pinned"}', values: 1x30}
+      - {series: 'jvmpulse_thread_duty_cycle_ratio{target="bad", pool="spin", stat="max"}', values: 0.88x30}
+      - {series: 'jvmpulse_thread_duty_cycle_ratio{target="bad", pool="idle", stat="max"}', values: 0x30}
+      - {series: 'jvmpulse_thread_duty_cycle_ratio{target="good", pool="busy", stat="max"}', values: 0.88x30}
+    alert_rule_test:
+      - alertname: JvmThreadPinned
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop, pool: spin}
+            exp_annotations:
+              summary: One thread of the JVM never rests.
+              description: A thread of spin in shop is on a CPU 88% of the time.
 
   - name: a deadlock
     interval: 1m
@@ -162,24 +218,23 @@ tests:
               summary: Threads of the JVM wait for each other for ever.
               description: shop has 2 deadlocked threads.
 
-  - name: a saturated pool and the queue in front of it are one alert
+  - name: a saturated pool
     interval: 1m
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
       - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="bad", finding="pool_saturated"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="bad", finding="accept_queue_growing"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="good", finding="pool_saturated"}', values: _x4 1 1 stale}
+      - {series: 'jvmpulse_thread_pool_saturation_ratio{target="bad", pool="http"}', values: 1x30}
+      - {series: 'jvmpulse_thread_pool_saturation_ratio{target="good", pool="http"}', values: 0.5x6 1x30}
     alert_rule_test:
-      - alertname: JvmPoolSaturated
-        eval_time: 5m
+      - alertname: JvmThreadPoolSaturated
+        eval_time: 9m
         exp_alerts:
-          - exp_labels: {severity: critical, target: bad, service: shop}
+          - exp_labels: {severity: warning, target: bad, service: shop, pool: http}
             exp_annotations:
-              summary: The JVM has no thread free for new work.
-              description: Work is queueing up in front of shop.
+              summary: A thread pool has no thread free for new work.
+              description: Pool http of shop has no thread to spare.
 
-  - name: a restart every 110 s, with the JVM gone in between, but not two exits or orderly ones
+  - name: a restart every 110 s, with the JVM gone in between, but not two kills or orderly ones
     interval: 10s
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1}
@@ -188,9 +243,9 @@ tests:
       - {series: 'jvmpulse_target_exits_total{target="good", reason="killed"}', values: 0x9 1x9 2x70}
       - {series: 'jvmpulse_target_exits_total{target="good", reason="orderly"}', values: 0+1x90}
     alert_rule_test:
-      - {alertname: JvmRestartLoop, eval_time: 5m}
+      - {alertname: JvmRestartLoop, eval_time: 3m}
       - alertname: JvmRestartLoop
-        eval_time: 6m
+        eval_time: 4m
         exp_alerts:
           - exp_labels: {severity: critical, target: bad, service: shop}
             exp_annotations:
@@ -274,3 +329,17 @@ tests:
             exp_annotations:
               summary: The JVM crashed or ran out of memory.
               description: "shop ended in the last 15 minutes: crash."
+
+  - name: a crash before the first scrape
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_exits_total{target="bad", reason="crash"}', values: _x4 1x30}
+    alert_rule_test:
+      - alertname: JvmDied
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: bad, reason: crash}
+            exp_annotations:
+              summary: The JVM crashed or ran out of memory.
+              description: "bad ended in the last 15 minutes: crash."
+      - {alertname: JvmDied, eval_time: 25m}
