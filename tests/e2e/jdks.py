@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-VERSIONS = (8, 11, 17, 21, 25)
+VERSIONS = (8, 11, 17, 21, 25, 26)
+ONLY_IN_SID = {26}
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("JVMPULSE_JDKS", ROOT / "build" / "jdks")).resolve()
@@ -20,12 +21,15 @@ CACHE = Path(os.environ.get("JVMPULSE_JDKS", ROOT / "build" / "jdks")).resolve()
 
 @functools.cache
 def java_of(version: int) -> str:
-    """The path of that JDK's java, from conda-forge. Skips the test if micromamba is needed and missing."""
+    """The path of that JDK's java, from conda-forge or Debian sid. Skips the test if it cannot be had."""
     folder = CACHE / str(version)
     java = folder / "bin" / "java"
-    if not java.exists() and not shutil.which("micromamba"):
-        pytest.skip(f"needs micromamba, to install JDK {version} from conda-forge")
-    subprocess.run([str(ROOT / "scripts" / "install-jdk"), str(version), str(folder)], check=True)
+    script, tool = ("install-jdk", "micromamba")
+    if version in ONLY_IN_SID:
+        script, tool = ("install-jdk-from-sid", "patchelf")
+    if not java.exists() and not shutil.which(tool):
+        pytest.skip(f"needs {tool}, to install JDK {version}")
+    subprocess.run([str(ROOT / "scripts" / script), str(version), str(folder)], check=True)
     return str(java)
 
 
