@@ -1,115 +1,101 @@
 #include "collectors/memory/heap_outlook_collector.h"
 
 #include <algorithm>
-#include <utility>
 
-#include "predictors/heap_trend.h"
+#include "collectors/memory/heap_course.h"
 
 namespace jvmpulse {
 namespace {
 
-// Tells when a collection of old objects is complete. G1 spreads one over many pauses: marking ends with a
-// cleanup, one more young pause follows, and then as many mixed ones as are worth it, maybe none.
-class OldCycle {
- public:
-  bool ends_with(const GcPause& pause) {
-    if (pause.kind == PauseKind::kCleanup || pause.kind == PauseKind::kMixed) {
-      young_pauses_left_ = pause.kind == PauseKind::kCleanup ? 2 : 1;
-      return false;
-    }
-    if (pause.heap_includes_old) young_pauses_left_ = 0;
-    return pause.heap_includes_old ||
-           (pause.kind == PauseKind::kYoung && young_pauses_left_ > 0 && --young_pauses_left_ == 0);
-  }
-
- private:
-  int young_pauses_left_ = 0;
-};
-
-// What the pauses of one JVM have shown of its heap.
-class HeapCourse {
- public:
-  void learn(const GcPause& pause, const GcStep& step, std::optional<double> limit) {
-    allocated_ += step.allocated_bytes.value_or(0);
-    const bool old_cycle_ended = old_cycle_.ends_with(pause);
-    if (!step.end || !pause.heap || !(ends_collection(pause.kind) || pause.heap_includes_old)) return;
-    collected_at_ = step.end;
-    // A collection straight after another says nothing of the room between two.
-    if (allocated_ > 0) room_ = static_cast<double>(std::exchange(allocated_, 0));
-    trend_.observe({.time = *step.end, .size = static_cast<double>(pause.heap->after)});
-    if (old_cycle_ended && limit) trend_.note_old_collection(*limit);
-  }
-
-  std::optional<double> collected_at() const { return collected_at_; }
-
-  // `age` is the seconds since the newest collection.
-  std::optional<HeapGrowth> growth(double age, double limit) const {
-    const double now = collected_at_.value_or(0) + age;
-    const auto line = trend_.growth(now);
-    if (!line) return std::nullopt;
-    return HeapGrowth{line->slope, std::max(0.0, (limit - line->size_at(now)) / line->slope)};
-  }
-
-  std::optional<double> next_collection(double age, std::optional<double> rate,
-                                        const Settings& settings) const {
-    if (!room_ || !rate || *rate <= 0) return std::nullopt;
-    const double interval = *room_ / *rate;
-    // Long overdue: the application allocates far less than it did, and the forecast knows nothing of that.
-    if (age > 2 * interval + to_seconds(settings.gauge_window())) return std::nullopt;
-    return std::max(0.0, interval - age);
-  }
-
- private:
-  HeapTrend trend_;
-  OldCycle old_cycle_;
-  std::optional<double> collected_at_;
-  std::int64_t allocated_ = 0;
-  std::optional<double> room_;  // Bytes allocated between the last two collections.
-};
-
 std::optional<double> room_for_live_data(const HeapFigures& heap, std::string_view collector) {
   if (!heap.max || collector != "parallel") return heap.max;
-  // Under pressure Parallel widens each survivor space to a third of the young generation, and leaves both
-  // empty. By default the old generation is two thirds of the heap.
+  // Parallel leaves both survivor spaces empty, and may widen each to a third of the young generation. By
+  // default the old generation is two thirds of the heap.
   const double old = heap.old_max.value_or(*heap.max * 2 / 3);
-  return old + (*heap.max - old) / 3;
+  return old + std::max((*heap.max - old) / 3, heap.eden_committed.value_or(0));
+}
+
+CourseByPauses::Marking marking_in(const PauseStream& stream, const Result<JvmStats>& stats) {
+  using Marking = CourseByPauses::Marking;
+  if (stream.source != PauseSource::kCounters || !stats || stats->gc != "g1") return Marking::kNamed;
+  return stats->version.starts_with("1.8") ? Marking::kUnseen : Marking::kCounted;
+}
+
+std::optional<HeapGrowth> heap_growth_of(const std::optional<Exhaustion>& exhaustion) {
+  if (!exhaustion) return std::nullopt;
+  return HeapGrowth{exhaustion->growth_per_second, exhaustion->seconds, exhaustion->window_seconds};
+}
+
+// `now` is on the course's clock.
+State forecast_heap(const HeapCourse& course, double now, HeapOutlookFigures& outlook, Report& report) {
+  if (!course.newest) return State::warming_up();
+  outlook.after_collection = course.newest->size;
+  if (!outlook.limit)
+    return Problem{Reason::kTooLittleLogDetail, "the log does not state the heap's maximum size"};
+  outlook.growth = heap_growth_of(course.forecast.confirmed(*outlook.limit, now));
+  if (outlook.growth) {
+    report.add(kHeapGrowth, outlook.growth->bytes_per_second);
+    report.add(kHeapExhaustion, outlook.growth->seconds_until_full);
+  } else {
+    outlook.suspected_growth = heap_growth_of(course.forecast.suspected(*outlook.limit, now));
+  }
+  return State::ok();
 }
 
 class HeapOutlookCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
-    if (!figures.pause_stream) return figures.pause_stream.problem();
-    const PauseStream& stream = *figures.pause_stream;
-    const auto limit = room_for_live_data(figures.heap, stream.collector);
-    const auto collected_before = course_.collected_at();
-    for (const StreamedPause& streamed : stream.pauses) {
-      if (streamed.step.starts_anew) course_ = {};
-      course_.learn(streamed.pause, streamed.step, limit);
-    }
-    if (!stream.pauses.empty() && course_.collected_at() != collected_before) {
-      read_at_ = facts.now;
-      age_is_known_ = !stream.pauses.back().from_backlog || facts.subject == nullptr;
-    }
-    if (!stream.caught_up || !course_.collected_at()) return State::warming_up();
-
+    const Result<PauseStream>& stream = figures.pause_stream;
     HeapOutlookFigures& outlook = figures.heap_outlook;
+    std::string_view collector = facts.jvm_stats ? facts.jvm_stats->gc : "";
+    if (stream && collector.empty()) collector = stream->collector;
+    outlook.limit = room_for_live_data(figures.heap, collector);
+    if (stream) learn_pauses(*stream, facts, outlook.limit);
+    const auto& newest = by_pauses_.course().newest;
+
+    if (facts.jvm_stats && CourseByTicks::suits(*facts.jvm_stats) && (!stream || !newest)) {
+      by_ticks_.learn(*facts.jvm_stats, to_seconds(facts.now), outlook.limit);
+      return forecast_heap(by_ticks_.course(), to_seconds(facts.now), outlook, report);
+    }
+    if (!stream) return stream.problem();
+    if (!stream->caught_up || !newest) return State::warming_up();
+
     const double age = to_seconds(facts.now - read_at_);
     if (age_is_known_) {
       outlook.next_collection_seconds =
-          course_.next_collection(age, figures.gc_forecasts.allocation.expected, settings);
+          next_collection(age, figures.gc_forecasts.allocation.expected, settings);
       report.add(kNextCollection, outlook.next_collection_seconds);
     }
-    if (!limit) return Problem{Reason::kTooLittleLogDetail, "the log does not state the heap's maximum size"};
-    outlook.growth = course_.growth(age, *limit);
-    if (outlook.growth) {
-      report.add(kHeapGrowth, outlook.growth->bytes_per_second);
-      report.add(kHeapExhaustion, outlook.growth->seconds_until_full);
-    }
-    return State::ok();
+    return forecast_heap(by_pauses_.course(), newest->time + age, outlook, report);
   }
 
  private:
-  HeapCourse course_;
+  void learn_pauses(const PauseStream& stream, const Facts& facts, std::optional<double> limit) {
+    const auto collected_at = [&] { return by_pauses_.course().newest.value_or(GrowthTrend::Point{}).time; };
+    const double before = collected_at();
+    const CourseByPauses::Marking marking = marking_in(stream, facts.jvm_stats);
+    for (const StreamedPause& streamed : stream.pauses) {
+      if (streamed.step.starts_anew) by_pauses_ = {};
+      by_pauses_.learn(streamed, limit, marking);
+    }
+    if (stream.pauses.empty() || collected_at() == before) return;
+    read_at_ = facts.now;
+    age_is_known_ = !stream.pauses.back().from_backlog || facts.subject == nullptr;
+  }
+
+  // `age` is the seconds since the newest collection.
+  std::optional<double> next_collection(double age, std::optional<double> rate,
+                                        const Settings& settings) const {
+    const auto room = by_pauses_.room();
+    if (!room || !rate || *rate <= 0) return std::nullopt;
+    const double interval = *room / *rate;
+    // Long overdue: the application allocates far less than it did, and the forecast knows nothing of that.
+    if (age > 2 * interval + to_seconds(settings.gauge_window())) return std::nullopt;
+    return std::max(0.0, interval - age);
+  }
+
+  CourseByPauses by_pauses_;
+  CourseByTicks by_ticks_;
   Nanos read_at_{};            // of the newest collection
   bool age_is_known_ = false;  // A live JVM's collection from the backlog may be of any age.
 };
@@ -119,6 +105,7 @@ class HeapOutlookCollector final : public Collector {
 Plugin heap_outlook_plugin() {
   return {.name = "heap_outlook",
           .summary = "Time to the next collection, and until a growing heap is full.",
+          .sources = {&Facts::jvm_stats},
           .needs = {&Figures::pause_stream, &Figures::heap, &Figures::gc_forecasts},
           .gives = {&Figures::heap_outlook},
           .metrics = {&kHeapExhaustion, &kHeapGrowth, &kNextCollection},

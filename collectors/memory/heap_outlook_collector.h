@@ -4,9 +4,10 @@
 
 namespace jvmpulse {
 
-inline constexpr Metric kHeapExhaustion{
-    .name = "jvmpulse_heap_exhaustion_seconds",
-    .help = "Forecast of the time until live data fills the heap. Absent unless it is clearly growing."};
+inline constexpr Metric kHeapExhaustion{.name = "jvmpulse_heap_exhaustion_seconds",
+                                        .help =
+                                            "Forecast of the time until live data fills the heap. Absent "
+                                            "unless collections of old objects confirm that it grows."};
 inline constexpr Metric kHeapGrowth{
     .name = "jvmpulse_heap_growth_bytes_per_second",
     .help =

@@ -1,5 +1,7 @@
 #include "collectors/memory/heap_step.h"
 
+#include <cmath>
+
 namespace jvmpulse {
 namespace {
 
@@ -9,10 +11,11 @@ class HeapStep final : public Collector {
                 Report& /*report*/) override {
     HeapFigures& heap = figures.heap;
     if (facts.jvm_stats && facts.jvm_stats->heap) {
-      heap.used = facts.jvm_stats->heap->used;
+      if (!std::isnan(facts.jvm_stats->heap->used)) heap.used = facts.jvm_stats->heap->used;
       heap.max = facts.jvm_stats->heap->max;
       for (const HeapPool& pool : facts.jvm_stats->pools) {
         if (pool.name == "old") heap.old_max = pool.use.max;
+        if (pool.name == "eden") heap.eden_committed = pool.use.committed;
       }
     }
     if (!heap.max && facts.gc_log) heap.max = facts.gc_log->info.max_heap_bytes;

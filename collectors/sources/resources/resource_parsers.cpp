@@ -72,6 +72,13 @@ std::optional<ProcessMemory> parse_process_memory(std::string_view status) {
   return ProcessMemory{.anonymous = *anonymous, .swapped = *swapped};
 }
 
+std::optional<double> parse_major_faults(std::string_view stat) {
+  constexpr int kFieldsAfterName = 9;
+  stat.remove_prefix(stat.rfind(')') + 1);
+  for (int skipped = 0; skipped < kFieldsAfterName; ++skipped) next_word(stat);
+  return parse_amount(next_word(stat));
+}
+
 bool is_exempt_from_nproc(std::string_view status) {
   constexpr std::uint64_t kExempting =
       (std::uint64_t{1} << CAP_SYS_ADMIN) | (std::uint64_t{1} << CAP_SYS_RESOURCE);

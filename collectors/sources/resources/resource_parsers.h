@@ -26,7 +26,10 @@ std::optional<MemoryStat> parse_memory_stat(std::string_view text, bool v2);
 
 // From /proc/PID/status.
 std::optional<ProcessMemory> parse_process_memory(std::string_view status);
-// The kernel lets root, and a process with CAP_SYS_ADMIN or CAP_SYS_RESOURCE, exceed RLIMIT_NPROC.
+// From /proc/PID/stat.
+std::optional<double> parse_major_faults(std::string_view stat);
+// From its status: the kernel lets root, and a process with CAP_SYS_ADMIN or CAP_SYS_RESOURCE, exceed
+// RLIMIT_NPROC.
 bool is_exempt_from_nproc(std::string_view status);
 
 // The row of /proc/PID/limits that has this title. No limit gives infinity.

@@ -15,6 +15,7 @@ namespace jvmpulse {
 struct ProcessMemory {
   double anonymous = 0;  // resident
   double swapped = 0;
+  std::optional<double> major_faults;  // so far; from its stat, which is read only while some is swapped
 };
 
 // The cgroup with the least memory limit among the process's own and its ancestors; its own if none has one.

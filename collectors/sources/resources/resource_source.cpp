@@ -5,6 +5,7 @@
 
 #include "collectors/sources/io/text.h"
 #include "collectors/sources/launch/jvm_options.h"
+#include "collectors/sources/launch/process_files.h"
 #include "collectors/sources/resources/resource_parsers.h"
 
 namespace jvmpulse {
@@ -24,9 +25,14 @@ Result<ResourceReading> ResourceSource::read() {
                           .cgroup = read_memory(),
                           .threads = read_threads(*status),
                           .options = options_.value_or(MemoryOptions{})};
+  if (reading.process && reading.process->swapped > 0) {
+    const auto stat = files_.read(process_->directory, "stat");
+    if (stat) reading.process->major_faults = parse_major_faults(*stat);
+  }
   if (!reading.cgroup) membership_.note_failure(now);
   const auto open = descriptors_.count(*process_);
-  reading.file_descriptors = open ? Result(Allowance{*open, max_descriptors_}) : open.problem();
+  reading.file_descriptors =
+      open ? Result(Allowance{*open, max_descriptors_}) : explain_refusal(*process_, open.problem());
   return reading;
 }
 

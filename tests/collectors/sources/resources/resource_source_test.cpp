@@ -127,7 +127,10 @@ TEST_F(ResourceSourceTest, RlimitNprocBindsNeitherRootNorTheCapable) {
 }
 
 TEST_F(ResourceSourceTest, ReadsTheProcessAndTheOptionsThatWin) {
+  machine.tree.write("proc/100/stat",
+                     "100 (a) b) S 1 1 1 0 -1 0 900 0 77 0 5 0 0 0 20 0 2 0 100000 1000 0 0 0\n");
   const ResourceReading reading = read();
+  EXPECT_EQ(reading.process.value_or(ProcessMemory{}).major_faults, 77);
   EXPECT_EQ(reading.process.value_or(ProcessMemory{}).anonymous, 2 << 20);
   EXPECT_EQ(reading.process.value_or(ProcessMemory{}).swapped, 4096);
   EXPECT_EQ(reading.options.max_heap, 512 << 20);

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "collectors/gc/pause_stream.h"
+#include "collectors/sources/perfdata/jvm_stats.h"
+#include "predictors/heap_forecast.h"
+
+namespace jvmpulse {
+
+// What one JVM's collections have left in its heap.
+struct HeapCourse {
+  void observe(GrowthTrend::Point after, bool ends_old_collection, std::optional<double> limit);
+
+  HeapForecast forecast;
+  std::optional<GrowthTrend::Point> newest;
+};
+
+// The course as pauses show it, on their clock.
+class CourseByPauses {
+ public:
+  // What the stream shows of G1's marking and mixed pauses.
+  enum class Marking : std::uint8_t {
+    kNamed,    // as a log does; also for other collectors
+    kCounted,  // marking has pauses of no known kind, and a mixed pause is a young one that freed old space
+    kUnseen,   // as kCounted, but marking has no pauses: JDK 8's counters
+  };
+
+  void learn(const StreamedPause& streamed, std::optional<double> limit, Marking marking);
+
+  const HeapCourse& course() const { return course_; }
+  // Bytes allocated between the last two collections.
+  std::optional<double> room() const { return room_; }
+
+ private:
+  bool ends_old_collection(const GcPause& pause, Marking marking);
+
+  HeapCourse course_;
+  int young_pauses_left_ = 0;
+  std::int64_t allocated_ = 0;
+  std::optional<double> room_;
+};
+
+// The course as the heap's use from tick to tick shows it: for Shenandoah and JDK 11's ZGC without a log,
+// whose counters tell of no pauses.
+class CourseByTicks {
+ public:
+  static bool suits(const JvmStats& stats) { return stats.gc == "zgc" || stats.gc == "shenandoah"; }
+
+  void learn(const JvmStats& stats, double now, std::optional<double> limit);
+
+  const HeapCourse& course() const { return course_; }
+
+ private:
+  HeapCourse course_;
+  double used_ = 0;
+};
+
+}  // namespace jvmpulse
