@@ -10,6 +10,7 @@
 #include "collectors/sources/perfdata/jvm_stats.h"
 #include "collectors/sources/proc/process.h"
 #include "collectors/sources/proc/readings.h"
+#include "collectors/sources/resources/resource_readings.h"
 #include "collectors/sources/threads/thread_activity.h"
 #include "collectors/sources/vm/vm_reading.h"
 
@@ -27,6 +28,7 @@ struct Facts {
   Result<MachineReading> machine;
   Result<ProcessReading> process;
   Result<CpuLimits> limits;
+  Result<ResourceReading> resources;
   Result<ThreadActivity> threads;
   Result<VmReading> vm;
   Result<JvmStats> jvm_stats;

@@ -15,6 +15,7 @@
 #include "collectors/identity/jvm_description.h"
 #include "collectors/identity/target_exit.h"
 #include "collectors/memory/heap_figures.h"
+#include "collectors/memory/resource_figures.h"
 #include "collectors/sources/io/result.h"
 #include "collectors/threads/thread_figures.h"
 #include "collectors/vm/vm_figures.h"
@@ -41,6 +42,8 @@ struct Figures {
 
   HeapFigures heap;
   HeapOutlookFigures heap_outlook;
+  std::optional<MemoryFigures> memory;
+  ResourceFigures resources;
 
   Result<PauseStream> pause_stream;
   std::optional<PauseFigures> pauses;

@@ -21,6 +21,8 @@
 #include "collectors/jvm/jvm_stats_collector.h"
 #include "collectors/memory/heap_outlook_collector.h"
 #include "collectors/memory/heap_step.h"
+#include "collectors/memory/memory_collector.h"
+#include "collectors/memory/resources_collector.h"
 #include "collectors/threads/threads_collector.h"
 #include "collectors/vm/executors_collector.h"
 #include "collectors/vm/java_threads_collector.h"
@@ -49,6 +51,8 @@ std::vector<Plugin> all_plugins() {
       g1_model_plugin(),
       copy_scan_plugin(),
       heap_outlook_plugin(),
+      memory_plugin(),
+      resources_plugin(),
       cpu_demand_plugin(),
       findings_plugin(),
       // Internal steps.

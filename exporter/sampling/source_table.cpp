@@ -5,6 +5,7 @@
 #include "collectors/sources/perfdata/perf_data_source.h"
 #include "collectors/sources/proc/machine_source.h"
 #include "collectors/sources/proc/process_source.h"
+#include "collectors/sources/resources/resource_source.h"
 #include "collectors/sources/threads/thread_source.h"
 #include "collectors/sources/vm/vm_source.h"
 
@@ -29,6 +30,7 @@ const std::vector<Source>& all_sources() {
       unless_withheld(source_of<VmSource>(&Facts::vm, "JVM memory", Subject::kProgram, &Of::process),
                       memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
+      source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process),
       source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process),
       source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
   };

@@ -39,7 +39,9 @@ void FakeMachine::advance(Time span) {
 void FakeMachine::start(int pid, const std::vector<std::string>& arguments, bool is_jvm) {
   const std::string folder = fmt::format("proc/{}/", pid);
   tree.write(folder + "cmdline", fmt::format("{}", fmt::join(arguments, std::string(1, '\0'))));
-  tree.write(folder + "status", "Cpus_allowed_list:\t0-3\n");
+  tree.write(folder + "status", "RssAnon:\t65536 kB\nVmSwap:\t0 kB\nCpus_allowed_list:\t0-3\n");
+  tree.write(folder + "limits", "Max open files  1024  4096  files\n");
+  tree.write(folder + "fd/0", "");
   tree.write(folder + "cgroup", "0::/\n");
   tree.write(folder + "maps",
              fmt::format("7f00-7f10 r-xp 0 08:01 1 /lib/{}\n", is_jvm ? "libjvm.so" : "libc.so"));
