@@ -39,6 +39,7 @@ def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_expor
         when_prometheus_has('absent({target="Workload"})')
 
 
+@pytest.mark.quiet
 def test_a_quota_binds_and_throttles(cleanup, make_cgroup, start_exporter):
     cgroup = make_cgroup(0.5)
     # At a high priority the quota is what limits it, even on a busy machine.
@@ -70,6 +71,7 @@ def test_pools_add_up_to_the_process_while_threads_come_and_go(start_jvm, start_
     subprocess.run(["promtool", "check", "metrics"], input=page.text, text=True, check=True)
 
 
+@pytest.mark.quiet
 def test_with_no_flags_it_finds_a_jvm_that_a_shell_execs_later(cleanup, classes, start_exporter):
     exporter = start_exporter("--sample.interval=50ms")
     script = f"read go; exec java -Dpassword=hunter2 -cp {classes} Workload pool=idle:1:0"

@@ -13,7 +13,7 @@ from jdks import java_of
 
 EVERY = [(version, gc) for version in (8, 11, 17, 21, 25) for gc in ("Serial", "Parallel", "G1", "Z")
          if gc != "Z" or version >= 17]
-CASES = EVERY if os.environ.get("JVMPULSE_EVERY_JDK") else [(8, "Parallel"), (17, "G1"), (25, "Z")]
+CASES = EVERY if os.environ.get("JVMPULSE_EVERY_JDK") else [(17, "G1"), (21, "Serial"), (25, "Z")]
 
 
 class HiddenLog:
