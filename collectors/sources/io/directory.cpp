@@ -3,8 +3,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <linux/openat2.h>
-#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -13,6 +11,7 @@
 #include <cerrno>
 #include <climits>
 
+#include "collectors/sources/io/confined_open.h"
 #include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
@@ -20,29 +19,6 @@ namespace {
 
 constexpr int kReadFlags = O_RDONLY | O_NONBLOCK | O_NOCTTY;
 constexpr std::size_t kMaxDirectoryEntries = 1'000'000;
-
-int open_in_root(int root, const std::string& name, int flags) {
-  open_how how{.flags = static_cast<std::uint64_t>(flags),
-               .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
-  return static_cast<int>(::syscall(SYS_openat2, root, name.c_str(), &how, sizeof how));
-}
-
-// Before Linux 5.6 there is no openat2. Refusing every link and ".." keeps a path inside the root as well.
-int open_without_links(int root, std::string_view path, int flags) {
-  Descriptor parent(::openat(root, ".", O_PATH | O_CLOEXEC));
-  while (parent) {
-    const std::string step(next_field(path, '/'));
-    if (step == "..") {
-      errno = EXDEV;
-      break;
-    }
-    if (path.empty()) return ::openat(parent.number(), step.empty() ? "." : step.c_str(), flags | O_NOFOLLOW);
-    if (step.empty()) continue;
-    parent =
-        Descriptor(::openat(parent.number(), step.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-  }
-  return -1;
-}
 
 }  // namespace
 
@@ -55,8 +31,7 @@ Result<Directory> Directory::open(const std::string& path) {
 Result<Descriptor> Directory::open_entry(const std::string& name, int flags) const {
   flags |= O_CLOEXEC;
   const int base = descriptor_.number();
-  int number = confined_ ? open_in_root(base, name, flags) : ::openat(base, name.c_str(), flags);
-  if (number < 0 && errno == ENOSYS) number = open_without_links(base, name, flags);
+  const int number = confined_ ? open_confined(base, name, flags) : ::openat(base, name.c_str(), flags);
   if (number >= 0) return Descriptor(number);
   const int error = errno;
   return problem_from_errno(error, path_of(name));
