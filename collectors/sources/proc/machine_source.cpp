@@ -22,6 +22,8 @@ void MachineSource::advance(const MachineReading& raw) {
   const auto previous = std::exchange(previous_raw_, raw);
   if (!previous) {
     steadied_ = raw.cpu;
+    constexpr int kMostTimesStolen = 100;
+    if (raw.cpu.steal / kMostTimesStolen > raw.cpu.busy + raw.cpu.idle) steadied_.steal = {};
     return;
   }
   constexpr std::chrono::nanoseconds kNone{};

@@ -63,7 +63,8 @@ std::optional<TaskStat> parse_task_stat(std::string_view text) {
                   .system = *system,
                   .threads = *threads,
                   .started = std::chrono::duration_cast<ClockTicks>(*started),
-                  .resident_pages = *resident};
+                  .resident_pages = *resident,
+                  .virtual_bytes = parse_integer<std::int64_t>(fields[23]).value_or(0)};
 }
 
 std::optional<SchedStat> parse_schedstat(std::string_view text) {
@@ -77,13 +78,17 @@ std::optional<MachineStat> parse_machine_stat(std::string_view text) {
   auto totals = find_keyed_line(text, "cpu");
   if (!totals) return std::nullopt;
   MachineStat stat;
-  // user, nice, system, idle, iowait, irq, softirq, steal. Guest time is already part of user.
-  for (auto* sum :
-       {&stat.busy, &stat.busy, &stat.busy, &stat.idle, &stat.idle, &stat.busy, &stat.busy, &stat.steal}) {
+  // user, nice, system, idle, iowait, irq, softirq. Guest time is already part of user.
+  for (auto* sum : {&stat.busy, &stat.busy, &stat.busy, &stat.idle, &stat.idle, &stat.busy, &stat.busy}) {
     const auto time = parse_time_counter<ClockTicks>(next_word(*totals));
     if (!time || *sum > kLargestTimeCounter) return std::nullopt;
     *sum += *time;
   }
+  // A faulty hypervisor reports centuries. Only the steps count, and those survive the remainder.
+  const auto steal = parse_integer<std::uint64_t>(next_word(*totals));
+  if (!steal) return std::nullopt;
+  stat.steal = ClockTicks(
+      static_cast<std::int64_t>(*steal % static_cast<std::uint64_t>(kLargestTimeCounter / ClockTicks(1))));
   // Offline CPUs have no line, so the numbers may have gaps.
   while (!text.empty()) {
     std::string_view line = next_line(text);

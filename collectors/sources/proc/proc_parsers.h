@@ -23,6 +23,7 @@ struct TaskStat {
   int threads = 0;
   ClockTicks started{};  // since boot; with the id, this identifies the task
   std::int64_t resident_pages = 0;
+  std::int64_t virtual_bytes = 0;
 
   // A process whose first thread has ended reads as a zombie while its others run on.
   bool ended() const { return (state == 'Z' || state == 'X') && threads <= 1; }

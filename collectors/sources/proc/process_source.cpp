@@ -28,7 +28,8 @@ Result<ProcessReading> ProcessSource::read() {
       .system = modes.system,
       .cpu = cpu,
       .resident_bytes = std::clamp<std::int64_t>(stat->resident_pages, 0, most_pages) * page_size,
-      .threads = stat->threads};
+      .threads = stat->threads,
+      .virtual_bytes = stat->virtual_bytes};
 }
 
 }  // namespace jvmpulse

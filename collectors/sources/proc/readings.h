@@ -23,6 +23,7 @@ struct ProcessReading {
   std::chrono::nanoseconds cpu{};  // exact where the CPU clock can be read, else user plus system
   std::int64_t resident_bytes = 0;
   int threads = 0;
+  std::int64_t virtual_bytes = 0;
 };
 
 }  // namespace jvmpulse
