@@ -7,12 +7,13 @@
 #include <utility>
 
 #include "collectors/sources/io/text.h"
+#include "collectors/sources/launch/environment.h"
 #include "collectors/sources/launch/process_files.h"
+#include "collectors/sources/launch/vm_detection.h"
 
 namespace jvmpulse {
 namespace {
 
-constexpr std::size_t kMaxEnvironmentBytes = std::size_t{8} << 20;
 // The JVM lets a launcher's argument file name an options file, and that one no further.
 constexpr int kMaxOptionFileDepth = 2;
 constexpr int kMaxOptionFiles = 16;
@@ -26,16 +27,15 @@ std::optional<std::string_view> option_file_in(std::string_view word) {
 
 class OptionGatherer {
  public:
-  explicit OptionGatherer(const Process& process)
-      : process_(process),
-        environment_(
-            process.directory.read_kernel_file("environ", kMaxEnvironmentBytes).optional().value_or("")) {}
+  explicit OptionGatherer(const Process& process) : process_(process), environment_(process.directory) {}
 
-  void add_variable(std::string_view name) {
-    for (std::string_view rest = environment_; !rest.empty();) {
-      std::string_view setting = next_field(rest, '\0');
-      if (next_field(setting, '=') == name) return add_until_main(split_options(setting));
-    }
+  void add_variable(std::string_view name) { add_until_main(split_options(environment_[name])); }
+
+  // The launcher reads this one, and only since JDK 9.
+  void add_launchers_variable() {
+    constexpr std::string_view kName = "JDK_JAVA_OPTIONS";
+    const bool by_launcher = is_java_launcher(process_) || process_.comm == "java";
+    if (by_launcher && !environment_[kName].empty() && !is_java_8(process_.directory)) add_variable(kName);
   }
 
   void add_command_line() {
@@ -86,7 +86,7 @@ class OptionGatherer {
   }
 
   const Process& process_;
-  std::string environment_;
+  Environment environment_;
   std::vector<std::string> options_;
   bool main_seen_ = false;
   bool value_follows_ = false;
@@ -134,7 +134,7 @@ std::vector<std::string> read_jvm_options(const Process& process) {
     gatherer.add_variable("IBM_JAVA_OPTIONS");
     gatherer.add_variable("OPENJ9_JAVA_OPTIONS");
   }
-  gatherer.add_variable("JDK_JAVA_OPTIONS");
+  gatherer.add_launchers_variable();
   gatherer.add_command_line();
   gatherer.add_variable("_JAVA_OPTIONS");
   return gatherer.take();
@@ -156,6 +156,12 @@ std::vector<std::string> split_options(std::string_view text) {
     }
   }
   return words;
+}
+
+std::string_view last_value_of(const std::vector<std::string>& options, std::string_view prefix) {
+  const auto last = std::find_if(options.rbegin(), options.rend(),
+                                 [&](const std::string& option) { return option.starts_with(prefix); });
+  return last == options.rend() ? std::string_view() : std::string_view(*last).substr(prefix.size());
 }
 
 bool is_switched_on(const std::vector<std::string>& options, std::string_view name, bool otherwise) {

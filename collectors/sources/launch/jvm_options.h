@@ -23,6 +23,9 @@ bool takes_next_word(std::string_view option);
 // without the comments that begin with '#'.
 std::vector<std::string> split_options(std::string_view text);
 
+// What follows `prefix`, such as "-Dkey=", in the last option that has it. Empty if none has.
+std::string_view last_value_of(const std::vector<std::string>& options, std::string_view prefix);
+
 // Whether the last of -XX:+NAME and -XX:-NAME is the former; `otherwise` if there is neither.
 bool is_switched_on(const std::vector<std::string>& options, std::string_view name, bool otherwise);
 

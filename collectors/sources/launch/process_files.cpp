@@ -1,8 +1,11 @@
 #include "collectors/sources/launch/process_files.h"
 
 #include <fmt/core.h>
+#include <linux/capability.h>
 #include <unistd.h>
 
+#include <charconv>
+#include <cstdint>
 #include <ctime>
 
 #include "collectors/sources/io/text.h"
@@ -21,9 +24,29 @@ bool is_open_for_writing(const Process& process, int descriptor) {
   return !find_keyed_line(*info, "flags:").value_or("0").ends_with('0');
 }
 
+std::uint64_t capabilities_in(const Directory& directory, const std::string& name, std::string_view key) {
+  const std::string status = directory.read_kernel_file(name).optional().value_or("");
+  const std::string_view digits = find_keyed_line(status, key).value_or("0");
+  std::uint64_t bits = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), bits, 16);
+  return bits;
+}
+
+// The kernel demands that our effective capabilities cover the process's permitted ones.
+Problem explain_by_capabilities(const Process& process, Problem problem) {
+  const std::uint64_t ours = capabilities_in(process.host->procfs, "self/status", "CapEff:");
+  const std::uint64_t lacking = capabilities_in(process.directory, "status", "CapPrm:") & ~ours;
+  if (lacking == 0 || (ours >> CAP_SYS_PTRACE & 1U) != 0) return problem;
+  const std::string names = lacking == std::uint64_t{1} << CAP_NET_BIND_SERVICE
+                                ? "the capability NET_BIND_SERVICE"
+                                : fmt::format("the capabilities that `capsh --decode={:x}` names", lacking);
+  return {Reason::kOtherCapabilities, fmt::format("{}; jvmpulse lacks {}", problem.detail, names)};
+}
+
 }  // namespace
 
 FileTime modified_at(const struct stat& status) { return FileTime(duration_of(status.st_mtim)); }
+FileTime changed_at(const struct stat& status) { return FileTime(duration_of(status.st_ctim)); }
 
 Result<std::vector<WrittenFile>> list_written_files(const Process& process) {
   const auto descriptors = process.directory.list_numbers("fd");
@@ -72,7 +95,7 @@ Problem explain_refusal(const Process& process, Problem problem) {
   if (problem.reason != Reason::kPermissionDenied || !process.uid || !process.gid) return problem;
   const unsigned uid = ::geteuid();
   const unsigned gid = ::getegid();
-  if (*process.uid == uid && *process.gid == gid) return problem;
+  if (*process.uid == uid && *process.gid == gid) return explain_by_capabilities(process, std::move(problem));
   return {*process.uid == uid ? Reason::kOtherGid : Reason::kOtherUid,
           fmt::format("{}; the process has runAsUser: {} and runAsGroup: {}, jvmpulse has {} and {}",
                       problem.detail, *process.uid, *process.gid, uid, gid)};

@@ -23,6 +23,7 @@ struct FileId {
 
 inline FileId id_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
 FileTime modified_at(const struct stat& status);
+FileTime changed_at(const struct stat& status);  // which a removal counts as
 
 struct WrittenFile {
   int descriptor = 0;
@@ -48,7 +49,7 @@ FileTime started_at(const Process& process);
 // Both that time and a file's come from coarse clocks.
 inline constexpr std::chrono::milliseconds kStartTimeError(20);
 
-// Turns a refusal into its cause: another uid, another gid, or neither. Other problems pass unchanged.
+// Turns a refusal into its cause: another uid, another gid, or a capability.  Other problems pass unchanged.
 Problem explain_refusal(const Process& process, Problem problem);
 
 }  // namespace jvmpulse

@@ -44,4 +44,18 @@ Vm detect_vm(const Directory& process_directory, const TaskStat& stat) {
   return vm_by_thread_names(process_directory).value_or(stat.comm == "java" ? Vm::kUnknown : Vm::kNone);
 }
 
+bool is_java_8(const Directory& process_directory) {
+  bool is_old = false;
+  search_mappings(process_directory, [&](std::string_view line) {
+    const std::size_t end = line.find("/libjvm.so");
+    if (end == std::string_view::npos) return false;
+    // Later ones have lib/server/libjvm.so, with no folder for the architecture between.
+    const std::string_view folder = line.substr(0, line.rfind('/', end - 1));
+    const std::string_view parent = folder.substr(0, folder.rfind('/'));
+    is_old = !folder.ends_with("/lib") && parent.ends_with("/lib");
+    return true;
+  });
+  return is_old;
+}
+
 }  // namespace jvmpulse

@@ -8,4 +8,7 @@ namespace jvmpulse {
 // closed to us, by its threads' names and its own.
 Vm detect_vm(const Directory& process_directory, const TaskStat& stat);
 
+// Whether it is JDK 8 or older, by where its JVM's library lies. It needs no hsperfdata.
+bool is_java_8(const Directory& process_directory);
+
 }  // namespace jvmpulse
