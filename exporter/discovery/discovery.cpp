@@ -2,10 +2,20 @@
 
 #include <algorithm>
 
+#include "collectors/sources/io/text.h"
 #include "collectors/sources/launch/main_argument.h"
 #include "collectors/sources/launch/vm_detection.h"
 
 namespace jvmpulse {
+namespace {
+
+std::optional<Nanos> read_boot_time(const Host& host) {
+  const std::string stat = host.procfs.read_kernel_file("stat").optional().value_or("");
+  const auto seconds = parse_integer<std::uint32_t>(find_keyed_line(stat, "btime").value_or(""));
+  return seconds ? std::optional<Nanos>(std::chrono::seconds(*seconds)) : std::nullopt;
+}
+
+}  // namespace
 
 Survey Discovery::survey(const std::shared_ptr<const Config>& config,
                          const std::vector<std::shared_ptr<const Process>>& ended) {
@@ -24,15 +34,13 @@ Survey Discovery::survey(const std::shared_ptr<const Config>& config,
 
 template <typename Predicate>
 void Discovery::drop_if(Predicate is_over) {
+  std::vector<Watched> dropped;
   for (auto entry = watched_.begin(); entry != watched_.end();) {
-    if (!is_over(entry->second)) {
-      ++entry;
-      continue;
-    }
-    release_name(entry->second);
-    entry = watched_.erase(entry);
-    if (std::exchange(is_full_, false)) scanner_.forget();
+    const auto current = entry++;
+    if (is_over(current->second)) dropped.push_back(std::move(watched_.extract(current).mapped()));
   }
+  for (Watched& watched : dropped) bequeath_name(watched, bearers(), names_, host_->now());
+  if (!dropped.empty() && std::exchange(is_full_, false)) scanner_.forget();
 }
 
 void Discovery::reselect() {
@@ -41,8 +49,10 @@ void Discovery::reselect() {
   drop_if([&](Watched& watched) {
     auto selection = select_process(*watched.process, *config_);
     if (!selection) return true;
-    if (selection->name != watched.selection.name) release_name(watched);
     watched.selection = std::move(*selection);
+    NameRequest request = request_of(watched);
+    if (request.wanted != watched.request.wanted) names_.abandon(std::exchange(watched.name, {}));
+    watched.request = std::move(request);
     return false;
   });
 }
@@ -85,7 +95,9 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
         before.arguments == process->arguments) {
       return std::nullopt;
     }
-    release_name(known->second);
+    // A launcher that has become another program will not come back for its name.
+    if (before.started == process->started) names_.abandon(std::exchange(known->second.name, {}));
+    bequeath_name(known->second, {}, names_, host_->now());
     watched_.erase(known);
   }
   auto selection = select_process(*process, *config_);
@@ -97,13 +109,31 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   const auto main = read_main_argument(*process);
   // A JVM that is still starting will soon say what it runs.
   if (main.failed_with(Reason::kJvmStarting) && scanner_.sight_again(sighting.pid)) return std::nullopt;
-  std::string own_name = own_name_of(*process, main.optional().value_or(""));
-  watched_[sighting.pid] = {.id = ++last_id_,
-                            .process = std::make_shared<const Process>(std::move(*process)),
-                            .logs = std::make_shared<LogSlot>(),
-                            .selection = std::move(*selection),
-                            .own_name = std::move(own_name)};
+  if (!booted_at_) booted_at_ = read_boot_time(*host_);
+  Watched& watched = watched_[sighting.pid];
+  watched.id = ++last_id_;
+  watched.profile = profile_of(*process, main.optional().value_or(""));
+  watched.process = std::make_shared<const Process>(std::move(*process));
+  watched.logs = std::make_shared<LogSlot>();
+  watched.selection = std::move(*selection);
+  watched.request = request_of(watched);
   return std::nullopt;
+}
+
+NameRequest Discovery::request_of(const Watched& watched) const {
+  const Profile& profile = watched.profile;
+  // The user has said that all that fit the rule are one service, so its name passes to the next of them.
+  if (!watched.selection.name.empty())
+    return {.wanted = watched.selection.name, .kinship = {.instance = profile.kinship.instance}};
+  if (config_->target_names == NameStyle::kCommand) return {profile.command_name, profile.kinship, ""};
+  return {profile.labels.service, profile.kinship, profile.mark};
+}
+
+std::vector<NameBearer*> Discovery::bearers() {
+  std::vector<NameBearer*> all;
+  all.reserve(watched_.size());
+  for (auto& entry : watched_) all.push_back(&entry.second);
+  return all;
 }
 
 void Discovery::give_names() {
@@ -112,34 +142,7 @@ void Discovery::give_names() {
   // A newcomer may be the restart of one whose end has not been reported yet.
   drop_if(
       [](const Watched& watched) { return watched.process->read_stat().failed_with(Reason::kProcessGone); });
-
-  // A rule's pattern may also fit the shell that starts the JVM. The name is meant for the JVM.
-  for (const auto& [pid, jvm] : watched_) {
-    if (!jvm.name.empty() || jvm.process->vm == Vm::kNone) continue;
-    for (auto& [other_pid, other] : watched_) {
-      if (other.process->vm == Vm::kNone && other.name == jvm.wanted_name()) release_name(other);
-    }
-  }
-
-  std::vector<Watched*> nameless;
-  for (auto& entry : watched_) {
-    if (is_nameless(entry)) nameless.push_back(&entry.second);
-  }
-  const auto turn = [&](const Watched* watched) {
-    return std::tuple(watched->process->vm == Vm::kNone,
-                      !names_.remembers(watched->wanted_name(), watched->selection.fingerprint),
-                      watched->process->started, watched->process->pid);
-  };
-  std::sort(nameless.begin(), nameless.end(),
-            [&](const Watched* left, const Watched* right) { return turn(left) < turn(right); });
-  for (Watched* watched : nameless) {
-    watched->name = names_.claim(watched->wanted_name(), watched->selection.fingerprint);
-  }
-}
-
-void Discovery::release_name(Watched& watched) {
-  if (watched.name.empty()) return;
-  names_.release(std::exchange(watched.name, {}), watched.wanted_name(), watched.selection.fingerprint);
+  name_newcomers(bearers(), names_, host_->now());
 }
 
 std::optional<Problem> Discovery::assign_logs() {
@@ -153,11 +156,10 @@ std::optional<Problem> Discovery::assign_logs() {
 
   auto former = std::exchange(log_targets_, {});
   for (const UnownedLog& log : *logs) log_targets_.insert(former.extract(log.slot));
-  for (const auto& [slot, gone] : former) names_.release(gone.identity.name, gone.wanted_name, 0);
+  for (const auto& [slot, gone] : former) names_.abandon(gone.name);
   for (const UnownedLog& log : *logs) {
     if (log_targets_.contains(log.slot)) continue;
-    log_targets_[log.slot] = {.identity = {.id = ++last_id_, .name = names_.claim(log.name, 0)},
-                              .wanted_name = log.name};
+    log_targets_[log.slot] = {.id = ++last_id_, .name = names_.claim({.wanted = log.name}, host_->now())};
   }
   return std::nullopt;
 }
@@ -166,16 +168,12 @@ std::vector<FoundTarget> Discovery::targets() const {
   std::vector<FoundTarget> found;
   found.reserve(watched_.size() + log_targets_.size());
   for (const auto& [pid, watched] : watched_) {
-    const ContainerIdentity& container = watched.process->container;
-    const TargetIdentity identity{
-        .id = watched.id,
-        .name = watched.name,
-        .pid = pid,
-        .labels = {.pod_uid = container.pod_uid, .container_id = container.container_id}};
+    TargetIdentity identity{
+        .id = watched.id, .name = watched.name, .pid = pid, .labels = watched.profile.labels};
+    if (booted_at_) identity.started_at = *booted_at_ + watched.process->started;
     found.push_back({identity, watched.process, watched.logs, watched.selection.settings});
   }
-  for (const auto& [slot, log] : log_targets_)
-    found.push_back({log.identity, nullptr, slot, common_settings_});
+  for (const auto& [slot, log] : log_targets_) found.push_back({log, nullptr, slot, common_settings_});
   return found;
 }
 

@@ -8,9 +8,9 @@
 
 #include "collectors/identity/target_identity.h"
 #include "exporter/discovery/given_log_search.h"
+#include "exporter/discovery/naming.h"
 #include "exporter/discovery/process_scanner.h"
 #include "exporter/discovery/selection.h"
-#include "exporter/discovery/target_names.h"
 
 namespace jvmpulse {
 
@@ -39,27 +39,18 @@ class Discovery {
                 const std::vector<std::shared_ptr<const Process>>& ended);
 
  private:
-  struct Watched {
-    const std::string& wanted_name() const { return selection.name.empty() ? own_name : selection.name; }
-
+  struct Watched : NameBearer {
     std::uint64_t id = 0;
-    std::shared_ptr<const Process> process;
     std::shared_ptr<LogSlot> logs;
     Selection selection;
-    std::string own_name;
-    std::string name;  // empty until it has claimed one
-  };
-
-  struct LogTarget {
-    TargetIdentity identity;
-    std::string wanted_name;
   };
 
   void reselect();
   std::optional<Problem> look_for_newcomers();
   std::optional<Problem> examine(const ProcessScanner::Sighting& sighting);
   void give_names();
-  void release_name(Watched& watched);
+  NameRequest request_of(const Watched& watched) const;
+  std::vector<NameBearer*> bearers();
   template <typename Predicate>
   void drop_if(Predicate is_over);
   std::optional<Problem> assign_logs();
@@ -72,7 +63,8 @@ class Discovery {
   TargetNames names_;
   GivenLogSearch given_logs_;
   std::map<int, Watched> watched_;
-  std::map<std::shared_ptr<LogSlot>, LogTarget> log_targets_;
+  std::map<std::shared_ptr<LogSlot>, TargetIdentity> log_targets_;
+  std::optional<Nanos> booted_at_;  // since the Unix epoch; read once, since it wavers
   std::uint64_t last_id_ = 0;
   bool is_full_ = false;  // a process was passed over for want of a place
 };

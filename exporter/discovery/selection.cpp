@@ -7,15 +7,8 @@
 #include <algorithm>
 
 #include "collectors/sources/io/text.h"
-#include "exporter/discovery/target_names.h"
 
 namespace jvmpulse {
-
-std::string own_name_of(const Process& process, std::string_view main) {
-  std::string name = name_from_main(main);
-  if (name.empty()) name = printable(process.comm);
-  return name.empty() ? "unnamed" : name;
-}
 
 std::optional<Selection> select_process(const Process& process, const Config& config) {
   const std::string command = fmt::format("{}", fmt::join(process.arguments, " "));
@@ -38,9 +31,7 @@ std::optional<Selection> select_process(const Process& process, const Config& co
   if (has_rule && rule->override_cores) settings.override_cores = rule->override_cores;
   if (has_rule && !rule->gc_logs.empty()) settings.gc_logs = rule->gc_logs;
 
-  const std::string folder = process.directory.read_link("cwd").optional().value_or("");
   return Selection{.name = has_rule ? rule->name : "",
-                   .fingerprint = std::hash<std::string>()(process.container.pod_uid + folder + command),
                    .by_user = asked_for || has_rule,
                    .settings = std::make_shared<const Settings>(std::move(settings))};
 }

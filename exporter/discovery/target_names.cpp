@@ -1,53 +1,64 @@
 #include "exporter/discovery/target_names.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
-
-#include "collectors/sources/io/text.h"
+#include <tuple>
 
 namespace jvmpulse {
 namespace {
 
 constexpr std::size_t kRememberedNames = 1024;
-constexpr std::size_t kLongestName = 128;
 
 }  // namespace
 
-std::string name_from_main(std::string_view main) {
-  // Without its version, a jar keeps its name through an upgrade.
-  static const RE2 kFile(R"((?:.*/)?([^/]+?)(?:[-_]v?\d+\.\d[^/]*)?\.(?i:jar|war|java))");
-  static const RE2 kClass(
-      R"((?:.*/)?(?:[\pL\pN_$]+\.)*?((?:[\pL\pN_$]+\.)?(?:Main|MainKt|App|Application)|[\pL\pN_$]+))");
-  std::string name;
-  const std::string word = printable(main);
-  if (!RE2::FullMatch(word, kFile, &name)) RE2::FullMatch(word, kClass, &name);
-  return printable(name.substr(0, kLongestName));
+TargetNames::Right TargetNames::right_of(const NameRequest& request) const {
+  const Released* former = find_predecessor(request);
+  if (former == nullptr) return Right::kNone;
+  return former->request.kinship.instance == request.kinship.instance ? Right::kOwnName
+                                                                      : Right::kInheritedName;
 }
 
-std::string TargetNames::claim(const std::string& wanted, std::size_t fingerprint) {
-  const auto former = find_released(wanted, fingerprint);
-  std::string name = former != released_.end() ? former->name : wanted;
-  for (int ordinal = 2; !taken_.insert(name).second; ++ordinal) name = wanted + '-' + std::to_string(ordinal);
+std::string TargetNames::claim(const NameRequest& request, Nanos now, bool is_contested) {
+  std::string name = request.wanted;
+  if (const Released* former = find_predecessor(request)) {
+    name = former->name;
+  } else {
+    if (!request.mark.empty() && (is_contested || !is_free(name, now))) name += '-' + request.mark;
+    const std::string stem = name + '-';
+    for (int ordinal = 2; !is_free(name, now); ++ordinal) name = stem + std::to_string(ordinal);
+  }
   std::erase_if(released_, [&](const Released& released) { return released.name == name; });
+  taken_.insert(name);
   return name;
 }
 
-void TargetNames::release(const std::string& name, const std::string& wanted, std::size_t fingerprint) {
+void TargetNames::release(const std::string& name, const NameRequest& request, Nanos now) {
   taken_.erase(name);
-  released_.push_front({name, wanted, fingerprint});
+  released_.push_front({name, request, now});
   if (released_.size() > kRememberedNames) released_.pop_back();
 }
 
-bool TargetNames::remembers(const std::string& wanted, std::size_t fingerprint) const {
-  return find_released(wanted, fingerprint) != released_.end();
+// Its own former name before an inherited one, and the plain name before another.
+const TargetNames::Released* TargetNames::find_predecessor(const NameRequest& request) const {
+  const auto rank = [&](const Released& released) {
+    return std::tuple(released.request.kinship.instance == request.kinship.instance,
+                      released.name == request.wanted);
+  };
+  const Released* best = nullptr;
+  for (const Released& released : released_) {
+    if (released.request.wanted != request.wanted || !request.kinship.succeeds(released.request.kinship))
+      continue;
+    const bool is_own = released.request.kinship.instance == request.kinship.instance;
+    if (!is_own && is_marked(released.name, released.request)) continue;
+    if (best == nullptr || rank(released) > rank(*best)) best = &released;
+  }
+  return best;
 }
 
-std::deque<TargetNames::Released>::const_iterator TargetNames::find_released(const std::string& wanted,
-                                                                             std::size_t fingerprint) const {
-  return std::find_if(released_.begin(), released_.end(), [&](const Released& released) {
-    return released.fingerprint == fingerprint && released.wanted == wanted;
-  });
+bool TargetNames::is_free(const std::string& name, Nanos now) const {
+  return !taken_.contains(name) &&
+         std::none_of(released_.begin(), released_.end(), [&](const Released& released) {
+           return now - released.at < kKeptFor && released.name == name;
+         });
 }
 
 }  // namespace jvmpulse

@@ -1,38 +1,68 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <set>
 #include <string>
-#include <string_view>
+
+#include "collectors/engines/durations.h"
 
 namespace jvmpulse {
 
-// A short name from what `java` was told to run: "lib/shop-1.4.jar" gives "shop", "kafka.Kafka" gives
-// "Kafka", and "com.acme.shop.Main" gives "shop.Main". Empty for a word that is no jar, class, module or
-// source file.
-std::string name_from_main(std::string_view main);
+// What says whether a process goes on where another left off.
+struct Kinship {
+  // It is the same one again, or what takes its place. Two pods of one revision are siblings, and are
+  // neither.
+  bool succeeds(const Kinship& earlier) const {
+    return instance == earlier.instance ||
+           (lineage == earlier.lineage && (revision.empty() || revision != earlier.revision));
+  }
 
-// Keeps the names of living targets apart: "shop", "shop-2". One that restarts gets its name back.
+  std::size_t instance = 0;  // the same after a restart
+  std::size_t lineage = 0;   // the same after a new release too
+  std::string revision;
+};
+
+struct NameRequest {
+  std::string wanted;
+  Kinship kinship;
+  std::string mark;  // to add if the name is not to be had; a number if empty
+};
+
+// Such a name is its bearer's alone, and passes to no other.
+inline bool is_marked(const std::string& name, const NameRequest& request) {
+  return !request.mark.empty() && name != request.wanted;
+}
+
+// Keeps the names of targets apart: "shop", "shop-2". The name of one that has ended is kept for its
+// successor.
 class TargetNames {
  public:
-  // `fingerprint` is the same for the same command, run again.
-  std::string claim(const std::string& wanted, std::size_t fingerprint);
-  void release(const std::string& name, const std::string& wanted, std::size_t fingerprint);
-  // Whether claim() would give back a name that this command had. Those should claim first.
-  bool remembers(const std::string& wanted, std::size_t fingerprint) const;
+  // As long as its count of exits stays.
+  static constexpr Nanos kKeptFor = std::chrono::hours(1);
+
+  // Those with the better right should claim first.
+  enum class Right { kOwnName, kInheritedName, kNone };
+  Right right_of(const NameRequest& request) const;
+
+  // With `is_contested`, a newcomer takes its mark even though the plain name is free.
+  std::string claim(const NameRequest& request, Nanos now, bool is_contested = false);
+  void release(const std::string& name, const NameRequest& request, Nanos now);
+  // Frees it for anyone.
+  void abandon(const std::string& name) { taken_.erase(name); }
 
  private:
   struct Released {
     std::string name;
-    std::string wanted;
-    std::size_t fingerprint;
+    NameRequest request;
+    Nanos at;
   };
 
-  std::deque<Released>::const_iterator find_released(const std::string& wanted,
-                                                     std::size_t fingerprint) const;
+  const Released* find_predecessor(const NameRequest& request) const;
+  bool is_free(const std::string& name, Nanos now) const;
 
   std::set<std::string> taken_;
-  std::deque<Released> released_;  // the latest first
+  std::deque<Released> released_;  // the latest first; none is taken
 };
 
 }  // namespace jvmpulse

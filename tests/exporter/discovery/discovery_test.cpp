@@ -1,6 +1,7 @@
 #include "collectors/cpu/process_cpu_collector.h"
 #include "collectors/identity/target_info_collector.h"
 #include "collectors/threads/threads_collector.h"
+#include "exporter/discovery/service_name.h"
 #include "exporter/views/metrics/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 #include "tests/support/samples.h"

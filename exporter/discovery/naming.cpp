@@ -1,0 +1,75 @@
+#include "exporter/discovery/naming.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace jvmpulse {
+namespace {
+
+// Two that start together are twins, and so are two that run side by side for long.
+constexpr Nanos kLeastAgeOfReplaced = std::chrono::milliseconds(500);
+constexpr Nanos kLongestOverlap = std::chrono::minutes(10);
+
+// A rule's pattern may also fit the shell that starts the JVM. The name is meant for the JVM.
+void take_names_from_shells(const std::vector<NameBearer*>& bearers, TargetNames& names) {
+  for (const NameBearer* jvm : bearers) {
+    if (!jvm->name.empty() || jvm->process->vm == Vm::kNone) continue;
+    for (NameBearer* other : bearers) {
+      if (other->process->vm == Vm::kNone && other->name == jvm->request.wanted)
+        names.abandon(std::exchange(other->name, {}));
+    }
+  }
+}
+
+bool replaces(const NameBearer& heir, const NameBearer& ended, Nanos now) {
+  // Outside a rollout, one with another command may as well be a sibling.
+  const Kinship& kinship = heir.request.kinship;
+  if (kinship.instance != ended.request.kinship.instance && kinship.revision.empty()) return false;
+  if (kinship.instance != ended.request.kinship.instance && is_marked(ended.name, ended.request))
+    return false;
+  return !heir.name.empty() && heir.name != heir.request.wanted &&
+         heir.request.wanted == ended.request.wanted && kinship.succeeds(ended.request.kinship) &&
+         heir.process->started - ended.process->started >= kLeastAgeOfReplaced &&
+         now - heir.named_at <= kLongestOverlap;
+}
+
+}  // namespace
+
+void name_newcomers(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now) {
+  take_names_from_shells(bearers, names);
+  std::vector<std::pair<TargetNames::Right, NameBearer*>> nameless;
+  for (NameBearer* bearer : bearers) {
+    if (bearer->name.empty()) nameless.emplace_back(names.right_of(bearer->request), bearer);
+  }
+  const auto turn = [](const auto& entry) {
+    const NameBearer& bearer = *entry.second;
+    return std::tuple(bearer.process->vm == Vm::kNone, entry.first, bearer.profile.pod_created,
+                      std::string_view(bearer.profile.traits), bearer.process->started, bearer.process->pid);
+  };
+  std::sort(nameless.begin(), nameless.end(),
+            [&](const auto& left, const auto& right) { return turn(left) < turn(right); });
+
+  for (const auto& [right, bearer] : nameless) {
+    const NameRequest& request = bearer->request;
+    // Which of them had the plain name before we started cannot be known, so none gets another's.
+    const bool is_contested = std::any_of(nameless.begin(), nameless.end(), [&](const auto& other) {
+      return other.second->request.wanted == request.wanted && other.second->request.mark != request.mark;
+    });
+    bearer->name = names.claim(request, now, is_contested);
+    bearer->named_at = now;
+  }
+}
+
+void bequeath_name(NameBearer& ended, const std::vector<NameBearer*>& living, TargetNames& names, Nanos now) {
+  if (ended.name.empty()) return;
+  NameBearer* heir = nullptr;
+  for (NameBearer* other : living) {
+    if (replaces(*other, ended, now) && (heir == nullptr || other->process->started > heir->process->started))
+      heir = other;
+  }
+  if (heir == nullptr) return names.release(std::exchange(ended.name, {}), ended.request, now);
+  names.abandon(std::exchange(heir->name, std::exchange(ended.name, {})));
+}
+
+}  // namespace jvmpulse

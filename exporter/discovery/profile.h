@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "collectors/identity/target_identity.h"
+#include "collectors/sources/proc/process.h"
+#include "exporter/discovery/target_names.h"
+
+namespace jvmpulse {
+
+// Who a process is, worked out once when it is found.
+struct Profile {
+  std::string command_name;  // from its main class or jar, else its comm
+  TargetLabels labels;
+  Kinship kinship;
+  std::string mark;  // tells it from others of its service, and is the same at each start
+
+  // Neither changes when it restarts, so they order those who want one name alike for each start of jvmpulse.
+  std::int64_t pod_created = 0;
+  std::string traits;  // may hold passwords: never show it
+};
+
+// `main` is what read_main_argument() gave.
+Profile profile_of(const Process& process, std::string_view main);
+
+}  // namespace jvmpulse

@@ -1,0 +1,101 @@
+#include "exporter/discovery/service_name.h"
+
+#include <re2/re2.h>
+
+#include <array>
+
+#include "collectors/sources/io/text.h"
+#include "collectors/sources/launch/jvm_options.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr std::size_t kLongestName = 128;
+
+std::string as_name(std::string_view text) { return printable(trim(text).substr(0, kLongestName)); }
+
+std::string_view service_name_among(std::string_view attributes) {
+  while (!attributes.empty()) {
+    std::string_view value = next_field(attributes, ',');
+    if (trim(next_field(value, '=')) == "service.name") return value;
+  }
+  return {};
+}
+
+struct KnownLauncher {
+  std::string_view name;
+  std::string_view main_ending;
+  std::string_view property;  // that must be set too, where the main says too little
+};
+
+constexpr auto kKnownLaunchers = std::to_array<KnownLauncher>({
+    {"tomcat", "org.apache.catalina.startup.Bootstrap"},
+    {"solr", "start.jar", "-Dsolr.solr.home="},
+    {"jetty", "start.jar", "-Djetty.home="},
+    {"jetty", "org.eclipse.jetty.start.Main"},
+    {"jetty", "org.eclipse.jetty.xml.XmlConfiguration"},
+    {"wildfly", "jboss-modules.jar"},
+    {"weblogic", "weblogic.Server"},
+    {"liberty", "ws-server.jar"},
+    {"karaf", "org.apache.karaf.main.Main"},
+    {"keycloak", "QuarkusEntryPoint", "-Dkc.home.dir="},
+    {"kafka", "kafka.Kafka"},
+    {"kafka-connect", "org.apache.kafka.connect.cli.ConnectDistributed"},
+    {"zookeeper", "org.apache.zookeeper.server.quorum.QuorumPeerMain"},
+    {"zookeeper", "org.apache.zookeeper.server.ZooKeeperServerMain"},
+    {"cassandra", "org.apache.cassandra.service.CassandraDaemon"},
+    {"elasticsearch", "org.elasticsearch.bootstrap.Elasticsearch"},
+    {"opensearch", "org.opensearch.bootstrap.OpenSearch"},
+    {"gradle", "org.gradle.launcher.daemon.bootstrap.GradleDaemon"},
+    {"maven", "org.codehaus.plexus.classworlds.launcher.Launcher", "-Dmaven.home="},
+});
+
+}  // namespace
+
+std::string name_from_main(std::string_view main) {
+  // Without its version, a jar keeps its name through an upgrade.
+  static const RE2 kFile(R"((?:.*/)?([^/]+?)(?:[-_]v?\d+\.\d[^/]*)?\.(?i:jar|war|java))");
+  static const RE2 kClass(
+      R"((?:.*/)?(?:[\pL\pN_$]+\.)*?((?:[\pL\pN_$]+\.)?(?:Main|MainKt|App|Application)|[\pL\pN_$]+))");
+  std::string name;
+  const std::string word = printable(main);
+  if (!RE2::FullMatch(word, kFile, &name)) RE2::FullMatch(word, kClass, &name);
+  return printable(name.substr(0, kLongestName));
+}
+
+std::string declared_service_name(const std::vector<std::string>& options, const Environment& environment) {
+  // In both frameworks a property beats a variable.
+  for (const std::string_view told :
+       {last_value_of(options, "-Dotel.service.name="), environment["OTEL_SERVICE_NAME"],
+        service_name_among(last_value_of(options, "-Dotel.resource.attributes=")),
+        service_name_among(environment["OTEL_RESOURCE_ATTRIBUTES"]),
+        last_value_of(options, "-Dspring.application.name="), environment["SPRING_APPLICATION_NAME"]}) {
+    if (std::string name = as_name(told); !name.empty()) return name;
+  }
+  return "";
+}
+
+std::string unit_name_in(std::string_view membership) {
+  static const RE2 kUnit(R"((?m)^\d+:(?:name=systemd)?:.*/([^/\n]+)\.service$)");
+  static const RE2 kRunsOthers(
+      R"(run-.*|user@.*|.*getty@.*|app-.*@.*|sshd?(@.*)?|(ana)?crond?|atd|rc-local|cloud-final|supervisord?|)"
+      R"(docker|containerd|crio|kubelet|k3s(-agent)?|nomad|slurmd|gitlab-runner|actions\.runner\..*)");
+  static const RE2 kEscapedDash(R"(\\x2d)");
+  std::string unit;
+  if (!RE2::PartialMatch(std::string(membership), kUnit, &unit) || RE2::FullMatch(unit, kRunsOthers))
+    return "";
+  RE2::GlobalReplace(&unit, kEscapedDash, "-");
+  return as_name(unit);
+}
+
+std::string launcher_name(std::string_view main, const std::vector<std::string>& options) {
+  for (const KnownLauncher& launcher : kKnownLaunchers) {
+    if (main.ends_with(launcher.main_ending) &&
+        (launcher.property.empty() || !last_value_of(options, launcher.property).empty())) {
+      return std::string(launcher.name);
+    }
+  }
+  return main.ends_with("/start.jar") && contains(main, "jetty") ? "jetty" : "";
+}
+
+}  // namespace jvmpulse
