@@ -10,7 +10,33 @@ namespace {
 
 constexpr Nanos kProblemForgottenAfter = std::chrono::minutes(10);
 
+std::vector<std::string> last_figures_of(const Figures& last) {
+  constexpr double kMebibyte = 1 << 20;
+  std::vector<std::string> parts;
+  if (last.heap.used && last.heap.max)
+    parts.push_back(
+        fmt::format("heap {:.0f} of {:.0f} MiB", *last.heap.used / kMebibyte, *last.heap.max / kMebibyte));
+  if (last.pauses && last.pauses->time_ratio)
+    parts.push_back(fmt::format("{:.0f}% of the time in pauses", 100 * *last.pauses->time_ratio));
+  if (last.cpu) parts.push_back(fmt::format("CPU {:.2f} cores", last.cpu->usage_cores));
+  return parts;
+}
+
 }  // namespace
+
+std::string describe_end(const EndedTarget& ended) {
+  const TargetExit& exit = ended.exit;
+  std::vector<std::string_view> findings;
+  findings.reserve(ended.last.findings.size());
+  for (const Finding& finding : ended.last.findings) findings.push_back(finding.name);
+  const auto list = [](const auto& items) {
+    return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ", "));
+  };
+  return fmt::format("{}: no longer watched: pid {} ended{} ({}). {} Last findings: {}. Last figures: {}.",
+                     ended.identity.name, ended.identity.pid.value_or(0),
+                     exit.lifetime ? fmt::format(" after {:.0f} s", to_seconds(*exit.lifetime)) : "",
+                     name_of(exit.reason), exit.evidence, list(findings), list(last_figures_of(ended.last)));
+}
 
 std::string describe_wanted(const Config& config) {
   std::vector<std::string> wanted;
@@ -24,17 +50,21 @@ std::string describe_wanted(const Config& config) {
 
 void ChangeLog::note(const Snapshot& snapshot, const Config& config) {
   auto former = std::exchange(targets_, {});
-  for (const TargetSnapshot& target : snapshot.targets) {
-    const auto known = former.find(target.identity.name);
-    if (known != former.end() && known->second.pid == target.identity.pid)
-      targets_.insert(former.extract(known));
+  for (const TargetSnapshot& target : snapshot.targets) targets_.insert(former.extract(target.identity.id));
+  for (const auto& ended : snapshot.ended) {
+    if (former.erase(ended->identity.id) == 0) continue;
+    const bool is_usual = ended->exit.reason == ExitReason::kOrderly;
+    log_message(is_usual ? LogLevel::kInfo : LogLevel::kWarn, describe_end(*ended));
   }
-  for (const auto& [name, known] : former) log_info(fmt::format("{}: no longer watched", name));
+  for (const auto& [id, known] : former) log_info(fmt::format("{}: no longer watched", known.name));
 
   note_problems("machine", snapshot.machine, snapshot.taken_at, machine_);
   for (const TargetSnapshot& target : snapshot.targets) {
     const auto [known, is_new] =
-        targets_.try_emplace(target.identity.name, Known{.pid = target.identity.pid});
+        targets_.try_emplace(target.identity.id, Known{.name = target.identity.name});
+    if (const auto name = std::exchange(known->second.name, target.identity.name);
+        name != target.identity.name)
+      log_info(fmt::format("{}: now named {}", name, target.identity.name));
     if (is_new) {
       log_info(target.identity.name + (target.identity.pid
                                            ? fmt::format(": watching pid {}", *target.identity.pid)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 
@@ -17,16 +18,19 @@ class ChangeLog {
  private:
   using Told = std::map<Reason, Nanos>;  // when each was last seen
   struct Known {
-    std::optional<int> pid;
+    std::string name;
     Told told;
   };
 
   static void note_problems(const std::string& whose, const Collected& collected, Nanos now, Told& told);
 
-  std::map<std::string, Known> targets_;
+  std::map<std::uint64_t, Known> targets_;  // by id
   Told machine_;
   bool said_waiting_ = false;
 };
+
+// One line: why a target ended, and how it was doing before.
+std::string describe_end(const EndedTarget& ended);
 
 // What would become a target: "a JVM", "pid 7 or a process that matches 'shop'".
 std::string describe_wanted(const Config& config);

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
+#include "collectors/identity/exits_collector.h"
 #include "exporter/config/yaml_file.h"
 
 namespace jvmpulse {
@@ -38,30 +40,32 @@ void Sampler::configure(const Config& config) {
   plan_ = config.plan();
   machine_collectors_.select(plan_, Scope::kMachine);
   plan_changed_ = true;
+  counts_exits_ = std::any_of(plan_.begin(), plan_.end(), [](const PlannedPlugin& planned) {
+    return planned.plugin.name == kExitsCollectorName;
+  });
 }
 
 std::shared_ptr<const Snapshot> Sampler::tick() {
   read_sources();
   Facts common{.now = host_->now(), .wall_time = std::chrono::system_clock::now().time_since_epoch()};
-  auto snapshot = std::make_shared<Snapshot>(
-      Snapshot{.taken_at = common.now, .wall_time = common.wall_time, .machine = collect_machine(common)});
+  common.exits = &exits_.ledger();
+  auto machine_sources = machine_sources_.take_into(common);
+  const Facts of_machine = common;
   common.process = {};
+  std::vector<Reading> readings = take_readings(common);
 
-  for (auto entry = targets_.begin(); entry != targets_.end();) {
-    Target& target = entry->second;
-    if (auto collected = collect_target(target, common, snapshot->machine)) {
-      snapshot->targets.push_back({target.found.identity, std::move(*collected)});
-      ++entry;
-    } else {
-      ended_.push_back(target.found.process);
-      entry = targets_.erase(entry);
-    }
-  }
+  auto snapshot =
+      std::make_shared<Snapshot>(Snapshot{.taken_at = common.now,
+                                          .wall_time = common.wall_time,
+                                          .machine = collect_machine(of_machine, std::move(machine_sources)),
+                                          .ended = exits_.ended()});
+  for (Reading& reading : readings)
+    snapshot->targets.push_back({reading.target->found.identity, collect_target(reading, snapshot->machine)});
   std::sort(snapshot->targets.begin(), snapshot->targets.end(),
             [](const TargetSnapshot& left, const TargetSnapshot& right) {
               return left.identity.name < right.identity.name;
             });
-  return snapshot;
+  return previous_ = snapshot;
 }
 
 // Discovery shares the batch of the known targets, because each hand-over to the watchdog costs a wake-up.
@@ -98,6 +102,9 @@ void Sampler::schedule_reads(Target& target, std::vector<Job>& jobs) const {
   target.sources.schedule(
       {.host = host_, .process = found.process, .logs = found.logs, .cpu_clock = target.cpu_clock},
       *found.settings, is_needed, jobs);
+  if (!counts_exits_ || !found.process) return target.exit_watch.reset();
+  if (!target.exit_watch) target.exit_watch.emplace(found.process);
+  target.exit_watch->schedule(jobs);
 }
 
 void Sampler::adopt(std::vector<FoundTarget> found) {
@@ -113,6 +120,8 @@ void Sampler::adopt(std::vector<FoundTarget> found) {
     added.collectors.select(plan_);
     schedule_reads(added, first_reads);
   }
+  for (auto& [id, target] : former) target.is_dropped = true;
+  targets_.merge(former);
   watchdog_.run(std::move(first_reads));
 }
 
@@ -127,11 +136,48 @@ Sampler::Target Sampler::start_target(FoundTarget found, Targets& former) const 
   Target target = std::move(former.extract(before).mapped());
   target.found = std::move(found);
   target.sources.forget_program(target.collectors);
+  target.exit_watch.reset();
   return target;
 }
 
-Collected Sampler::collect_machine(Facts& facts) {
-  auto sources = machine_sources_.take_into(facts);
+std::vector<Sampler::Reading> Sampler::take_readings(const Facts& common) {
+  std::vector<Reading> readings;
+  readings.reserve(targets_.size());
+  std::set<std::string> living;
+  for (auto entry = targets_.begin(); entry != targets_.end();) {
+    Target& target = entry->second;
+    Facts facts = common;
+    facts.target = target.found.identity;
+    facts.subject = target.found.process.get();
+    auto sources = target.sources.take_into(facts);
+    if (target.exit_watch) target.exit_watch->note(facts);
+    if (target.is_dropped || facts.process.failed_with(Reason::kProcessGone)) {
+      see_off(target, facts);
+      entry = targets_.erase(entry);
+      continue;
+    }
+    if (target.exit_watch) living.insert(facts.target.name);
+    readings.push_back({&target, std::move(facts), std::move(sources)});
+    ++entry;
+  }
+  exits_.keep(living, common.now);
+  return readings;
+}
+
+void Sampler::see_off(Target& target, const Facts& facts) {
+  if (!target.is_dropped) ended_.push_back(target.found.process);
+  if (!target.exit_watch || !previous_) return;
+  // One that was never shown has no count to add to. So no end is counted twice, however late discovery is.
+  const auto last =
+      std::find_if(previous_->targets.begin(), previous_->targets.end(),
+                   [&](const TargetSnapshot& shown) { return shown.identity.id == facts.target.id; });
+  if (last == previous_->targets.end()) return;
+  const Figures& figures = last->collected.figures;
+  if (auto exit = target.exit_watch->conclude(facts, figures, watchdog_))
+    exits_.add({last->identity, std::move(*exit), figures});
+}
+
+Collected Sampler::collect_machine(const Facts& facts, std::vector<SourceOutcome> sources) {
   const auto cost_of = [&](FactId fact) { return machine_sources_.cost_of(fact); };
   Collected collected = machine_collectors_.collect(facts, config_->settings, cost_of);
   collected.sources = std::move(sources);
@@ -140,15 +186,13 @@ Collected Sampler::collect_machine(Facts& facts) {
   return collected;
 }
 
-std::optional<Collected> Sampler::collect_target(Target& target, Facts facts, const Collected& machine) {
-  facts.target = target.found.identity;
-  facts.subject = target.found.process.get();
-  auto sources = target.sources.take_into(facts);
-  if (facts.process.failed_with(Reason::kProcessGone)) return std::nullopt;
+Collected Sampler::collect_target(Reading& reading, const Collected& machine) {
+  Target& target = *reading.target;
+  const Facts facts = std::move(reading.facts);
   const auto cost_of = [&](FactId fact) { return target.sources.cost_of(fact); };
   Collected collected =
       target.collectors.collect(facts, *target.found.settings, cost_of, machine.figures.machine);
-  collected.sources = std::move(sources);
+  collected.sources = std::move(reading.sources);
   return collected;
 }
 

@@ -6,6 +6,7 @@
 
 #include "exporter/config/config.h"
 #include "exporter/discovery/discovery.h"
+#include "exporter/sampling/exit_watch.h"
 #include "exporter/sampling/source_set.h"
 #include "exporter/snapshot.h"
 #include "exporter/watchdog/guarded_read.h"
@@ -31,16 +32,25 @@ class Sampler {
     std::shared_ptr<CpuClock> cpu_clock = std::make_shared<CpuClock>();
     SourceSet sources;
     CollectorSet collectors;
+    std::optional<ExitWatch> exit_watch;
+    bool is_dropped = false;  // by discovery
   };
   using Targets = std::map<std::uint64_t, Target>;  // by their identity's id
+  struct Reading {
+    Target* target;
+    Facts facts;
+    std::vector<SourceOutcome> sources;
+  };
 
   void read_sources();
   void schedule_reads(Target& target, std::vector<Job>& jobs) const;
   void adopt(std::vector<FoundTarget> found);
   Target start_target(FoundTarget found, Targets& former) const;
-  Collected collect_machine(Facts& facts);
-  // Empty once its process has ended.
-  static std::optional<Collected> collect_target(Target& target, Facts facts, const Collected& machine);
+  // Removes the targets that are leaving, and gives the facts of the others.
+  std::vector<Reading> take_readings(const Facts& common);
+  void see_off(Target& target, const Facts& facts);
+  Collected collect_machine(const Facts& facts, std::vector<SourceOutcome> sources);
+  static Collected collect_target(Reading& reading, const Collected& machine);
 
   std::shared_ptr<const Host> host_;
   std::shared_ptr<const Config> config_;
@@ -54,6 +64,9 @@ class Sampler {
   SourceSet machine_sources_;
   CollectorSet machine_collectors_;
   Targets targets_;
+  bool counts_exits_ = false;
+  ExitHistory exits_;
+  std::shared_ptr<const Snapshot> previous_;
   Watchdog watchdog_;
 };
 

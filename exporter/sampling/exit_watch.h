@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "collectors/sources/exit/exit_witness.h"
+#include "exporter/snapshot.h"
+#include "exporter/watchdog/guarded_read.h"
+
+namespace jvmpulse {
+
+// Follows one process, under the watchdog, up to the verdict on its end.
+class ExitWatch {
+ public:
+  explicit ExitWatch(const std::shared_ptr<const Process>& process) : witness_(process) {}
+
+  // On each tick: schedule() with the other reads, and note() with what they gave.
+  void schedule(std::vector<Job>& jobs);
+  void note(const Facts& facts);
+
+  // Once the target is leaving, after its last note(). Empty if the process lives on.
+  std::optional<TargetExit> conclude(const Facts& facts, const Figures& last, Watchdog& watchdog);
+
+ private:
+  GuardedRead<ExitWitness, std::optional<ExitEvidence>> witness_;
+  std::optional<Nanos> logged_out_of_memory_at_;
+  bool log_caught_up_ = false;
+};
+
+// The targets that have ended: their counts, and the last state of the newest.
+class ExitHistory {
+ public:
+  static constexpr std::size_t kMostShown = 20;
+  static constexpr Nanos kShownFor = std::chrono::hours(24);
+
+  void add(EndedTarget ended);
+  // Once a tick.
+  void keep(const std::set<std::string>& living, Nanos now);
+
+  const ExitLedger& ledger() const { return ledger_; }
+  const std::vector<std::shared_ptr<const EndedTarget>>& ended() const { return ended_; }
+
+ private:
+  ExitLedger ledger_;
+  std::vector<std::shared_ptr<const EndedTarget>> ended_;
+};
+
+}  // namespace jvmpulse
