@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include <cmath>
 #include <ctime>
 
 #include "collectors/sources/exit/crash_report.h"
@@ -70,7 +71,8 @@ Remains remains_of(const LastCounters& last) {
     add_known_row(remains, "Last alive", utc_time_of(*last.started_at + last.last_sign_of_life));
   }
   add_known_row(remains, "Uptime", fmt::format("at least {:.1f} s", last.last_sign_of_life.count()));
-  if (stats.heap) add_known_row(remains, "Heap", use_in_mebibytes(*stats.heap));
+  if (stats.heap && !std::isnan(stats.heap->used))
+    add_known_row(remains, "Heap", use_in_mebibytes(*stats.heap));
   if (stats.metaspace) add_known_row(remains, "Metaspace", use_in_mebibytes(*stats.metaspace));
   std::vector<std::string> collections;
   for (const CollectionTotals& totals : stats.collections) {

@@ -4,7 +4,7 @@
 #include "collectors/sources/io/text.h"
 #include "collectors/sources/proc/proc_parsers.h"
 #include "collectors/threads/thread_names.h"
-#include "exporter/discovery/target_names.h"
+#include "exporter/discovery/service_name.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace jvmpulse;
