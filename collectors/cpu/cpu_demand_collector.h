@@ -7,8 +7,8 @@ namespace jvmpulse {
 inline constexpr Metric kCoveringLimit{
     .name = "jvmpulse_process_cpu_covering_limit_cores",
     .help =
-        "The CPU limit that would have covered 99% of the last 600 seconds. Bound is lower if "
-        "throttling hid the true demand, else exact.",
+        "A CPU limit that would not have throttled 99% of the last 600 seconds, however each second's work "
+        "fell into quota periods. Bound is lower if throttling hid the true demand, else exact.",
     .labels = {"bound"}};
 
 // The CPU limit that the process has needed lately.

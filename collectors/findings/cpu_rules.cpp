@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "collectors/findings/rules.h"
 
 namespace jvmpulse {
 namespace {
-
-constexpr double kLeastThrottledShare = 0.05;
 
 bool is_throttled(const Figures& figures) {
   return figures.throttling && figures.throttling->ratio >= kLeastThrottledShare;
@@ -42,6 +42,12 @@ std::optional<Diagnosis> diagnose_neighbours(const Figures& figures, double usag
                    "Raise its CPU request (cpu.weight), so that it comes before its neighbours."};
 }
 
+// Only a CPU that has work can be stolen from, so steal falls on the busy ones.
+double stolen_per_second_run(const Figures& figures) {
+  if (!figures.machine || !figures.machine->usage_cores || *figures.machine->usage_cores <= 0) return 0;
+  return figures.machine->steal_ratio.value_or(0) * figures.machine->cpus / *figures.machine->usage_cores;
+}
+
 }  // namespace
 
 std::optional<Diagnosis> diagnose_throttling(const Figures& figures) {
@@ -70,24 +76,27 @@ std::optional<Diagnosis> diagnose_contention(const Figures& figures) {
 }
 
 std::optional<Diagnosis> diagnose_pinned_thread(const Figures& figures) {
-  constexpr double kLeastPinnedDuty = 0.9;
+  constexpr double kLeastPinnedShare = 0.9;
+  constexpr double kLeastPinnedDuty = 0.6;  // below this, the lack of a CPU is the greater trouble
   constexpr double kLeastFreeCores = 0.5;
   if (!figures.cpu || !figures.entitlement || !figures.threads) return std::nullopt;
   if (figures.entitlement->cores - figures.cpu->usage_cores < kLeastFreeCores) return std::nullopt;
-  const PoolFigures* busiest = nullptr;
-  for (const PoolFigures& pool : figures.threads->pools) {
-    if (pool.role != Role::kApp || pool.busiest_duty < kLeastPinnedDuty) continue;
-    if (busiest == nullptr || pool.busiest_duty > busiest->busiest_duty) busiest = &pool;
+  for (const BusyThread& thread : figures.threads->busiest) {
+    if (thread.role != name_of(Role::kApp) || thread.duty < kLeastPinnedDuty) continue;
+    const double denied =
+        std::min(1 - thread.duty, thread.waiting + thread.duty * stolen_per_second_run(figures));
+    if (thread.duty + denied < kLeastPinnedShare) continue;
+    return Diagnosis{
+        fmt::format("A thread of the pool \"{}\" ran {:.0f}% of the time{}, while the process used "
+                    "{:.2f} of its {:.2f} cores.",
+                    thread.pool, 100 * thread.duty,
+                    denied >= 0.01 ? fmt::format(" and waited for a CPU another {:.0f}%", 100 * denied) : "",
+                    figures.cpu->usage_cores, figures.entitlement->cores),
+        fmt::format("More cores will not help. Take a thread dump (jcmd PID Thread.print) to see "
+                    "whether \"{}\" is looping or has work that could be split.",
+                    thread.pool)};
   }
-  if (busiest == nullptr) return std::nullopt;
-  const std::string& pool = busiest->name;
-  return Diagnosis{
-      fmt::format("A thread of the pool \"{}\" ran {:.0f}% of the time, while the process used "
-                  "{:.2f} of its {:.2f} cores.",
-                  pool, 100 * *busiest->busiest_duty, figures.cpu->usage_cores, figures.entitlement->cores),
-      fmt::format("More cores will not help. Take a thread dump (jcmd PID Thread.print) to see "
-                  "whether \"{}\" is looping or has work that could be split.",
-                  pool)};
+  return std::nullopt;
 }
 
 std::optional<Diagnosis> diagnose_jit_warmup(const Figures& figures) {

@@ -1,43 +1,23 @@
 #include "collectors/findings/findings_collector.h"
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
-#include "collectors/findings/rules.h"
+#include "collectors/findings/finding_table.h"
+#include "collectors/findings/log_review.h"
 
 namespace jvmpulse {
 namespace {
 
-struct FindingRow {
-  std::string_view name;
-  std::string_view title;
-  Rule* rule;
-};
-
-// Most urgent first.
-constexpr auto kFindingRows = std::to_array<FindingRow>({
-    {"heap_growing", "The live heap is growing toward its maximum", diagnose_heap_growth},
-    {"gc_overhead", "Garbage collection takes too large a share", diagnose_gc_overhead},
-    {"cpu_throttled", "Throttled by its CPU quota", diagnose_throttling},
-    {"gc_pauses_throttled", "GC pauses are stretched by throttling", diagnose_throttled_pauses},
-    {"cpu_contended", "Waiting for CPU that others use", diagnose_contention},
-    {"thread_pinned", "One thread is at its limit while cores are free", diagnose_pinned_thread},
-    {"gc_workers_exceed_cores", "More GC workers than cores", diagnose_excess_workers},
-    {"gc_workers_starving", "GC workers are starving", diagnose_starving_workers},
-    {"jit_warmup", "JIT compilation dominates", diagnose_jit_warmup},
-});
-
 // Follows a rule's answers, but only once they have lasted.
 class SteadyDiagnosis {
  public:
-  const std::optional<Diagnosis>& update(std::optional<Diagnosis> answer, Nanos now) {
-    if (answer.has_value() == shown_.has_value()) {
-      differs_since_.reset();
-    } else {
+  const std::optional<Diagnosis>& update(std::optional<Diagnosis> answer, Timing timing, Nanos now) {
+    if (timing != Timing::kAtOnce && answer.has_value() != shown_.has_value()) {
       if (!differs_since_) differs_since_ = now;
       if (now - *differs_since_ < (shown_ ? kTimeToClear : kTimeToShow)) return shown_;
-      differs_since_.reset();
     }
+    differs_since_.reset();
     shown_ = std::move(answer);
     return shown_;
   }
@@ -51,34 +31,53 @@ class SteadyDiagnosis {
   std::optional<Nanos> differs_since_;
 };
 
+// So that a remedy's command can be pasted.
+std::string with_pid(std::string remedy, std::optional<int> pid) {
+  constexpr std::string_view kWord = "PID";
+  for (std::size_t at = 1; pid && (at = remedy.find(kWord, at)) != std::string::npos; ++at) {
+    if (remedy[at - 1] == ' ' || remedy[at - 1] == '/')
+      remedy.replace(at, kWord.size(), std::to_string(*pid));
+  }
+  return remedy;
+}
+
 class FindingsCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
-    for (std::size_t index = 0; index < kFindingRows.size(); ++index) {
-      const FindingRow& row = kFindingRows[index];
-      if (const auto& diagnosis = diagnoses_[index].update(row.rule(figures), facts.now)) {
-        figures.findings.push_back({row.name, row.title, diagnosis->evidence, diagnosis->remedy});
-        report.add(kFinding, 1, {row.name});
-      }
+    if (figures.gc_symptoms.along_log.empty()) {
+      follow_live(facts, figures);
+    } else {
+      review_.update(figures);
     }
+    for (const Finding& finding : figures.findings) report.add(kFinding, 1, {finding.name});
     return State::ok();
   }
 
  private:
-  std::array<SteadyDiagnosis, kFindingRows.size()> diagnoses_;
+  void follow_live(const Facts& facts, Figures& figures) {
+    auto steady = diagnoses_.begin();
+    for (const FindingRow& row : finding_rows()) {
+      if (const auto& diagnosis = steady++->update(row.rule(figures), row.timing, facts.now)) {
+        figures.findings.push_back(
+            row.with({diagnosis->evidence, with_pid(diagnosis->remedy, facts.target.pid)}));
+      }
+    }
+  }
+
+  std::vector<SteadyDiagnosis> diagnoses_{finding_rows().size()};
+  LogReview review_;
 };
 
 }  // namespace
 
 Plugin findings_plugin() {
   return {.name = "findings",
-          .summary = "Why the JVM is slow, from the other collectors' figures.",
-          .needs = {&Figures::machine, &Figures::jvm, &Figures::cpu, &Figures::cpu_limits,
-                    &Figures::entitlement, &Figures::throttling, &Figures::threads, &Figures::heap,
-                    &Figures::heap_outlook, &Figures::pauses, &Figures::copy_scan, &Figures::pause_burden},
-          .gives = {&Figures::findings},
+          .summary = "What is wrong with the JVM, from the other collectors' figures.",
+          .needs = figures_for_findings(),
+          .gives = {&Figures::findings, &Figures::past_findings},
           .metrics = {&kFinding},
-          .make = make_collector<FindingsCollector>};
+          .make = make_collector<FindingsCollector>,
+          .replays = true};
 }
 
 }  // namespace jvmpulse

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -51,33 +50,6 @@ std::optional<Diagnosis> diagnose_heap_growth(const Figures& figures) {
                   rate, *limit / kBytesPerMebibyte, rough_duration(growth->seconds_until_full)),
       "Find what grows by comparing two runs of jcmd PID GC.class_histogram, and restart the JVM "
       "before the heap is full."};
-}
-
-std::optional<Diagnosis> diagnose_gc_overhead(const Figures& figures) {
-  constexpr double kLeastPausedShare = 0.1;
-  constexpr double kLeastGcCpuShare = 0.25;
-  constexpr double kCrowdedHeap = 0.7;
-  const auto cores = figures.threads ? figures.threads->cores(Role::kGc) : std::nullopt;
-  const auto& entitlement = figures.entitlement;
-  std::vector<std::string> evidence;
-  if (figures.pause_burden && figures.pause_burden->paused >= kLeastPausedShare) {
-    evidence.push_back(fmt::format("Pauses took {:.0f}% of the time.", 100 * figures.pause_burden->paused));
-  }
-  if (cores && entitlement && *cores >= kLeastGcCpuShare * entitlement->cores) {
-    evidence.push_back(
-        fmt::format("GC threads used {:.2f} of the process's {:.2f} cores.", *cores, entitlement->cores));
-  }
-  if (evidence.empty()) return std::nullopt;
-
-  std::string remedy = "Raise -Xmx so that it collects less often.";
-  const auto live = figures.pauses ? figures.pauses->heap_live : std::nullopt;
-  if (const auto limit = figures.heap.max; live && limit && *live >= kCrowdedHeap * *limit) {
-    evidence.push_back(fmt::format("{:.0f} of the heap's {:.0f} MiB survived the last old collection.",
-                                   *live / kBytesPerMebibyte, *limit / kBytesPerMebibyte));
-    remedy = fmt::format("Try -Xmx{:.0f}m so that the heap is twice its live data.",
-                         2 * *live / kBytesPerMebibyte);
-  }
-  return Diagnosis{fmt::format("{}", fmt::join(evidence, " ")), remedy};
 }
 
 std::optional<Diagnosis> diagnose_throttled_pauses(const Figures& figures) {

@@ -25,15 +25,23 @@ def parent_of(controller):
     return MOUNT / controller
 
 
+def disk_that_holds(path):
+    """Its numbers, such as 8:0. A partition cannot be throttled, but its disk can."""
+    number = os.stat(path).st_dev
+    device = Path(f"/sys/dev/block/{os.major(number)}:{os.minor(number)}").resolve()
+    return ((device.parent if (device / "partition").exists() else device) / "dev").read_text().strip()
+
+
 class Container:
     """A command that follows `prefix` runs in it, ahead of the machine's other work. Raises OSError."""
 
-    def __init__(self, cores=None, memory=None, pids=None, freezable=False):
+    def __init__(self, request=1, cores=None, memory=None, pids=None, freezable=False, disk_of=None):
         self.name = f"jvmpulse-drill-{os.getpid()}-{next(NUMBERS)}"
         self.folders = {}
         with contextlib.ExitStack() as undo:
             undo.push(self)
-            self.write("cpu", ("cpu.shares", 102400), ("cpu.weight", 10000))
+            self.write("cpu", ("cpu.shares", round(102400 * request)),
+                       ("cpu.weight", round(10000 * request)))
             if cores:
                 self.set_cores(cores)
             if memory:
@@ -43,6 +51,9 @@ class Container:
                 self.write("pids", ("pids.max", pids), ("pids.max", pids))
             if freezable:
                 self.freeze(False)
+            if disk_of:
+                self.disk = disk_that_holds(disk_of)
+                self.limit_reads(None)
             undo.pop_all()
 
     def folder(self, controller):
@@ -76,6 +87,18 @@ class Container:
             yield
         finally:
             self.freeze(False)  # on v1 not even SIGKILL ends a frozen process
+
+    def limit_reads(self, bytes_a_second):
+        self.write("blkio", ("blkio.throttle.read_bps_device", f"{self.disk} {bytes_a_second or 0}"),
+                   ("io.max", f"{self.disk} rbps={bytes_a_second or 'max'}"))
+
+    @contextlib.contextmanager
+    def slow_disk(self, bytes_a_second):
+        self.limit_reads(bytes_a_second)
+        try:
+            yield
+        finally:
+            self.limit_reads(None)
 
     def __enter__(self):
         return self

@@ -25,7 +25,7 @@ sys.path.append(str(HERE.parent / "e2e"))
 from harness import ROOT  # noqa: E402
 from scenario import find_all  # noqa: E402
 from score import HEADING, Score, row, score_run, summary  # noqa: E402
-from stage import Stage  # noqa: E402
+from stage import Stage, findings  # noqa: E402
 
 SECONDS_BETWEEN_STARTS = 1  # a JVM's start takes a core
 
@@ -61,6 +61,8 @@ def play(name, stage, keep):
     try:
         with stage:
             stage.scenario.play(stage)
+            for finding in findings(stage.page) if keep else ():
+                stage.said_of(finding)
         return score_run(name, stage)
     except pytest.skip.Exception as reason:
         return Score(name, "skipped", notes=[reason.msg])

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import re
 import subprocess
 import time
@@ -70,7 +71,7 @@ class Stage(contextlib.ExitStack):
         self._numbers = itertools.count()
 
     def container(self, **limits):
-        """Takes cores, memory (bytes), pids and freezable. Skips where cgroups cannot be made."""
+        """Takes the arguments of Container. Skips where cgroups cannot be made."""
         try:
             return self.enter_context(Container(**limits))
         except OSError as error:
@@ -134,6 +135,14 @@ class Stage(contextlib.ExitStack):
         """For `until`: the page has each expected finding."""
         return findings(page) >= set(self.scenario.expect)
 
+    def said_of(self, finding):
+        """The `evidence` and `remedy` of a finding that holds now; else nothing."""
+        targets = json.loads(self.exporter.get("/api/v1/status"))["targets"]
+        said = {said["name"]: said for target in targets for said in target["findings"]}.get(finding, {})
+        with open(self.folder / "said.txt", "a") as file:
+            print(said, file=file)
+        return said
+
     def begin(self):
         """The incident begins now."""
         self.began = time.monotonic()
@@ -143,6 +152,15 @@ class Stage(contextlib.ExitStack):
         if not holds:
             self.faults.append(fault)
         return bool(holds)
+
+    def check_said(self, finding, part, words):
+        """Checks that the finding holds now, with those words in its evidence or remedy."""
+        text = self.said_of(finding).get(part, "")
+        return self.check(words in text, f"the {part} of {finding} lacks '{words}': {text}")
+
+    def check_that_it_clears(self, seconds):
+        page = self.watch(seconds, until=lambda page: not self.found(page))
+        return self.check(not self.found(page), f"it is over, but {seconds} s later the finding still holds")
 
     def note(self, text):
         """Shown beside the scenario's score."""

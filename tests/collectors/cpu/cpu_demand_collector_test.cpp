@@ -14,12 +14,17 @@ class CpuDemand : public testing::Test {
   void run(int ticks, double cores, bool throttled = false) {
     for (int tick = 0; tick < ticks; ++tick) {
       reading_.at += interval_;
-      reading_.cpu += std::chrono::round<Nanos>(interval_ * cores);
+      const Nanos cpu = std::chrono::round<Nanos>(interval_ * cores);
+      reading_.cpu += cpu;
+      ThreadActivity activity;
+      for (int tid = 0; tid < threads_; ++tid)
+        activity.changes.push_back({.tid = tid, .cpu = cpu / threads_});
       throttled_periods_ += throttled ? 1 : 0;
       report_ = {};
-      Figures figures{.throttling = ThrottlingFigures{.total_periods = throttled_periods_}};
+      Figures figures{.cpu_limits = limits_,
+                      .throttling = ThrottlingFigures{.total_periods = throttled_periods_}};
       if (entitlement_) figures.entitlement = EntitlementFigures{.cores = *entitlement_};
-      collector_->collect({.process = reading_}, {}, figures, report_);
+      collector_->collect({.process = reading_, .threads = activity}, {}, figures, report_);
     }
   }
 
@@ -30,30 +35,54 @@ class CpuDemand : public testing::Test {
   std::unique_ptr<Collector> collector_ = cpu_demand_plugin().make();
   Nanos interval_ = std::chrono::seconds(1);
   std::optional<double> entitlement_ = 4;
+  CpuLimitFigures limits_{.usable_cpus = 4};
+  int threads_ = 1;
   ProcessReading reading_;
   std::int64_t throttled_periods_ = 0;
   Report report_;
 };
 
-TEST_F(CpuDemand, LeavesOutTheHighestHundredthOfTenMinutes) {
+TEST_F(CpuDemand, CoversARequestThatFitsInOneQuotaPeriod) {
   EXPECT_TRUE(samples_in(report_, kCoveringLimit).empty());
-  run(594, 0.5);
-  run(6, 3);
+  run(10, 0.05);
   EXPECT_EQ(limit("exact"), 0.5);
-  run(1, 2);
-  EXPECT_EQ(limit("exact"), 2);
-  run(594, 0.25);
-  EXPECT_EQ(limit("exact"), 0.25);
+}
+
+TEST_F(CpuDemand, NeedsNoMoreThanItsThreadsOrCpusCanUse) {
+  run(1, 0.6);
+  EXPECT_EQ(limit("exact"), 1);
+  threads_ = 3;
+  run(1, 0.6);
+  EXPECT_EQ(limit("exact"), 3);
+  threads_ = 30;
+  run(1, 0.6);
+  EXPECT_EQ(limit("exact"), 4);
+}
+
+TEST_F(CpuDemand, AQuotaThatNeverThrottledWasEnough) {
+  threads_ = 30;
+  limits_.quota = 1.5;
+  run(10, 0.6);
+  EXPECT_EQ(limit("exact"), 1.5);
+}
+
+TEST_F(CpuDemand, LeavesOutAHundredthOfTheSecondsUnlessTheyAreTheWork) {
+  run(595, 0.05);
+  run(5, 0.056);
+  EXPECT_EQ(limit("exact"), 0.5);
+  run(599, 0.001);
+  run(1, 0.08);
+  EXPECT_EQ(limit("exact"), 0.8);
 }
 
 TEST_F(CpuDemand, IsALowerBoundWhileThrottlingCouldHaveChangedIt) {
-  run(300, 0.5);
-  run(3, 4, true);
+  run(300, 0.05);
+  run(1, 0.08, true);
   EXPECT_EQ(limit("exact"), 0.5);
-  run(1, 4, true);
-  EXPECT_EQ(limit("lower"), 4);
+  run(3, 0.08, true);
+  EXPECT_EQ(limit("lower"), 0.8);
   EXPECT_EQ(limit("exact"), std::nullopt);
-  run(600, 0.5);
+  run(600, 0.05);
   EXPECT_EQ(limit("exact"), 0.5);
 }
 
@@ -63,11 +92,11 @@ TEST_F(CpuDemand, IsALowerBoundWhereThrottlingCannotBeSeen) {
   EXPECT_EQ(limit("lower"), 1);
 }
 
-TEST_F(CpuDemand, JoinsFastTicksToSeconds) {
+TEST_F(CpuDemand, JoinsFastTicksSinceABurstMayStraddleThem) {
   interval_ = std::chrono::milliseconds(250);
-  run(1, 4);
-  run(3, 0);
-  EXPECT_EQ(limit("exact"), 1);
+  run(2, 0.1);
+  run(2, 0);
+  EXPECT_EQ(limit("exact"), 0.5);
 }
 
 }  // namespace

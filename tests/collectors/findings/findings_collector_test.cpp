@@ -38,6 +38,7 @@ class Findings : public testing::Test {
   double gc_cores_ = 0.1;
   double jit_cores_ = 0.1;
   double busiest_duty_ = 0.4;
+  double busiest_waiting_ = 0;
   double waiting_ = 0.1;
   double neighbour_cores_ = 3;
   double stolen_cores_ = 0.1;
@@ -73,10 +74,12 @@ class Findings : public testing::Test {
     figures_.cpu_limits = {.usable_cpus = 8, .quota = quota_};
     figures_.throttling = {.ratio = throttled_share_,
                            .total_seconds = throttled_seconds_ += throttled_share_};
-    figures_.threads = {.pools = {{Role::kApp, "orders", 8, app_cores_, busiest_duty_},
-                                  {Role::kGc, worker_pool_, static_cast<int>(workers_), gc_cores_},
-                                  {Role::kJit, "C2 CompilerThre", 1, jit_cores_, std::min(1.0, jit_cores_)}},
-                        .waiting_for_cpu = waiting_};
+    figures_.threads = {
+        .pools = {{Role::kApp, "orders", 8, app_cores_, busiest_duty_},
+                  {Role::kGc, worker_pool_, static_cast<int>(workers_), gc_cores_},
+                  {Role::kJit, "C2 CompilerThre", 1, jit_cores_, std::min(1.0, jit_cores_)}},
+        .busiest = {{.role = "app", .pool = "orders", .duty = busiest_duty_, .waiting = busiest_waiting_}},
+        .waiting_for_cpu = waiting_};
   }
 
   void describe_gc() {
@@ -87,7 +90,7 @@ class Findings : public testing::Test {
     figures_.heap.max = 1024 * kMebibyte;
     if (!has_log_) return;
     figures_.pauses->cpu_seconds = pause_cpu_total_ += pauses_per_second_ * pause_cpu_seconds_;
-    figures_.pauses->heap_live = live_mebibytes_ * kMebibyte;
+    figures_.gc_symptoms.now = GcSymptoms{.live_bytes = live_mebibytes_ * kMebibyte};
     figures_.copy_scan = {.source = "g1", .newest = {.workers = workers_, .running = running_}};
     if (exhaustion_seconds_) figures_.heap_outlook.growth = {kMebibyte / 60, *exhaustion_seconds_};
   }
@@ -191,6 +194,18 @@ TEST_F(Findings, APinnedThreadCountsOnlyWhileCoresAreFree) {
   EXPECT_THAT(evidence(), HasSubstr("\"orders\" ran 98%"));
   app_cores_ = 3.6;
   EXPECT_THAT(after(11), IsEmpty());
+}
+
+TEST_F(Findings, APinnedThreadCountsTheTimeThatItWasDenied) {
+  busiest_duty_ = 0.8;
+  EXPECT_THAT(after(5), IsEmpty());
+  busiest_waiting_ = 0.15;
+  EXPECT_THAT(after(5), ElementsAre("thread_pinned"));
+  busiest_waiting_ = neighbour_cores_ = stolen_cores_ = 0;
+  EXPECT_THAT(after(11), IsEmpty());
+  stolen_cores_ = 0.56;
+  EXPECT_THAT(after(5), ElementsAre("thread_pinned"));
+  EXPECT_THAT(evidence(), HasSubstr("ran 80% of the time and waited for a CPU another 20%"));
 }
 
 TEST_F(Findings, LongPausesInACrowdedHeap) {

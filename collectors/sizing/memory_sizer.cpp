@@ -1,0 +1,120 @@
+#include "collectors/sizing/memory_sizer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "collectors/findings/wording.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr double kSizingStep = 16 << 20;
+constexpr double kSmallestHeap = 64 << 20;
+constexpr double kHeapPerLiveByte = 3;
+constexpr double kSecondsBetweenCollections = 2;
+
+double round_bytes_up(double bytes) { return std::ceil(bytes / kSizingStep) * kSizingStep; }
+
+// With what other processes hold under the same limit.
+std::optional<double> bytes_beside_heap(const Figures& figures) {
+  if (!figures.memory || !figures.memory->process) return std::nullopt;
+  const MemoryFigures& memory = *figures.memory;
+  const double anonymous = memory.process->anonymous;
+  const double own = memory.outside_heap.value_or(std::max(0.0, anonymous - figures.heap.used.value_or(0)));
+  if (!memory.container || !memory.container->limit) return own;
+  // ZGC's heap is shared memory.
+  const double shared_heap =
+      figures.jvm.gc == "zgc" && memory.resident_heap ? memory.resident_heap->at_most : 0;
+  return own + std::max(0.0, memory.container->unreclaimable - anonymous - shared_heap);
+}
+
+}  // namespace
+
+void MemorySizer::update(const Figures& figures, Nanos now) {
+  if (figures.pause_stream) {
+    const bool is_concurrent = figures.jvm.gc == "zgc" || figures.jvm.gc == "shenandoah";
+    for (const StreamedPause& streamed : figures.pause_stream->pauses)
+      follow(streamed.pause, is_concurrent, now);
+  }
+  if (figures.heap.used) used_.add(*figures.heap.used, now);
+  if (const auto beside = bytes_beside_heap(figures)) outside_heap_.add(*beside, now);
+  const auto allocated = figures.pauses ? figures.pauses->allocated : std::nullopt;
+  if (allocated && (!allocated_ || now - allocated_at_ >= std::chrono::seconds(20))) {
+    if (allocated_) allocation_.add((*allocated - *allocated_) / to_seconds(now - allocated_at_), now);
+    allocated_ = allocated;
+    allocated_at_ = now;
+  }
+}
+
+void MemorySizer::follow(const GcPause& pause, bool is_concurrent, Nanos now) {
+  if (!pause.heap) return;
+  const auto after = static_cast<double>(pause.heap->after);
+  if (pause.heap_includes_old && pause.kind != PauseKind::kFull && !is_concurrent) {
+    after_mixed_ = after;  // G1 frees old space over several pauses, of which the last one counts
+    return;
+  }
+  const auto mixed = std::exchange(after_mixed_, {});
+  if (const auto live = pause.heap_includes_old ? after : mixed) {
+    live_.add(*live, now);
+    garbage_.add(std::max(0.0, after_young_.value_or(0) - *live), now);
+  }
+  after_young_ = after;
+}
+
+AdvisedSize MemorySizer::heap(const Figures& figures) const {
+  AdvisedSize size{.current = figures.heap.max};
+  const auto& symptoms = figures.gc_symptoms.now;
+  // What young collections leave counts as live, less the most garbage that was ever found in it.
+  const auto unproven = after_young_ ? *after_young_ - garbage_.value().value_or(0) : used_.value();
+  const auto live = std::max(live_.value(), unproven);
+  if (figures.heap_outlook.growth || (symptoms && symptoms->full_heap)) {
+    size.evidence = "Its live data is growing or fills the heap, so the size that it needs is not known.";
+    return size;
+  }
+  if (!live) {
+    size.evidence = "Its heap cannot be seen.";
+    return size;
+  }
+  const bool is_proven = live_.value() >= unproven;
+  const double allocation = allocation_.value().value_or(0);
+  // Only live data that was measured is a reason for more than it has.
+  double bytes = std::max(kHeapPerLiveByte * *live, *live + kSecondsBetweenCollections * allocation);
+  bytes = round_bytes_up(std::max(bytes, kSmallestHeap));
+  const double for_proven = round_bytes_up(kHeapPerLiveByte * live_.value().value_or(0));
+  size.value = size.current ? std::max(std::min(bytes, *size.current), for_proven) : bytes;
+  size.evidence = is_proven
+                      ? fmt::format("Up to {} survived a collection of old objects", in_mebibytes(*live))
+                      : fmt::format("At most {} are live, garbage that no collection has looked at included",
+                                    in_mebibytes(*live));
+  size.evidence +=
+      allocation > 0 ? fmt::format(", and it allocates up to {} a second.", in_mebibytes(allocation)) : ".";
+  return size;
+}
+
+AdvisedSize MemorySizer::memory_limit(const Figures& figures, const AdvisedSize& heap) const {
+  constexpr double kHeapWithTables = 1.1;
+  constexpr double kOutsideHeadroom = 1.5;
+  constexpr double kSpareBytes = 64 << 20;
+  AdvisedSize size;
+  if (figures.memory && figures.memory->container) size.current = figures.memory->container->limit;
+  const auto outside = outside_heap_.value();
+  if (!heap.value) {
+    size.evidence = "It depends on the heap.";
+  } else if (!outside) {
+    size.evidence = "Its memory outside the heap cannot be seen.";
+  } else if (const auto* container = figures.resources.find(Resource::kContainerMemory);
+             container != nullptr && container->exhaustion &&
+             figures.resources.container_grows_outside_heap) {
+    size.evidence = "Its memory outside the heap is growing, so the size that it needs is not known.";
+  } else {
+    size.value = round_bytes_up(kHeapWithTables * *heap.value + kOutsideHeadroom * *outside + kSpareBytes);
+    size.evidence = fmt::format("For a heap of {}, and up to {} beside it; page cache is left out.",
+                                in_mebibytes(*heap.value), in_mebibytes(*outside));
+  }
+  return size;
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "collectors/core/collector.h"
+
+namespace jvmpulse {
+
+inline constexpr Metric kAdvisedCpu{
+    .name = "jvmpulse_advised_cpu_cores",
+    .help =
+        "The CPU request or limit that would have served the load of the advice window. Bound is lower if "
+        "throttling hid the true demand, else enough.",
+    .labels = {"setting", "bound"}};
+inline constexpr Metric kAdvisedMemory{
+    .name = "jvmpulse_advised_memory_bytes",
+    .help =
+        "The heap, or the memory limit with that heap, that would have served the load of the advice window. "
+        "Absent while memory is growing.",
+    .labels = {"setting"}};
+inline constexpr Metric kAdviceWindow{
+    .name = "jvmpulse_advice_window_seconds",
+    .help = "For how long the load that the advised sizes rest on was watched; a day at most."};
+
+// What size the JVM and its container should be.
+Plugin sizing_plugin();
+
+}  // namespace jvmpulse

@@ -1,0 +1,110 @@
+#include "collectors/sizing/sizing_collector.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/samples.h"
+
+namespace jvmpulse {
+namespace {
+
+using namespace std::chrono_literals;
+
+class AdvisedSizes : public testing::Test {
+ protected:
+  static constexpr std::int64_t kMiB = 1 << 20;
+
+  AdvisedSizes() { after(1s); }
+
+  void after(Nanos time) {
+    now_ += time;
+    report_ = {};
+    collector_->collect({.now = now_, .process = ProcessReading{}}, {}, figures_, report_);
+    figures_.pause_stream = PauseStream{};
+  }
+
+  // The advised heap, in MiB, after a pause that left so many.
+  std::optional<double> heap_after(PauseKind kind, int left, bool includes_old = false) {
+    figures_.pause_stream->pauses.push_back(
+        {.pause = {
+             .kind = kind, .heap = HeapChange{.after = left * kMiB}, .heap_includes_old = includes_old}});
+    after(1min);
+    const auto bytes = value_in(report_, kAdvisedMemory, {"heap"});
+    return bytes ? std::optional(*bytes / kMiB) : std::nullopt;
+  }
+
+  std::optional<double> cores(std::string_view setting, std::string_view bound = "enough") const {
+    return value_in(report_, kAdvisedCpu, {setting, bound});
+  }
+
+  Figures figures_{.cpu_limits = {.usable_cpus = 8},
+                   .cpu_demand = CpuDemandFigures{.cores = 0.5, .is_exact = true, .busy_cores = 0.05},
+                   .heap = {.max = 4096.0 * kMiB}};
+  Report report_;
+
+ private:
+  std::unique_ptr<Collector> collector_ = sizing_plugin().make();
+  Nanos now_{};
+};
+
+TEST_F(AdvisedSizes, TheRequestFollowsTheUseAndTheLimitIsAtLeastACore) {
+  after(29s);
+  EXPECT_TRUE(report_.samples.empty());
+  after(1s);
+  EXPECT_EQ(cores("request"), 0.06);
+  EXPECT_EQ(cores("limit"), 1);
+  EXPECT_EQ(value_in(report_, kAdviceWindow), 30);
+}
+
+TEST_F(AdvisedSizes, APeakIsRememberedForADayButAStartIsNot) {
+  figures_.cpu_demand->cores = 6;
+  after(1min);
+  figures_.cpu_demand = {.cores = 3, .is_exact = true, .window_is_full = true};
+  after(10min);
+  figures_.cpu_demand->cores = 1;
+  after(23h);
+  EXPECT_EQ(cores("limit"), 3.6);
+  after(3h);
+  EXPECT_EQ(cores("limit"), 1.2);
+}
+
+TEST_F(AdvisedSizes, AQuotaIsRaisedOnlyIfItThrottled) {
+  figures_.cpu_limits.quota = figures_.cpu_demand->cores = 2;
+  after(1min);
+  EXPECT_EQ(cores("limit"), 2);
+  figures_.cpu_demand->is_exact = false;
+  after(1min);
+  EXPECT_EQ(cores("limit", "lower"), 2.4);
+}
+
+TEST_F(AdvisedSizes, TheHeapIgnoresASawtoothButNotDataThatCameAfterTheLastOldCollection) {
+  EXPECT_EQ(heap_after(PauseKind::kFull, 32, true), 96);
+  EXPECT_EQ(heap_after(PauseKind::kYoung, 640), 1920);
+  heap_after(PauseKind::kMixed, 480, true);
+  heap_after(PauseKind::kMixed, 320, true);
+  EXPECT_EQ(heap_after(PauseKind::kYoung, 330), 960);
+  EXPECT_EQ(heap_after(PauseKind::kYoung, 630), 960);
+}
+
+TEST_F(AdvisedSizes, OnlyMeasuredLiveDataAsksForMoreHeap) {
+  EXPECT_EQ(heap_after(PauseKind::kYoung, 2048), 4096);
+  EXPECT_EQ(heap_after(PauseKind::kFull, 2048, true), 6144);
+}
+
+TEST_F(AdvisedSizes, TheMemoryLimitHoldsTheAdvisedHeapAndAllBesideIt) {
+  figures_.memory = {.process = ProcessMemory{.anonymous = 2000.0 * kMiB}, .outside_heap = 200.0 * kMiB};
+  EXPECT_EQ(heap_after(PauseKind::kFull, 160, true), 480);
+  EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), 896 * kMiB);
+  figures_.memory->container = {.unreclaimable = 2320.0 * kMiB, .limit = 8192.0 * kMiB};
+  after(1min);
+  EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), 1376 * kMiB);
+}
+
+TEST_F(AdvisedSizes, NoSizeFitsALeak) {
+  figures_.heap_outlook.growth = HeapGrowth{};
+  EXPECT_EQ(heap_after(PauseKind::kFull, 100, true), std::nullopt);
+  EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), std::nullopt);
+  EXPECT_THAT(figures_.sizing->heap.evidence, testing::HasSubstr("growing"));
+}
+
+}  // namespace
+}  // namespace jvmpulse
