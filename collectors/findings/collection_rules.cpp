@@ -58,7 +58,7 @@ std::optional<Diagnosis> blame(const Figures& figures, GcTrigger trigger, const 
   if (tally.count >= kFewestIfCostly && dominates(*symptoms, trigger)) {
     if (const std::string cost = overhead_evidence(figures); !cost.empty() || tally.count >= kFewestIfCheap) {
       return Diagnosis{fmt::format("{} set off {} in {}, with {} of pauses.{}{}", cause,
-                                   counted(tally.count, "collection"), time_span(symptoms->window_seconds),
+                                   so_many(tally.count, "collection"), time_span(symptoms->window_seconds),
                                    time_span(tally.seconds), cost.empty() ? "" : " ", cost),
                        std::move(remedy)};
     }

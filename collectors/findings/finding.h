@@ -22,7 +22,7 @@ struct Finding {
 };
 
 // A moment as a log stamps it.
-struct LogStamp {
+struct LogMoment {
   std::optional<Seconds> uptime;
   std::optional<Seconds> time;  // since the Unix epoch
 };
@@ -30,8 +30,8 @@ struct LogStamp {
 // A finding that held at some time in a replayed log.
 struct PastFinding {
   Finding finding;  // as it read in its longest stretch
-  LogStamp first;
-  LogStamp last;
+  LogMoment first;
+  LogMoment last;
   int stretches = 0;
   bool holds_at_end = false;
 };

@@ -32,7 +32,7 @@ void LogReview::update(Figures& figures) {
   }
 }
 
-void LogReview::note(std::size_t row, std::optional<Diagnosis> diagnosis, const LogStamp& stamp) {
+void LogReview::note(std::size_t row, std::optional<Diagnosis> diagnosis, const LogMoment& stamp) {
   if (!diagnosis) {
     if (const auto known = records_.find(row); known != records_.end())
       known->second.past.holds_at_end = false;

@@ -22,7 +22,7 @@ class LogReview {
     std::size_t most_moments = 0;
   };
 
-  void note(std::size_t row, std::optional<Diagnosis> diagnosis, const LogStamp& stamp);
+  void note(std::size_t row, std::optional<Diagnosis> diagnosis, const LogMoment& stamp);
 
   std::map<std::size_t, Record> records_;  // by row
 };

@@ -76,7 +76,7 @@ std::optional<Diagnosis> diagnose_allocation_stalls(const Figures& figures) {
   std::vector<std::string> signs;
   if (symptoms.stalls.seconds >= kLeastStalledSeconds) {
     signs.push_back(fmt::format("threads waited for memory {}, for {} in all and {} at the longest",
-                                counted(symptoms.stalls.count, "time"), time_span(symptoms.stalls.seconds),
+                                so_many(symptoms.stalls.count, "time"), time_span(symptoms.stalls.seconds),
                                 time_span(symptoms.longest_stall_seconds)));
   }
   if (symptoms.paced_seconds >= kLeastPacedSeconds) {
@@ -85,12 +85,12 @@ std::optional<Diagnosis> diagnose_allocation_stalls(const Figures& figures) {
   }
   if (symptoms.degenerated.count > 0) {
     signs.push_back(fmt::format("{} had to be finished in a pause, of {} in all",
-                                counted(symptoms.degenerated.count, "cycle"),
+                                so_many(symptoms.degenerated.count, "cycle"),
                                 time_span(symptoms.degenerated.seconds)));
   }
   if (const double cycles = symptoms.of(GcTrigger::kStall).count; signs.empty() && cycles >= 2) {
     signs.push_back(
-        fmt::format("at least {} began only when a thread had found no memory", counted(cycles, "cycle")));
+        fmt::format("at least {} began only when a thread had found no memory", so_many(cycles, "cycle")));
   }
   if (signs.empty() || symptoms.full_heap) return std::nullopt;
   const bool is_throttled = figures.throttling && figures.throttling->ratio >= kLeastThrottledShare;

@@ -88,10 +88,10 @@ std::optional<Diagnosis> diagnose_stuck_pool(const Figures& figures) {
   if (pool.grew_from) evidence += fmt::format(" The pool has just grown from about {}.", *pool.grew_from);
   if (!pool.peer.empty()) {
     evidence += fmt::format(" {} wait on sockets, and the JVM has {} to {}.", pool.on_sockets,
-                            counted(pool.peer_connections, "connection"), pool.peer);
+                            so_many(pool.peer_connections, "connection"), pool.peer);
   }
   if (pool.unread_requests > 0) {
-    evidence += fmt::format(" Requests lie unread on {}.", counted(pool.unread_requests, "connection"));
+    evidence += fmt::format(" Requests lie unread on {}.", so_many(pool.unread_requests, "connection"));
   }
   return Diagnosis{
       std::move(evidence),
@@ -121,7 +121,7 @@ std::optional<Diagnosis> diagnose_disk_wait(const Figures& figures) {
   const DiskWait& wait = *figures.health->disk_wait;
   return Diagnosis{
       fmt::format("At least {} cannot be woken. One of \"{}\" has waited in the kernel{} for {}.",
-                  counted(wait.threads, "thread"), wait.pool,
+                  so_many(wait.threads, "thread"), wait.pool,
                   wait.kernel_function.empty() ? "" : " (" + wait.kernel_function + ")",
                   time_span(wait.longest_seconds)),
       "Find the disk or network mount that does not answer, among the files in ls -l /proc/PID/fd. "

@@ -22,7 +22,7 @@ std::string time_span(double seconds) {
 
 std::string heap_flag(double bytes) { return fmt::format("-Xmx{:.0f}m", std::ceil(std::ldexp(bytes, -20))); }
 
-std::string counted(double count, const char* noun) {
+std::string so_many(double count, const char* noun) {
   return fmt::format("{:.0f} {}{}", std::round(count), noun, std::round(count) == 1 ? "" : "s");
 }
 

@@ -9,6 +9,6 @@ namespace jvmpulse {
 std::string in_mebibytes(double bytes);               // "96 MiB"
 std::string time_span(double seconds);                // "263 ms", "4.2 s", "12 minutes"
 std::string heap_flag(double bytes);                  // "-Xmx192m"
-std::string counted(double count, const char* noun);  // "1 thread", "3 threads"
+std::string so_many(double count, const char* noun);  // "1 thread", "3 threads"
 
 }  // namespace jvmpulse

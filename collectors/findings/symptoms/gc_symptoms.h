@@ -64,7 +64,7 @@ struct GcSymptoms {
 };
 
 struct StampedSymptoms {
-  LogStamp stamp;
+  LogMoment stamp;
   std::optional<double> max_heap;
   GcSymptoms symptoms;
 };

@@ -14,7 +14,7 @@ constexpr double kSecondsBetweenMoments = 5;
 
 struct GcEvent {
   std::uint32_t run = 0;
-  LogStamp stamp;
+  LogMoment stamp;
   std::variant<const StreamedPause*, const GcCycle*, const GcStall*, const OutOfMemory*> what;
 
   std::optional<Seconds> moment() const { return stamp.uptime ? stamp.uptime : stamp.time; }
@@ -122,7 +122,7 @@ class GcSymptomsStep final : public Collector {
   bool in_backlog_ = false;
   double latest_ = 0;
   std::uint32_t run_ = 0;
-  LogStamp stamp_;
+  LogMoment stamp_;
   std::optional<double> max_heap_;
   double moment_taken_at_ = 0;
 };
