@@ -6,6 +6,7 @@
 #include "collectors/identity/target_identity.h"
 #include "collectors/sources/cgroup/cpu_limits.h"
 #include "collectors/sources/gclog/gc_log_batch.h"
+#include "collectors/sources/health/health_reading.h"
 #include "collectors/sources/io/result.h"
 #include "collectors/sources/perfdata/jvm_stats.h"
 #include "collectors/sources/proc/process.h"
@@ -33,6 +34,7 @@ struct Facts {
   Result<VmReading> vm;
   Result<JvmStats> jvm_stats;
   Result<GcLogBatch> gc_log;
+  Result<HealthReading> health;
 };
 
 using FactId = MemberOf<Facts>;

@@ -5,17 +5,21 @@
 
 #include "collectors/core/member_of.h"
 #include "collectors/cpu/cpu_figures.h"
+#include "collectors/findings/checkup.h"
 #include "collectors/findings/finding.h"
 #include "collectors/findings/pause_burden.h"
+#include "collectors/findings/symptoms/gc_symptoms.h"
 #include "collectors/gc/copy_scan/copy_scan_figures.h"
 #include "collectors/gc/g1/g1_figures.h"
 #include "collectors/gc/gc_figures.h"
 #include "collectors/gc/pause_stream.h"
 #include "collectors/gc/stalls/stall_figures.h"
+#include "collectors/health/health_figures.h"
 #include "collectors/identity/jvm_description.h"
 #include "collectors/identity/target_exit.h"
 #include "collectors/memory/heap_figures.h"
 #include "collectors/memory/resource_figures.h"
+#include "collectors/sizing/sizing_figures.h"
 #include "collectors/sources/io/result.h"
 #include "collectors/threads/thread_figures.h"
 #include "collectors/vm/vm_figures.h"
@@ -54,7 +58,12 @@ struct Figures {
   std::optional<CopyScanFigures> copy_scan;
 
   std::optional<PauseBurden> pause_burden;
-  std::vector<Finding> findings;  // most urgent first
+  GcSymptomFigures gc_symptoms;
+  std::optional<HealthFigures> health;
+  std::vector<Finding> findings;           // most urgent first
+  std::vector<PastFinding> past_findings;  // in a replay, all that have held so far; most urgent first
+  std::optional<Checkup> checkup;
+  std::optional<SizingFigures> sizing;
 };
 
 using FigureId = MemberOf<Figures>;

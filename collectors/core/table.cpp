@@ -6,14 +6,17 @@
 #include "collectors/cpu/machine_cpu_collector.h"
 #include "collectors/cpu/mutator_cpu_collector.h"
 #include "collectors/cpu/process_cpu_collector.h"
+#include "collectors/findings/checkup_collector.h"
 #include "collectors/findings/findings_collector.h"
 #include "collectors/findings/pause_burden_step.h"
+#include "collectors/findings/symptoms/gc_symptoms_step.h"
 #include "collectors/gc/copy_scan/copy_scan_collector.h"
 #include "collectors/gc/g1/g1_collector.h"
 #include "collectors/gc/gc_forecast_collector.h"
 #include "collectors/gc/gc_pause_collector.h"
 #include "collectors/gc/pause_stream_step.h"
 #include "collectors/gc/stalls/stall_collector.h"
+#include "collectors/health/health_collector.h"
 #include "collectors/identity/exits_collector.h"
 #include "collectors/identity/exporter_collector.h"
 #include "collectors/identity/target_info_collector.h"
@@ -23,6 +26,7 @@
 #include "collectors/memory/heap_step.h"
 #include "collectors/memory/memory_collector.h"
 #include "collectors/memory/resources_collector.h"
+#include "collectors/sizing/sizing_collector.h"
 #include "collectors/threads/threads_collector.h"
 #include "collectors/vm/executors_collector.h"
 #include "collectors/vm/java_threads_collector.h"
@@ -54,13 +58,17 @@ std::vector<Plugin> all_plugins() {
       memory_plugin(),
       resources_plugin(),
       cpu_demand_plugin(),
+      health_plugin(),
       findings_plugin(),
+      checkup_plugin(),
+      sizing_plugin(),
       // Internal steps.
       entitlement_step(),
       life_step(),
       heap_step(),
       pause_stream_step(),
       pause_burden_step(),
+      gc_symptoms_step(),
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include "collectors/sources/cgroup/limits_source.h"
 #include "collectors/sources/gclog/tail/gc_log_source.h"
+#include "collectors/sources/health/health_source.h"
 #include "collectors/sources/perfdata/perf_data_source.h"
 #include "collectors/sources/proc/machine_source.h"
 #include "collectors/sources/proc/process_source.h"
@@ -31,6 +32,7 @@ const std::vector<Source>& all_sources() {
                       memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process),
+      source_of<HealthSource>(&Facts::health, "stops and waits", Subject::kProcess, &Of::process),
       source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process),
       source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
   };
