@@ -38,7 +38,7 @@ read-memory: false    # whole thread names, deadlocks and more; needs the right 
 
 threads:
   max-pools: 64    # per target; the rest become "other"
-  rules: []        # the first that fits applies; the kernel keeps only 15 bytes of a name
+  rules: []        # the first that fits applies; a name is cut to 15 bytes without read-memory
   # rules:
   #   - match: '^kafka-(\w+)'
   #     pool: 'kafka-\1'

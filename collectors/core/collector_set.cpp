@@ -69,7 +69,8 @@ bool CollectorSet::needs(FactId fact) const {
 
 void CollectorSet::restart_readers_of(FactId fact) {
   for (Member& member : members_) {
-    if (member.reads(fact)) member.collector = member.make();
+    // The source of threads tells only changes, so a collector that began anew would never learn of the rest.
+    if (member.reads(fact) && !member.reads(&Facts::threads)) member.collector = member.make();
   }
 }
 

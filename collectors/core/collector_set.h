@@ -49,7 +49,7 @@ class CollectorSet {
   // Makes those of `scope` in the plan the ones that run. Those that ran before keep their state.
   void select(const std::vector<PlannedPlugin>& plan, Scope scope = Scope::kTarget);
   bool needs(FactId fact) const;
-  // Starts the collectors that read `fact` afresh, and those that need a figure of theirs through a step.
+  // Starts the collectors afresh that read `fact`, themselves or through an internal step.
   void restart_readers_of(FactId fact);
 
   // A target's figures begin with the machine's.

@@ -82,7 +82,7 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      kAddDetailedLog},
     {Reason::kGcLogOnStdout, "gc_log_on_stdout", Health::kUnavailable,
      "The GC log goes to standard output or error, and jvmpulse cannot find a file in which that ends up.",
-     "On a node, mount its /var/log and set --path.logs. Otherwise redirect the output to a file."},
+     "On a node, set --path.logs to its mounted /var/log. Otherwise redirect the output to a file."},
     {Reason::kGcLogIsPipe, "gc_log_is_pipe", Health::kUnavailable,
      "The GC log goes to a pipe or device. Reading it would take the text from its rightful reader.",
      kAddDetailedLog},

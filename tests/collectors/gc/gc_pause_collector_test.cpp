@@ -82,7 +82,10 @@ TEST_F(GcPausePlugin, RatiosCoverTheNewestPauseAndTheLastTen) {
 }
 
 TEST_F(GcPausePlugin, CausesAreBoundedAndNoPauseIsLost) {
-  for (int id = 0; id < 100; ++id) tick(pause_line(id, id, fmt::format("Full (\xff{}) 9M->2M(64M)", id), 1));
+  GcLogBatch log{.info = {.format = GcLogFormat::kUnified}};
+  for (int id = 0; id < 100; ++id)
+    log.pauses.push_back({.kind = PauseKind::kFull, .cause = fmt::format("\xff{}", id)});
+  collector_.collect({.gc_log = log}, settings_, report_);
   EXPECT_EQ(samples_in(report_, kGcPauseCauses).size(), GcPauseTotals::kMaxCauses + 1);
   EXPECT_EQ(value(kGcPauseCauses, {"full", "?7"}), 1);
   EXPECT_EQ(value(kGcPauseCauses, {"full", "other"}), 100 - GcPauseTotals::kMaxCauses);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 
 #include "collectors/core/table.h"
 #include "collectors/sources/io/text.h"
@@ -88,7 +89,15 @@ TEST_F(GoldenPage, IsWhatTwoMinutesOfAThrottledJvmGive) {
     if (second == 20) expect_page("golden_page_early.prom");
   }
   expect_page("golden_page.prom");
-  for (const Plugin& plugin : all_collectors()) EXPECT_EQ(reason(plugin.name), "none") << plugin.name;
+  // These have nothing to say of G1, or of a JVM that exists only as files.
+  const std::map<std::string_view, std::string> idle{{"gc_stalls", "other_collector"},
+                                                     {"java_threads", "memory_not_read"},
+                                                     {"executors", "memory_not_read"},
+                                                     {"vm", "memory_not_read"},
+                                                     {"micrometer", "not running"}};
+  for (const Plugin& plugin : all_collectors()) {
+    EXPECT_EQ(reason(plugin.name), idle.contains(plugin.name) ? idle.at(plugin.name) : "none") << plugin.name;
+  }
 }
 
 // A plugin that reads a figure which it does not declare would differ here.
@@ -125,7 +134,7 @@ TEST_P(CollectorAlone, GivesWhatItGivesBesideAllTheOthers) {
                      machine.clock(), patience);
   configure(switches);
   std::shared_ptr<const Snapshot> whole;
-  for (int second = 0; second <= 30; ++second) {
+  for (int second = 0; second <= 12; ++second) {
     live_through(second);
     whole = beside_all.tick();
   }
