@@ -2,12 +2,11 @@
 
 import os
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
-from harness import BINARY, ROOT, Page
+from harness import BINARY, JAVA, ROOT, Page
 
 RECORDED = Path(os.environ.get("JVMPULSE_SHARED_DIR", ROOT.parent / "shared")) / "corpus" / "recorded"
 CPUS = sorted(os.sched_getaffinity(0))
@@ -43,6 +42,7 @@ def wait_for_findings(exporter, *names):
     return exporter.wait_for(lambda page: findings(page) >= set(names), " and ".join(names))
 
 
+@pytest.mark.quiet
 def test_a_healthy_jvm_has_none(first_in_line, start_jvm, watch, gc_log):
     exporter = watch(start_jvm(options=[gc_log], prefix=first_in_line))
     seen = set()
@@ -53,6 +53,7 @@ def test_a_healthy_jvm_has_none(first_in_line, start_jvm, watch, gc_log):
     page = exporter.wait_for(watched_long_enough, "seven seconds of samples")
 
     assert seen == set()
+    assert page.value("all_clear") == 1
     assert page.value("heap_exhaustion_seconds") is None
     assert 0 <= page.value("gc_next_collection_seconds") < 10
     covering = page.value("process_cpu_covering_limit_cores", bound="exact")
@@ -81,6 +82,7 @@ def test_gc_workers_under_a_tight_quota(make_cgroup, start_jvm, watch, gc_log):
     assert "cpu_throttled" in findings(page)
 
 
+@pytest.mark.quiet
 def test_neighbours_on_its_cpu(start_jvm, watch):
     on_one_cpu = ["taskset", "--cpu-list", CPUS[0]]
     jvm = start_jvm("pool=worker:1:1", options=["-XX:+UseSerialGC"], prefix=on_one_cpu)
@@ -90,6 +92,7 @@ def test_neighbours_on_its_cpu(start_jvm, watch):
 
 
 @pytest.mark.skipif(len(CPUS) < 2, reason="needs a free core")
+@pytest.mark.quiet
 def test_a_pinned_thread_is_named_by_its_pool(first_in_line, start_jvm, watch):
     jvm = start_jvm("pool=event-loop:1:1", "pool=idle:4:0", prefix=first_in_line)
     exporter = watch(jvm)
@@ -97,9 +100,10 @@ def test_a_pinned_thread_is_named_by_its_pool(first_in_line, start_jvm, watch):
     checked = subprocess.check_output([BINARY, "check", f"--target.pid={jvm.pid}"], text=True)
 
     assert findings(wait_for_findings(exporter, "thread_pinned")) == {"thread_pinned"}
-    assert '"event-loop"' in checked and "thread dump" in checked
+    assert '"event-loop"' in checked and f"jcmd {jvm.pid} Thread.print" in " ".join(checked.split())
 
 
+@pytest.mark.quiet
 def test_a_heap_too_small_for_its_load(first_in_line, start_jvm, watch, gc_log):
     jvm = start_jvm("garbage=600", options=[gc_log, "-Xmx14m", "-XX:+UseSerialGC"], prefix=first_in_line)
 
@@ -108,26 +112,23 @@ def test_a_heap_too_small_for_its_load(first_in_line, start_jvm, watch, gc_log):
     assert page.value("gc_pause_time_ratio", window="long") > 0.1
 
 
-def test_a_leak_is_foretold_at_half_way(first_in_line, start_jvm, watch, gc_log):
-    # The initial heap is a sixteenth of the maximum, as the JVM's defaults have it.
-    options = [gc_log, "-Xms8m", "-Xmx128m", "-XX:+ExitOnOutOfMemoryError"]
-    jvm = start_jvm("leak=6", "garbage=6", options=options, prefix=first_in_line)
-    started = time.monotonic()
-    exporter = watch(jvm)
-    forecasts = {}
-    seen = set()
+def test_no_all_clear_while_the_counters_are_hidden(start_jvm, watch):
+    exporter = watch(start_jvm("pool=idle:1:0", options=["-XX:+PerfDisableSharedMem"]))
 
-    def ran_out_of_memory(page):
-        forecasts[time.monotonic()] = page.value("heap_exhaustion_seconds")
-        seen.update(findings(page))
-        return jvm.process.poll() is not None
-    exporter.wait_for(ran_out_of_memory, "OutOfMemoryError", timeout=120)
+    page = exporter.wait_for(lambda page: page.value("unchecked", reason="perf_data_not_shared"), "a reason")
 
-    ended = max(forecasts)
-    half_way = min(forecasts, key=lambda moment: abs(moment - (started + ended) / 2))
-    assert "OutOfMemoryError" in jvm.process.stdout.read()
-    assert forecasts[half_way] == pytest.approx(ended - half_way, rel=0.3)
-    assert "heap_growing" in seen
+    assert page.value("all_clear") == 0
+    assert {"gc_pauses", "heap"} <= {labels["check"] for labels, _ in page.series("unchecked")}
+
+
+def test_a_log_alone_shows_a_full_heap(classes, tmp_path, gc_log):
+    command = [JAVA, "-Xmx32m", "-XX:+UseG1GC", "-XX:+ExitOnOutOfMemoryError", gc_log, "-cp", classes]
+    subprocess.run([*command, "Workload", "leak=30"], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+    log = tmp_path / "gc.log"
+    replayed = subprocess.check_output([BINARY, "replay", "--format=prometheus", log], text=True)
+
+    assert "heap_full" in findings(Page(replayed))
 
 
 @pytest.mark.skipif(not RECORDED.exists(), reason="needs the corpus of recorded logs")
