@@ -1,5 +1,6 @@
 """`jvmpulse check`: each cause of a missing source is reproduced on a real JVM."""
 
+import errno
 import os
 import pwd
 import re
@@ -10,6 +11,8 @@ import tempfile
 import pytest
 
 from harness import BINARY, ROOT, wait_for
+from jdks import java_of
+from seccomp import refusing
 
 NOBODY = 65534
 NO_PROCESS = "--target.match=^no such process$"
@@ -112,6 +115,31 @@ def test_another_uid_or_gid(check, start_jvm):
         entry = check_as(uid, gid)[reason]
         assert "hsperfdata, GC log" in entry and f"runAsUser: {NOBODY} and runAsGroup: {NOBODY}" in entry
     assert list(check_as(NOBODY, NOBODY)) == ["no_gc_log"]
+
+
+@needs_root
+def test_a_capability_that_only_the_jvm_holds(check, start_jvm):
+    may_bind = [*as_user(NOBODY, NOBODY), "--inh-caps=+net_bind_service", "--ambient-caps=+net_bind_service"]
+    flag = f"--target.pid={start_jvm('pool=idle:1:0', prefix=may_bind, cwd='/').pid}"
+    entry = problems(check(flag, prefix=as_user(NOBODY, NOBODY)))["other_capabilities"]
+    assert "NET_BIND_SERVICE" in entry and "runAsUser" not in entry
+    assert re.search(r"ok +.*hsperfdata", check(flag, prefix=may_bind))
+
+
+def test_jdk_8_ignores_the_launchers_variable(check, start_jvm):
+    environment = {**os.environ, "JDK_JAVA_OPTIONS": "-Xlog:gc"}
+    for version, reason in [(8, "no_gc_log"), (11, "gc_log_on_stdout")]:
+        jvm = start_jvm("pool=idle:1:0", java=java_of(version), env=environment)
+        assert f"({reason})" in check(f"--target.pid={jvm.pid}")
+
+
+@pytest.mark.parametrize("error", [errno.ENOSYS, errno.EPERM])
+def test_all_works_where_openat2_is_refused(check, start_jvm, tmp_path, error):
+    (tmp_path / "logs").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "logs")
+    jvm = start_jvm("pool=idle:1:0", options=[f"-Xlog:gc*:file={tmp_path}/link/gc.log"])
+    text = check(f"--target.pid={jvm.pid}", prefix=refusing("openat2", error))
+    assert re.search(r"ok +.*hsperfdata", text) and re.search(r"ok +GC log: .*/gc\.log", text), text
 
 
 @needs_namespaces

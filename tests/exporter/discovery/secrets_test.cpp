@@ -3,6 +3,7 @@
 #include <random>
 #include <sstream>
 
+#include "exporter/sampling/change_log.h"
 #include "exporter/views/check/target_summary.h"
 #include "exporter/views/metrics/metrics_page.h"
 #include "exporter/views/status/status_page.h"
@@ -21,6 +22,8 @@ class Secrets : public SampledMachine {
                            {"-cp", "lib"},
                            {"-Downer=O'Brien"},
                            {"-Dquote=\""},
+ {"-Dpassword=Hunter2"},
+ {"-Dotel.resource.attributes=token=Hunter2"},
                            {"--add-opens", "a/b=c"},
                            {"-XX:VMOptionsFile=/missing"},
                            {"-verbose:gc"}});
@@ -35,7 +38,10 @@ class Secrets : public SampledMachine {
                            {"--module=Hunter2"},
                            {"@/Hunter2"},
                            {"-Dspring.application.name=Hunter2"},
-                           {"-Dotel.service.name=Hunter2"}}));
+                           {"--spring.application.name=Hunter2"},
+ {"-Dotel.resource.attributes=service.name=Hunter2"},
+ {"-XX:ErrorFile=/Hunter2"},
+ {"-Dotel.service.name=Hunter2"}}));
     const auto in_file = words.begin() + static_cast<std::ptrdiff_t>(random_() % (words.size() + 1));
     std::string file;
     for (auto word = words.begin(); word != in_file; ++word) file += *word + '\n';
@@ -43,6 +49,10 @@ class Secrets : public SampledMachine {
     words.insert(words.begin(), "java");
     machine.start(pid, words);
     machine.spawn(pid, pid + 2, "worker");
+    machine.tree.write(fmt::format("proc/{}/environ", pid),
+                       one_of<std::string>({"PASSWORD=Hunter2", "HOSTNAME=Hunter2", "OTEL_RESOURCE_ATTRIBUTES=key=Hunter2",
+                                            "OTEL_SERVICE_NAME_KEY=Hunter2", "KUBERNETES_SERVICE_HOST=Hunter2"}));
+    machine.tree.write(fmt::format("proc/{}/root/var/run/secrets/kubernetes.io/serviceaccount/token", pid), "Hunter2");
     machine.tree.write(fmt::format("proc/{}/fd/.keep", pid), "");
     machine.tree.write(fmt::format("proc/{}/root/args", pid), one_of<std::string>({file, file, "", "-cp"}));
     if (random_() % 2 == 0)
@@ -56,6 +66,7 @@ class Secrets : public SampledMachine {
     page.record(snapshot, std::chrono::seconds(1));
     out << render_metrics_page(*snapshot) << serialize_status(page.status());
     for (const TargetSnapshot& target : snapshot->targets) summarize_target(target, TextWriter(out, {}));
+    for (const auto& ended : snapshot->ended) out << describe_end(*ended);
     return out.str();
   }
 
@@ -79,6 +90,7 @@ class Secrets : public SampledMachine {
 TEST_F(Secrets, NoArgumentOfTheApplicationReachesAnyOutput) {
   constexpr int kJvmsAtOnce = 40;
   for (int round = 0; round < 5; ++round) {
+    configure(round % 2 == 0 ? "" : "target.names: service");
     const int first = 1000 * (round + 1);
     for (int pid = first; pid < first + 10 * kJvmsAtOnce; pid += 10) start_random_jvm(pid);
     tick();

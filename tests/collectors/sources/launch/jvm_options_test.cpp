@@ -20,6 +20,16 @@ TEST(JvmOptions, ComeFromVariablesFilesAndTheCommandLineInTheJvmsOrder) {
             (OptionWords{"-Dfirst=a b", "-cp", "-Xmx1g", "-Xss1m", "-ea", "-Dlast"}));
 }
 
+TEST(JvmOptions, Jdk8IgnoresTheLaunchersVariable) {
+  const FileTree tree;
+  const FakeJvm jvm(tree, 40, {"java", "Main"});
+  jvm.write_proc("environ", "JDK_JAVA_OPTIONS=-ea");
+  jvm.write_proc("maps", "7f00-7f10 r-xp 0 08:01 1 /usr/lib/jvm/8/jre/lib/amd64/server/libjvm.so\n");
+  EXPECT_EQ(read_jvm_options(*jvm.process), OptionWords{});
+  jvm.write_proc("maps", "7f00-7f10 r-xp 0 08:01 1 /usr/lib/jvm/lib/server/libjvm.so\n");
+  EXPECT_EQ(read_jvm_options(*jvm.process), OptionWords{"-ea"});
+}
+
 TEST(JvmOptions, AFileThatNamesItselfEnds) {
   const FileTree tree{{"root/app/args", "-ea @args"}};
   EXPECT_EQ(read_jvm_options(*FakeJvm(tree, 40, {"java", "@args"}).process), (OptionWords{"-ea", "-ea"}));
