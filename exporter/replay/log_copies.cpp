@@ -2,21 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 
 #include "exporter/replay/log_input.h"
 
 namespace jvmpulse {
 namespace {
 
-// Spares the reading of nearly every pair, and of a pipe.
-bool begin_alike(const LogProbe& one, const LogProbe& other) {
-  return one.format != GcLogFormat::kUnknown &&
-         std::tie(one.opening, one.uptime, one.time) == std::tie(other.opening, other.uptime, other.time);
-}
-
 bool is_copy_of(const LogProbe& copy, const LogProbe& original) {
-  if (!begin_alike(copy, original)) return false;
+  if (!begin_alike(copy, original)) return false;  // Spares the reading of nearly every pair, and of a pipe.
   Result<LogInput> copy_input = LogInput::open(copy.path);
   Result<LogInput> original_input = LogInput::open(original.path);
   if (!copy_input || !original_input) return false;

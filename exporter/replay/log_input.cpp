@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <utility>
 
@@ -19,29 +18,14 @@ constexpr std::uint64_t kBombExpansion = 200;
 constexpr std::uint64_t kBombTextBytes = std::uint64_t{32} << 20;
 constexpr std::uint64_t kBombBytes = std::uint64_t{512} << 20;
 
-constexpr std::string_view kUtf16Advice = "it is UTF-16 text; convert it with: iconv -f UTF-16 -t UTF-8";
-constexpr auto kForeignOpenings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"\xFF\xFE", kUtf16Advice},
-    {"\xFE\xFF", kUtf16Advice},
-    {"PK\3\4", "it is a zip archive; unpack it first"},
-    {"\3757zXZ", "it is compressed with xz; use: xzcat FILE | jvmpulse replay -"},
-    {"\x28\xB5\x2F\xFD", "it is compressed with zstd; use: zstdcat FILE | jvmpulse replay -"},
-    {"BZh", "it is compressed with bzip2; use: bzcat FILE | jvmpulse replay -"},
-    {R"({"log":")", "it is a Docker json-file log; use: jq -j .log FILE | jvmpulse replay -"},
-});
-
-// The NUL tells the mark from a word in a text.
-bool is_tar(std::string_view beginning) {
-  constexpr std::size_t kMarkOffset = 257;
-  const std::string_view mark = beginning.substr(std::min(kMarkOffset, beginning.size()), 8);
-  return mark.starts_with("ustar") && mark.find('\0') != std::string_view::npos;
-}
-
+// An archive or a text with other line ends would else be read in part, and without a word.
 std::optional<std::string_view> why_unreadable(std::string_view beginning) {
-  for (const auto& [opening, why] : kForeignOpenings) {
-    if (beginning.starts_with(opening)) return why;
+  beginning.remove_prefix(std::min(beginning.size(), beginning.find_first_not_of('\0')));
+  const std::string_view line = beginning.substr(0, beginning.find('\n'));
+  if (std::any_of(line.begin(), line.end(), [](unsigned char byte) { return byte < '\b'; })) {
+    return "it is neither plain text nor gzip of that; unpack an archive first, and convert UTF-16 with "
+           "iconv";
   }
-  if (is_tar(beginning)) return "it is a tar archive; unpack it first";
   const bool has_line_feed = beginning.find('\n') != std::string_view::npos;
   if (has_line_feed || std::count(beginning.begin(), beginning.end(), '\r') < 2) return std::nullopt;
   return R"(its lines end in a bare CR; convert it with: tr '\r' '\n')";

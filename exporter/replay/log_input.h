@@ -26,7 +26,7 @@ class LogInput {
   static Result<LogInput> open(const std::string& path);
 
   // The part of `buffer` that was filled; empty at the end. A gzip file that is cut off just ends early.
-  // Other encodings and archives are refused by name, and so is a gzip bomb.
+  // Binary data, such as an archive, is refused, and so is a gzip bomb.
   Result<std::string_view> read(std::span<char> buffer);
   bool was_cut_off() const;
   // How far into the file, as stored, reading has come; 0 for a pipe.

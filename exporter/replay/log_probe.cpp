@@ -1,6 +1,9 @@
 #include "exporter/replay/log_probe.h"
 
+#include <algorithm>
 #include <array>
+#include <fstream>
+#include <tuple>
 
 #include "collectors/sources/gclog/gc_log_reader.h"
 #include "exporter/replay/log_input.h"
@@ -11,6 +14,7 @@ namespace {
 // A file that was cut from a longer one can begin inside a line, so its first pause may lack its stamps.
 constexpr std::size_t kPausesToProbe = 2;
 constexpr std::uint64_t kBytesToProbe = std::uint64_t{16} << 20;
+constexpr std::uint64_t kEndingBytesToProbe = 65536;
 constexpr std::size_t kOpeningBytes = 64;
 
 GcLogBatch read_beginning(LogInput& input, std::string& opening) {
@@ -25,6 +29,17 @@ GcLogBatch read_beginning(LogInput& input, std::string& opening) {
   }
   reader.finish();
   return reader.take();
+}
+
+std::optional<Seconds> time_of_last_pause(const LogProbe& probe) {
+  std::string ending(std::min(probe.size, kEndingBytesToProbe), '\0');
+  const auto length = static_cast<std::streamsize>(ending.size());
+  std::ifstream(probe.path, std::ios::binary).seekg(-length, std::ios::end).read(ending.data(), length);
+  GcLogReader reader;
+  reader.feed(ending);
+  reader.finish();
+  const GcLogBatch batch = reader.take();
+  return batch.pauses.empty() ? std::nullopt : batch.pauses.back().end_time;
 }
 
 }  // namespace
@@ -48,7 +63,14 @@ LogProbe probe_log(const std::string& path) {
     if (!probe.uptime) probe.uptime = pause.end_uptime;
     if (!probe.time) probe.time = pause.end_time;
   }
+  // OpenJ9's stamps have no zone, and so run backwards for an hour each autumn.
+  if (probe.time && probe.format != GcLogFormat::kOpenJ9Xml) probe.last_time = time_of_last_pause(probe);
   return probe;
+}
+
+bool begin_alike(const LogProbe& one, const LogProbe& other) {
+  return one.format != GcLogFormat::kUnknown &&
+         std::tie(one.opening, one.uptime, one.time) == std::tie(other.opening, other.uptime, other.time);
 }
 
 }  // namespace jvmpulse

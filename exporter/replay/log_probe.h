@@ -9,7 +9,7 @@
 
 namespace jvmpulse {
 
-// What a file's beginning tells of its place among others. Nothing is known of a pipe, which can be read only
+// What a file's two ends tell of its place among others. Nothing is known of a pipe, which can be read only
 // once.
 struct LogProbe {
   std::string path;
@@ -20,8 +20,12 @@ struct LogProbe {
   bool starts_jvm = false;
   std::optional<Seconds> uptime;  // of its first pause
   std::optional<Seconds> time;
+  std::optional<Seconds> last_time;  // of its last pause; unknown for a gzip file
 };
 
 LogProbe probe_log(const std::string& path);
+
+// Whether one may be a copy of the other.
+bool begin_alike(const LogProbe& one, const LogProbe& other);
 
 }  // namespace jvmpulse

@@ -1,12 +1,12 @@
 #include "exporter/replay/log_sets.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
 
+#include "collectors/sources/gclog/tail/log_names.h"
+#include "collectors/sources/gclog/tail/rotation.h"
 #include "collectors/sources/io/text.h"
 #include "exporter/replay/log_input.h"
 
@@ -20,21 +20,19 @@ struct NamedSet {
   std::vector<LogProbe> files;
 };
 
-// gc.log.3, gc.log.3.current (JDK 8), gc.log-20260101.gz (logrotate) and verbosegc.003.log (OpenJ9).
-class RotationNames {
- public:
-  fs::path stem_of(const std::string& path) const {
-    const fs::path file = fs::path(path).lexically_normal();
-    std::string name = file.filename().string();
-    RE2::Replace(&name, suffix_, "");
-    RE2::Replace(&name, ring_number_, "\\1");
-    return file.parent_path() / (name.empty() ? file.filename().string() : name);
-  }
+// The path of a file's log: without what rotation adds, or OpenJ9's number as in verbosegc.003.log.
+fs::path stem_of(const std::string& path, const Rotations& rotations) {
+  const fs::path live = rotations.live_name_of(path);
+  const LogNames ring = LogNames::of_openj9_file(live.filename().string(), false);
+  if (!ring.live.empty() || !ring.prefix.ends_with('.') || !ring.suffix.starts_with('.')) return live;
+  return live.parent_path() / (ring.prefix + ring.suffix.substr(1));
+}
 
- private:
-  RE2 suffix_{R"((\.\d+(\.current)?|-\d{8,})?(\.gz)?$)"};
-  RE2 ring_number_{R"(\.0\d\d(\.[a-z]+)$)"};
-};
+// Then they are two logs whatever their names say, as gc.log.7 and gc.log.8 are under %p.
+bool were_written_at_once(const LogProbe& one, const LogProbe& other) {
+  if (!one.time || !one.last_time || !other.time || !other.last_time || begin_alike(one, other)) return false;
+  return *one.time < *other.last_time && *other.time < *one.last_time;
+}
 
 bool show_the_same_jvm(const LogProbe& one, const LogProbe& other) {
   constexpr Seconds kClockSlack{1};
@@ -46,8 +44,8 @@ bool show_the_same_jvm(const LogProbe& one, const LogProbe& other) {
 bool belongs_to(const NamedSet& set, const LogProbe& file, const fs::path& stem) {
   if (stem.parent_path() != set.stem.parent_path()) return false;
   const auto clashes = [&](const LogProbe& member) {
-    return member.format != file.format && member.format != GcLogFormat::kUnknown &&
-           file.format != GcLogFormat::kUnknown;
+    const bool are_known = member.format != GcLogFormat::kUnknown && file.format != GcLogFormat::kUnknown;
+    return (are_known && member.format != file.format) || were_written_at_once(member, file);
   };
   if (std::any_of(set.files.begin(), set.files.end(), clashes)) return false;
   return stem == set.stem || std::any_of(set.files.begin(), set.files.end(), [&](const LogProbe& member) {
@@ -71,6 +69,12 @@ void sort_oldest_first(std::vector<LogProbe>& files) {
 }
 
 std::vector<LogSet> with_unique_names(std::vector<NamedSet> sets) {
+  // Where two logs have one stem, what was taken for rotation is what tells them apart.
+  std::map<fs::path, int> uses_of_stem;
+  for (const NamedSet& set : sets) ++uses_of_stem[set.stem];
+  for (NamedSet& set : sets) {
+    if (uses_of_stem[set.stem] > 1) set.stem = fs::path(set.files.front().path).lexically_normal();
+  }
   std::map<fs::path, int> uses_of_name;
   for (const NamedSet& set : sets) ++uses_of_name[set.stem.filename()];
   std::map<std::string, int> uses;
@@ -90,12 +94,17 @@ std::vector<LogSet> with_unique_names(std::vector<NamedSet> sets) {
 }  // namespace
 
 std::vector<LogSet> group_into_sets(std::vector<LogProbe> files) {
-  const RotationNames names;
+  const auto normal_path = [](const LogProbe& file) {
+    return fs::path(file.path).lexically_normal().string();
+  };
+  std::vector<std::string> paths(files.size());
+  std::transform(files.begin(), files.end(), paths.begin(), normal_path);
+  const Rotations rotations(paths);
   std::set<fs::path> seen;
   std::vector<NamedSet> sets;
   for (LogProbe& file : files) {
-    if (!seen.insert(fs::path(file.path).lexically_normal()).second) continue;
-    const fs::path stem = names.stem_of(file.path);
+    if (!seen.insert(normal_path(file)).second) continue;
+    const fs::path stem = stem_of(normal_path(file), rotations);
     auto set = std::find_if(sets.begin(), sets.end(),
                             [&](const NamedSet& known) { return belongs_to(known, file, stem); });
     if (set == sets.end()) set = sets.insert(set, {stem, {}});

@@ -15,8 +15,8 @@ struct LogSet {
 };
 
 // Files of one folder and format are a set if their names differ only in what rotation and gzip add, or if
-// their stamps show the same JVM. Sets keep the order in which they were named; a file named twice counts
-// once.
+// their stamps show the same JVM; but not if they were written at the same time. Sets keep the order in which
+// they were named; a file named twice counts once.
 std::vector<LogSet> group_into_sets(std::vector<LogProbe> files);
 
 }  // namespace jvmpulse

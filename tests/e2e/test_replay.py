@@ -90,7 +90,7 @@ def test_a_tar_archive_is_refused(tmp_path, mode, tar_format):
         archive.add(tmp_path / "gc.log")
     result = replay(tmp_path / "logs")
     assert (result.returncode, result.stdout) == (1, b"")
-    assert b"logs: it is a tar archive; unpack it first" in result.stderr
+    assert b"logs: it is neither plain text nor gzip of that; unpack an archive first" in result.stderr
 
 
 @pytest.mark.parametrize("key, cause", [

@@ -83,6 +83,42 @@ TEST(Replay, ARotatedSetInAnyOrderIsOneLog) {
   } while (std::next_permutation(paths.begin(), paths.end()));
 }
 
+TEST(Replay, JvmsThatAPidTellsApartStayApart) {
+  const FileTree files{{"gc.log.4711.0", numbered_pauses(0, 1)},
+                       {"gc.log.4711", numbered_pauses(1, 1)},
+                       {"gc.log.4712", numbered_pauses(0, 1)}};
+  EXPECT_THAT(Replayed({files.path("gc.log.4711"), files.path("gc.log.4712")}).column("target"),
+              ElementsAre("gc.log.4711", "gc.log.4712"));
+  EXPECT_THAT(Replayed({files.path("gc.log.4711"), files.path("gc.log.4712"), files.path("gc.log.4711.0")})
+                  .column("target"),
+              ElementsAre("gc.log.4711", "gc.log.4711", "gc.log.4712"));
+}
+
+TEST(Replay, FilesThatWereWrittenAtOnceAreTwoLogsThoughTheirPidsLookLikeARing) {
+  const auto pauses_at = [](int first, int second) {
+    constexpr std::string_view kLine =
+        "[2026-01-01T10:00:{:02}.000+0000][info][gc] GC({}) Pause Young (Normal) (G1 Evacuation Pause) "
+        "9M->2M(64M) 1.500ms\n";
+    return fmt::format(kLine, first, 0) + fmt::format(kLine, second, 1);
+  };
+  const FileTree files{
+      {"gc.log.7", pauses_at(10, 30)}, {"gc.log.8", pauses_at(20, 40)}, {"gc.log.9", pauses_at(50, 55)}};
+  EXPECT_THAT(Replayed({files.path("gc.log.7"), files.path("gc.log.8")}).column("target"),
+              ElementsAre("gc.log.7", "gc.log.7", "gc.log.8", "gc.log.8"));
+  EXPECT_THAT(Replayed({files.path("gc.log.7"), files.path("gc.log.9")}).column("target"),
+              testing::Each("gc.log"));
+}
+
+TEST(Replay, ARingOfOverAThousandFilesIsOneLog) {
+  const FileTree files;
+  std::vector<std::string> paths;
+  for (int number = 0; number < 1100; ++number) {
+    files.write(fmt::format("gc.log.{}", number), numbered_pauses(number, 1));
+    paths.push_back(files.path(fmt::format("gc.log.{}", number)));
+  }
+  EXPECT_THAT(Replayed(paths).column("target"), AllOf(testing::SizeIs(1100), testing::Each("gc.log")));
+}
+
 TEST(Replay, AFileNamedTwiceCountsOnce) {
   const FileTree files{{"gc.log", numbered_pauses(0, 2)}};
   EXPECT_EQ(Replayed({files.path("gc.log"), files.path("./gc.log")}).pauses().size(), 2U);
@@ -120,14 +156,14 @@ TEST(Replay, ABadFileIsNamedWithItsCauseAndTheOthersGoOn) {
                        {"notes", "Pause for lunch\n"},
                        {"empty", ""},
                        {"damaged", damaged},
-                       {"wide", "\xFF\xFE["},
+                       {"wide", std::string("\xFF\xFE[\0", 4)},
                        {"old-mac", old_mac},
                        {"archive", "PK\3\4"},
                        {"folder/file", ""}};
   for (const auto& [name, cause] :
        {std::pair("notes", "not a GC log: no line"), std::pair("empty", "not a GC log: it is empty"),
-        std::pair("damaged", "damaged gzip data"), std::pair("wide", "it is UTF-16"),
-        std::pair("old-mac", "its lines end in a bare CR"), std::pair("archive", "it is a zip archive"),
+        std::pair("damaged", "damaged gzip data"), std::pair("wide", "it is neither plain text"),
+        std::pair("old-mac", "its lines end in a bare CR"), std::pair("archive", "it is neither plain text"),
         std::pair("folder", "Is a directory"), std::pair("missing", "No such file")}) {
     const Replayed replayed({files.path(name), files.path("gc.log")});
     EXPECT_EQ(replayed.status, 1) << name;

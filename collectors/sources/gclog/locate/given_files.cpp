@@ -1,12 +1,12 @@
 #include "collectors/sources/gclog/locate/given_files.h"
 
-#include <fcntl.h>
 #include <glob.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "collectors/sources/gclog/locate/log_format.h"
+#include "collectors/sources/gclog/tail/rotation.h"
 #include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
@@ -27,17 +27,6 @@ std::string escaped_for_glob(std::string_view path) {
   return glob;
 }
 
-FileTime created_at(const GivenLog& log, const LogMember& member) {
-  struct statx status {};
-  const std::string path = log.files.folder + member.name;
-  if (::statx(AT_FDCWD, path.c_str(), 0, STATX_BTIME, &status) != 0 || (status.stx_mask & STATX_BTIME) == 0) {
-    return member.modified;
-  }
-  const FileTime created(std::chrono::seconds(status.stx_btime.tv_sec) +
-                         std::chrono::nanoseconds(status.stx_btime.tv_nsec));
-  return std::min(created, member.modified);
-}
-
 }  // namespace
 
 GivenFiles::GivenFiles(const std::string& pattern) : is_literal_(is_literal_path(pattern)) {
@@ -50,7 +39,13 @@ Result<std::vector<GivenLog>> GivenFiles::find() {
   const auto paths = expand();
   if (!paths) return paths.problem();
   std::vector<GivenLog> logs;
-  for (const std::string& path : *paths) add_file(path, logs);
+  const Rotations rotations(*paths);
+  for (const std::string& path : *paths) {
+    const bool is_given_live = path == pattern_ && !path.ends_with(kCurrentSuffix);
+    const std::string live(is_given_live ? path : rotations.live_name_of(path));
+    const bool is_meant = !is_literal_ || path == pattern_ || live == pattern_;
+    if (is_meant && !RotatedName::split(path).is_compressed) add_file(path, split_path(live).name, logs);
+  }
   std::erase_if(formats_, [&](const auto& entry) {
     return !std::binary_search(paths->begin(), paths->end(), entry.first);
   });
@@ -91,33 +86,26 @@ GcLogFormat GivenFiles::format_of(const std::string& path, std::uint64_t size) {
   return known.format;
 }
 
-LogNames GivenFiles::names_of(const std::string& path, GcLogFormat format) const {
-  const std::string name = split_path(path).name;
-  if (format == GcLogFormat::kOpenJ9Xml) return LogNames::of_openj9_file(name, false);
-  const bool is_live = path == pattern_ && !name.ends_with(kCurrentSuffix);
-  return is_live ? LogNames::written_as(name) : LogNames::of_hotspot_file(name);
-}
-
-void GivenFiles::add_file(const std::string& path, std::vector<GivenLog>& logs) {
+void GivenFiles::add_file(const std::string& path, const std::string& live, std::vector<GivenLog>& logs) {
   const SplitPath split = split_path(path);
-  if (is_literal_ && !LogNames::written_as(split_path(pattern_).name).covers(split.name)) return;
-  LogFiles files{root_, split.folder, {}};
+  LogFiles files{root_, split.folder, LogNames::written_as(live)};
   const auto member = files.find(split.name);
   if (!member) return;
   const GcLogFormat format = format_of(path, member->size);
-  files.names = names_of(path, format);
+  const LogNames ring = LogNames::of_openj9_file(split.name, false);
+  if (format == GcLogFormat::kOpenJ9Xml && ring.live.empty()) files.names = ring;
   // Paths come sorted, so the files of one log are neighbours, or nearly so.
   auto log = std::find_if(logs.rbegin(), logs.rend(), [&](const GivenLog& known) {
-    return known.files.folder == files.folder && known.files.names.covers(split.name);
+    const LogNames& names = known.files.names;
+    return known.files.folder == files.folder &&
+           (names.live.empty() ? names.covers(split.name) : names == files.names);
   });
   if (log == logs.rend()) {
-    const std::string stem = stem_of_log(files.names.live.empty() ? split.name : files.names.live);
+    const std::string stem = stem_of_log(files.names.live.empty() ? split.name : live);
     logs.push_back({.files = files, .format = format, .stem = folders_matched(path) + stem, .members = {}});
     log = logs.rbegin();
-  } else if (log->format == GcLogFormat::kUnknown && format != GcLogFormat::kUnknown) {
-    log->format = format;
-    log->files.names = files.names;
   }
+  if (log->format == GcLogFormat::kUnknown) log->format = format;
   log->members.push_back(*member);
   log->modified = std::max(log->modified, member->modified);
 }
@@ -143,7 +131,10 @@ void GivenFiles::drop_superseded(std::vector<GivenLog>& logs) {
     const auto known = begun_.find(log.key());
     FileTime start = known == begun_.end() ? FileTime::max() : known->second;
     if (known == begun_.end()) {
-      for (const LogMember& member : log.members) start = std::min(start, created_at(log, member));
+      for (const LogMember& member : log.members) {
+        start =
+            std::min({start, member.modified, created_at(log.files.folder + member.name).value_or(start)});
+      }
     }
     begun[log.key()] = start;
     FileTime& latest = latest_start.try_emplace({log.stem, log.is_trace()}, start).first->second;

@@ -41,8 +41,7 @@ class GivenFiles {
  private:
   Result<std::vector<std::string>> expand() const;
   GcLogFormat format_of(const std::string& path, std::uint64_t size);
-  LogNames names_of(const std::string& path, GcLogFormat format) const;
-  void add_file(const std::string& path, std::vector<GivenLog>& logs);
+  void add_file(const std::string& path, const std::string& live, std::vector<GivenLog>& logs);
   std::string folders_matched(const std::string& path) const;
   void drop_superseded(std::vector<GivenLog>& logs);
   Problem explain_no_log(const std::vector<std::string>& paths) const;

@@ -1,8 +1,12 @@
 #include "collectors/sources/gclog/tail/log_files.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
+#include <tuple>
 
+#include "collectors/sources/gclog/tail/rotation.h"
 #include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
@@ -13,8 +17,9 @@ bool written_earlier(const LogMember& one, const LogMember& other) { return one.
 // Files that are filled within one tick of the kernel's clock bear the same time. The ring's order, begun at
 // its oldest file, settles those ties.
 void sort_as_written(std::vector<LogMember>& members) {
-  std::sort(members.begin(), members.end(),
-            [](const LogMember& one, const LogMember& other) { return one.number < other.number; });
+  std::sort(members.begin(), members.end(), [](const LogMember& one, const LogMember& other) {
+    return std::tie(one.number, one.name) < std::tie(other.number, other.name);
+  });
   std::rotate(members.begin(), std::is_sorted_until(members.begin(), members.end(), written_earlier),
               members.end());
   std::stable_sort(members.begin(), members.end(), [](const LogMember& one, const LogMember& other) {
@@ -28,11 +33,16 @@ void sort_as_written(std::vector<LogMember>& members) {
 Result<std::vector<LogMember>> LogFiles::list() const {
   // The live file comes first: if it is rotated meanwhile, it is then seen twice rather than not at all.
   const auto live = names.live.empty() ? std::nullopt : find(names.live);
-  const auto entries = root->list(folder);
+  auto entries = root->list(folder);
   if (!entries) return entries.problem();
+  std::erase_if(*entries,
+                [&](const std::string& name) { return name == names.live || !name.starts_with(names.live); });
+  if (!names.live.empty()) entries->push_back(names.live);
+  const Rotations rotations(names.live.empty() ? std::vector<std::string>() : *entries);
   std::vector<LogMember> members;
   for (const std::string& name : *entries) {
-    if (!names.number_of(name)) continue;
+    if (name == names.live || !names.covers(name)) continue;
+    if (!names.live.empty() && rotations.live_name_of(name) != names.live) continue;
     if (auto member = find(name)) members.push_back(std::move(*member));
   }
   sort_as_written(members);
@@ -72,6 +82,15 @@ bool LogFiles::is_closed(const LogMember& member) const {
   const auto ending =
       file->read_at(member.size - std::min<std::uint64_t>(member.size, buffer.size()), buffer);
   return ending && has_closing_tag(*ending);
+}
+
+std::optional<FileTime> created_at(const std::string& path) {
+  struct statx status {};
+  if (::statx(AT_FDCWD, path.c_str(), 0, STATX_BTIME, &status) != 0 || (status.stx_mask & STATX_BTIME) == 0) {
+    return std::nullopt;
+  }
+  return FileTime(std::chrono::seconds(status.stx_btime.tv_sec) +
+                  std::chrono::nanoseconds(status.stx_btime.tv_nsec));
 }
 
 bool has_closing_tag(std::string_view ending) { return contains(ending, "</verbosegc>"); }

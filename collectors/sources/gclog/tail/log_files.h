@@ -15,7 +15,7 @@ namespace jvmpulse {
 // One file of a log, as it was when listed.
 struct LogMember {
   std::string name;
-  std::optional<int> number;  // empty for the live name
+  std::optional<int> number;  // empty for the live name and for a dated one
   FileId id;
   std::uint64_t size = 0;
   FileTime modified;
@@ -35,6 +35,9 @@ struct LogFiles {
   std::string folder;  // with its last slash
   LogNames names;
 };
+
+// Empty where the file system does not say.
+std::optional<FileTime> created_at(const std::string& path);
 
 // Whether the end of a file is the end of an OpenJ9 log.
 bool has_closing_tag(std::string_view ending);

@@ -97,7 +97,8 @@ std::deque<LogMember> LogFollower::backlog(const std::vector<LogMember>& members
   if (is_own_ring()) return ring_chain_to(last, members, log_.files, bookmarks_);
   std::deque<LogMember> plan;
   std::copy_if(members.begin(), members.end(), std::back_inserter(plan), [&](const LogMember& one) {
-    return one.id == last.id || one.id == log_.open_file || bookmarks_.is_unread(one);
+    return one.id == last.id || one.id == log_.open_file ||
+           (bookmarks_.is_unread(one) && !may_be_backup(one));
   });
   return plan;
 }
@@ -157,6 +158,10 @@ void LogFollower::plan_successors() {
   const auto members = log_.files.list();
   if (!members) return;
   plan_ = unread_after_current(*members);
+  if (refresh_current()) {
+    std::erase_if(
+        plan_, [&](const LogMember& one) { return may_be_backup(one) && one.modified < current_.modified; });
+  }
   break_before_plan_ = !includes(*members, current_.id);
   bookmarks_.keep_newest(2 * members->size() + kSpareBookmarks);
 }
@@ -192,6 +197,11 @@ std::optional<Problem> LogFollower::open_planned() {
   tail_.emplace(std::move(*file), bookmarks_.position_in(current_));
   if (!tail_->is_intact()) tail_->move_to(0);
   return std::nullopt;
+}
+
+// People date the copies that they make, too.
+bool LogFollower::may_be_backup(const LogMember& member) const {
+  return !member.number && member.name != log_.files.names.live;
 }
 
 bool LogFollower::refresh_current() {

@@ -50,6 +50,7 @@ class LogFollower {
   void plan_successors();
   std::deque<LogMember> unread_after_current(const std::vector<LogMember>& members) const;
   std::optional<Problem> open_planned();
+  bool may_be_backup(const LogMember& member) const;
   bool refresh_current();
   bool is_own_ring() const { return log_.writer_started && log_.files.names.live.empty(); }
 

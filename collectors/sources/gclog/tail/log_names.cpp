@@ -5,24 +5,15 @@
 #include <algorithm>
 #include <array>
 
+#include "collectors/sources/gclog/tail/rotation.h"
 #include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr std::string_view kDecimalDigits = "0123456789";
-// HotSpot keeps at most 1000 files, and OpenJ9 pads to this width. A longer number is a pid or a date.
+// OpenJ9 pads its numbers to this width. A longer one is a pid or a date.
 constexpr std::size_t kRingDigits = 3;
-
-std::string_view without_current(std::string_view name) {
-  if (name.ends_with(kCurrentSuffix)) name.remove_suffix(kCurrentSuffix.size());
-  return name;
-}
-
-std::optional<int> ring_number(std::string_view digits) {
-  if (digits.size() > kRingDigits || digits.starts_with('-')) return std::nullopt;
-  return parse_integer<int>(digits);
-}
 
 struct Token {
   std::string_view text;
@@ -45,10 +36,7 @@ LogNames LogNames::written_as(const std::string& name) {
 }
 
 LogNames LogNames::of_hotspot_file(std::string_view name) {
-  const std::string_view numbered = without_current(name);
-  const std::size_t dot = numbered.rfind('.');
-  const bool is_rotated = dot != std::string_view::npos && ring_number(numbered.substr(dot + 1));
-  return written_as(std::string(is_rotated ? numbered.substr(0, dot) : name));
+  return written_as(std::string(Rotations({}).live_name_of(name)));
 }
 
 LogNames LogNames::of_openj9_file(const std::string& name, bool known_ring) {
@@ -63,12 +51,17 @@ LogNames LogNames::of_openj9_file(const std::string& name, bool known_ring) {
   return {.live = "", .prefix = name.substr(0, *ring_at), .suffix = name.substr(*ring_at + kRingDigits)};
 }
 
+bool LogNames::covers(const std::string& name) const {
+  if (live.empty()) return number_of(name).has_value();
+  const RotatedName parts = RotatedName::split(name);
+  return name == live || (parts.live == live && !parts.is_compressed);
+}
+
 std::optional<int> LogNames::number_of(std::string_view name) const {
-  name = without_current(name);
-  if (!name.starts_with(prefix)) return std::nullopt;
-  name.remove_prefix(prefix.size());
-  if (!name.ends_with(suffix)) return std::nullopt;
-  return ring_number(name.substr(0, name.size() - suffix.size()));
+  if (!live.empty()) return name == live ? std::nullopt : RotatedName::split(name).number;
+  if (name.size() != prefix.size() + kRingDigits + suffix.size()) return std::nullopt;
+  if (!name.starts_with(prefix) || !name.ends_with(suffix) || name[prefix.size()] == '-') return std::nullopt;
+  return parse_integer<int>(name.substr(prefix.size(), kRingDigits));
 }
 
 std::string glob_of_tokens(std::string_view name, std::string_view pid) {
@@ -92,6 +85,7 @@ std::string glob_of_tokens(std::string_view name, std::string_view pid) {
 
 bool names_log_file(const std::string& glob, const std::string& name) {
   const auto matches = [&](const std::string& text) { return ::fnmatch(glob.c_str(), text.c_str(), 0) == 0; };
+  if (RotatedName::split(name).is_compressed) return false;
   return matches(name) || matches(LogNames::of_hotspot_file(name).live);
 }
 

@@ -6,11 +6,9 @@
 
 namespace jvmpulse {
 
-// How the files of one log are named within their folder.
-//
-//   HotSpot 9 and later   gc.log is written, and then renamed to gc.log.N
-//   HotSpot 8             gc.log.N.current is written, and then renamed to gc.log.N
-//   OpenJ9                verbosegc.001.log, .002.log and so on are written in turn, and keep their names
+// How the files of one log are named within their folder. Most logs are written under one name, to which
+// rotation adds (see rotation.h). OpenJ9 writes verbosegc.001.log, .002.log and so on in turn, and they keep
+// their names.
 struct LogNames {
   // The log that the JVM was told to write as `name`.
   static LogNames written_as(const std::string& name);
@@ -19,8 +17,9 @@ struct LogNames {
   // Unless the log is `known_ring`, only a number with a leading zero is taken for a place in a ring.
   static LogNames of_openj9_file(const std::string& name, bool known_ring);
 
-  bool covers(const std::string& name) const { return name == live || number_of(name); }
-  // The place of `name` in the ring; empty for the live name and for files of other logs.
+  // Whether, by its name alone, that may be one of the log's uncompressed files.
+  bool covers(const std::string& name) const;
+  // The place in the ring of a file that is covered; empty for the live name and for a dated one.
   std::optional<int> number_of(std::string_view name) const;
   bool operator==(const LogNames&) const = default;
 

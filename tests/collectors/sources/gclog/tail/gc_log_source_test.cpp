@@ -118,6 +118,20 @@ TEST_F(GcLogSourceTest, SpreadsABacklogOverTicksAndReportsTheLag) {
   EXPECT_EQ(first.pauses.size() + second.pauses.size(), 3000U);
 }
 
+TEST_F(GcLogSourceTest, ARingOfOverAThousandFilesIsOneLogButAPidIsNoPartOfIt) {
+  for (int number = 0; number < 1100; ++number)
+    tree.write(fmt::format("volume/gc.log.{}", number), terse_log(1));
+  for (const bool has_neighbour : {false, true}) {
+    if (has_neighbour) tree.write("volume/gc.log.4711", terse_log(1));
+    const auto targets = assigner.assign({tree.path(has_neighbour ? "volume/gc.log" : "volume/gc.log*")}, {});
+    ASSERT_EQ(targets.size(), 1U);
+    GcLogSource source(nullptr, targets[0].slot);
+    std::size_t pauses = 0;
+    for (int tick = 0; tick < 3; ++tick) pauses += source.read()->pauses.size();
+    EXPECT_EQ(pauses, 1100U);
+  }
+}
+
 TEST_F(GcLogSourceTest, AGivenLogGoesToTheJvmThatHoldsItOpen) {
   tree.write("volume/a.log", terse_log(1));
   tree.write("volume/b.log", terse_log(2));

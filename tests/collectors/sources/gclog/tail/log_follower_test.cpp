@@ -86,6 +86,28 @@ TEST_F(LogFollowerTest, ReadsEachByteOnceThroughUnifiedRotation) {
   });
 }
 
+TEST_F(LogFollowerTest, ReadsEachByteOnceThroughTheKubeletsRotation) {
+  expect_each_byte_once(located(), [&](int rotation) {
+    const auto name_at = [](int number) { return fmt::format("gc.log.20260101-{:06}", number); };
+    if (rotation > 0) rename("gc.log", name_at(rotation));
+    if (rotation > 4) tree.remove(name_at(rotation - 4));
+    tree.write("gc.log", "");
+    return "gc.log";
+  });
+}
+
+TEST_F(LogFollowerTest, ADatedBackupIsNotReadAgain) {
+  tree.write("gc.log", "one\ntwo\n");
+  tree.write("gc.log-20260101", "one\n");
+  LogFollower follower(located());
+  EXPECT_EQ(drain(follower), "one\ntwo\n");
+  tree.write("gc.log-20260102", "one\ntwo\n");
+  age("gc.log-20260102", 5);
+  rename("gc.log", "gc.log.0");
+  tree.write("gc.log", "three\n");
+  EXPECT_EQ(drain(follower), "three\n");
+}
+
 TEST_F(LogFollowerTest, ReadsEachByteOnceThroughJdk8Rotation) {
   expect_each_byte_once(located(), [&](int rotation) {
     const std::string done = fmt::format("gc.log.{}", (rotation + 3) % 4);
