@@ -9,6 +9,7 @@ import uuid
 import pytest
 
 from harness import JAVA, ROOT, wait_for
+from jdks import java_of, tool_of
 
 SEEDS = ROOT / "tests" / "fuzz" / "seeds"
 LOGS_ONLY = "--target.match=^no such process$"
@@ -60,6 +61,32 @@ def test_counts_the_jvms_own_pauses_through_rotation_and_a_restart(start_jvm, st
         assert page.value("mutator_cpu_cores") > 0
         assert len(list(tmp_path.glob("gc.log.*"))) > 16
         jvm.kill()
+
+
+@pytest.mark.parametrize("version", [11, 25])
+def test_goes_on_with_the_log_that_jcmd_gives(start_jvm, start_exporter, tmp_path, version):
+    """The JVM shares no counters, so that every pause must come from a log."""
+    options = ["-XX:+PerfDisableSharedMem", "-XX:+UseSerialGC", "-Xmx32m", "-Xmn4m"]
+    jvm = start_jvm("garbage=30", options=options, java=java_of(version), cwd=tmp_path)
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
+
+    def configure_log(*words):
+        subprocess.run([tool_of(version, "jcmd"), str(jvm.pid), "VM.log", *words], check=True, capture_output=True)
+
+    def logged():
+        return sum(len(re.findall(r"Pause .*ms\n", path.read_text())) for path in tmp_path.glob("gc-*.log"))
+
+    def counted(page):
+        return page.value("gc_pause_seconds_count") or 0
+
+    for name in ("gc-first.log", "gc-second.log"):
+        configure_log("disable")
+        before = logged()
+        configure_log(f"output={name}", "what=gc*")
+        exporter.wait_for(lambda page: counted(page) > before + 5, f"the pauses of {name}")
+    jvm.rest()
+    page = exporter.wait_for(lambda page: counted(page) == logged(), "each pause once")
+    assert page.value("gc_log_losses_total", loss="break") == 1
 
 
 def append_in_pieces(path, text, cut, after_each):

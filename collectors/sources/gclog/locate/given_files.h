@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,6 +16,10 @@ struct GivenLog {
   // Tells it from every other log.
   std::string key() const { return files.folder + files.names.prefix + '\n' + files.names.suffix; }
   bool is_trace() const { return format == GcLogFormat::kOpenJ9Tgc; }
+  bool includes(const FileId& id) const {
+    return std::any_of(members.begin(), members.end(),
+                       [&](const LogMember& member) { return member.id == id; });
+  }
 
   LogFiles files;
   GcLogFormat format = GcLogFormat::kUnknown;

@@ -1,163 +1,155 @@
 #include "collectors/sources/gclog/locate/log_assigner.h"
 
 #include <algorithm>
-#include <set>
+#include <utility>
+
+#include "collectors/sources/gclog/locate/log_claim.h"
 
 namespace jvmpulse {
 namespace {
 
-std::vector<const LogClaimant*> claimants_of(const std::string& pattern,
-                                             const std::vector<LogClaimant>& claimants) {
-  std::vector<const LogClaimant*> found;
-  for (const LogClaimant& claimant : claimants) {
-    if (std::count(claimant.patterns.begin(), claimant.patterns.end(), pattern) > 0)
-      found.push_back(&claimant);
-  }
-  return found;
-}
-
-// A pattern that only one process, chosen by the user, can be meant by.
-bool is_meant_for_one(const std::vector<const LogClaimant*>& claimants) {
-  return claimants.size() == 1 && claimants.front()->chosen_by_user;
-}
-
-LocatedLog without_writer(const GivenLog& log) {
-  return {.files = log.files, .writer_started = {}, .open_file = {}, .holder = {}};
-}
-
-// A trace belongs to the one verbose log beside it, or to the only one there is.
-const GivenLog* verbose_log_of(const GivenLog& trace, std::vector<const GivenLog*> logs) {
-  std::erase_if(logs, [](const GivenLog* log) { return log->format != GcLogFormat::kOpenJ9Xml; });
+// A trace belongs to the one verbose log beside it, or to the only one there is. Any other log stands alone.
+const GivenLog& main_log_of(const GivenLog& log, const std::vector<const GivenLog*>& all) {
+  if (!log.is_trace()) return log;
+  std::vector<const GivenLog*> logs = all;
+  std::erase_if(logs, [](const GivenLog* one) { return one->format != GcLogFormat::kOpenJ9Xml; });
   if (logs.size() > 1)
-    std::erase_if(logs, [&](const GivenLog* log) { return log->files.folder != trace.files.folder; });
-  return logs.size() == 1 ? logs.front() : nullptr;
+    std::erase_if(logs, [&](const GivenLog* one) { return one->files.folder != log.files.folder; });
+  return logs.size() == 1 ? *logs.front() : log;
 }
 
 }  // namespace
 
 std::vector<UnownedLog> LogAssigner::assign(const std::vector<std::string>& common_patterns,
                                             const std::vector<LogClaimant>& claimants) {
-  refresh_patterns(common_patterns, claimants);
-  refresh_writers(claimants);
-  for (const LogClaim level : {LogClaim::kHoldsOpen, LogClaim::kNamesPath, LogClaim::kNamesFile,
-                               LogClaim::kPossible, LogClaim::kAtUsersWord}) {
-    for (const auto& [pattern, unused] : patterns_) award(pattern, claimants, level);
-  }
-  for (const LogClaimant& claimant : claimants) fill_slot(claimant, claimants);
-  return unowned(common_patterns, claimants);
-}
-
-void LogAssigner::refresh_patterns(const std::vector<std::string>& common_patterns,
-                                   const std::vector<LogClaimant>& claimants) {
-  std::set<std::string> wanted(common_patterns.begin(), common_patterns.end());
-  for (const LogClaimant& claimant : claimants)
-    wanted.insert(claimant.patterns.begin(), claimant.patterns.end());
-  std::erase_if(patterns_, [&](const auto& entry) { return !wanted.contains(entry.first); });
-
-  std::set<std::string> keys;
-  std::set<std::pair<dev_t, ino_t>> files;
-  for (const std::string& text : wanted) {
-    Pattern& pattern = patterns_.try_emplace(text, text).first->second;
-    auto logs = pattern.files.find();
-    if (logs) pattern.logs = std::move(*logs);
-    pattern.problem = logs || !pattern.logs.empty() ? std::nullopt : std::optional(logs.problem());
-    // Two patterns may match one log, as when a shell has expanded gc.log* into its files.
-    std::erase_if(pattern.logs, [&](const GivenLog& log) {
-      bool seen = !keys.insert(log.key()).second;
-      for (const LogMember& member : log.members)
-        seen |= logs && !files.emplace(member.id.device, member.id.inode).second;
-      return seen;
-    });
-  }
-  std::erase_if(owners_, [&](const auto& entry) { return !keys.contains(entry.first); });
-}
-
-void LogAssigner::refresh_writers(const std::vector<LogClaimant>& claimants) {
-  std::map<std::shared_ptr<LogSlot>, LogWriter> current;
-  for (const LogClaimant& claimant : claimants) {
-    if (claimant.patterns.empty()) continue;
-    current.insert(writers_.extract(claimant.slot));
-    current.try_emplace(claimant.slot, claimant.process).first->second.begin_round();
-  }
-  writers_ = std::move(current);
+  Scene scene = refresh(common_patterns, claimants);
+  std::erase_if(owners_, [&](const auto& entry) { return !scene.first.contains(entry.first); });
   for (auto& [key, owner] : owners_) {
-    if (!writers_.contains(owner.slot)) owner.slot = nullptr;
+    if (!scene.second.contains(owner.slot)) owner.slot = nullptr;
   }
+  // Listing a busy server's descriptors is dear, so it is done ever more seldom while nothing changes.
+  if (scene != scene_) pairing_ = {};
+  scene_ = std::move(scene);
+  if (pairing_.due()) pair_up();
+  for (const LogClaimant& claimant : claimants) fill_slot(claimant);
+  return unowned(common_patterns);
 }
 
-void LogAssigner::award(const std::string& pattern, const std::vector<LogClaimant>& all_claimants,
-                        LogClaim level) {
-  const auto claimants = claimants_of(pattern, all_claimants);
-  const std::vector<GivenLog>& logs = patterns_.at(pattern).logs;
-  const bool has_evidence = level > LogClaim::kPossible;
-  if (!has_evidence && (level == LogClaim::kPossible ? claimants.size() != 1 : !is_meant_for_one(claimants)))
-    return;
-
-  const auto claims = [&](const LogClaimant* claimant, const GivenLog& log) {
-    const auto owner = owners_.find(log.key());
-    if ((owner != owners_.end() && owner->second.slot) || has_log(*claimant, log.is_trace())) return false;
-    return writers_.at(claimant->slot).claim_on(log) == level;
+LogAssigner::Scene LogAssigner::refresh(const std::vector<std::string>& common_patterns,
+                                        const std::vector<LogClaimant>& claimants) {
+  Scene scene;
+  auto former = std::exchange(patterns_, {});
+  const auto keep = [&](const std::string& text) -> Pattern& {
+    if (auto known = former.extract(text))
+      patterns_.insert(std::move(known)).position->second.claimants.clear();
+    return patterns_.try_emplace(text, text).first->second;
   };
-  for (const GivenLog& log : logs) {
-    auto rivals = claimants;
-    std::erase_if(rivals, [&](const LogClaimant* claimant) { return !claims(claimant, log); });
-    if (rivals.size() != 1) continue;
-    const auto is_other_choice = [&](const GivenLog& other) {
-      return &other != &log && other.is_trace() == log.is_trace() &&
-             (!has_evidence || claims(rivals.front(), other));
-    };
-    if (level != LogClaim::kHoldsOpen && std::any_of(logs.begin(), logs.end(), is_other_choice)) continue;
-    const LogWriter& writer = writers_.at(rivals.front()->slot);
-    LocatedLog located = without_writer(log);
-    if (has_evidence) located.writer_started = writer.started();
-    located.open_file = writer.open_file_of(log);
-    owners_[log.key()] = {rivals.front()->slot, std::move(located), log.is_trace()};
+  std::for_each(common_patterns.begin(), common_patterns.end(), keep);
+  for (const LogClaimant& claimant : claimants) {
+    for (const std::string& text : claimant.patterns) keep(text).claimants.push_back(&claimant);
+    if (!claimant.patterns.empty()) scene.second.insert(claimant.slot);
+  }
+
+  // Two patterns may match one log, as when a shell has expanded gc.log* into its files. A rule's goes first.
+  std::set<std::pair<dev_t, ino_t>> files;
+  for (const bool is_common : {false, true}) {
+    for (auto& [text, pattern] : patterns_) {
+      if (is_common != (std::count(common_patterns.begin(), common_patterns.end(), text) > 0)) continue;
+      auto found = pattern.files.find();
+      const bool is_fresh = static_cast<bool>(found);
+      if (is_fresh || !pattern.logs || pattern.logs->empty()) pattern.logs = std::move(found);
+      if (!pattern.logs) continue;
+      std::erase_if(*pattern.logs, [&](const GivenLog& log) {
+        bool seen = !scene.first.insert(log.key()).second;
+        for (const LogMember& member : log.members)
+          seen |= is_fresh && !files.emplace(member.id.device, member.id.inode).second;
+        return seen;
+      });
+    }
+  }
+  return scene;
+}
+
+void LogAssigner::pair_up() {
+  struct Match {
+    LogClaim claim;
+    const GivenLog* log;
+    const LogClaimant* claimant;
+  };
+  std::vector<Match> matches;
+  std::map<const LogClaimant*, LogEvidence> evidence;
+  for (const auto& [text, pattern] : patterns_) {
+    if (!pattern.logs) continue;
+    for (const GivenLog& log : *pattern.logs) {
+      const auto is_alike = [&](const GivenLog& other) { return other.is_trace() == log.is_trace(); };
+      const bool is_only_pair = pattern.claimants.size() == 1 &&
+                                std::count_if(pattern.logs->begin(), pattern.logs->end(), is_alike) == 1;
+      for (const LogClaimant* claimant : pattern.claimants) {
+        if (!are_both_free(log, *claimant)) continue;
+        const auto known = evidence.try_emplace(claimant, claimant->process, claimant->chosen_by_user).first;
+        const LogClaim claim = known->second.claim_on(log);
+        if (claim > LogClaim::kMayWrite || is_only_pair) matches.push_back({claim, &log, claimant});
+      }
+    }
+  }
+
+  for (const LogClaim least :
+       {LogClaim::kWrites, LogClaim::kNamesPath, LogClaim::kNamesFile, LogClaim::kMayWrite}) {
+    std::map<const GivenLog*, int> rivals;
+    std::map<std::pair<const LogClaimant*, bool>, int> choices;
+    for (const auto& [claim, log, claimant] : matches) {
+      if (claim < least || !are_both_free(*log, *claimant)) continue;
+      ++rivals[log];
+      ++choices[{claimant, log->is_trace()}];
+    }
+    for (const auto& [claim, log, claimant] : matches) {
+      if (claim != least || !are_both_free(*log, *claimant) || rivals[log] > 1) continue;
+      // Of two logs that a JVM writes, either will do.
+      if (claim != LogClaim::kWrites && choices[{claimant, log->is_trace()}] > 1) continue;
+      owners_[log->key()] = {claimant->slot, evidence.at(claimant).locate(*log), log->is_trace()};
+    }
   }
 }
 
-bool LogAssigner::has_log(const LogClaimant& claimant, bool is_trace) const {
-  return std::any_of(owners_.begin(), owners_.end(), [&](const auto& entry) {
-    return entry.second.slot == claimant.slot && entry.second.is_trace == is_trace;
+bool LogAssigner::are_both_free(const GivenLog& log, const LogClaimant& claimant) const {
+  const auto owner = owners_.find(log.key());
+  if (owner != owners_.end() && owner->second.slot) return false;
+  return std::none_of(owners_.begin(), owners_.end(), [&](const auto& entry) {
+    return entry.second.slot == claimant.slot && entry.second.is_trace == log.is_trace();
   });
 }
 
-void LogAssigner::fill_slot(const LogClaimant& claimant, const std::vector<LogClaimant>& claimants) const {
+void LogAssigner::fill_slot(const LogClaimant& claimant) const {
   if (claimant.patterns.empty()) return;
   TargetLogs logs;
-  for (const std::string& pattern : claimant.patterns) {
-    const auto& problem = patterns_.at(pattern).problem;
-    if (problem && is_meant_for_one(claimants_of(pattern, claimants))) logs.pauses = *problem;
+  for (const std::string& text : claimant.patterns) {
+    const Pattern& pattern = patterns_.at(text);
+    if (!pattern.logs && pattern.is_meant_for_one()) logs.pauses = pattern.logs.problem();
   }
   for (const auto& [key, owner] : owners_) {
-    if (owner.slot == claimant.slot) (owner.is_trace ? logs.trace : logs.pauses) = owner.located;
+    if (owner.slot == claimant.slot) (owner.is_trace ? logs.trace : logs.pauses) = owner.log;
   }
   claimant.slot->put(std::move(logs));
 }
 
-std::vector<UnownedLog> LogAssigner::unowned(const std::vector<std::string>& common_patterns,
-                                             const std::vector<LogClaimant>& claimants) {
+std::vector<UnownedLog> LogAssigner::unowned(const std::vector<std::string>& common_patterns) {
   std::map<std::string, std::pair<std::string, TargetLogs>> found;  // name and logs, by key
   std::vector<const GivenLog*> logs;
   for (const std::string& text : common_patterns) {
     const Pattern& pattern = patterns_.at(text);
-    const auto rivals = claimants_of(text, claimants);
-    if (pattern.problem && !is_meant_for_one(rivals))
-      found[text] = {pattern.files.stem(), {*pattern.problem, {}}};
-    // Whoever chooses targets, and whose glob has served one of them, does not want the other JVMs' logs.
-    const auto is_owned = [&](const GivenLog& log) { return owners_.contains(log.key()); };
-    const bool are_chosen =
-        std::any_of(rivals.begin(), rivals.end(), [](const auto* one) { return one->chosen_by_user; });
-    if (are_chosen && std::any_of(pattern.logs.begin(), pattern.logs.end(), is_owned)) continue;
-    for (const GivenLog& log : pattern.logs) {
-      if (!is_owned(log)) logs.push_back(&log);
+    if (!pattern.logs) {
+      if (!pattern.is_meant_for_one()) found[text] = {pattern.files.stem(), {pattern.logs.problem(), {}}};
+      continue;
+    }
+    for (const GivenLog& log : *pattern.logs) {
+      if (!owners_.contains(log.key())) logs.push_back(&log);
     }
   }
   for (const GivenLog* log : logs) {
-    const GivenLog* verbose = log->is_trace() ? verbose_log_of(*log, logs) : nullptr;
-    const GivenLog& main = verbose ? *verbose : *log;
+    const GivenLog& main = main_log_of(*log, logs);
     auto& [name, target_logs] = found[main.key()];
     name = main.stem;
-    (log->is_trace() ? target_logs.trace : target_logs.pauses) = without_writer(*log);
+    (log->is_trace() ? target_logs.trace : target_logs.pauses) = LocatedLog{.files = log->files};
   }
 
   std::erase_if(own_targets_, [&](const auto& entry) { return !found.contains(entry.first); });

@@ -2,11 +2,13 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "collectors/sources/gclog/locate/given_files.h"
 #include "collectors/sources/gclog/locate/log_slot.h"
-#include "collectors/sources/gclog/locate/log_writer.h"
+#include "collectors/sources/io/backoff.h"
 
 namespace jvmpulse {
 
@@ -24,9 +26,8 @@ struct UnownedLog {
   std::shared_ptr<LogSlot> slot;  // the same for as long as it is the same log
 };
 
-// Decides whose the logs of --gc-log are. A log goes to the process with the strongest claim, for that
-// process's life, and to none on a tie. With no evidence, it goes to a process only if there is just that
-// process and just that log.
+// Decides whose the logs of --gc-log are. A log and a process are paired, for that process's life, if each is
+// the other's one best match. Every other log is a target of its own.
 class LogAssigner {
  public:
   // Fills the claimants' slots. Only the logs of `common_patterns` can become targets of their own.
@@ -38,29 +39,29 @@ class LogAssigner {
     explicit Pattern(const std::string& text) : files(text) {}
 
     GivenFiles files;
-    // Kept while nothing matches, since a deleted log may still be written or come back.
-    std::vector<GivenLog> logs;
-    std::optional<Problem> problem;
+    Result<std::vector<GivenLog>> logs;  // kept while nothing matches: a deleted log may still be written
+    std::vector<const LogClaimant*> claimants;
+
+    bool is_meant_for_one() const { return claimants.size() == 1 && claimants.front()->chosen_by_user; }
   };
-  struct Ownership {
-    std::shared_ptr<LogSlot> slot;  // null once the owner has ended: the log then waits for its successor
-    LocatedLog located;
+  struct Owner {
+    std::shared_ptr<LogSlot> slot;  // null once it has ended: the log then waits for its successor
+    LocatedLog log;
     bool is_trace = false;
   };
+  using Scene = std::pair<std::set<std::string>, std::set<std::shared_ptr<LogSlot>>>;  // logs and processes
 
-  void refresh_patterns(const std::vector<std::string>& common_patterns,
-                        const std::vector<LogClaimant>& claimants);
-  void refresh_writers(const std::vector<LogClaimant>& claimants);
-  void award(const std::string& pattern, const std::vector<LogClaimant>& claimants, LogClaim level);
-  bool has_log(const LogClaimant& claimant, bool is_trace) const;
-  void fill_slot(const LogClaimant& claimant, const std::vector<LogClaimant>& claimants) const;
-  std::vector<UnownedLog> unowned(const std::vector<std::string>& common_patterns,
-                                  const std::vector<LogClaimant>& claimants);
+  Scene refresh(const std::vector<std::string>& common_patterns, const std::vector<LogClaimant>& claimants);
+  void pair_up();
+  bool are_both_free(const GivenLog& log, const LogClaimant& claimant) const;
+  void fill_slot(const LogClaimant& claimant) const;
+  std::vector<UnownedLog> unowned(const std::vector<std::string>& common_patterns);
 
   std::map<std::string, Pattern> patterns_;
-  std::map<std::shared_ptr<LogSlot>, LogWriter> writers_;
-  std::map<std::string, Ownership> owners_;                      // by the log's key
+  std::map<std::string, Owner> owners_;                          // by the log's key
   std::map<std::string, std::shared_ptr<LogSlot>> own_targets_;  // by the log's key, or the pattern
+  Scene scene_;
+  Backoff pairing_;
 };
 
 }  // namespace jvmpulse

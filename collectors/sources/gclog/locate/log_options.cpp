@@ -1,7 +1,6 @@
 #include "collectors/sources/gclog/locate/log_options.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <map>
 
@@ -49,12 +48,15 @@ std::string_view take_output(std::string_view& fields) {
   return next_field(fields, '"');
 }
 
-bool is_standard_stream(std::string_view output) {
-  constexpr auto kNames =
-      std::to_array<std::string_view>({"", "stdout", "stderr", "#0", "#1", "/dev/stdout", "/dev/stderr"});
-  const bool is_descriptor = (output.starts_with("/proc/") || output.starts_with("/dev/")) &&
-                             (output.ends_with("/fd/1") || output.ends_with("/fd/2"));
-  return is_descriptor || std::find(kNames.begin(), kNames.end(), output) != kNames.end();
+std::optional<int> standard_stream_named(std::string_view output) {
+  const bool is_of_kernel = output.starts_with("/proc/") || output.starts_with("/dev/");
+  const auto is_called = [&](std::string_view name, std::string_view number) {
+    return output == name || output == "#" + std::string(number) || output == "/dev/" + std::string(name);
+  };
+  if (output.empty() || is_called("stdout", "0") || (is_of_kernel && output.ends_with("/fd/1")))
+    return STDOUT_FILENO;
+  if (is_called("stderr", "1") || (is_of_kernel && output.ends_with("/fd/2"))) return STDERR_FILENO;
+  return std::nullopt;
 }
 
 // The selectors of each output, in the order in which they apply.
@@ -78,7 +80,7 @@ std::optional<std::string> trace_file_in(std::string_view settings) {
 
 }  // namespace
 
-LogOptions parse_log_options(const std::vector<std::string>& jvm_options) {
+LogOptions parse_log_options(const std::vector<std::string>& jvm_options, bool is_openj9) {
   LogOptions log;
   SelectorsByOutput outputs;
   for (const std::string& option : jvm_options) {
@@ -97,11 +99,16 @@ LogOptions parse_log_options(const std::vector<std::string>& jvm_options) {
   log.on_standard_stream |=
       is_switched_on(jvm_options, "PrintGC", false) || is_switched_on(jvm_options, "PrintGCDetails", false);
 
+  if (is_openj9 || is_switched_on(jvm_options, "DisplayVMOutputToStderr", false))
+    log.standard_stream = STDERR_FILENO;
+
   int most_detail = 0;
   for (const auto& [output, selectors] : outputs) {
     const int detail = detail_of(selectors);
-    if (is_standard_stream(output)) {
-      log.on_standard_stream |= detail > 0;
+    if (detail == 0) continue;
+    if (const auto stream = standard_stream_named(output)) {
+      log.on_standard_stream = true;
+      log.standard_stream = *stream;
     } else if (detail > most_detail) {
       most_detail = detail;
       log.file = output;

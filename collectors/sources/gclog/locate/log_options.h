@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,10 +15,11 @@ struct LogOptions {
   // Whether OpenJ9 writes `file` as a ring of numbered files.
   bool ring = false;
   bool on_standard_stream = false;
+  int standard_stream = STDOUT_FILENO;  // the descriptor of that stream
   // OpenJ9's -Xtgc output.
   std::optional<std::string> trace_file;
 };
 
-LogOptions parse_log_options(const std::vector<std::string>& jvm_options);
+LogOptions parse_log_options(const std::vector<std::string>& jvm_options, bool is_openj9 = false);
 
 }  // namespace jvmpulse

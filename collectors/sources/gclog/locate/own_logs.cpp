@@ -4,17 +4,17 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "collectors/sources/gclog/locate/log_format.h"
-#include "collectors/sources/gclog/locate/log_options.h"
+#include "collectors/sources/gclog/locate/output_log.h"
 #include "collectors/sources/launch/jvm_options.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr std::size_t kMaxSniffedFiles = 64;
-// A JVM that is younger may not have opened its log yet, while another JVM's log matches its options.
-constexpr std::chrono::seconds kTimeToOpenLog(1);
 
 std::vector<std::string> globs_of_option(const Process& process, const std::string& given) {
   const std::string name = split_path(given).name;
@@ -23,141 +23,150 @@ std::vector<std::string> globs_of_option(const Process& process, const std::stri
   return {glob_of_tokens(name, pid), glob_of_tokens(name, "pid" + pid)};
 }
 
-class OwnLogFinder {
- public:
-  OwnLogFinder(std::shared_ptr<const Process> process, Directory root)
-      : process_(std::move(process)),
-        root_(std::make_shared<const Directory>(std::move(root))),
-        options_(parse_log_options(read_jvm_options(*process_))),
-        started_(started_at(*process_)),
-        written_(list_written_files(*process_)) {
-    if (written_)
-      std::erase_if(*written_, [](const WrittenFile& file) { return file.descriptor <= STDERR_FILENO; });
-  }
+bool is_pipe_or_device(const Directory& root, const std::string& path) {
+  if (const auto status = root.status(path)) return !S_ISREG(status->st_mode);
+  const std::string target = root.read_link(path).optional().value_or(path);
+  return target.starts_with("/dev/") || target.starts_with("/proc/");
+}
 
-  TargetLogs find() const {
-    TargetLogs logs;
-    if (options_.file) logs.pauses = find_named(*options_.file, options_.ring);
-    if (options_.trace_file) logs.trace = find_named(*options_.trace_file, false);
-    if (!logs.pauses && written_) add_by_content(logs);
-    if (!logs.pauses && !options_.file) logs.pauses = explain_absence();
-    return logs;
-  }
+std::string entry_of_descriptor(int descriptor) { return "fd/" + std::to_string(descriptor); }
 
- private:
-  Result<LocatedLog> find_named(const std::string& given, bool ring) const {
-    const std::string path = absolute_path(*process_, given);
-    if (const WrittenFile* file = find_open(path))
-      return held(*file, names_of(path, split_path(file->path).name, ring));
-    const auto status = root_->status(path);
-    if (status ? !S_ISREG(status->st_mode) : leads_to_descriptor(path)) {
-      return Problem{Reason::kGcLogIsPipe, root_->path_of(path) + " is not a regular file"};
-    }
-    if (std::chrono::system_clock::now() < started_ + kTimeToOpenLog)
-      return Problem{Reason::kJvmStarting, ""};
-    return find_by_name(path, ring);
-  }
-
-  const WrittenFile* find_open(const std::string& path) const {
-    if (!written_) return nullptr;
-    const auto status = root_->status(path);
-    const WrittenFile* found = nullptr;
-    for (const WrittenFile& file : *written_) {
-      if (status && id_of(*status) == file.id) return &file;
-      if (is_named_by_option(*process_, path, split_path(file.path).name)) found = &file;
-    }
-    return found;
-  }
-
-  bool leads_to_descriptor(const std::string& path) const {
-    const std::string target = root_->read_link(path).optional().value_or(path);
-    return target.starts_with("/dev/") || target.starts_with("/proc/");
-  }
-
-  Result<LocatedLog> find_by_name(const std::string& path, bool ring) const {
-    const std::string folder = split_path(path).folder;
-    const auto names = root_->list(folder);
-    if (!names) return explain_refusal(*process_, names.problem());
-    std::optional<LogNames> found;
-    for (const std::string& name : *names) {
-      if (!is_named_by_option(*process_, path, name)) continue;
-      const auto status = root_->status(folder + name);
-      if (!status || modified_at(*status) < started_ - kStartTimeError) continue;
-      if (found && !found->covers(name)) {
-        return Problem{Reason::kGcLogAmbiguous, "several logs match " + root_->path_of(path)};
-      }
-      if (!found) found = names_of(path, name, ring);
-    }
-    if (!found)
-      return Problem{Reason::kGcLogNotWritten, root_->path_of(path) + " has not been written by this JVM"};
-    return located(folder, std::move(*found));
-  }
-
-  void add_by_content(TargetLogs& logs) const {
-    for (const WrittenFile& file : std::span(*written_).first(std::min(written_->size(), kMaxSniffedFiles))) {
-      const GcLogFormat format =
-          sniff_log_format(process_->directory.open_file("fd/" + std::to_string(file.descriptor)));
-      Result<LocatedLog>& log = format == GcLogFormat::kOpenJ9Tgc ? logs.trace : logs.pauses;
-      if (format == GcLogFormat::kUnknown || log) continue;
-      const std::string name = split_path(file.path).name;
-      log = held(file, format == GcLogFormat::kOpenJ9Xml ? LogNames::of_openj9_file(name, false)
-                       : name.ends_with(kCurrentSuffix)  ? LogNames::of_hotspot_file(name)
-                                                         : LogNames::written_as(name));
-    }
-  }
-
-  LogNames names_of(const std::string& path, const std::string& name, bool ring) const {
-    if (ring) return LogNames::of_openj9_file(name, true);
-    const LogNames rotated = LogNames::of_hotspot_file(name);
-    const auto globs = globs_of_option(*process_, path);
-    const bool is_rotated = std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
-      return ::fnmatch(glob.c_str(), rotated.live.c_str(), 0) == 0;
-    });
-    return is_rotated ? rotated : LogNames::written_as(name);
-  }
-
-  LocatedLog located(const std::string& folder, LogNames names) const {
-    return {.files = {root_, folder, std::move(names)},
-            .writer_started = started_,
-            .open_file = {},
-            .holder = {}};
-  }
-
-  LocatedLog held(const WrittenFile& file, LogNames names) const {
-    LocatedLog log = located(split_path(file.path).folder, std::move(names));
-    log.open_file = file.id;
-    if (file.deleted) {
-      log.holder = process_;
-      log.held_descriptor = file.descriptor;
-    }
-    return log;
-  }
-
-  Problem explain_absence() const {
-    if (process_->vm == Vm::kNone) return {Reason::kNotAJvm, ""};
-    if (!options_.on_standard_stream) return {Reason::kNoGcLog, ""};
-    const auto output = process_->directory.status("fd/1");
-    const auto path = process_->directory.read_link("fd/1");
-    if (!output || !S_ISREG(output->st_mode) || !path) return {Reason::kGcLogOnStdout, ""};
-    return {Reason::kGcLogOnStdout,
-            "its standard output is the file " + *path + ", which --gc-log can follow"};
-  }
-
-  std::shared_ptr<const Process> process_;
-  std::shared_ptr<const Directory> root_;
-  LogOptions options_;
-  FileTime started_;
-  Result<std::vector<WrittenFile>> written_;
-};
+bool is_open_as(const Process& process, int descriptor, const FileId& file) {
+  const auto status = process.directory.status(entry_of_descriptor(descriptor));
+  return status && id_of(*status) == file;
+}
 
 }  // namespace
 
-TargetLogs find_own_logs(const std::shared_ptr<const Process>& process) {
-  auto root = process->open_root();
-  if (root) return OwnLogFinder(process, std::move(*root)).find();
-  const bool is_jvm = process->vm != Vm::kNone;
-  return {.pauses = is_jvm ? explain_refusal(*process, root.problem()) : Problem{Reason::kNotAJvm, ""},
-          .trace = {}};
+OwnLogFinder::OwnLogFinder(std::shared_ptr<const Process> process)
+    : process_(std::move(process)),
+      options_(parse_log_options(read_jvm_options(*process_), process_->vm == Vm::kOpenJ9)) {}
+
+TargetLogs OwnLogFinder::find() {
+  TargetLogs logs;
+  auto root = process_->open_root();
+  if (root) {
+    Look look{std::make_shared<const Directory>(std::move(*root)),
+              list_written_files(*process_).optional().value_or(std::vector<WrittenFile>())};
+    std::erase_if(look.written, [](const WrittenFile& file) { return file.descriptor <= STDERR_FILENO; });
+    logs = find_files(look);
+  } else if (process_->vm != Vm::kNone) {
+    logs.pauses = explain_refusal(*process_, root.problem());
+  }
+  const bool has_no_file = logs.pauses.failed_with(Reason::kNotRead);
+  if (has_no_file) logs.pauses = Problem{process_->vm == Vm::kNone ? Reason::kNotAJvm : Reason::kNoGcLog, ""};
+  const bool is_settled = logs.pauses || logs.pauses.failed_with(Reason::kJvmStarting);
+  if (is_settled || process_->vm == Vm::kNone || !options_.on_standard_stream) return logs;
+  auto output = find_output_log(process_, options_.standard_stream);
+  if (output || has_no_file) logs.pauses = std::move(output);
+  return logs;
+}
+
+bool OwnLogFinder::has_closed(const FileId& file) {
+  if (is_open_as(*process_, last_descriptor_, file)) return false;
+  const auto written = list_written_files(*process_);
+  if (!written) return false;
+  const auto found =
+      std::find_if(written->begin(), written->end(), [&](const WrittenFile& one) { return one.id == file; });
+  if (found != written->end()) last_descriptor_ = found->descriptor;
+  return found == written->end();
+}
+
+TargetLogs OwnLogFinder::find_files(const Look& look) {
+  TargetLogs logs;
+  if (options_.file) logs.pauses = find_open(look, *options_.file, options_.ring);
+  if (options_.trace_file) logs.trace = find_open(look, *options_.trace_file, false);
+  if (!logs.pauses) add_by_content(look, logs);
+  if (options_.file && !logs.pauses) logs.pauses = find_by_name(look, *options_.file, options_.ring);
+  if (options_.trace_file && !logs.trace) logs.trace = find_by_name(look, *options_.trace_file, false);
+  return logs;
+}
+
+Result<LocatedLog> OwnLogFinder::find_open(const Look& look, const std::string& given, bool ring) const {
+  const std::string path = absolute_path(*process_, given);
+  const auto status = look.root->status(path);
+  const WrittenFile* found = nullptr;
+  for (const WrittenFile& file : look.written) {
+    const bool is_that_file = status && id_of(*status) == file.id;
+    if (is_that_file || is_named_by_option(*process_, path, split_path(file.path).name)) found = &file;
+    if (is_that_file) break;
+  }
+  if (found == nullptr) return Problem{};
+  return held(look, *found, names_of(path, split_path(found->path).name, ring));
+}
+
+Result<LocatedLog> OwnLogFinder::find_by_name(const Look& look, const std::string& given, bool ring) const {
+  const Directory& root = *look.root;
+  const std::string path = absolute_path(*process_, given);
+  if (is_pipe_or_device(root, path))
+    return Problem{Reason::kGcLogIsPipe, root.path_of(path) + " is not a regular file"};
+  // Meanwhile another JVM's log may match its options.
+  const FileTime started = started_at(*process_);
+  if (std::chrono::system_clock::now() < started + kTimeToBeginLog) return Problem{Reason::kJvmStarting, ""};
+
+  const std::string folder = split_path(path).folder;
+  const auto names = root.list(folder);
+  if (!names) return explain_refusal(*process_, names.problem());
+  std::optional<LogNames> found;
+  for (const std::string& name : *names) {
+    if (!is_named_by_option(*process_, path, name)) continue;
+    const auto status = root.status(folder + name);
+    if (!status || modified_at(*status) < started - kStartTimeError) continue;
+    if (found && !found->covers(name))
+      return Problem{Reason::kGcLogAmbiguous, "several logs match " + root.path_of(path)};
+    if (!found) found = names_of(path, name, ring);
+  }
+  if (!found)
+    return Problem{Reason::kGcLogNotWritten, root.path_of(path) + " has not been written by this JVM"};
+  return LocatedLog{.files = {look.root, folder, std::move(*found)}, .writer_started = started};
+}
+
+void OwnLogFinder::add_by_content(const Look& look, TargetLogs& logs) {
+  const std::vector<WrittenFile> known = std::exchange(other_files_, {});
+  for (const WrittenFile& file :
+       std::span(look.written).first(std::min(look.written.size(), kMaxSniffedFiles))) {
+    const auto is_that_file = [&](const WrittenFile& one) {
+      return one.id == file.id && one.path == file.path;
+    };
+    // -Xloggc:/dev/stdout opens the output a second time.
+    if (std::any_of(known.begin(), known.end(), is_that_file) ||
+        is_open_as(*process_, options_.standard_stream, file.id)) {
+      other_files_.push_back(file);
+      continue;
+    }
+    const std::string entry = entry_of_descriptor(file.descriptor);
+    const auto status = process_->directory.status(entry);
+    const GcLogFormat format = sniff_log_format(process_->directory.open_file(entry));
+    if (format == GcLogFormat::kUnknown) {
+      if (status && std::cmp_greater_equal(status->st_size, kSniffedBytes)) other_files_.push_back(file);
+      continue;
+    }
+    Result<LocatedLog>& log = format == GcLogFormat::kOpenJ9Tgc ? logs.trace : logs.pauses;
+    if (log) continue;
+    const std::string name = split_path(file.path).name;
+    log = held(look, file,
+               format == GcLogFormat::kOpenJ9Xml ? LogNames::of_openj9_file(name, false)
+               : name.ends_with(kCurrentSuffix)  ? LogNames::of_hotspot_file(name)
+                                                 : LogNames::written_as(name));
+  }
+}
+
+LogNames OwnLogFinder::names_of(const std::string& path, const std::string& name, bool ring) const {
+  if (ring) return LogNames::of_openj9_file(name, true);
+  const LogNames rotated = LogNames::of_hotspot_file(name);
+  const auto globs = globs_of_option(*process_, path);
+  const bool is_rotated = std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+    return ::fnmatch(glob.c_str(), rotated.live.c_str(), 0) == 0;
+  });
+  return is_rotated ? rotated : LogNames::written_as(name);
+}
+
+LocatedLog OwnLogFinder::held(const Look& look, const WrittenFile& file, LogNames names) const {
+  return {.files = {look.root, split_path(file.path).folder, std::move(names)},
+          .writer_started = started_at(*process_),
+          .open_file = file.id,
+          .writer = process_,
+          .held_descriptor = file.deleted ? std::optional(file.descriptor) : std::nullopt};
 }
 
 bool is_named_by_option(const Process& process, const std::string& given, const std::string& name) {

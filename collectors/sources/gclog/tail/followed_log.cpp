@@ -14,12 +14,19 @@ constexpr std::uint64_t kBytesToTellFormat = 16384;
 
 }  // namespace
 
+void FollowedLog::turn_to(const LocatedLog& log) {
+  if (!open_file() || !follows(log)) follower_.turn_to(log);
+}
+
 bool FollowedLog::follows(const LocatedLog& log) const {
-  if (files_.names != log.files.names) return false;
-  if (files_.folder == log.files.folder) return true;
-  const auto ours = files_.root->status(files_.folder);
+  if (log.open_file == open_file()) return true;
+  const LogFiles& files = located().files;
+  if (files.names != log.files.names || log.held_descriptor) return false;
+  if (files.folder == log.files.folder) return true;
+  // The same folder may have two paths, ours and the JVM's.
+  const auto ours = files.root->status(files.folder);
   const auto theirs = log.files.root->status(log.files.folder);
-  return !ours || !theirs || id_of(*ours) == id_of(*theirs);
+  return !theirs || (ours && id_of(*ours) == id_of(*theirs));
 }
 
 Result<GcLogBatch> FollowedLog::read() {
@@ -34,11 +41,15 @@ Result<GcLogBatch> FollowedLog::read() {
     at_end = piece->at_end;
   }
   if (at_end) reader_.settle();
+  const bool is_output = located().is_output();
+  if (is_output) text_bytes_ = 0;  // The application may say much before the JVM says anything.
   if (reader_.info().format == GcLogFormat::kUnknown && text_bytes_ > kBytesToTellFormat) {
     return Problem{Reason::kNotAGcLog, follower_.path() + ": no line of a known GC log format so far"};
   }
   GcLogBatch batch = reader_.take();
   batch.losses += std::exchange(losses_, {});
+  if (is_output) batch.losses.overlong_lines = 0;  // They are the application's.
+  batch.on_stdout = is_output;
   batch.bytes_behind = at_end ? 0 : follower_.bytes_behind();
   batch.caught_up = follower_.caught_up();
   batch.path = follower_.path();

@@ -1,31 +1,35 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "collectors/sources/gclog/gc_log_reader.h"
 #include "collectors/sources/gclog/tail/log_follower.h"
 
 namespace jvmpulse {
 
-// One log, followed and parsed within a budget for each tick.
+// One JVM's log, followed and parsed within a budget for each tick.
 class FollowedLog {
  public:
   static constexpr std::size_t kBytesPerTick = std::size_t{8} << 20;
   // Bounds the memory of a batch where the log has one short line for each pause.
   static constexpr std::size_t kPausesPerTick = 2048;
 
-  explicit FollowedLog(const LocatedLog& log) : files_(log.files), follower_(log) {}
+  explicit FollowedLog(const LocatedLog& log) : follower_(log) {}
 
-  // The same folder may have two paths, ours and the JVM's.
-  bool follows(const LocatedLog& log) const;
+  // Goes on with `log` once the present one is drained, unless they are the same.
+  void turn_to(const LocatedLog& log);
 
   // What was written since the last call, or as much of it as the budget allows.
   Result<GcLogBatch> read();
 
+  const LocatedLog& located() const { return follower_.log(); }
+  std::optional<FileId> open_file() const { return follower_.open_file(); }
+
  private:
+  bool follows(const LocatedLog& log) const;
   void parse(const LogFollower::Piece& piece);
 
-  LogFiles files_;
   LogFollower follower_;
   GcLogReader reader_;
   GcLogLosses losses_;

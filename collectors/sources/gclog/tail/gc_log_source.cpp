@@ -1,24 +1,67 @@
 #include "collectors/sources/gclog/tail/gc_log_source.h"
 
-#include "collectors/sources/gclog/locate/own_logs.h"
-
 namespace jvmpulse {
 namespace {
 
-void switch_to(std::optional<FollowedLog>& followed, const Result<LocatedLog>& log) {
-  if (log && !(followed && followed->follows(*log))) followed.emplace(*log);
+constexpr int kTicksToAwaitGivenLog = 3;
+
+void follow(std::optional<FollowedLog>& followed, const LocatedLog& log) {
+  if (followed) return followed->turn_to(log);
+  followed.emplace(log);
+}
+
+// Not that the log is out of our sight, or yet to be opened.
+bool says_there_is_no_file(const Problem& problem) {
+  return problem.reason == Reason::kNoGcLog || problem.reason == Reason::kGcLogOnStdout ||
+         problem.reason == Reason::kGcLogIsPipe;
 }
 
 }  // namespace
 
 Result<GcLogBatch> GcLogSource::read() {
+  if (process_ && !search_) search_.emplace(process_);
   if (const auto logs = given_->take()) take_given(*logs);
-  if (process_ && (!pauses_ || (may_have_trace_ && !trace_)) && search_.due()) search();
-  if (!pauses_ && !trace_) return given_problem_.value_or(own_problem_);
-  if (!pauses_) return trace_->read();
+  if (search_) search(*search_);
+  if (!pauses_ && !trace_) return explain_absence();
 
+  auto batch = read_logs();
+  is_silent_ = !batch || (batch->pauses.empty() && batch->bytes_behind == 0);
+  if (!batch) return process_ ? explain_refusal(*process_, batch.problem()) : batch.problem();
+  batch->caught_up = was_caught_up_ = was_caught_up_ || batch->caught_up;
+  if (search_ && !batch->pauses.empty()) search_->note_pauses();
+  if (search_) batch->detail_remedy = search_->advice();
+  return batch;
+}
+
+void GcLogSource::take_given(const TargetLogs& logs) {
+  // The same log is given at every tick, also after the JVM has left it.
+  const bool is_new = logs.pauses && !(given_files_ && given_files_->folder == logs.pauses->files.folder &&
+                                       given_files_->names == logs.pauses->files.names);
+  if (is_new) {
+    given_files_ = logs.pauses->files;
+    follow(pauses_, *logs.pauses);
+  }
+  if (logs.trace) follow(trace_, *logs.trace);
+  given_problem_.reset();
+  if (!logs.pauses && !logs.pauses.failed_with(Reason::kNotRead)) given_problem_ = logs.pauses.problem();
+}
+
+void GcLogSource::search(LogSearch& search) {
+  if (pauses_ && is_silent_) {
+    if (const auto log = search.for_successor(*pauses_)) pauses_->turn_to(*log);
+  }
+  if (pauses_ && (trace_ || !may_have_trace_)) return;
+  const auto logs = search.for_missing();
+  if (!logs) return;
+  if (!pauses_ && logs->pauses) pauses_.emplace(*logs->pauses);
+  if (!trace_ && logs->trace) trace_.emplace(*logs->trace);
+  if (!logs->pauses) own_problem_ = logs->pauses.problem();
+  may_have_trace_ = !logs->trace.failed_with(Reason::kNotRead);
+}
+
+Result<GcLogBatch> GcLogSource::read_logs() {
+  if (!pauses_) return trace_->read();
   auto batch = pauses_->read();
-  if (!batch && process_) return explain_refusal(*process_, batch.problem());
   if (!batch || !trace_) return batch;
   if (auto traced = trace_->read()) {
     batch->scavenges = std::move(traced->scavenges);
@@ -28,19 +71,16 @@ Result<GcLogBatch> GcLogSource::read() {
   return batch;
 }
 
-void GcLogSource::take_given(const TargetLogs& logs) {
-  switch_to(pauses_, logs.pauses);
-  switch_to(trace_, logs.trace);
-  given_problem_.reset();
-  if (!logs.pauses && !logs.pauses.failed_with(Reason::kNotRead)) given_problem_ = logs.pauses.problem();
-}
-
-void GcLogSource::search() {
-  const TargetLogs logs = find_own_logs(process_);
-  if (!pauses_) switch_to(pauses_, logs.pauses);
-  if (!trace_) switch_to(trace_, logs.trace);
-  if (!logs.pauses) own_problem_ = logs.pauses.problem();
-  may_have_trace_ = !logs.trace.failed_with(Reason::kNotRead);
+Problem GcLogSource::explain_absence() {
+  if (given_problem_) return *given_problem_;
+  Problem problem = own_problem_;
+  if (!search_ || !says_there_is_no_file(problem)) return problem;
+  // A target that has done without a log does not wait for the backlog of one that comes later.
+  if (!was_caught_up_) was_caught_up_ = ++ticks_without_log_ > kTicksToAwaitGivenLog;
+  const std::string& advice = search_->advice();
+  if (!advice.empty())
+    problem.remedy += (problem.remedy.empty() ? "" : " Or give the JVM a log of its own. ") + advice;
+  return problem;
 }
 
 }  // namespace jvmpulse

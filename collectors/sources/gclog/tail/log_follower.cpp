@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "collectors/sources/gclog/tail/log_ring.h"
+#include "collectors/sources/gclog/tail/output_start.h"
 
 namespace jvmpulse {
 namespace {
@@ -31,18 +33,28 @@ LogFollower::LogFollower(LocatedLog log, std::uint64_t max_backlog_bytes)
       bookmarks_(log_.writer_started ? *log_.writer_started + kStartTimeError : FileTime::min()) {}
 
 std::string LogFollower::path() const {
-  return tail_ ? tail_->file().path() : log_.files.root->path_of(log_.files.folder + log_.files.names.live);
+  const bool has_name = tail_ && log_.place != LogPlace::kRedirect;
+  return has_name ? tail_->file().path()
+                  : log_.files.root->path_of(log_.files.folder + log_.files.names.live);
 }
 
 Result<LogFollower::Piece> LogFollower::next(std::span<char> buffer) {
   if (!tail_) return start(buffer);
   const std::uint64_t before = tail_->position().offset;
   const auto step = tail_->read(buffer);
-  if (!step) return step.problem();
+  if (!step) return next_log_ ? Result<Piece>(turn()) : step.problem();
   if (step->truncated) return after_truncation();
   if (step->scanned == 0) return at_end_of_file();
   backlog_left_ -= std::min(backlog_left_, tail_->position().offset - before);
   return Piece{.bytes = step->bytes, .scanned = step->scanned, .skipped_bytes = std::exchange(skipped_, 0)};
+}
+
+void LogFollower::turn_to(LocatedLog log) {
+  if (tail_) {
+    next_log_ = std::move(log);
+  } else {
+    log_ = std::move(log);
+  }
 }
 
 std::uint64_t LogFollower::bytes_behind() {
@@ -52,15 +64,49 @@ std::uint64_t LogFollower::bytes_behind() {
 }
 
 Result<LogFollower::Piece> LogFollower::start(std::span<char> buffer) {
-  if (const auto problem = log_.holder ? open_deleted_file() : open_backlog()) return *problem;
-  backlog_left_ = current_.size + total_size(plan_);
-  return backlog_left_ > max_backlog_bytes_ + kLogHeaderBytes ? skip_old_backlog(buffer) : Piece{};
+  if (log_.is_output()) return start_output();
+  if (const auto problem = open_first()) return *problem;
+  const bool is_too_long = tail_->position().offset == 0 && backlog_left_ > max_backlog() + kLogHeaderBytes;
+  return is_too_long ? skip_old_backlog(buffer) : Piece{};
 }
 
-std::optional<Problem> LogFollower::open_deleted_file() {
-  auto file = log_.holder->directory.open_file("fd/" + std::to_string(log_.held_descriptor));
+// Of the files written since the JVM started, only the first can hold an earlier one's text.
+Result<LogFollower::Piece> LogFollower::start_output() {
+  const auto own_text = OutputStart::of(*log_.writer);
+  if (!own_text) return own_text.problem();
+  if (const auto problem = open_first()) return *problem;
+  if (tail_->position().offset > 0) return Piece{};
+  const std::uint64_t too_old = backlog_left_ - std::min(backlog_left_, max_backlog());
+  const auto own_start = own_text->find_in(tail_->file(), too_old);
+  skipped_ = own_start ? 0 : skipped_ + too_old;
+  tail_->skip_to(own_start.value_or(too_old));
+  backlog_left_ -= std::min(backlog_left_, tail_->position().offset);
+  return Piece{};
+}
+
+LogFollower::Piece LogFollower::turn() {
+  leave_current();
+  former_log_ended_ = current_.modified;
+  tail_.reset();
+  plan_.clear();
+  if (next_log_) log_ = *std::exchange(next_log_, std::nullopt);
+  return {.bytes = {}, .after_break = true};
+}
+
+std::optional<Problem> LogFollower::open_first() {
+  auto problem = log_.held_descriptor ? open_held_file(*log_.held_descriptor) : open_backlog();
+  if (problem) return problem;
+  if (overlaps_former_log(tail_->file().path())) tail_->skip_to(current_.size);
+  backlog_left_ = current_.size - std::min(current_.size, tail_->position().offset) + total_size(plan_);
+  return std::nullopt;
+}
+
+std::optional<Problem> LogFollower::open_held_file(int descriptor) {
+  auto file = log_.writer->directory.open_file("fd/" + std::to_string(descriptor));
   if (!file) return file.problem();
   tail_.emplace(std::move(*file), ReadPosition{});
+  current_ = {};
+  if (log_.place == LogPlace::kRedirect) current_.name = log_.files.names.live;
   refresh_current();
   const auto members = log_.files.list();
   if (members) pass_over_unplanned(*members);
@@ -72,8 +118,12 @@ std::optional<Problem> LogFollower::open_backlog() {
   if (!members) return members.problem();
   plan_ = backlog(*members);
   if (plan_.empty()) return Problem{Reason::kNotFound, path() + ": no such file"};
+  while (plan_.size() > 1 &&
+         overlaps_former_log(log_.files.root->path_of(log_.files.folder + plan_.front().name))) {
+    plan_.pop_front();
+  }
   skipped_ = 0;
-  while (total_size(plan_) - plan_.front().size >= max_backlog_bytes_) {
+  while (total_size(plan_) - plan_.front().size >= max_backlog()) {
     skipped_ += plan_.front().size;
     plan_.pop_front();
   }
@@ -116,6 +166,7 @@ Result<LogFollower::Piece> LogFollower::skip_old_backlog(std::span<char> buffer)
 
 Result<LogFollower::Piece> LogFollower::at_end_of_file() {
   if (plan_.empty()) {
+    if (next_log_) return turn();
     plan_successors();
     if (plan_.empty()) backlog_left_ = 0;
     // Once a successor exists the file is final, but it may have grown since our read: read it once more.
@@ -146,6 +197,8 @@ Result<LogFollower::Piece> LogFollower::after_truncation() {
 // The cheap test, which settles nearly every tick.
 bool LogFollower::may_have_successor() const {
   if (is_own_ring()) return has_closing_tag(tail_->position().ending);
+  // A new file under its name is some other process's.
+  if (log_.place == LogPlace::kRedirect && log_.open_file == current_.id) return false;
   const bool is_being_written = current_.name == log_.files.names.live ||
                                 (log_.writer_started && current_.name.ends_with(kCurrentSuffix));
   if (!is_being_written) return true;
@@ -186,11 +239,7 @@ std::optional<Problem> LogFollower::open_planned() {
     plan_.clear();
     return file.problem();
   }
-  if (tail_ && refresh_current()) {
-    // Whatever lies past our position keeps the file unread.
-    current_.size = std::min(current_.size, tail_->position().offset);
-    bookmarks_.add(current_, tail_->position());
-  }
+  leave_current();
   current_ = std::move(plan_.front());
   plan_.pop_front();
   break_before_plan_ = false;
@@ -199,9 +248,24 @@ std::optional<Problem> LogFollower::open_planned() {
   return std::nullopt;
 }
 
+bool LogFollower::overlaps_former_log(const std::string& path) const {
+  return former_log_ended_ && created_at(path).value_or(FileTime::min()) < *former_log_ended_;
+}
+
+void LogFollower::leave_current() {
+  if (!tail_ || !refresh_current()) return;
+  // Whatever lies past our position keeps the file unread.
+  current_.size = std::min(current_.size, tail_->position().offset);
+  bookmarks_.add(current_, tail_->position());
+}
+
+std::uint64_t LogFollower::max_backlog() const {
+  return log_.is_output() ? std::min(max_backlog_bytes_, kMaxOutputBacklogBytes) : max_backlog_bytes_;
+}
+
 // People date the copies that they make, too.
 bool LogFollower::may_be_backup(const LogMember& member) const {
-  return !member.number && member.name != log_.files.names.live;
+  return log_.place != LogPlace::kContainerLog && !member.number && member.name != log_.files.names.live;
 }
 
 bool LogFollower::refresh_current() {

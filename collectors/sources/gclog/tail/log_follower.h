@@ -17,6 +17,8 @@ namespace jvmpulse {
 class LogFollower {
  public:
   static constexpr std::uint64_t kMaxBacklogBytes = std::uint64_t{256} << 20;
+  // An output is mostly the application's text, which must not keep the first figures waiting.
+  static constexpr std::uint64_t kMaxOutputBacklogBytes = std::uint64_t{16} << 20;
 
   struct Piece {
     std::string_view bytes;
@@ -31,15 +33,24 @@ class LogFollower {
   // One bounded step. Call it until a piece is `at_end`, or the budget is spent.
   Result<Piece> next(std::span<char> buffer);
 
+  // Goes on with another log once this one is drained. A file of it that was begun before this one ended
+  // may hold the same pauses, so only what is added to that is read.
+  void turn_to(LocatedLog log);
+
   // What is written and not yet read. It lists the folder: call it only when stopping short of the end.
   std::uint64_t bytes_behind();
   // Whether all that was there at the start has been read.
   bool caught_up() const { return tail_ && backlog_left_ == 0; }
   std::string path() const;
+  const LocatedLog& log() const { return log_; }
+  std::optional<FileId> open_file() const { return tail_ ? std::optional(current_.id) : std::nullopt; }
 
  private:
   Result<Piece> start(std::span<char> buffer);
-  std::optional<Problem> open_deleted_file();
+  Result<Piece> start_output();
+  Piece turn();
+  std::optional<Problem> open_first();
+  std::optional<Problem> open_held_file(int descriptor);
   std::optional<Problem> open_backlog();
   void pass_over_unplanned(const std::vector<LogMember>& members);
   std::deque<LogMember> backlog(const std::vector<LogMember>& members) const;
@@ -50,11 +61,16 @@ class LogFollower {
   void plan_successors();
   std::deque<LogMember> unread_after_current(const std::vector<LogMember>& members) const;
   std::optional<Problem> open_planned();
+  bool overlaps_former_log(const std::string& path) const;
+  void leave_current();
+  std::uint64_t max_backlog() const;
   bool may_be_backup(const LogMember& member) const;
   bool refresh_current();
   bool is_own_ring() const { return log_.writer_started && log_.files.names.live.empty(); }
 
   LocatedLog log_;
+  std::optional<LocatedLog> next_log_;
+  std::optional<FileTime> former_log_ended_;
   std::uint64_t max_backlog_bytes_;
   Bookmarks bookmarks_;
   std::optional<LogTail> tail_;

@@ -24,6 +24,13 @@ Result<LogTail::Step> LogTail::read(std::span<char> buffer) {
   return step;
 }
 
+void LogTail::skip_to(std::uint64_t offset) {
+  std::array<char, kEndingBytes> buffer;
+  const std::size_t length = std::min<std::uint64_t>(offset, buffer.size());
+  const auto ending = file_.read_at(offset - length, std::span(buffer).first(length));
+  position_ = {offset, ending && ending->size() == length ? std::string(*ending) : ""};
+}
+
 bool LogTail::is_intact() const {
   std::array<char, kEndingBytes> buffer;
   const auto found = file_.read_at(position_.offset - position_.ending.size(), buffer);

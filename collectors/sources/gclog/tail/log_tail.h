@@ -32,6 +32,8 @@ class LogTail {
   // Whether the file still holds what was read before the position.
   bool is_intact() const;
   void move_to(std::uint64_t offset) { position_ = {offset, ""}; }
+  // Passes over text that is there, so that a truncation is still noticed.
+  void skip_to(std::uint64_t offset);
 
   const File& file() const { return file_; }
   const ReadPosition& position() const { return position_; }
