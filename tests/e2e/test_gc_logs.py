@@ -71,7 +71,7 @@ def test_goes_on_with_the_log_that_jcmd_gives(start_jvm, start_exporter, tmp_pat
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
 
     def configure_log(*words):
-        subprocess.run([tool_of(version, "jcmd"), str(jvm.pid), "VM.log", *words], check=True, capture_output=True)
+        subprocess.check_output([tool_of(version, "jcmd"), str(jvm.pid), "VM.log", *words])
 
     def logged():
         return sum(len(re.findall(r"Pause .*ms\n", path.read_text())) for path in tmp_path.glob("gc-*.log"))

@@ -11,7 +11,8 @@ from harness import BINARY, wait_for
 from jdks import VERSIONS, java_of
 
 NOBODY = 65534
-UNPRIVILEGED = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"] if os.geteuid() == 0 else []
+AS_NOBODY = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+UNPRIVILEGED = AS_NOBODY if os.geteuid() == 0 else []
 
 
 def advice_for(jvm):
@@ -32,12 +33,14 @@ def test_one_restart_with_the_advised_option_gives_all_detail(start_jvm, start_e
     plain.kill()
     assert len(advised) == 1 or version == 8
     without_counters = start("-XX:-UsePerfData")
-    assert advice_for(without_counters) == advised
+    # A JDK without a release file gets the option that suits all releases since 9.
+    assert advice_for(without_counters) in (advised, [advised[0].replace("gc+refine+stats=debug,", "")])
     without_counters.kill()
 
     with open(tmp_path / "errors", "w") as errors:
         jvm = start(*advised, stderr=errors)
-    log = Path(re.search(r"/[^:]*", advised[0])[0].replace("%p", f"pid{jvm.pid}" if version == 8 else str(jvm.pid)))
+    pid = f"pid{jvm.pid}" if version == 8 else str(jvm.pid)
+    log = Path(re.search(r"/[^:]*", advised[0])[0].replace("%p", pid))
     try:
         exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
         # JDK 8 logs too little for copy/scan under any option.

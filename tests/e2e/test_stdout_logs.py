@@ -20,10 +20,11 @@ SMALL_FILE_BYTES = 12_000
 class LoggingJvm(Child):
     """The workload, logging to `stdout`. `printed()` gives what has arrived there."""
 
-    def __init__(self, classes, version, stdout, prefix=(), options=("-XX:+PerfDisableSharedMem",)):
-        log = ["-XX:+PrintGCDetails"] if version == 8 else ["-Xlog:gc*"]
-        super().__init__([*prefix, java_of(version), "-Xmx32m", "-Xmn4m", "-XX:+UseSerialGC", *options, *log,
-                          "-cp", classes, "Workload", "garbage=30"], stdin=subprocess.PIPE, stdout=stdout)
+    def __init__(self, classes, version, stdout, prefix=()):
+        options = ["-Xmx32m", "-Xmn4m", "-XX:+UseSerialGC", "-XX:+PerfDisableSharedMem",
+                   "-XX:+PrintGCDetails" if version == 8 else "-Xlog:gc*"]
+        super().__init__([*prefix, java_of(version), *options, "-cp", classes, "Workload", "garbage=30"],
+                         stdin=subprocess.PIPE, stdout=stdout)
 
     def collections(self, printed, command="report"):
         def reports():
@@ -98,15 +99,19 @@ class Docker(Runtime):
         self.path.rename(f"{self.path}.1")
 
 
+def counted(page):
+    return page.value("gc_pause_seconds_count") or 0
+
+
 def assert_counts_exactly(exporter, collections):
-    page = exporter.wait_for(lambda page: (page.value("gc_pause_seconds_count") or 0) >= collections, "all pauses")
-    assert page.value("gc_pause_seconds_count") == collections
+    page = exporter.wait_for(lambda page: counted(page) >= collections, "all pauses")
+    assert counted(page) == collections
     assert page.value("gc_log_losses_total") == 0
     assert SECRET not in page.text + exporter.get("/api/v1/status") + exporter.log()
 
 
 @pytest.mark.parametrize("runtime_type, version", [(Containerd, 25), (Containerd, 8), (Docker, 17)])
-def test_a_containers_log_through_its_rotation(cleanup, classes, start_exporter, tmp_path, runtime_type, version):
+def test_a_containers_rotating_log(cleanup, classes, start_exporter, tmp_path, runtime_type, version):
     java_of(version)
     container_id = uuid.uuid4().hex * 2
     try:
@@ -121,8 +126,9 @@ def test_a_containers_log_through_its_rotation(cleanup, classes, start_exporter,
         return runtime.text
 
     jvm.collect_more(printed, 15)
-    exporter = start_exporter(f"--target.pid={jvm.pid}", f"--path.logs={tmp_path}/var/log", "--sample.interval=100ms")
-    exporter.wait_for(lambda page: page.value("gc_pause_seconds_count"), "the backlog")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", f"--path.logs={tmp_path}/var/log",
+                              "--sample.interval=100ms")
+    exporter.wait_for(counted, "the backlog")
     for _ in range(3):
         runtime.write(APPLICATION_TEXT, 16384)
         jvm.collect_more(printed, 5)
@@ -142,8 +148,20 @@ def test_a_plain_redirect(cleanup, classes, start_exporter, tmp_path, version, h
         jvm = cleanup(LoggingJvm(classes, version, output))
         jvm.collect_more(path.read_text, 10)
         exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
-        exporter.wait_for(lambda page: page.value("gc_pause_seconds_count"), "the backlog")
+        exporter.wait_for(counted, "the backlog")
         output.write(APPLICATION_TEXT)
     jvm.collect_more(path.read_text, 10)
 
     assert_counts_exactly(exporter, jvm.collections(path.read_text, "rest"))
+
+
+def test_jdk_8_in_an_older_file_counts_from_the_exporters_start(cleanup, classes, start_exporter, tmp_path):
+    path = tmp_path / "nohup.out"
+    with path.open("a") as output:
+        with LoggingJvm(classes, 8, output) as earlier:
+            earlier.collect_more(path.read_text, 20)  # two seconds at least
+        jvm = cleanup(LoggingJvm(classes, 8, output))
+    unseen = jvm.collections(path.read_text)
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
+    page = exporter.wait_for(counted, "a pause")
+    assert counted(page) <= jvm.collections(path.read_text, "rest") - unseen

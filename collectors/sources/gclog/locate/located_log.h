@@ -22,6 +22,8 @@ enum class LogPlace : std::uint8_t {
 struct LocatedLog {
   // Such a file holds the application's text too, and perhaps an earlier JVM's.
   bool is_output() const { return place != LogPlace::kOwnFile; }
+  // One JVM's share of OpenJ9's numbered files.
+  bool is_own_ring() const { return writer_started && files.names.live.empty(); }
 
   LogFiles files;
   LogPlace place = LogPlace::kOwnFile;

@@ -1,9 +1,9 @@
 #include "collectors/sources/gclog/tail/log_follower.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
+#include "collectors/sources/gclog/tail/log_backlog.h"
 #include "collectors/sources/gclog/tail/log_ring.h"
 #include "collectors/sources/gclog/tail/output_start.h"
 
@@ -13,11 +13,6 @@ namespace {
 constexpr std::size_t kSpareBookmarks = 16;
 // Of a file that is too long to read whole, the start still tells of the JVM.
 constexpr std::size_t kLogHeaderBytes = 4096;
-
-std::uint64_t total_size(const std::deque<LogMember>& members) {
-  return std::accumulate(members.begin(), members.end(), std::uint64_t{0},
-                         [](std::uint64_t sum, const LogMember& member) { return sum + member.size; });
-}
 
 template <typename Members>
 bool includes(const Members& members, const FileId& id) {
@@ -96,7 +91,7 @@ LogFollower::Piece LogFollower::turn() {
 std::optional<Problem> LogFollower::open_first() {
   auto problem = log_.held_descriptor ? open_held_file(*log_.held_descriptor) : open_backlog();
   if (problem) return problem;
-  if (overlaps_former_log(tail_->file().path())) tail_->skip_to(current_.size);
+  if (overlaps_former_log(tail_->file().path(), former_log_ended_)) tail_->skip_to(current_.size);
   backlog_left_ = current_.size - std::min(current_.size, tail_->position().offset) + total_size(plan_);
   return std::nullopt;
 }
@@ -116,17 +111,10 @@ std::optional<Problem> LogFollower::open_held_file(int descriptor) {
 std::optional<Problem> LogFollower::open_backlog() {
   const auto members = log_.files.list();
   if (!members) return members.problem();
-  plan_ = backlog(*members);
+  LogBacklog backlog = LogBacklog::of(log_, *members, bookmarks_, former_log_ended_, max_backlog());
+  plan_ = std::move(backlog.files);
+  skipped_ = backlog.skipped_bytes;
   if (plan_.empty()) return Problem{Reason::kNotFound, path() + ": no such file"};
-  while (plan_.size() > 1 &&
-         overlaps_former_log(log_.files.root->path_of(log_.files.folder + plan_.front().name))) {
-    plan_.pop_front();
-  }
-  skipped_ = 0;
-  while (total_size(plan_) - plan_.front().size >= max_backlog()) {
-    skipped_ += plan_.front().size;
-    plan_.pop_front();
-  }
   auto problem = open_planned();
   if (!problem) pass_over_unplanned(*members);
   return problem;
@@ -136,21 +124,6 @@ void LogFollower::pass_over_unplanned(const std::vector<LogMember>& members) {
   for (const LogMember& member : members) {
     if (member.id != current_.id && !includes(plan_, member.id)) bookmarks_.add(member);
   }
-}
-
-std::deque<LogMember> LogFollower::backlog(const std::vector<LogMember>& members) const {
-  if (members.empty()) return {};
-  const auto open =
-      std::find_if(members.begin(), members.end(), [&](const auto& one) { return one.id == log_.open_file; });
-  const bool ring_is_shared = is_own_ring() && open != members.end();
-  const LogMember& last = ring_is_shared ? *open : members.back();
-  if (is_own_ring()) return ring_chain_to(last, members, log_.files, bookmarks_);
-  std::deque<LogMember> plan;
-  std::copy_if(members.begin(), members.end(), std::back_inserter(plan), [&](const LogMember& one) {
-    return one.id == last.id || one.id == log_.open_file ||
-           (bookmarks_.is_unread(one) && !may_be_backup(one));
-  });
-  return plan;
 }
 
 Result<LogFollower::Piece> LogFollower::skip_old_backlog(std::span<char> buffer) {
@@ -196,7 +169,7 @@ Result<LogFollower::Piece> LogFollower::after_truncation() {
 
 // The cheap test, which settles nearly every tick.
 bool LogFollower::may_have_successor() const {
-  if (is_own_ring()) return has_closing_tag(tail_->position().ending);
+  if (log_.is_own_ring()) return has_closing_tag(tail_->position().ending);
   // A new file under its name is some other process's.
   if (log_.place == LogPlace::kRedirect && log_.open_file == current_.id) return false;
   const bool is_being_written = current_.name == log_.files.names.live ||
@@ -212,15 +185,17 @@ void LogFollower::plan_successors() {
   if (!members) return;
   plan_ = unread_after_current(*members);
   if (refresh_current()) {
-    std::erase_if(
-        plan_, [&](const LogMember& one) { return may_be_backup(one) && one.modified < current_.modified; });
+    std::erase_if(plan_, [&](const LogMember& one) {
+      return may_be_backup(log_, one) && one.modified < current_.modified;
+    });
   }
   break_before_plan_ = !includes(*members, current_.id);
   bookmarks_.keep_newest(2 * members->size() + kSpareBookmarks);
 }
 
 std::deque<LogMember> LogFollower::unread_after_current(const std::vector<LogMember>& members) const {
-  if (is_own_ring()) return ring_chain_after(current_.number.value_or(0), members, log_.files, bookmarks_);
+  if (log_.is_own_ring())
+    return ring_chain_after(current_.number.value_or(0), members, log_.files, bookmarks_);
   std::deque<LogMember> unread;
   std::copy_if(members.begin(), members.end(), std::back_inserter(unread),
                [&](const LogMember& one) { return one.id != current_.id && bookmarks_.is_unread(one); });
@@ -248,10 +223,6 @@ std::optional<Problem> LogFollower::open_planned() {
   return std::nullopt;
 }
 
-bool LogFollower::overlaps_former_log(const std::string& path) const {
-  return former_log_ended_ && created_at(path).value_or(FileTime::min()) < *former_log_ended_;
-}
-
 void LogFollower::leave_current() {
   if (!tail_ || !refresh_current()) return;
   // Whatever lies past our position keeps the file unread.
@@ -261,11 +232,6 @@ void LogFollower::leave_current() {
 
 std::uint64_t LogFollower::max_backlog() const {
   return log_.is_output() ? std::min(max_backlog_bytes_, kMaxOutputBacklogBytes) : max_backlog_bytes_;
-}
-
-// People date the copies that they make, too.
-bool LogFollower::may_be_backup(const LogMember& member) const {
-  return log_.place != LogPlace::kContainerLog && !member.number && member.name != log_.files.names.live;
 }
 
 bool LogFollower::refresh_current() {

@@ -53,7 +53,6 @@ class LogFollower {
   std::optional<Problem> open_held_file(int descriptor);
   std::optional<Problem> open_backlog();
   void pass_over_unplanned(const std::vector<LogMember>& members);
-  std::deque<LogMember> backlog(const std::vector<LogMember>& members) const;
   Result<Piece> skip_old_backlog(std::span<char> buffer);
   Result<Piece> at_end_of_file();
   Result<Piece> after_truncation();
@@ -61,12 +60,9 @@ class LogFollower {
   void plan_successors();
   std::deque<LogMember> unread_after_current(const std::vector<LogMember>& members) const;
   std::optional<Problem> open_planned();
-  bool overlaps_former_log(const std::string& path) const;
   void leave_current();
   std::uint64_t max_backlog() const;
-  bool may_be_backup(const LogMember& member) const;
   bool refresh_current();
-  bool is_own_ring() const { return log_.writer_started && log_.files.names.live.empty(); }
 
   LocatedLog log_;
   std::optional<LocatedLog> next_log_;
