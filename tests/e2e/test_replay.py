@@ -93,14 +93,21 @@ def test_a_tar_archive_is_refused(tmp_path, mode, tar_format):
     assert b"logs: it is neither plain text nor gzip of that; unpack an archive first" in result.stderr
 
 
-@pytest.mark.parametrize("key, cause", [
-    ("log", b"it is a Docker json-file log"), ("message", b"every pause in it is cut off or unreadable")])
-def test_a_log_wrapped_in_json_is_not_taken_for_one_without_pauses(key, cause):
+def example_in_json(key, **more):
     lines = gzip.decompress(EXAMPLE_LOG.read_bytes()).decode().splitlines(keepends=True)
-    wrapped = "".join(json.dumps({key: line}, separators=(",", ":")) + "\n" for line in lines)
-    result = replay("-", input=wrapped.encode())
+    return "".join(json.dumps({key: line, **more}, separators=(",", ":")) + "\n" for line in lines).encode()
+
+
+def test_dockers_json_file_gives_the_same_as_the_plain_log():
+    wrapped = example_in_json("log", stream="stdout", time="2026-12-25T20:52:42.123456789Z")
+    plain = gzip.decompress(EXAMPLE_LOG.read_bytes())
+    assert replay("-", input=wrapped, check=True).stdout == replay("-", input=plain, check=True).stdout
+
+
+def test_a_log_in_other_json_is_not_taken_for_one_without_pauses():
+    result = replay("-", input=example_in_json("message"))
     assert result.returncode == 1
-    assert cause in result.stderr and b"jq -j .log" in result.stderr
+    assert result.stderr.startswith(b"jvmpulse: standard input: ")
     assert b"No pauses" not in result.stdout
 
 
