@@ -12,6 +12,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 import load_bench  # noqa: E402
+import read_memory_bench  # noqa: E402
 import replay_bench  # noqa: E402
 from harness import BINARY, Exporter, Jvm, compile_workload  # noqa: E402
 from side_by_side import DETAILED_LOG, compare  # noqa: E402
@@ -82,7 +83,7 @@ def print_throughput(classes, folder, pairs=12, seconds=4):
 
 
 def main():
-    names = [*CASES, "load", "replay", "throughput"]
+    names = [*CASES, "load", "memory", "replay", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--scrapes", type=int, default=8, help="how many 15 s intervals to measure")
@@ -96,6 +97,10 @@ def main():
         if "load" in options.cases:
             print_head("Case", "jvmpulse")
             for row in load_bench.rows(Path(folder)):
+                print_row(*row)
+        if "memory" in options.cases:
+            print_head("--read-memory", "Cost")
+            for row in read_memory_bench.rows(classes, Path(folder), threads(2000, 40), options.scrapes):
                 print_row(*row)
         if "replay" in options.cases:
             print_head("Case", "jvmpulse", "Compared with", "Ratio")
