@@ -5,7 +5,8 @@
 namespace jvmpulse {
 
 void JavaThreadBook::apply(const Result<VmReading>& reading) {
-  if (reading.failed_with(Reason::kMemoryNotRead)) {
+  is_kept_ = !reading.failed_with(Reason::kMemoryNotRead);
+  if (!is_kept_) {
     for (const auto& [tid, thread] : threads_) touched_.insert(tid);
     threads_.clear();
   }

@@ -17,6 +17,8 @@ class JavaThreadBook {
 
   void apply(const Result<VmReading>& reading);
 
+  // False while the memory is not read at all.
+  bool is_kept() const { return is_kept_; }
   const JavaThread* find(int tid) const;
   // Those that have changed or ended since clear_touched().
   const std::set<int>& touched() const { return touched_; }
@@ -39,6 +41,7 @@ class JavaThreadBook {
   std::set<int> touched_;
   std::map<int, Held> held_;
   int first_reading_held_ = 0;  // ticks
+  bool is_kept_ = false;
   bool has_begun_ = false;
 };
 

@@ -33,8 +33,7 @@ std::optional<Nanos> ThreadCensus::apply(const ThreadActivity& activity, const J
     }
   }
   for (const int tid : java.touched()) {
-    if (const auto known = threads_.find(tid); known != threads_.end())
-      apply_java(known->second, java.find(tid));
+    if (const auto known = threads_.find(tid); known != threads_.end()) apply_java(tid, known->second, java);
   }
   for (const ThreadChange& change : activity.changes) apply_change(change, java, settings);
   measure_duties(activity.at, settings);
@@ -58,7 +57,7 @@ void ThreadCensus::apply_change(const ThreadChange& change, const JavaThreadBook
     if (is_new && java_thread != nullptr) thread.whole_name = java_thread->name;
     thread.kernel_name = change.name;
     join_pool(thread);
-    if (is_new) apply_java(thread, java_thread);
+    if (is_new) apply_java(change.tid, thread, java);
   }
   PoolTick& pool = thread.pool->second;
   pool.cpu += change.cpu;
@@ -75,12 +74,14 @@ void ThreadCensus::apply_change(const ThreadChange& change, const JavaThreadBook
 }
 
 // A thread that has left the JVM keeps its name until the kernel, too, has seen it end.
-void ThreadCensus::apply_java(Thread& thread, const JavaThread* java) {
+void ThreadCensus::apply_java(int tid, Thread& thread, const JavaThreadBook& book) {
+  const JavaThread* java = book.find(tid);
   count(thread, -1);
   thread.state = java != nullptr ? std::optional(java->state) : std::nullopt;
   thread.waits_for_lock = java != nullptr && java->waits_for_lock;
-  if (java != nullptr && !java->name.empty() && java->name != thread.whole_name) {
-    thread.whole_name = java->name;
+  const bool has_new_name = java != nullptr && !java->name.empty() && java->name != thread.whole_name;
+  if (has_new_name || (!book.is_kept() && !thread.whole_name.empty())) {
+    thread.whole_name = has_new_name ? java->name : "";
     join_pool(thread);
   } else {
     count(thread, 1);

@@ -62,7 +62,7 @@ class ThreadCensus {
   };
 
   void apply_change(const ThreadChange& change, const JavaThreadBook& java, const Settings& settings);
-  void apply_java(Thread& thread, const JavaThread* java);
+  void apply_java(int tid, Thread& thread, const JavaThreadBook& book);
   void join_pool(Thread& thread);
   static void count(const Thread& thread, int sign);
   Running& running(int tid, const Thread& thread, const Settings& settings);

@@ -25,6 +25,7 @@ class ThreadsCollector : public Collector {
     threads.pools.reserve(table_.pools().size());
     for (const auto& [id, pool] : table_.pools()) {
       threads.pools.push_back(report_pool(id, pool, activity.has_runqueue, settings, report));
+      if (!facts.vm || !facts.vm->threads) threads.pools.back().java.reset();
     }
     report.add(kThreadSweeps, static_cast<double>(activity.sweeps));
     if (!span) return State::warming_up();

@@ -9,7 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kMostCodeHeaps = 8;
-constexpr std::size_t kMostCodeBlocks = 500'000;
+constexpr std::size_t kMostCodeBlocks = 200'000;
 constexpr CodeHeaps::Time kShortestCodeRest = 5s;
 constexpr CodeHeaps::Time kLongestCodeRest = 60s;
 constexpr CodeHeaps::Time kRestPerCodeBlock = 4ms;
@@ -106,7 +106,7 @@ std::size_t CodeHeaps::measure(Heap& heap) const {
   std::size_t blocks = 0;
   std::uint64_t used = 0;
   for (Address block = low; block < high; ++blocks) {
-    expect(blocks < kMostCodeBlocks, "a code heap has over 500,000 blocks", Reason::kTooLarge);
+    expect(blocks < kMostCodeBlocks, "a code heap has over 200,000 blocks", Reason::kTooLarge);
     const std::string header = memory_.bytes(block, block_size_);
     const std::uint64_t length = has_wide_length_ ? value_at<std::uint64_t>(header, block_length_)
                                                   : value_at<std::uint32_t>(header, block_length_);

@@ -1,13 +1,12 @@
 #include "collectors/sources/vm/vm_reader.h"
 
-#include "collectors/sources/io/text.h"
 #include "collectors/sources/vm/vm_flags.h"
 
 namespace jvmpulse::hotspot {
 namespace {
 
 constexpr VmReader::Time kClassesKnownFor = std::chrono::minutes(1);
-constexpr std::size_t kLongestVmRelease = 64;
+constexpr VmReader::Time kRestAfterExcess = std::chrono::minutes(1);
 
 // One that races is tried again with all the rest. One of an unknown layout stays absent.
 template <typename Part, typename... Arguments>
@@ -34,9 +33,6 @@ VmReader::VmReader(const Memory& memory, Address library, KernelThreads& kernel,
   expect(memory_.get<int>(tables.field({"Threads::_number_of_threads"})) > 1,
          "it has yet to start its threads", Reason::kJvmStarting);
   flags_ = read_flags(memory_, tables);
-  if (const auto release = tables.find({"Abstract_VM_Version::_s_vm_release"})) {
-    release_ = printable(memory_.text(memory_.pointer(*release)).substr(0, kLongestVmRelease));
-  }
   code_heaps_ = make_vm_part<CodeHeaps>(memory_, tables);
   heap_ = make_vm_part<JavaHeap>(memory_, tables, flags_);
   threads_ = heap_ ? make_vm_part<ThreadWatch>(memory_, tables, **heap_, kernel) : heap_.problem();
@@ -48,12 +44,17 @@ VmReading VmReader::read(Time now) {
     (*heap_)->classes().forget();
     classes_known_since_ = now;
   }
-  VmReading reading{.at = now, .flags = flags_, .release = release_};
+  if (now < rests_until_) {
+    const Problem resting{Reason::kTooLarge, "the JVM's memory: a sample took over half a million reads"};
+    return {.at = now, .flags = flags_, .threads = resting, .buffers = resting, .code_cache = resting};
+  }
+  VmReading reading{.at = now, .flags = flags_};
   memory_.renew_allowance();
   reading.threads = threads_ ? attempt([&] { return (*threads_)->read(now); }) : threads_.problem();
   reading.buffers = statics_ ? (*statics_)->read_buffers(now) : statics_.problem();
   reading.processors = statics_ ? (*statics_)->processors() : std::nullopt;
   reading.code_cache = code_heaps_ ? (*code_heaps_)->read(now) : code_heaps_.problem();
+  if (memory_.has_spent_half()) rests_until_ = now + kRestAfterExcess;
   return reading;
 }
 

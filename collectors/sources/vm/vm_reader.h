@@ -26,12 +26,12 @@ class VmReader {
  private:
   MemoryReader memory_;
   VmFlags flags_;
-  std::string release_;
   Result<std::unique_ptr<JavaHeap>> heap_;
   Result<std::unique_ptr<ThreadWatch>> threads_;
   Result<std::unique_ptr<JdkStatics>> statics_;
   Result<std::unique_ptr<CodeHeaps>> code_heaps_;
   Time classes_known_since_{};
+  Time rests_until_{};
 };
 
 }  // namespace jvmpulse::hotspot

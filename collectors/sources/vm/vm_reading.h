@@ -121,7 +121,6 @@ struct CodeCache {
 struct VmReading {
   std::chrono::nanoseconds at{};
   VmFlags flags;
-  std::string release;               // of the JVM, such as "21.0.10+7-LTS"
   std::optional<double> processors;  // as the JVM counted them at its start
   Result<JavaThreads> threads;
   Result<BufferPools> buffers;

@@ -18,17 +18,8 @@ namespace {
 Problem explain_closed_memory(const Process& process, const Problem& problem) {
   if (problem.reason != Reason::kPermissionDenied) return problem;
   const auto yama = process.host->procfs.read_kernel_file("sys/kernel/yama/ptrace_scope");
-  const int scope = yama ? parse_integer<int>(trim(*yama)).value_or(0) : 0;
-  if (scope > 0) {
-    return {Reason::kYamaForbids, fmt::format("{}; kernel.yama.ptrace_scope is {}", problem.detail, scope),
-            scope >= 3
-                ? "No capability helps at this level. It takes a lower kernel.yama.ptrace_scope, and a "
-                  "reboot."
-                : ""};
-  }
-  Problem explained = explain_refusal(process, problem);
-  if (explained.reason == Reason::kPermissionDenied) explained.reason = Reason::kTraceRefused;
-  return explained;
+  return explain_trace_refusal(explain_refusal(process, problem),
+                               yama ? parse_integer<int>(trim(*yama)).value_or(0) : 0);
 }
 
 Result<Address> find_jvm_library(const Process& process) {
@@ -45,6 +36,18 @@ Result<Address> find_jvm_library(const Process& process) {
 }
 
 }  // namespace
+
+Problem explain_trace_refusal(Problem problem, int yama_scope) {
+  const bool is_same_user = problem.reason == Reason::kPermissionDenied;
+  if (yama_scope <= 0)
+    return is_same_user ? Problem{Reason::kTraceRefused, problem.detail} : std::move(problem);
+  const char* remedy = "";
+  if (!is_same_user) remedy = "Add the capabilities SYS_PTRACE and DAC_READ_SEARCH.";
+  if (yama_scope >= 3)
+    remedy = "No capability helps at this level. Lower kernel.yama.ptrace_scope, and reboot.";
+  return {Reason::kYamaForbids, fmt::format("{}; kernel.yama.ptrace_scope is {}", problem.detail, yama_scope),
+          remedy};
+}
 
 Result<JvmMemory> JvmMemory::open(const Process& process) {
   if (process.vm == Vm::kNone) return Problem{.reason = Reason::kNotAJvm};

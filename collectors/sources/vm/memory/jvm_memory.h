@@ -5,6 +5,9 @@
 
 namespace jvmpulse::hotspot {
 
+// Why the kernel refused, given what explain_refusal() made of it and the sysctl kernel.yama.ptrace_scope.
+Problem explain_trace_refusal(Problem problem, int yama_scope);
+
 // The memory of a running HotSpot JVM. The kernel copies it while the JVM runs on: nothing is traced.
 class JvmMemory : public Memory {
  public:

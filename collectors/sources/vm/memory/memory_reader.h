@@ -63,6 +63,7 @@ class MemoryReader {
       : memory_(memory), allowance_(allowance), left_(allowance) {}
 
   void renew_allowance() { left_ = allowance_; }
+  bool has_spent_half() const { return left_ < allowance_ / 2; }
 
   std::string bytes(Address address, std::size_t size);
   template <typename T>

@@ -51,6 +51,14 @@ std::vector<Deadlock> find_deadlocks(const WatchedThreads& threads, const std::s
   return deadlocks;
 }
 
+int count_doubtful_waits(const WatchedThreads& threads, const std::set<Address>& waiters) {
+  return static_cast<int>(std::count_if(waiters.begin(), waiters.end(), [&](Address waiter) {
+    const WatchedThread::Wait& wait = *threads.at(waiter).wait;
+    return wait.lock.is_doubtful && has_stood(wait) && waiters.contains(wait.lock.holder) &&
+           has_stood(*threads.at(wait.lock.holder).wait) && stuck_holder(threads, waiter) == 0;
+  }));
+}
+
 std::optional<ContendedLock> most_contended_lock(const WatchedThreads& threads,
                                                  const std::set<Address>& waiters) {
   std::map<Address, int> counts;

@@ -16,6 +16,8 @@ inline constexpr int kDeadlockSamples = 2;
 
 // `waiters` are those of the threads that have a wait.
 std::vector<Deadlock> find_deadlocks(const WatchedThreads& threads, const std::set<Address>& waiters);
+// Those that seem to wait for a thread that is itself stuck, where ZGC leaves a doubt whether they do.
+int count_doubtful_waits(const WatchedThreads& threads, const std::set<Address>& waiters);
 std::optional<ContendedLock> most_contended_lock(const WatchedThreads& threads,
                                                  const std::set<Address>& waiters);
 

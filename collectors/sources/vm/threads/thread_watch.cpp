@@ -36,6 +36,7 @@ JavaThreads ThreadWatch::read(Time now) {
     news.changed.push_back(threads_.at(address).known);
   news.most_contended = most_contended_lock(threads_, waiters_);
   news.deadlocks = find_deadlocks(threads_, waiters_);
+  news.unread += count_doubtful_waits(threads_, waiters_);
   news.executors = executors_.list(threads_);
   if (!hidden_.empty()) {
     news.executors = Problem{Reason::kObjectsMoving, "ZGC may have moved the executors' objects"};
