@@ -19,9 +19,12 @@ std::size_t total_size_of(std::span<const Extent> extents) {
 
 void MemoryReader::spend(std::size_t size) {
   expect(size <= kLargestRead, "a structure is larger than 2 MiB", Reason::kTooLarge);
-  const std::size_t cost = 1 + size / kPageSize;
-  expect(cost <= left_, "one sample would take over a million reads", Reason::kTooLarge);
-  left_ -= cost;
+  charge(1 + size / kPageSize);
+}
+
+void MemoryReader::charge(std::size_t reads) {
+  expect(reads <= left_, "one sample would take over a million reads", Reason::kTooLarge);
+  left_ -= reads;
 }
 
 std::string MemoryReader::bytes(Address address, std::size_t size) {
@@ -38,7 +41,7 @@ std::string MemoryReader::bytes(Address address, std::size_t size) {
     bytes.resize(size);
     expect(size == 0 || memory_.read({&extent, 1}, bytes) == 1, "a pointer leads to no memory");
   }
-  if (trail_ != nullptr && trail_->size() < kLongestTrail && size <= kPageSize) trail_->push_back(extent);
+  if (is_retracing_ && walked_.size() < kLongestTrail && size <= kPageSize) walked_.push_back(extent);
   return bytes;
 }
 
@@ -70,12 +73,12 @@ void MemoryReader::gather(std::span<const Extent> extents,
 
 void MemoryReader::fetch_ahead(Trail& trail) {
   ahead_.swap(trail);
-  trail.clear();
+  walked_.clear();
   ahead_bytes_.resize(total_size_of(ahead_));
   if (!ahead_.empty()) ahead_.resize(memory_.read(ahead_, ahead_bytes_));
   next_extent_ = 0;
   next_byte_ = 0;
-  trail_ = &trail;
+  is_retracing_ = true;
 }
 
 }  // namespace jvmpulse::hotspot

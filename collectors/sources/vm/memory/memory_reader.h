@@ -63,6 +63,8 @@ class MemoryReader {
       : memory_(memory), allowance_(allowance), left_(allowance) {}
 
   void renew_allowance() { left_ = allowance_; }
+  // For work that grows with the JVM but reads nothing.
+  void charge(std::size_t reads);
   bool has_spent_half() const { return left_ < allowance_ / 2; }
 
   std::string bytes(Address address, std::size_t size);
@@ -84,7 +86,8 @@ class MemoryReader {
   auto retrace(Trail& trail, const Walk& walk) {
     fetch_ahead(trail);
     auto result = attempt(walk);
-    trail_ = nullptr;
+    trail.swap(walked_);
+    is_retracing_ = false;
     ahead_.clear();
     return result;
   }
@@ -96,7 +99,8 @@ class MemoryReader {
   const Memory& memory_;
   std::size_t allowance_;
   std::size_t left_;
-  Trail* trail_ = nullptr;  // of the walk at hand
+  bool is_retracing_ = false;
+  Trail walked_;
   Trail ahead_;
   std::string ahead_bytes_;
   std::size_t next_extent_ = 0;

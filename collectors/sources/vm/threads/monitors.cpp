@@ -8,6 +8,7 @@ namespace {
 
 // Finding a holder may take a look at every thread.
 constexpr std::size_t kMostMonitorsPerTick = 1024;
+constexpr std::size_t kThreadsSearchedPerRead = 64;
 
 template <typename Holds>
 Address find_watched(const WatchedThreads& threads, Address likeliest, const Holds& holds) {
@@ -41,17 +42,23 @@ Monitors::Monitors(MemoryReader& memory, const VmTables& tables, JavaHeap& heap)
 
 void Monitors::begin_tick() { before_ = std::exchange(now_, {}); }
 
-const AwaitedLock& Monitors::read(Address monitor, const WatchedThreads& threads,
-                                  const std::set<Address>& likely) {
+const Result<AwaitedLock>& Monitors::read(Address monitor, const WatchedThreads& threads,
+                                          const std::set<Address>& likely) {
   if (const auto known = now_.find(monitor); known != now_.end()) return known->second;
   expect(now_.size() < kMostMonitorsPerTick, "over 1,024 monitors are contended", Reason::kTooLarge);
-  AwaitedLock lock{.identity = monitor, .holder = holder_of(monitor, threads, likely)};
-  lock.type = attempt([&] { return type_of(monitor); }).optional().value_or("");
-  heap_.references().expect_undisturbed();
-  if (const auto before = before_.find(monitor); before != before_.end() && lock.type.empty()) {
-    lock.type = before->second.type;
-  }
-  return now_[monitor] = std::move(lock);
+  return now_[monitor] = attempt([&] {
+           memory_.charge(threads.size() / kThreadsSearchedPerRead);
+           AwaitedLock lock{.identity = monitor, .holder = holder_of(monitor, threads, likely)};
+           lock.type = attempt([&] { return type_of(monitor); }).optional().value_or("");
+           heap_.references().expect_undisturbed();
+           if (lock.type.empty()) lock.type = last_known(monitor).type;
+           return lock;
+         });
+}
+
+AwaitedLock Monitors::last_known(Address monitor) const {
+  const auto before = before_.find(monitor);
+  return before != before_.end() && before->second ? *before->second : AwaitedLock{};
 }
 
 Reference Monitors::object_of(Address monitor) const {
@@ -69,8 +76,7 @@ std::string Monitors::type_of(Address monitor) const {
 
 Address Monitors::holder_of(Address monitor, const WatchedThreads& threads,
                             const std::set<Address>& likely) const {
-  const auto before = before_.find(monitor);
-  const Address last_holder = before == before_.end() ? 0 : before->second.holder;
+  const Address last_holder = last_known(monitor).holder;
   const auto by_stack = [&](Address place) {
     return find_watched(threads, last_holder,
                         [&](const Glance& thread) { return thread.stack_base - place < thread.stack_size; });

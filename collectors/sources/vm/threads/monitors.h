@@ -15,13 +15,15 @@ class Monitors {
   // Call once a tick, before read().
   void begin_tick();
   // Each monitor is read once a tick. A holder is first looked for among the `likely` threads.
-  const AwaitedLock& read(Address monitor, const WatchedThreads& threads, const std::set<Address>& likely);
+  const Result<AwaitedLock>& read(Address monitor, const WatchedThreads& threads,
+                                  const std::set<Address>& likely);
 
  private:
   struct LockStack {
     std::uint64_t at, size, top, base;
   };
 
+  AwaitedLock last_known(Address monitor) const;
   Reference object_of(Address monitor) const;
   std::string type_of(Address monitor) const;
   Address holder_of(Address monitor, const WatchedThreads& threads, const std::set<Address>& likely) const;
@@ -33,7 +35,7 @@ class Monitors {
   bool object_is_handle_, owner_is_id_;
   std::optional<std::uint64_t> anonymous_, stack_locker_;
   std::optional<LockStack> lock_stack_;
-  std::map<Address, AwaitedLock> now_, before_;
+  std::map<Address, Result<AwaitedLock>> now_, before_;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -21,7 +21,9 @@ bool ThreadWatch::identify(Address address, const Glance& glance) {
   }
   const auto tid = kernel_.tid_of(*own_tid);
   if (!tid) return false;
-  threads_[address] = {.known = {.tid = *tid}, .own_tid = *own_tid};
+  threads_[address] = {.known = {.tid = *tid}, .own_tid = *own_tid, .unread_since = now_};
+  warm_.insert(address);
+  changed_.insert(address);
   return true;
 }
 
@@ -35,7 +37,6 @@ void ThreadWatch::visit(Address address, const Glance& glance, bool insist) {
   }
   WatchedThread& thread = threads_.at(address);
   const JavaThread before = thread.known;
-  const bool is_new = thread.visited_in_tick == 0;
   thread.visited_in_tick = tick_;
 
   bool is_the_same = false;
@@ -45,10 +46,10 @@ void ThreadWatch::visit(Address address, const Glance& glance, bool insist) {
     expect(is_the_same && heap_is_still_, "a thread cannot be read just now");
     return examine(address, thread, glance, insist);
   });
-  if (!is_the_same && identify(address, glance) && threads_.at(address).visited_in_tick == 0) {
-    return visit(address, glance, true);
+  if (!is_the_same) {
+    identify(address, glance);
+    return;
   }
-  if (!threads_.contains(address)) return;
   if (!seen) heap_is_still_ = heap_.references().begin();
 
   if (thread.glance != glance) {
@@ -63,11 +64,11 @@ void ThreadWatch::visit(Address address, const Glance& glance, bool insist) {
   if (warm_.contains(address) || thread.wait || executors_.speaks_for_one(address))
     thread.trail = std::move(trail);
   // The structure of a thread that has ended may hold anything.
-  if (seen || (is_the_same && glance.is_alive == true)) {
+  if (seen || glance.is_alive == true) {
     thread.known.allocated = std::max(thread.known.allocated, glance.allocated);
   }
   if (seen) accept(address, thread, *seen);
-  if (is_new || thread.known != before) changed_.insert(address);
+  if (thread.known != before) changed_.insert(address);
 }
 
 ThreadWatch::Examination ThreadWatch::examine(Address address, const WatchedThread& thread,
@@ -80,9 +81,10 @@ ThreadWatch::Examination ThreadWatch::examine(Address address, const WatchedThre
   seen.lock = attempt([&]() -> std::optional<AwaitedLock> {
     if (seen.state != JavaState::kBlocked) return object.awaited_lock();
     if (glance.awaited_monitor == 0) return std::nullopt;
-    AwaitedLock lock = monitors_.read(glance.awaited_monitor, threads_, warm_);
+    const auto& lock = monitors_.read(glance.awaited_monitor, threads_, warm_);
+    expect(static_cast<bool>(lock), "a monitor cannot be read just now");
     // It has just got the monitor.
-    return lock.holder == address ? std::nullopt : std::optional(std::move(lock));
+    return lock->holder == address ? std::nullopt : lock.optional();
   });
   seen.worker = attempt([&]() -> std::optional<WorkerReading> {
     const auto worker = thread.may_be_worker ? object.worker() : std::nullopt;

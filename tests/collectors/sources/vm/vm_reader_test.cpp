@@ -230,6 +230,17 @@ TEST(HostileJvm, ListsThatLoopEndInAProblem) {
   EXPECT_LT(jvm.image.reads, 100) << "a walk that was too long is not tried again at once";
 }
 
+TEST(HostileJvm, AThreadThatIsAnotherAtEveryReadCostsLittle) {
+  FakeHotSpot jvm(Style::kNew);
+  const auto thread = jvm.start("restless");
+  const Address tid = jvm.image.word_at(thread.native + jvm.library.fields.at("JavaThread::_osthread"));
+  const auto reader = jvm.open();
+  jvm.image.reads = 0;
+  jvm.image.before_read = [&](const Extent&) { jvm.image.put(tid, 1000 + jvm.image.reads); };
+  EXPECT_TRUE((*reader)->read(1s).threads);
+  EXPECT_LT(jvm.image.reads, 1000);
+}
+
 TEST(HostileJvm, RandomDamageThrowsNothing) {
   std::mt19937 random(1);
   for (int round = 0; round < 150; ++round) {
