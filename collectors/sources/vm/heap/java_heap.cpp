@@ -80,6 +80,13 @@ Address JavaHeap::class_in(std::string_view head) const {
 }
 
 JavaObject JavaHeap::object(Reference reference) {
+  if (!reference.is_doubtful) return object_at(reference);
+  auto object = attempt([&] { return object_at(reference); });
+  expect(static_cast<bool>(object), "ZGC has moved an object", Reason::kObjectsMoving);
+  return std::move(*object);
+}
+
+JavaObject JavaHeap::object_at(Reference reference) {
   JavaObject object{.at = reference, .head = head_of(reference.address)};
   const auto mark = value_at<std::uint64_t>(object.head, 0);
   if (forwarded_ && (mark & *forwarded_) == *forwarded_) {

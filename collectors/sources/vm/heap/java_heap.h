@@ -42,6 +42,7 @@ class JavaHeap {
     return offset + sizeof(T) <= object.head.size() ? value_at<T>(object.head, offset)
                                                     : memory_.get<T>(object.at.address + offset);
   }
+  JavaObject object_at(Reference reference);
   std::string head_of(Address address);
   Address class_in(std::string_view head) const;
 

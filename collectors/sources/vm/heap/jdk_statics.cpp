@@ -132,6 +132,14 @@ Result<BufferPools> JdkStatics::read_buffers(Time now) {
     return true;
   });
   auto pools = searched ? memory_.retrace(trail_, [&] { return read_pools(); }) : searched.problem();
+  if (pools.failed_with(Reason::kReadError)) {
+    // A collection explains any misreading.
+    const auto undisturbed = attempt([&] {
+      heap_.references().expect_undisturbed();
+      return true;
+    });
+    if (!undisturbed) pools = undisturbed.problem();
+  }
   if (pools) read_at_ = now;
   if (pools || !last_ || now - read_at_ > kBuffersServeFor) last_ = std::move(pools);
   return last_;
