@@ -22,6 +22,7 @@
 #include "collectors/identity/target_info_collector.h"
 #include "collectors/jvm/client_java_collector.h"
 #include "collectors/jvm/jvm_stats_collector.h"
+#include "collectors/jvm/micrometer_collector.h"
 #include "collectors/memory/heap_outlook_collector.h"
 #include "collectors/memory/heap_step.h"
 #include "collectors/memory/memory_collector.h"
@@ -48,6 +49,7 @@ std::vector<Plugin> all_plugins() {
       vm_plugin(),
       jvm_stats_plugin(),
       client_java_plugin(),
+      micrometer_plugin(),
       mutator_cpu_plugin(),
       gc_pauses_plugin(),
       gc_stalls_plugin(),

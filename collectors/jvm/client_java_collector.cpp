@@ -1,151 +1,128 @@
 #include "collectors/jvm/client_java_collector.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
-#include "collectors/sources/io/text.h"
+#include "collectors/jvm/pool_history.h"
 
 namespace jvmpulse {
 namespace {
 
-// What Java's management beans call one of our pools or kinds of collection.
-struct BeanName {
-  std::string_view gc;
-  std::string_view ours;
-  std::string_view bean;
-};
-
-constexpr auto kPoolBeans = std::to_array<BeanName>({
-    {"g1", "eden", "G1 Eden Space"},
-    {"g1", "survivor", "G1 Survivor Space"},
-    {"g1", "old", "G1 Old Gen"},
-    {"parallel", "eden", "PS Eden Space"},
-    {"parallel", "survivor", "PS Survivor Space"},
-    {"parallel", "old", "PS Old Gen"},
-    {"serial", "eden", "Eden Space"},
-    {"serial", "survivor", "Survivor Space"},
-    {"serial", "old", "Tenured Gen"},
-    {"cms", "eden", "Par Eden Space"},
-    {"cms", "survivor", "Par Survivor Space"},
-    {"cms", "old", "CMS Old Gen"},
-    {"zgc", "young", "ZGC Young Generation"},
-    {"zgc", "old", "ZGC Old Generation"},
-});
-
-constexpr auto kCollectorBeans = std::to_array<BeanName>({
-    {"g1", "young", "G1 Young Generation"},
-    {"g1", "full", "G1 Old Generation"},
-    {"g1", "concurrent", "G1 Concurrent GC"},
-    {"parallel", "young", "PS Scavenge"},
-    {"parallel", "full", "PS MarkSweep"},
-    {"serial", "young", "Copy"},
-    {"serial", "full", "MarkSweepCompact"},
-    {"cms", "young", "ParNew"},
-    {"zgc", "young", "ZGC Minor Pauses"},
-    {"zgc", "concurrent", "ZGC Major Pauses"},
-});
-
-std::string_view bean_name(std::span<const BeanName> names, std::string_view gc, std::string_view ours) {
-  const auto found = std::find_if(names.begin(), names.end(),
-                                  [&](const BeanName& name) { return name.gc == gc && name.ours == ours; });
-  return found == names.end() ? "" : found->bean;
-}
-
-std::string_view collector_bean(const JvmStats& stats, std::string_view kind) {
-  if (stats.gc == "zgc" && stats.pools.empty()) return "ZGC Pauses";
-  std::string_view version = stats.version;
-  const bool before_jdk_20 = parse_integer<int>(next_field(version, '.')) < 20;
-  if (stats.gc == "g1" && kind == "concurrent" && before_jdk_20) return "";
-  return bean_name(kCollectorBeans, stats.gc, kind);
-}
-
-std::optional<double> room_for_eden(const JvmStats& stats) {
-  std::optional<double> room = stats.heap ? stats.heap->max : std::nullopt;
-  for (const HeapPool& pool : stats.pools) {
-    if (room && pool.name == "survivor") *room -= pool.use.committed;
-    if (room && pool.name == "old") *room -= pool.use.max.value_or(0);
+void report_client_process(const Facts& facts, Report& report) {
+  if (facts.process) {
+    report.add(kClientProcessCpu, to_seconds(facts.process->cpu));
+    report.add(kClientResident, static_cast<double>(facts.process->resident_bytes));
+//TMP    report.add(kClientVirtual, static_cast<double>(facts.process->virtual_bytes));
   }
-  return room;
+  if (facts.resources && facts.resources->file_descriptors) {
+    report.add(kClientOpenFiles, facts.resources->file_descriptors->used);
+    report.add(kClientMaxFiles, facts.resources->file_descriptors->limit);
+  }
 }
 
-MemoryUse without_spare_survivor(MemoryUse use, const JvmStats& stats) {
-  use.committed -= stats.spare_survivor.committed;
-  if (use.max) use.max = std::max(use.committed, *use.max - stats.spare_survivor.max.value_or(0));
-  return use;
+void report_client_area(std::string_view area, const std::optional<MemoryUse>& use, Report& report) {
+  if (!use) return;
+  report.add(kClientMemoryUsed, use->used, {area});
+  report.add(kClientMemoryCommitted, use->committed, {area});
+  report.add(kClientMemoryMax, use->max, {area});
+  report.add(kClientMemoryInit, use->initial, {area});
 }
 
-// Parallel moves the borders within the young generation, and the beans give the limits as they are now.
-MemoryUse as_its_bean_reports(const HeapPool& pool, const JvmStats& stats) {
-  MemoryUse use = pool.name == "survivor" ? without_spare_survivor(pool.use, stats) : pool.use;
-  if (stats.gc != "parallel") return use;
-  if (pool.name == "survivor") use.max = use.committed;
-  if (pool.name == "eden") use.max = room_for_eden(stats);
-  return use;
+void report_client_pool(const PoolBean& pool, const PoolHistory::Past& past, Report& report) {
+  report.add(kClientPoolUsed, pool.use.used, {pool.name});
+  report.add(kClientPoolCommitted, pool.use.committed, {pool.name});
+  report.add(kClientPoolMax, pool.use.max, {pool.name});
+  report.add(kClientPoolInit, pool.use.initial, {pool.name});
+  report.add(kClientPoolAllocated, past.allocated, {pool.name});
+  if (!past.collected) return;
+  report.add(kClientCollectedUsed, past.collected->used, {pool.name});
+  report.add(kClientCollectedCommitted, past.collected->committed, {pool.name});
+  report.add(kClientCollectedMax, past.collected->max, {pool.name});
+  report.add(kClientCollectedInit, past.collected->initial, {pool.name});
+}
+
+void report_client_deadlocks(const LockFigures& locks, Report& report) {
+  if (!locks.deadlocked_threads) return;
+  std::size_t on_monitors = 0;
+  for (const auto& [links] : locks.deadlocks) {
+    const auto is_monitor = [](const Deadlock::Link& link) { return link.is_monitor; };
+    if (std::all_of(links.begin(), links.end(), is_monitor)) on_monitors += links.size();
+  }
+  report.add(kClientDeadlocked, *locks.deadlocked_threads);
+  report.add(kClientDeadlockedOnMonitors, static_cast<double>(on_monitors));
+}
+
+void report_client_threads(const Facts& facts, const Figures& figures, Report& report) {
+  report.add(kClientThreads, facts.jvm_stats->threads);
+  report.add(kClientDaemonThreads, facts.jvm_stats->daemon_threads);
+  report.add(kClientPeakThreads, facts.jvm_stats->peak_threads);
+  report.add(kClientThreadsStarted, facts.jvm_stats->started_threads);
+  const auto states = thread_state_counts(facts, figures);
+  if (!states) return;
+  report.add(kClientThreadStates, states->runnable, {"RUNNABLE"});
+  report.add(kClientThreadStates, states->blocked, {"BLOCKED"});
+  report.add(kClientThreadStates, states->waiting, {"WAITING"});
+  report.add(kClientThreadStates, states->timed_waiting, {"TIMED_WAITING"});
+  report.add(kClientThreadStates, states->unknown, {"UNKNOWN"});
+  // No live thread is in either state.
+  report.add(kClientThreadStates, 0, {"NEW"});
+  report.add(kClientThreadStates, 0, {"TERMINATED"});
+}
+
+void report_client_activity(const JvmStats& stats, Report& report) {
+  for (const CollectionTotals& totals : stats.collections) {
+    const std::string_view bean = collector_bean(stats, totals.kind);
+    Histogram summary(std::span<const double>{});
+    summary.count = static_cast<std::uint64_t>(totals.count);
+    summary.sum = totals.seconds;
+    if (!bean.empty()) report.add(kClientCollections, summary, {bean});
+  }
+  if (stats.loaded_classes && stats.unloaded_classes) {
+    report.add(kClientClasses, *stats.loaded_classes - *stats.unloaded_classes);
+  }
+  report.add(kClientClassesLoaded, stats.loaded_classes);
+  report.add(kClientClassesUnloaded, stats.unloaded_classes);
+  report.add(kClientCompilationSeconds, stats.compilation_seconds);
+  if (stats.started_at) report.add(kClientProcessStart, stats.started_at->count());
+  if (!stats.vm_version.empty()) report.add(kClientRuntime, 1, {runtime_name(stats), stats.vm_vendor, stats.vm_version});
 }
 
 class ClientJavaCollector : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Figures& /*figures*/,
-                Report& report) override {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
+    report_client_process(facts, report);
+    if (figures.locks) report_client_deadlocks(*figures.locks, report);
     if (!facts.jvm_stats) return facts.jvm_stats.problem();
     const JvmStats& stats = *facts.jvm_stats;
-    report_memory(stats, report);
-    for (const CollectionTotals& totals : stats.collections) {
-      const std::string_view bean = collector_bean(stats, totals.kind);
-      Histogram summary(std::span<const double>{});
-      summary.count = static_cast<std::uint64_t>(totals.count);
-      summary.sum = totals.seconds;
-      if (!bean.empty()) report.add(kClientCollections, summary, {bean});
+
+    const auto pools = pool_beans(facts, stats);
+    history_.update(pools, stats, figures);
+    report_client_area("heap", heap_bean(facts, stats), report);
+    report_client_area("nonheap", non_heap_bean(pools), report);
+    for (const PoolBean& pool : pools) report_client_pool(pool, history_.of(pool), report);
+    for (const auto& [name, pool] : buffer_beans(facts, stats)) {
+      report.add(kClientBufferUsed, pool.used, {name});
+      report.add(kClientBufferCapacity, pool.capacity, {name});
+      report.add(kClientBuffers, pool.count, {name});
     }
-    report.add(kClientThreads, stats.threads);
-    report.add(kClientDaemonThreads, stats.daemon_threads);
-    report.add(kClientPeakThreads, stats.peak_threads);
-    report.add(kClientThreadsStarted, stats.started_threads);
-    if (stats.loaded_classes && stats.unloaded_classes) {
-      report.add(kClientClasses, *stats.loaded_classes - *stats.unloaded_classes);
-    }
-    report.add(kClientClassesLoaded, stats.loaded_classes);
-    report.add(kClientClassesUnloaded, stats.unloaded_classes);
-    report.add(kClientCompilationSeconds, stats.compilation_seconds);
+    if (facts.vm && facts.vm->buffers) report.add(kClientPendingFinalizers, facts.vm->buffers->pending_finalizers);
+    report_client_threads(facts, figures, report);
+    report_client_activity(stats, report);
     return State::ok();
   }
 
  private:
-  static void report_memory(const JvmStats& stats, Report& report) {
-    if (stats.heap) {
-      const MemoryUse heap = without_spare_survivor(*stats.heap, stats);
-      report.add(kClientMemoryUsed, heap.used, {"heap"});
-      report.add(kClientMemoryCommitted, heap.committed, {"heap"});
-      report.add(kClientMemoryMax, heap.max, {"heap"});
-    }
-    for (const HeapPool& pool : stats.pools) {
-      report_pool(bean_name(kPoolBeans, stats.gc, pool.name), as_its_bean_reports(pool, stats), report);
-    }
-    if (stats.gc == "zgc" && stats.pools.empty()) report_pool("ZHeap", stats.heap, report);
-    if (stats.gc == "shenandoah") report_pool("Shenandoah", stats.heap, report);
-    report_pool("Metaspace", stats.metaspace, report);
-    report_pool("Compressed Class Space", stats.class_space, report);
-  }
-
-  static void report_pool(std::string_view bean, const std::optional<MemoryUse>& use, Report& report) {
-    if (bean.empty() || !use) return;
-    report.add(kClientPoolUsed, use->used, {bean});
-    report.add(kClientPoolCommitted, use->committed, {bean});
-    report.add(kClientPoolMax, use->max, {bean});
-  }
+  PoolHistory history_;
 };
 
 }  // namespace
 
 Plugin client_java_plugin() {
   return {.name = "client_java",
-          .summary = "The hsperfdata figures once more, under client_java's jvm_* names.",
-          .sources = {&Facts::jvm_stats},
-          .metrics = {&kClientMemoryUsed, &kClientMemoryCommitted, &kClientMemoryMax, &kClientPoolUsed,
-                      &kClientPoolCommitted, &kClientPoolMax, &kClientCollections, &kClientThreads,
-                      &kClientDaemonThreads, &kClientPeakThreads, &kClientThreadsStarted, &kClientClasses,
-                      &kClientClassesLoaded, &kClientClassesUnloaded, &kClientCompilationSeconds},
+          .summary = "The JVM's figures once more, under client_java's jvm_* and process_* names.",
+          .sources = {&Facts::jvm_stats, &Facts::process, &Facts::resources, &Facts::vm},
+          .needs = {&Figures::threads, &Figures::locks, &Figures::pause_stream, &Figures::pauses},
+          .metrics = {&kClientMemoryUsed, &kClientMemoryCommitted, &kClientMemoryMax, &kClientPoolUsed, &kClientPoolCommitted, &kClientPoolMax, &kClientCollections, &kClientThreads, &kClientDaemonThreads, &kClientPeakThreads, &kClientThreadsStarted, &kClientClasses, &kClientClassesLoaded, &kClientClassesUnloaded, &kClientCompilationSeconds, &kClientMemoryInit, &kClientPendingFinalizers, &kClientPoolInit, &kClientPoolAllocated, &kClientCollectedUsed, &kClientCollectedCommitted, &kClientCollectedMax, &kClientCollectedInit, &kClientBufferUsed, &kClientBufferCapacity, &kClientBuffers, &kClientThreadStates, &kClientDeadlocked, &kClientDeadlockedOnMonitors, &kClientRuntime, &kClientProcessCpu, &kClientProcessStart, &kClientOpenFiles, &kClientMaxFiles, &kClientResident, &kClientVirtual},
           .make = make_collector<ClientJavaCollector>,
           .presence = Presence::kOff};
 }
