@@ -107,13 +107,12 @@ void GrowthTrend::observe(Point point) {
 // The longest window that fits well wins, else the best fit.
 void GrowthTrend::fit(double limit, const Evidence& evidence) {
   if (points_.empty() || limit <= 0) return;
-  // Nearly always, nothing has risen far enough for any line to fit.
   const Point newest = points_.back();
-  const double lowest = std::ranges::min(points_, {}, &Point::size).size;
-  if (newest.size - lowest < least_rise(newest.size, limit, evidence) / 2) return;
-
   double least_misfit = kWorstFit;
   for (auto first = points_.begin(); points_.end() - first > 1 && least_misfit > kGoodFit;) {
+    // Nearly always, nothing has risen far enough for this window or a shorter one.
+    const double lowest = std::ranges::min(TrendPoints(first, points_.end()), {}, &Point::size).size;
+    if (newest.size - lowest < least_rise(newest.size, limit, evidence) / 2) return;
     if (const auto fit = fit_growth({first, points_.end()}, limit, evidence);
         fit && fit->misfit < least_misfit) {
       line_ = fit->line;

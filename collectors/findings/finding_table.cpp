@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "collectors/findings/resource_rules.h"
 #include "collectors/findings/vm_rules.h"
 
 namespace jvmpulse {
@@ -21,7 +22,15 @@ constexpr auto kFindingRows = std::to_array<FindingRow>({
     {kFailing, "pool_stuck", "A pool's threads are all stuck", diagnose_stuck_pool},
     {kFailing, "accept_queue_growing", "Connections are not being accepted", diagnose_accept_queue},
     {kFailing, "threads_stuck_on_disk", "Threads are stuck on a disk", diagnose_disk_wait},
-    {kWillFail, "heap_growing", "The live heap is growing toward its maximum", diagnose_heap_growth},
+    {kWillFail, "heap_growing", "The heap is growing toward its maximum", diagnose_heap_growth},
+    {kWillFail, "container_memory_running_out", "The container is running out of memory", diagnose_container_memory},
+    {kWillFail, "metaspace_running_out", "The metaspace is running out", diagnose_metaspace},
+    {kWillFail, "class_space_running_out", "The class space is running out", diagnose_class_space},
+    {kWillFail, "direct_memory_running_out", "Direct memory is running out", diagnose_direct_memory},
+    {kWillFail, "threads_running_out", "It is running out of threads", diagnose_thread_limit},
+    {kWillFail, "file_descriptors_running_out", "It is running out of file descriptors", diagnose_file_descriptors},
+    {kWillFail, "heap_exceeds_limit", "A full heap would not fit the container", diagnose_heap_beyond_limit},
+    {kSlow, "code_cache_running_out", "The code cache is running out", diagnose_code_cache},
     {kSlow, "swapping", "Its memory is being swapped", diagnose_swapping},
     {kSlow, "slow_safepoints", "All threads wait for one to reach a safepoint", diagnose_slow_safepoints},
     {kSlow, "allocation_stalls", "Threads wait for the collector to free memory", diagnose_allocation_stalls,

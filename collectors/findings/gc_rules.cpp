@@ -9,19 +9,8 @@
 namespace jvmpulse {
 namespace {
 
-constexpr double kBytesPerMebibyte = 1024 * 1024;
 // Of wall time. Pauses that take less are not worth tuning.
 constexpr double kLeastTellingShare = 0.01;
-
-std::string rough_duration(double seconds) {
-  constexpr double kMinute = 60;
-  constexpr double kHour = 60 * kMinute;
-  constexpr double kDay = 24 * kHour;
-  if (seconds < 2 * kMinute) return fmt::format("{:.0f} s", seconds);
-  if (seconds < 2 * kHour) return fmt::format("{:.0f} minutes", seconds / kMinute);
-  if (seconds < 2 * kDay) return fmt::format("{:.0f} hours", seconds / kHour);
-  return fmt::format("{:.0f} days", seconds / kDay);
-}
 
 std::string workers_flag(const Figures& figures, double workers) {
   const bool openj9 = figures.jvm.vm == "openj9";
@@ -36,21 +25,6 @@ bool lacks_cpu_for(const Figures& figures, double workers) {
 }
 
 }  // namespace
-
-std::optional<Diagnosis> diagnose_heap_growth(const Figures& figures) {
-  const auto& growth = figures.heap_outlook.growth;
-  const auto limit = figures.heap.max;
-  if (!growth || !limit) return std::nullopt;
-  const double per_hour = growth->bytes_per_second * 3600 / kBytesPerMebibyte;
-  const std::string rate = per_hour < 600 ? fmt::format("{:.1f} MiB an hour", per_hour)
-                                          : fmt::format("{:.0f} MiB a minute", per_hour / 60);
-  return Diagnosis{
-      fmt::format("The heap that survives old collections grows by {}. At that rate the heap of {:.0f} MiB "
-                  "is full in about {}.",
-                  rate, *limit / kBytesPerMebibyte, rough_duration(growth->seconds_until_full)),
-      "Find what grows by comparing two runs of jcmd PID GC.class_histogram, and restart the JVM "
-      "before the heap is full."};
-}
 
 std::optional<Diagnosis> diagnose_throttled_pauses(const Figures& figures) {
   constexpr double kLeastStretchedShare = 1.0 / 3;

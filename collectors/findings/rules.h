@@ -44,7 +44,6 @@ Rule diagnose_contention;
 Rule diagnose_pinned_thread;
 Rule diagnose_jit_warmup;
 
-Rule diagnose_heap_growth;
 Rule diagnose_throttled_pauses;
 Rule diagnose_excess_workers;
 Rule diagnose_starving_workers;

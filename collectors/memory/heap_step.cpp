@@ -12,6 +12,7 @@ class HeapStep final : public Collector {
     HeapFigures& heap = figures.heap;
     if (facts.jvm_stats && facts.jvm_stats->heap) {
       if (!std::isnan(facts.jvm_stats->heap->used)) heap.used = facts.jvm_stats->heap->used;
+      heap.used_lags = facts.jvm_stats->heap_use_lags;
       heap.max = facts.jvm_stats->heap->max;
       for (const HeapPool& pool : facts.jvm_stats->pools) {
         if (pool.name == "old") heap.old_max = pool.use.max;

@@ -1,5 +1,6 @@
 #include "collectors/memory/heap_outlook_collector.h"
 
+#include "collectors/memory/heap_course.h"
 #include "tests/support/fake_jvm.h"
 #include "tests/support/log_collector_fixture.h"
 
@@ -100,6 +101,57 @@ TEST_F(HeapOutlook, DoesNotCountFromALiveJvmsBacklog) {
   EXPECT_EQ(value(kNextCollection), kAbsent);
   tick(young(10, 4));
   EXPECT_NEAR(value(kNextCollection), 4, 1e-6);
+}
+
+// G1 as its counters tell of it, in a heap of 200 that grows by 5 a second.
+class CountedG1Course : public testing::Test {
+ protected:
+  using Marking = CourseByPauses::Marking;
+
+  void pause(PauseKind kind, std::int64_t after, bool old_shrank = false) {
+    StreamedPause streamed{.pause = {.kind = kind, .heap_includes_old = old_shrank}, .step = {.end = now_}};
+    if (kind == PauseKind::kYoung) {
+      streamed.pause.heap = HeapChange{.after = after};
+      streamed.step.end = ++now_;
+    }
+    course_.learn(streamed, 200, marking_);
+  }
+  void grow_to(std::int64_t size) {
+    while (size_ < size) pause(PauseKind::kYoung, size_ += 5);
+  }
+  bool is_confirmed() const { return course_.course().forecast.confirmed(200, now_).has_value(); }
+
+  Marking marking_ = Marking::kCounted;
+
+ private:
+  CourseByPauses course_;
+  double now_ = 0;
+  std::int64_t size_ = 0;
+};
+
+TEST_F(CountedG1Course, MarkingThatFreesNothingConfirmsGrowth) {
+  grow_to(100);
+  pause(PauseKind::kConcurrent, 0);
+  grow_to(105);
+  EXPECT_FALSE(is_confirmed());
+  grow_to(110);
+  EXPECT_TRUE(is_confirmed());
+}
+
+TEST_F(CountedG1Course, TheFirstOfSeveralMixedPausesConfirmsNothing) {
+  grow_to(100);
+  for (const std::int64_t after : {98, 60, 20}) {
+    pause(PauseKind::kYoung, after, true);
+    EXPECT_FALSE(is_confirmed());
+  }
+}
+
+TEST_F(CountedG1Course, Jdk8HasSurelyMarkedAHeapThatIsMostlyFull) {
+  marking_ = Marking::kUnseen;
+  grow_to(140);
+  EXPECT_FALSE(is_confirmed());
+  grow_to(145);
+  EXPECT_TRUE(is_confirmed());
 }
 
 }  // namespace
