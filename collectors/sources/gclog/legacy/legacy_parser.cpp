@@ -78,24 +78,18 @@ bool LegacyParser::read(const LogLine& line, GcLogBatch& out) {
   }
   if (record_) record_->end_line();
   if (line_is_ours_ || read_header(whole, out)) return true;
-  read_notice(line, out);
+  if (out.info.collector == "shenandoah") read_shenandoah_notice(whole, out);
   return false;
 }
 
-// The lines outside brackets.
-void LegacyParser::read_notice(const LogLine& line, GcLogBatch& out) {
-  if (out.info.collector == "shenandoah") {
-    if (line.text.starts_with("Trigger")) settle(out);
-    cycles_.read_trigger(line.text, out);
-    out.info.logs_pacing |= line.text.starts_with(kPacingTableTitle);
-    if (const auto stall = read_stall(line.text)) {
-      latest_.mark_end_of(out.stalls.emplace_back(*stall));
-      out.stalls.back().run = out.info.run;
-    }
-  } else if (trim(line.text).starts_with("GC time is exceeding GCTimeLimit")) {
-    settle(out);
-    latest_.mark_end_of(out.out_of_memory.emplace_back(
-        OutOfMemory{.kind = OutOfMemoryKind::kGcOverhead, .run = out.info.run}));
+// These lines have no brackets and no time stamps.
+void LegacyParser::read_shenandoah_notice(std::string_view line, GcLogBatch& out) {
+  if (line.starts_with("Trigger")) settle(out);
+  cycles_.read_trigger(line, out);
+  out.info.logs_pacing |= line.starts_with(kPacingTableTitle);
+  if (const auto stall = read_stall(line)) {
+    latest_.mark_end_of(out.stalls.emplace_back(*stall));
+    out.stalls.back().run = out.info.run;
   }
 }
 

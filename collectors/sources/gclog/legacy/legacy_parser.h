@@ -25,7 +25,7 @@ class LegacyParser final : public GcLogParser {
   void finish(GcLogBatch& out) override;
 
  private:
-  void read_notice(const LogLine& line, GcLogBatch& out);
+  void read_shenandoah_notice(std::string_view line, GcLogBatch& out);
   bool read_header(std::string_view line, GcLogBatch& out);
   void read_flags(std::string_view flags, GcLogBatch& out);
 

@@ -12,9 +12,7 @@ std::optional<LogLine> LineUnwrapper::unwrap(std::string_view file_line, bool ke
   WrappedPiece piece = take_off_wrapping(file_line);
   Unfinished& line = streams_[piece.from_stderr ? 1 : 0];
   if (!piece.date.empty() && (!piece.ends_line || !line.text.empty() || line.too_long)) {
-    line.is_json = piece.is_json;
-    line.too_long |= line.text.size() + piece.text.size() > LineSplitter::kMaxLineBytes;
-    line.too_long ? line.text.clear() : void(line.text.append(piece.text));
+    line.add(piece);
     if (!piece.ends_line) return std::nullopt;
     piece.text = close(line);
   }
@@ -28,6 +26,13 @@ std::optional<LogLine> LineUnwrapper::take_unfinished() {
     if (auto whole = decode({.text = close(line), .is_json = is_json})) return whole;
   }
   return std::nullopt;
+}
+
+void LineUnwrapper::Unfinished::add(const WrappedPiece& piece) {
+  is_json = piece.is_json;
+  too_long |= text.size() + piece.text.size() > LineSplitter::kMaxLineBytes;
+  if (too_long) return text.clear();
+  text.append(piece.text);
 }
 
 std::string_view LineUnwrapper::close(Unfinished& line) {

@@ -23,6 +23,8 @@ class LineUnwrapper {
 
  private:
   struct Unfinished {
+    void add(const WrappedPiece& piece);
+
     std::string text;
     bool is_json = false;
     bool too_long = false;

@@ -25,7 +25,7 @@ class LogCursor {
   bool at_digit() const { return !rest_.empty() && is_digit(rest_.front()); }
   static constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-  bool skip(std::string_view prefix) {
+  [[gnu::always_inline]] bool skip(std::string_view prefix) {
     // Unlike starts_with, memcmp of a literal always compiles to a few comparisons.
     if (rest_.size() < prefix.size() || std::memcmp(rest_.data(), prefix.data(), prefix.size()) != 0)
       return false;

@@ -69,10 +69,6 @@ void OpenJ9XmlParser::follow_id(const XmlTag& tag, GcLogBatch& out) {
 
 void OpenJ9XmlParser::read_tag(const XmlTag& tag, GcLogBatch& out) {
   follow_id(tag, out);
-  if (tag.name() == "warning" && contains(tag["details"], "will fail on allocate")) {
-    out.out_of_memory.push_back(
-        {.kind = OutOfMemoryKind::kGcOverhead, .end_time = latest_.time, .run = out.info.run});
-  }
   if (tag.name() == "exclusive-end") return end_pause(tag, out);
   if (tag.name() == "attribute") return read_openj9_setting(tag["name"], tag["value"], out.info);
   if (tag.name() != "exclusive-start") return pause_.read(tag);
