@@ -1,4 +1,4 @@
-# Defines jvmpulse_status_page: exporter/views/status/assets and the system's dygraphs, as one string in the binary.
+# Defines jvmpulse_status_page: exporter/views/status/assets and the system's dygraphs, as two strings in the binary.
 find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED
   DOC "dygraphs 2, from libjs-dygraphs")
 find_file(DYGRAPHS_LICENSE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED
@@ -17,15 +17,18 @@ endfunction()
 
 block()
   set(assets ${PROJECT_SOURCE_DIR}/exporter/views/status/assets)
-  set(scripts format.js dom.js chart.js charts.js figures.js tables.js target.js app.js)
-  list(TRANSFORM scripts PREPEND ${assets}/)
-  jvmpulse_read_files(script ${scripts})
-  jvmpulse_read_files(style ${assets}/page.css)
+  file(GLOB styles CONFIGURE_DEPENDS ${assets}/styles/*.css)
+  jvmpulse_read_files(style ${styles})
   jvmpulse_read_files(html ${assets}/page.html)
   jvmpulse_read_files(dygraphs_license ${DYGRAPHS_LICENSE})
   jvmpulse_read_files(dygraphs ${DYGRAPHS_SCRIPT})
   string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" dygraphs "${dygraphs}")
-  string(CONFIGURE "${html}" html @ONLY)
+  # A script only declares things until the document has loaded, so their order does not matter.
+  foreach(page live report)
+    file(GLOB scripts CONFIGURE_DEPENDS ${assets}/common/*.js ${assets}/charts/*.js ${assets}/${page}/*.js)
+    jvmpulse_read_files(script ${scripts})
+    string(CONFIGURE "${html}" ${page}_html @ONLY)
+  endforeach()
   configure_file(exporter/views/status/page.cpp.in status_page_html.cpp @ONLY)
 endblock()
 

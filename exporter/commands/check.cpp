@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <thread>
 
+#include "exporter/commands/brief_sampling.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/views/check/blind_spot.h"
@@ -19,11 +19,8 @@
 namespace jvmpulse {
 namespace {
 
-constexpr Nanos kLongestCheckInterval = std::chrono::seconds(1);
-constexpr Nanos kTimeToReadBacklog = std::chrono::seconds(20);
-constexpr Nanos kTimeToFindTargets = std::chrono::seconds(20);
 // A finding must hold for three seconds, from the end of the first interval on.
-constexpr Nanos kTimeToTellFindings = std::chrono::seconds(3) + kLongestCheckInterval;
+constexpr Nanos kTimeToTellFindings = std::chrono::seconds(3) + kLongestBriefInterval;
 
 // The files and addresses, which the server would first meet as it starts.
 void validate_what_it_names(const Config& config) {
@@ -45,58 +42,9 @@ std::optional<std::size_t> terminal_columns() {
 
 bool is_process(const TargetSnapshot& target) { return target.identity.pid.has_value(); }
 
-// A --gc-log that matches nothing is listed, but is no target yet.
-bool is_present(const TargetSnapshot& target) {
-  const auto& sources = target.collected.sources;
-  return is_process(target) || std::any_of(sources.begin(), sources.end(), [](const SourceOutcome& one) {
-           return one.fact == &Facts::gc_log && one.state.health() <= Health::kWarmingUp;
-         });
-}
-
-bool is_behind_its_log(const TargetSnapshot& target) {
-  return target.collected.figures.gc_log && target.collected.figures.gc_log->bytes_behind > 0;
-}
-
-bool any_target(const Snapshot& snapshot, bool (*test)(const TargetSnapshot&)) {
-  return std::any_of(snapshot.targets.begin(), snapshot.targets.end(), test);
-}
-
-bool is_discovery_blocked(const Snapshot& snapshot) {
-  const auto& outcomes = snapshot.machine.outcomes;
-  return std::any_of(outcomes.begin(), outcomes.end(), [](const CollectorOutcome& one) {
-    return one.collector == "discovery" && one.state.reason == Reason::kBlocked;
-  });
-}
-
-// On a busy machine the first survey can outlast a tick.
-std::shared_ptr<const Snapshot> tick_until_surveyed(Sampler& sampler) {
-  const Nanos deadline = steady_now() + kTimeToFindTargets;
-  auto snapshot = sampler.tick();
-  while (is_discovery_blocked(*snapshot) && steady_now() < deadline) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    snapshot = sampler.tick();
-  }
-  return snapshot;
-}
-
-std::shared_ptr<const Snapshot> sample_for(Nanos duration, Config config, const TextWriter& out) {
-  const Nanos interval = std::min({config.settings.interval, kLongestCheckInterval, duration});
-  config.settings.interval = interval;
-  Sampler sampler(config);
-  auto snapshot = tick_until_surveyed(sampler);
-  if (!any_target(*snapshot, is_present)) return snapshot;
-
-  out.line(fmt::format("Sampling for {:g} s.", to_seconds(duration)));
-  std::cout.flush();
-  // The server spreads a backlog over many ticks, to spare the CPU. Here someone is waiting.
-  const Nanos backlog_deadline = steady_now() + kTimeToReadBacklog;
-  while (any_target(*snapshot, is_behind_its_log) && steady_now() < backlog_deadline)
-    snapshot = sampler.tick();
-  for (Nanos sampled{}; sampled < duration; sampled += interval) {
-    std::this_thread::sleep_for(interval);
-    snapshot = sampler.tick();
-  }
-  return snapshot;
+bool is_partly_unchecked(const TargetSnapshot& target) {
+  const auto& checkup = target.collected.figures.checkup;
+  return is_present(target) && (!checkup || checkup->verdict == Verdict::kIncomplete);
 }
 
 // Empty if no process is missing.
@@ -116,6 +64,11 @@ void write_results(const Snapshot& snapshot, const Config& config, const TextWri
   for (const TargetSnapshot& target : snapshot.targets) {
     out.line();
     summarize_target(target, out);
+  }
+  for (const auto& ended : snapshot.ended) {
+    out.line();
+    out.line(fmt::format("{} ended meanwhile. {}. {}", ended->identity.name, title_of(ended->exit.reason),
+                         ended->exit.evidence));
   }
   if (is_discovery_blocked(snapshot)) return;  // What is missing is unknown, and another look might hang.
   list_unusable_logs(config.settings.gc_logs, snapshot, out);
@@ -139,8 +92,9 @@ std::string verdict_on(const Snapshot& snapshot, Nanos duration) {
     return fmt::format("{}. Too short to tell findings: give --duration={:g}s or more.", counted,
                        to_seconds(kTimeToTellFindings));
   }
-  return fmt::format("{}, {} finding{}.", counted, findings == 0 ? "no" : std::to_string(findings),
-                     findings == 1 ? "" : "s");
+  return fmt::format("{}, {} finding{}{}.", counted, findings == 0 ? "no" : std::to_string(findings),
+                     findings == 1 ? "" : "s",
+                     any_target(snapshot, is_partly_unchecked) ? " in what can be read" : "");
 }
 
 }  // namespace
@@ -153,7 +107,10 @@ int check(const ConfigOrigin& origin, Nanos duration) {
   const TextWriter out(std::cout, terminal_columns());
   out.line("The configuration is valid.");
 
-  const auto snapshot = sample_for(duration, config, out);
+  const auto snapshot = sample_briefly(config, duration, [&] {
+    out.line(fmt::format("Sampling for {:g} s.", to_seconds(duration)));
+    std::cout.flush();
+  });
   write_results(*snapshot, config, out);
   out.line();
   out.line(verdict_on(*snapshot, duration));

@@ -11,6 +11,7 @@
 #include "exporter/commands/check.h"
 #include "exporter/commands/metrics_reference.h"
 #include "exporter/commands/serve.h"
+#include "exporter/commands/top.h"
 #include "exporter/config/nearest.h"
 #include "exporter/config/options.h"
 #include "exporter/config/values.h"
@@ -67,12 +68,29 @@ const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOp
                    fmt::format("One of {} (default text)", fmt::join(replay_formats(), ", ")))
       ->transform(CLI::IsMember(replay_formats(), CLI::ignore_case).description(""))
       ->type_name("FORMAT");
+  replay
+      ->add_option("--since", options.since,
+                   "Leave out what came before an uptime (10m) or a date (2026-01-31T02:30)")
+      ->type_name("TIME");
+  replay->add_option("--until", options.until, "Leave out what came after it")->type_name("TIME");
   replay->add_option("--config.file", origin.file, "A YAML file; only its forecast keys apply")
       ->type_name("FILE");
   for (const Option& option : all_options()) {
     if (option.key.starts_with("forecast.")) add_config_flag(*replay, option, origin.flags);
   }
   return replay;
+}
+
+const CLI::App* add_top_command(CLI::App& app, ConfigOrigin& origin, TopOptions& options,
+                                std::string& duration) {
+  CLI::App* command = app.add_subcommand("top", "Show the JVMs live in the terminal, worst first");
+  command->add_option("TARGET", options.target, "The one to show in full")->type_name("");
+  command->add_flag("--once", options.once, "Print plain text once, and end");
+  command->add_flag("--json", options.json, "Print /api/v1/status once, and end");
+  command->add_option("--duration", duration, "How long to sample before that (default 6s)")
+      ->type_name("TIME");
+  add_config_flags(*command, origin);
+  return command;
 }
 
 std::string list_collectors() {
@@ -116,6 +134,8 @@ int parse_and_run(int count, const char* const* arguments) {
   std::string duration = "6s";
   checking->add_option("--duration", duration, "How long to sample (default 6s)")->type_name("TIME");
   add_config_flags(*checking, origin);
+  TopOptions top_options;
+  const CLI::App* top_command = add_top_command(app, origin, top_options, duration);
   ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
   const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
@@ -133,6 +153,10 @@ int parse_and_run(int count, const char* const* arguments) {
   }
 
   if (checking->parsed()) return check(origin, read_interval(flag_value("duration", duration)));
+  if (top_command->parsed()) {
+    top_options.duration = read_interval(flag_value("duration", duration));
+    return top(origin, top_options);
+  }
   if (replay->parsed()) {
     replay_options.settings = origin.load().settings;
     return run_replay(replay_options, std::cout, std::cerr);

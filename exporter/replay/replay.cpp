@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "collectors/sources/io/text.h"
 #include "exporter/replay/set_replay.h"
 
 namespace jvmpulse {
@@ -16,6 +17,7 @@ struct ReplayFormat {
 
 constexpr auto kReplayFormats = std::to_array<ReplayFormat>({
     {"text", make_text_output},
+    {"json", make_json_output},
     {"jsonl", make_jsonl_output},
     {"prometheus", make_prometheus_output},
     {"html", make_html_output},
@@ -38,20 +40,28 @@ std::vector<std::string> replay_formats() {
 }
 
 int run_replay(const ReplayOptions& options, std::ostream& out, std::ostream& errors) {
+  const TimeWindow window(options.since, options.until);
+  const std::unique_ptr<ReplayOutput> output = make_output(options.format, out);
+  if (!window.sentence().empty()) output->note_window(window.sentence());
   std::vector<LogProbe> files;
   files.reserve(options.paths.size());
-  for (const std::string& path : options.paths) files.push_back(probe_log(path));
+  for (const std::string& path : options.paths) {
+    if (const auto remains = read_remains(path)) {
+      output->note_remains(printable(path), *remains);
+    } else {
+      files.push_back(probe_log(path));
+    }
+  }
   const std::vector<LogSet> sets = group_into_sets(std::move(files));
   std::uint64_t total_bytes = 0;
   for (const LogSet& set : sets) {
     for (const LogProbe& file : set.files) total_bytes += file.size;
   }
 
-  const std::unique_ptr<ReplayOutput> output = make_output(options.format, out);
   Progress progress(options.show_progress ? &errors : nullptr, total_bytes);
   bool succeeded = true;
   for (const LogSet& set : sets) {
-    succeeded &= SetReplay(set, options.settings, *output, progress, errors).run();
+    succeeded &= SetReplay(set, options.settings, window, *output, progress, errors).run();
   }
   output->end_replay();
   if (!out.flush()) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "collectors/sources/gclog/gc_log_batch.h"
+#include "exporter/replay/remains.h"
 #include "exporter/snapshot.h"
 
 namespace jvmpulse {
@@ -15,6 +16,12 @@ class ReplayOutput {
  public:
   virtual ~ReplayOutput() = default;
 
+  // What --since and --until leave, before any log.
+  virtual void note_window(const std::string& /*sentence*/) {}
+  // A file that tells of a JVM's end, and is no GC log.
+  virtual void note_remains(const std::string& /*name*/, const Remains& /*remains*/) {}
+  // What standard error was told of a file.
+  virtual void note_problem(const std::string& /*message*/) {}
   // The next stretch of the log `name`, and what the collectors made of it.
   virtual void tick(const std::string& /*name*/, const GcLogBatch& /*batch*/, const Figures& /*figures*/) {}
   // The log has ended. `target` holds its last tick, which `tick` has also seen.
@@ -24,6 +31,7 @@ class ReplayOutput {
 };
 
 std::unique_ptr<ReplayOutput> make_text_output(std::ostream& out);
+std::unique_ptr<ReplayOutput> make_json_output(std::ostream& out);
 std::unique_ptr<ReplayOutput> make_jsonl_output(std::ostream& out);
 std::unique_ptr<ReplayOutput> make_prometheus_output(std::ostream& out);
 std::unique_ptr<ReplayOutput> make_html_output(std::ostream& out);

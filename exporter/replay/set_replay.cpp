@@ -21,9 +21,19 @@ constexpr std::uint64_t kMaxForeignBytes = std::uint64_t{64} << 20;
 
 }  // namespace
 
-SetReplay::SetReplay(const LogSet& set, const Settings& settings, ReplayOutput& output, Progress& progress,
-                     std::ostream& errors)
-    : set_(set), settings_(settings), output_(output), progress_(progress), errors_(errors) {
+SetReplay::SetReplay(const LogSet& set, const Settings& settings, TimeWindow window, ReplayOutput& output,
+                     Progress& progress, std::ostream& errors)
+    : set_(set),
+      settings_(settings),
+      window_(std::move(window)),
+      output_(output),
+      progress_(progress),
+      errors_(errors) {
+  start_collectors();
+}
+
+void SetReplay::start_collectors() {
+  collectors_ = CollectorSet();
   collectors_.select(plan_plugins(all_plugins(), [](const Plugin& plugin) { return plugin.replays; }));
 }
 
@@ -40,8 +50,11 @@ bool SetReplay::run() {
     if (read_all) complain_of_no_log(set_.files.front().path);
     return false;
   }
-  progress_.clear();
-  output_.end_log({.identity = {.name = set_.name}, .collected = tick()}, reader_.info());
+  tick(true);
+  if (const std::string problem = window_.problem(); !problem.empty()) {
+    complain(name_of_input(set_.files.front().path) + ": " + problem);
+    return false;
+  }
   if (records_read_ > 0 || records_unreadable_ == 0) return read_all;
   complain(name_of_input(set_.files.front().path) +
            ": every pause in it is cut off or unreadable; if its lines are wrapped in JSON, unwrap them, as "
@@ -89,14 +102,28 @@ bool SetReplay::feed(std::string_view bytes) {
   return true;
 }
 
-Collected SetReplay::tick() {
+void SetReplay::tick(bool is_last) {
   bytes_since_tick_ = 0;
-  const Facts facts{.gc_log = reader_.take()};
-  records_read_ += facts.gc_log->pauses.size() + facts.gc_log->scavenges.size();
-  records_unreadable_ += facts.gc_log->losses.unreadable_records;
+  GcLogBatch batch = reader_.take();
+  records_read_ += batch.pauses.size() + batch.scavenges.size() + batch.cycles.size();
+  records_unreadable_ += batch.losses.unreadable_records;
+  window_.apply(batch);
+  while (std::optional<GcLogBatch> ended = splitter_.take_ended_run(batch)) {
+    collect(std::move(*ended), true);
+    ++run_number_;
+    start_collectors();
+  }
+  collect(std::move(batch), is_last);
+}
+
+void SetReplay::collect(GcLogBatch batch, bool ends_run) {
+  const std::string name = run_number_ == 1 ? set_.name : fmt::format("{} (run {})", set_.name, run_number_);
+  const Facts facts{.gc_log = std::move(batch)};
   Collected collected = collectors_.collect(facts, settings_);
-  output_.tick(set_.name, *facts.gc_log, collected.figures);
-  return collected;
+  output_.tick(name, *facts.gc_log, collected.figures);
+  if (!ends_run) return;
+  progress_.clear();
+  output_.end_log({.identity = {.name = name}, .collected = std::move(collected)}, facts.gc_log->info);
 }
 
 void SetReplay::complain_of_no_log(const std::string& path) {
@@ -113,6 +140,7 @@ void SetReplay::complain_of_no_log(const std::string& path) {
 void SetReplay::complain(const std::string& message) {
   progress_.clear();
   errors_ << "jvmpulse: " << printable(message) << '\n';
+  output_.note_problem(printable(message));
 }
 
 }  // namespace jvmpulse

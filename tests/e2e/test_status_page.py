@@ -1,144 +1,261 @@
-"""The status page and replay's HTML report, in headless Chromium."""
+"""The live page, in a browser."""
 
 import json
 import re
 import signal
-import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from selenium.webdriver import ActionChains
+from selenium.webdriver import Keys
 
-from browser import Browser
-from harness import BINARY, ROOT, Child, wait_for
+from browser import Chromium, start_browser
+from harness import ROOT, Child, wait_for
 
 MARKUP = "<img src=x>"  # short enough for a thread's name, of which the kernel keeps 15 bytes
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with Browser() as started:
+    with start_browser() as started:
         yield started
+
+
+@pytest.fixture
+def watch_named(start_exporter, tmp_path):
+    """Starts an exporter for {name: pid}."""
+
+    def start(pids):
+        config = tmp_path / "jvmpulse.yml"
+        config.write_text(
+            json.dumps({"target": {"rules": [{"pid": pid, "name": name} for name, pid in pids.items()]}})
+        )
+        return start_exporter(f"--config.file={config}", *(f"--target.pid={pid}" for pid in pids.values()))
+
+    return start
+
+
+@pytest.fixture
+def sleeper(cleanup):
+    return lambda: cleanup(Child(["sleep", "600"]))
 
 
 def status_of(exporter, query=""):
     return json.loads(exporter.get("/api/v1/status" + query))
 
 
-def keys_within(value):
+def stable_keys(value):
     if isinstance(value, dict):
-        return set(value).union(*map(keys_within, value.values()))
-    return set().union(*map(keys_within, value)) if isinstance(value, list) else set()
+        return set(value).union(*(stable_keys(inner) for key, inner in value.items() if key != "view"))
+    return set().union(*map(stable_keys, value)) if isinstance(value, list) else set()
 
 
-def report_of(folder, *logs):
-    with open(folder / "report.html", "w") as report:
-        subprocess.run([BINARY, "replay", "--format=html", *logs], stdout=report, check=True)
-    return (folder / "report.html").as_uri()
+def listed(browser):
+    return browser.evaluate("[...document.querySelectorAll('.table-jvms a')].map((link) => link.title)")
 
 
-def test_a_live_jvm_is_drawn_and_outside_text_stays_text(browser, start_jvm, start_exporter, tmp_path):
-    log = tmp_path / "gc.log"
-    jvm = start_jvm(f"pool={MARKUP}:1:0.2", "garbage=30", options=["-Xmn8m", f"-Xlog:gc*:file={log}"])
-    config = tmp_path / "jvmpulse.yml"
-    config.write_text(json.dumps({"target": {"rules": [{"pid": jvm.pid, "name": "shop"}]}}))
-    exporter = start_exporter(f"--target.pid={jvm.pid}", f"--config.file={config}")
+def focused(browser):
+    return browser.evaluate("document.activeElement.dataset.key ?? document.activeElement.tagName")
+
+
+def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start_jvm, watch_named):
+    jvm = start_jvm(f"pool={MARKUP}:1:0.1", "garbage=10", options=["-Xmn8m"])
+    exporter = watch_named({"shop": jvm.pid})
     browser.open(exporter.url)
 
-    browser.wait_for_charts("cpu", "roles", "pauses", "heap")
-    browser.wait_for_text("#threads td", MARKUP + "-1")
-    browser.wait_for_text("#pools td", MARKUP)
-    assert browser.texts("h1") == ["shop"]
+    browser.wait_for_charts("cpu", "roles", "pauses", "heap", "memory")
+    assert browser.driver.current_url.endswith("#shop") and "shop" in browser.texts("h1")[0]
+    assert re.search(rf"pid {jvm.pid}, .*, up \d+ s", browser.texts(".heading p")[0])
+    wait_for(
+        lambda: [MARKUP + "-1", MARKUP] in [row[:2] for row in browser.rows("threads")],
+        "a thread and its pool",
+    )
+    browser.wait_for_text(".table-pauses h2", "from the JVM's counters")
+    assert "file descriptors" in [row[0] for row in browser.rows("limits")]
+    assert len(browser.rows("sizing")) == 4
+    assert "--read-memory" in browser.texts(".notes code")
+    assert not re.search(r"\b(gc_pauses|process_cpu|g1_model)\b", browser.texts("main")[0])
     assert browser.evaluate("document.images.length") == 0
-    assert f"GC log: /proc/{jvm.pid}/root{log}" in browser.texts("#sources p")
 
-    chart = browser.driver.find_element("css selector", "#chart-cpu .canvas")
-    ActionChains(browser.driver).move_to_element(chart).perform()
-    moments = browser.texts(".moment")
-    assert moments[0] and moments == moments[:1] * 4
+    box = browser.plot_box("cpu")
+    browser.stroke("mouse", [(box["right"] - 200, box["y"] + 80), (box["right"] - 15, box["y"] + 80)])
+    assert browser.texts(".is-zoomed")
+    browser.stroke("mouse", [(box["right"] - 30, box["y"] + 80)], press=False)
+    moments = browser.texts(".chart .moment")
+    assert moments[0] and moments == moments[:1] * 5
 
-    light = browser.evaluate("getComputedStyle(document.body).backgroundColor")
-    browser.emulate(width=360, scheme="dark")
-    assert browser.evaluate("getComputedStyle(document.body).backgroundColor") != light
-    wait_for(lambda: browser.evaluate("document.querySelector('canvas').width") < 360, "a narrow chart")
+    browser.open(exporter.url, width=360)
     browser.wait_for_charts("cpu", "roles", "pauses", "heap")
-    assert browser.evaluate("document.documentElement.scrollWidth") <= 360
+    box = browser.plot_box("cpu")
+    browser.stroke("touch", [(box["right"] - 20, box["y"] + 80)])
+    assert browser.texts(".chart .moment")[0]
+    assert not browser.overflows_sideways()
+    assert "Id" in browser.texts(".table-threads th")
+    assert browser.evaluate(
+        "[...document.querySelectorAll('.bar > *')].every((node) => node.scrollWidth <= node.clientWidth)"
+    )
 
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "status-page.md").read_text()))
-    assert keys_within(status_of(exporter, "?target=shop")) - documented == set()
+    assert stable_keys(status_of(exporter, "?target=shop")) - documented == set()
     assert {url.split("?")[0] for url in browser.requests()} == {exporter.url + "/api/v1/status"}
     assert browser.console_errors() == []
 
 
-def test_findings_come_first_and_no_log_has_a_remedy(browser, start_jvm, start_exporter, make_cgroup):
+def test_the_worst_jvm_is_first_and_keeps_its_findings_once_it_has_ended(
+    browser, start_jvm, watch_named, make_cgroup
+):
     cgroup = make_cgroup(2)
-    jvm = start_jvm("pool=worker:2:1", prefix=cgroup.prefix)
+    slow = start_jvm("pool=worker:2:1", prefix=cgroup.prefix)
+    blind = start_jvm("pool=idle:1:0", options=["-XX:-UsePerfData"])
     cgroup.set_quota(0.1)
-    browser.open(start_exporter(f"--target.pid={jvm.pid}").url)
+    browser.open(watch_named({"a-blind": blind.pid, "slow": slow.pid}).url)
 
+    browser.wait_for_text(".table-jvms", "Throttled by its CPU quota")
+    assert listed(browser) == ["slow", "a-blind"] and browser.rows("jvms")[0][2].endswith("of 0.1")
+    browser.find("a[title=a-blind]").click()
+    browser.wait_for_text(".verdict.unsure", "No findings in what can be read")
+    assert re.search(r"Checked: CPU.*Not checked: GC pauses", browser.texts(".verdict")[0], re.DOTALL)
+    assert "-XX:-UsePerfData" in browser.texts(".sources code")
+
+    browser.driver.back()
+    wait_for(lambda: listed(browser), "the table")
+    browser.find("a[title=slow]").click()
     browser.wait_for_text(".finding", "Throttled by its CPU quota")
-    assert browser.texts("main h2")[0] in browser.texts(".finding h2")
-    assert "finding" in browser.driver.title
-    assert "writes no GC log" in browser.texts("#chart-pauses .absence")[0]
-    assert any(flag.startswith("-Xlog:gc*:file=") for flag in browser.texts("#sources code"))
+    assert browser.texts("main h2")[0] in browser.texts(".finding h2") and "finding" in browser.driver.title
+    slow.kill()
+    browser.wait_for_text(".verdict", "below are its last")
+    assert browser.texts(".verdict h2")[0].startswith("Killed")
+    assert "Throttled by its CPU quota" in browser.texts(".finding h2")
+    assert "worker" in [row[1] for row in browser.rows("threads")] and browser.figures()["CPU"] != "-"
+    browser.wait_for_charts("cpu")
     assert browser.console_errors() == []
 
 
-def test_the_page_says_when_the_exporter_stops_answering_and_recovers(browser, start_exporter, cleanup):
-    exporter = start_exporter(f"--target.pid={cleanup(Child(['sleep', '600'])).pid}")
+def test_a_restart_is_marked_with_its_reason_and_breaks_the_lines(
+    browser, start_jvm, start_exporter, tmp_path
+):
+    def start():
+        return start_jvm("pool=idle:1:0", options=[f"-Dhome={tmp_path}"])
+
+    jvm = start()
+    exporter = start_exporter(f"--target.match=-Dhome={tmp_path}")
+    browser.open(exporter.url)
+    browser.wait_for_charts("heap")
+    jvm.kill()
+    pid = start().pid
+    browser.wait_for_text(".heading", f"pid {pid}")
+
+    assert re.match(r"The JVM before this one ended \d+ s ago\. Killed", browser.texts(".restart")[0])
+    assert browser.evaluate("page.charts.scene.marks.map(({label}) => label)") == ["Killed"]
+    assert browser.evaluate(
+        "((graph) => Array.from({length: graph.numRows()}, (_, row) => graph.getValue(row, 1)))"
+        "(page.charts.charts[3].graph).some(Number.isNaN)"
+    )
+
+
+def test_the_longest_pause_agrees_with_the_chart_after_jvmpulse_starts_late(
+    browser, start_jvm, start_exporter, tmp_path
+):
+    log = tmp_path / "gc.log"
+    jvm = start_jvm("garbage=30", options=["-Xmn8m", f"-Xlog:gc*:file={log}:time,uptime,tags"])
+    wait_for(lambda: "GC(2)" in log.read_text(), "pauses")
+    jvm.rest()
+    browser.open(start_exporter(f"--target.pid={jvm.pid}").url)
+    browser.wait_for_charts("pauses")
+    assert wait_for(lambda: browser.figures()["Longest pause"].strip("-"), "the figure").endswith("s")
+
+
+def test_the_address_names_what_is_shown(browser, watch_named, sleeper):
+    names = ["api@eu", "c++", "charts"]
+    exporter = watch_named({name: sleeper().pid for name in names})
+    browser.open(exporter.url)
+    assert wait_for(lambda: listed(browser), "the table") == names
+    browser.find(".table-jvms tr:nth-child(2) a").click()
+    browser.wait_for_text("h1", "c++")
+    browser.driver.back()
+    wait_for(lambda: listed(browser) and not browser.texts("h1"), "the table again")
+
+    for name in names:
+        browser.open(f"{exporter.url}/#{name}")
+        browser.wait_for_text("h1", name)
+        assert browser.texts(".figure") and browser.evaluate("scrollY") == 0
+    browser.open(exporter.url + "/#payments")
+    browser.wait_for_text("h1", "No JVM named payments")
+    assert not browser.texts(".figure") and browser.console_errors() == []
+
+
+def test_one_of_fifty_is_found_by_keys_and_the_focus_survives(browser, watch_named, sleeper):
+    sleepers = {f"job-{number}": sleeper() for number in range(10, 60)}
+    browser.open(watch_named({name: child.pid for name, child in sleepers.items()}).url)
+    wait_for(lambda: len(listed(browser)) == 50, "fifty targets")
+
+    browser.find(".filter").send_keys("job-4x")
+    assert browser.texts(".list") == ['No JVM\'s name contains "job-4x".']
+    browser.find(".filter").send_keys(Keys.BACKSPACE)
+    assert listed(browser) == [f"job-4{digit}" for digit in range(10)]
+    browser.find("a[title=job-42]").send_keys(Keys.ENTER)
+    browser.wait_for_text(".heading", f"pid {sleepers['job-42'].pid}")
+    assert focused(browser) == "H1"
+    browser.driver.back()
+    wait_for(lambda: focused(browser) == "job-42", "the focus on the link that was followed")
+    sleepers["job-42"].kill()
+    wait_for(lambda: listed(browser).index("job-42") != 2, "the list to shift")
+    assert focused(browser) == "job-42"
+
+
+def test_the_page_says_when_the_exporter_stops_answering_and_recovers(browser, watch_named, sleeper):
+    exporter = watch_named({"sleep": sleeper().pid})
     browser.open(exporter.url)
     browser.wait_for_text("h1", "sleep")
-    assert browser.texts("#notice") == []
+    assert browser.texts(".notice") == []
 
     exporter.process.send_signal(signal.SIGSTOP)
-    browser.wait_for_text("#notice", "not answering (timed out)")
+    browser.wait_for_text(".notice", "not answering (timed out)")
     exporter.process.send_signal(signal.SIGCONT)
-    wait_for(lambda: not browser.texts("#notice"), "the notice to go")
+    wait_for(lambda: not browser.texts(".notice"), "the notice to go")
     exporter.stop()
-    browser.wait_for_text("#notice", "not answering (no connection)")
+    browser.wait_for_text(".notice", "not answering (no connection)")
     assert browser.texts("h1") == ["sleep"]
+    browser.evaluate("Object.defineProperty(navigator, 'onLine', {value: false}) && null")
+    browser.wait_for_text(".notice", "This device is offline")
 
 
-def test_one_of_fifty_targets_can_be_found_and_outlives_its_process(browser, start_exporter, cleanup):
-    sleepers = {child.pid: child for child in (cleanup(Child(["sleep", "600"])) for _ in range(50))}
-    exporter = start_exporter(*(f"--target.pid={pid}" for pid in sleepers))
-    browser.open(exporter.url)
-    wait_for(lambda: len(browser.texts("#target-list a")) == 50, "fifty targets")
-    wanted = max(status_of(exporter)["targets"], key=lambda target: (len(target["name"]), target["name"]))
+@pytest.mark.parametrize("status", [200, 302, 403])
+def test_a_proxys_sign_in_page_gets_a_plain_message(browser, start_exporter, cleanup, status):
+    page = start_exporter("--target.match=^no such process$").get("/")
 
-    browser.driver.find_element("id", "filter").send_keys(wanted["name"])
-    assert browser.texts("#target-list .name") == [wanted["name"]]
-    browser.driver.find_element("css selector", "#target-list a").click()
-    browser.wait_for_text(".heading", f"pid {wanted['pid']}")
-    browser.wait_for_charts("cpu")
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if self.path == "/" else status)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Location", "/sign-in")
+            self.end_headers()
+            self.wfile.write((page if self.path == "/" else "<h1>Sign in</h1>").encode())
 
-    sleepers[wanted["pid"]].kill()
-    browser.wait_for_text(".verdict", "has ended")
-    assert browser.texts("h1") == [wanted["name"]]
-    browser.wait_for_charts("cpu")
-    assert browser.console_errors() == []
+    proxy = cleanup(ThreadingHTTPServer(("127.0.0.1", 0), Proxy))
+    threading.Thread(target=proxy.serve_forever, args=[0.05], daemon=True).start()
+    try:
+        browser.open(f"http://127.0.0.1:{proxy.server_port}/")
+        browser.wait_for_text(".notice", "asks you to sign in")
+    finally:
+        proxy.shutdown()
 
 
 def test_without_a_target_the_page_says_what_to_try(browser, start_exporter):
     exporter = start_exporter("--target.match=^no such process$", "--web.telemetry-path=/figures")
     browser.open(exporter.url)
     browser.wait_for_text("main", "jvmpulse check")
-    assert browser.evaluate("document.querySelector('#links a').href") == exporter.url + "/figures"
+    assert browser.evaluate("document.querySelector('.links a').href") == exporter.url + "/figures"
     assert browser.console_errors() == []
 
 
-def test_a_report_is_one_file_that_draws_each_log(browser, tmp_path):
-    name = f"<!--<script>{MARKUP}.log"
-    (tmp_path / name).write_text(
-        "".join(f"GC({n}) Pause Young (Allocation Failure) 30M->10M(64M) {n + 1}.000ms\n" for n in range(30)))
-    browser.open(report_of(tmp_path, ROOT / "examples" / "g1.log.gz", tmp_path / name))
-
-    browser.wait_for_charts("pauses", "heap")
-    assert browser.texts(".chart h2") == ["GC pauses", "Heap"]
-    assert browser.texts("#target-list .name")[1] == name
-    browser.driver.find_element("css selector", "#target-list a:last-child").click()
-    browser.wait_for_text("h1", name)
-    browser.wait_for_charts("pauses", "heap")
-    assert browser.texts(".figure .value")[:2] == ["30", "465\N{NO-BREAK SPACE}ms"]
-    assert browser.evaluate("document.images.length") == 0
-    assert browser.requests() == []
-    assert browser.console_errors() == []
+def test_the_page_follows_a_change_to_dark(browser, watch_named, sleeper):
+    if not isinstance(browser, Chromium):
+        pytest.skip("only Chromium's driver can change the preference")
+    browser.open(watch_named({"sleep": sleeper().pid}).url)
+    browser.wait_for_charts("cpu")
+    colours = "page.charts.charts[0].graph.getColors()"
+    light = browser.evaluate(colours)
+    browser.prefer_dark(True)
+    wait_for(lambda: browser.evaluate(colours) != light, "other colours")
+    browser.prefer_dark(False)

@@ -5,6 +5,10 @@
 #include <algorithm>
 
 #include "exporter/views/check/source_listing.h"
+#include "exporter/views/model/figure_text.h"
+#include "exporter/views/model/main_figures.h"
+#include "exporter/views/model/target_tables.h"
+#include "exporter/views/model/target_view.h"
 
 namespace jvmpulse {
 namespace {
@@ -12,31 +16,18 @@ namespace {
 constexpr std::size_t kPoolsListed = 5;
 constexpr double kLeastCoresListed = 0.005;
 
-std::string heading_of(const TargetSnapshot& target) {
-  std::vector<std::string> facts{target.identity.pid ? fmt::format("pid {}", *target.identity.pid)
-                                                     : "a GC log only"};
-  const JvmDescription& jvm = target.collected.figures.jvm;
-  facts.insert(facts.end(),
-               {jvm.version.empty() ? jvm.vm : fmt::format("{} {}", jvm.vm, jvm.version), jvm.gc});
-  std::erase(facts, "");
-  return fmt::format("{} ({})", target.identity.name, fmt::join(facts, ", "));
+std::string figure_line(const MainFigure& figure) {
+  return figure.value == kUnknownFigure ? "" : figure.value + ' ' + figure.note;
 }
 
-std::string cpu_figures(const Figures& figures) {
-  if (!figures.cpu) return "";
-  if (!figures.entitlement) return fmt::format("{:.2f} cores", figures.cpu->usage_cores);
-  return fmt::format("{:.2f} of {:.4g} cores ({})", figures.cpu->usage_cores, figures.entitlement->cores,
-                     figures.entitlement->limit);
-}
-
-std::string heap_figures(const Figures& figures) {
-  constexpr double kBytesPerMiB = 1024 * 1024;
-  const HeapFigures& heap = figures.heap;
-  const auto used = heap.used || !figures.pauses ? heap.used : figures.pauses->heap_after;
-  if (!used) return "";
-  return fmt::format("{:.0f}{} MiB{}", *used / kBytesPerMiB,
-                     heap.max ? fmt::format(" of {:.0f}", *heap.max / kBytesPerMiB) : "",
-                     heap.used ? "" : " after the last collection");
+std::string limits_line(const Figures& figures) {
+  std::vector<std::string> limits;
+  for (const ResourceOutlook& outlook : figures.resources.outlooks) {
+    limits.push_back(fmt::format(
+        "{} {}{}", title_of(outlook.resource), percent_text(outlook.utilization()),
+        outlook.exhaustion ? " (full in " + rough_duration_text(outlook.exhaustion->seconds) + ")" : ""));
+  }
+  return joined(limits);
 }
 
 std::string pause_figures(const Figures& figures) {
@@ -46,15 +37,20 @@ std::string pause_figures(const Figures& figures) {
     kinds.push_back(fmt::format("{} {} (mean {:.2f} ms)", pauses.count, name_of(pauses.kind),
                                 1000 * pauses.seconds / static_cast<double>(pauses.count)));
   }
-  return fmt::format("{}", fmt::join(kinds, ", "));
+  return fmt::format("{}, from {}", kinds.empty() ? "none so far" : joined(kinds),
+                     title_of(figures.pauses->source));
 }
 
-void write_figures(const Figures& figures, const TextWriter& out) {
-  std::vector<std::pair<std::string_view, std::string>> rows{
-      {"CPU", cpu_figures(figures)}, {"Heap", heap_figures(figures)}, {"Pauses", pause_figures(figures)}};
+void write_figures(const ShownTarget& target, const TextWriter& out) {
+  const MainFigure heap = heap_figure(target);
+  std::vector<std::pair<std::string_view, std::string>> rows{{"CPU", figure_line(cpu_figure(target))},
+                                                             {heap.label, figure_line(heap)},
+                                                             {"Memory", figure_line(memory_figure(target))},
+                                                             {"Pauses", pause_figures(*target.figures)},
+                                                             {"Limits", limits_line(*target.figures)}};
   std::erase_if(rows, [](const auto& row) { return row.second.empty(); });
   if (!rows.empty()) out.line();
-  for (const auto& [title, text] : rows) out.line(fmt::format("  {:<13}", title), text);
+  for (const auto& [title, text] : rows) out.line(fmt::format("  {:<12} ", title), text);
 }
 
 void write_busiest_pools(const Figures& figures, const TextWriter& out) {
@@ -63,7 +59,8 @@ void write_busiest_pools(const Figures& figures, const TextWriter& out) {
   std::erase_if(pools, [](const PoolFigures* pool) { return pool->cores < kLeastCoresListed; });
   pools.resize(std::min(pools.size(), kPoolsListed));
   out.line();
-  if (pools.empty()) return out.line("  ", "Every pool is idle.");
+  if (pools.empty())
+    return out.line("  ", "No pool uses CPU. Their threads may be waiting for work, or stuck.");
 
   const auto write_row = [&](auto... cells) {
     out.line("  ", fmt::format("{:<20} {:<4} {:>6} {:>8} {:>15}", cells...));
@@ -85,15 +82,27 @@ void write_findings(const Figures& figures, const TextWriter& out) {
   }
 }
 
+void write_verdict(const ShownTarget& target, const TextWriter& out) {
+  const VerdictView verdict = verdict_of(target);
+  if (verdict.title.empty() || !target.figures->checkup) return;
+  out.line();
+  out.line("  ", verdict.title + '.');
+  for (const std::string& sentence : verdict.sentences) out.line("  ", sentence);
+}
+
 }  // namespace
 
 void summarize_target(const TargetSnapshot& target, const TextWriter& out) {
   const Figures& figures = target.collected.figures;
-  out.line(heading_of(target));
+  const ShownTarget shown{&target.identity, &figures, &target.collected};
+  out.line(fmt::format("{} ({})", target.identity.name, description_of(shown)));
+  if (const std::string& service = target.identity.labels.service; !service.empty())
+    out.line("  Service      ", service);
   list_sources(target.collected, out);
-  write_figures(figures, out);
+  write_figures(shown, out);
   write_busiest_pools(figures, out);
   write_findings(figures, out);
+  write_verdict(shown, out);
 }
 
 }  // namespace jvmpulse

@@ -1,5 +1,6 @@
 #include "exporter/views/status/json_values.h"
 
+#include <array>
 #include <cmath>
 
 namespace jvmpulse {
@@ -15,9 +16,32 @@ StatusJson json_figure(std::optional<double> value) {
   return std::round(*value * scale) / scale;
 }
 
+StatusJson json_exact(std::optional<double> value) {
+  if (!value || !std::isfinite(*value) || *value == std::round(*value)) return json_figure(value);
+  return std::round(*value * 1e9) / 1e9;
+}
+
 StatusJson json_moment(double seconds) { return std::round(seconds * 1000) / 1000; }
 
 StatusJson json_text(std::string_view text) { return text.empty() ? StatusJson() : StatusJson(text); }
+
+StatusJson table_json(const Table& table) {
+  const auto column_json = [](const Column& column) -> StatusJson {
+    constexpr std::array kKinds = {"name", "words", "number"};
+    return {{"heading", column.heading}, {"kind", kKinds.at(column.kind)}, {"minor", column.is_minor}};
+  };
+  const auto cell_json = [](const Cell& cell) {
+    StatusJson json{{"text", cell.text}};
+    if (cell.meter) json["meter"] = json_figure(cell.meter);
+    if (cell.lit) json["lit"] = true;
+    return json;
+  };
+  return {
+      {"id", table.id},
+      {"title", table.title},
+      {"columns", json_array_of(table.columns, column_json)},
+      {"rows", json_array_of(table.rows, [&](const auto& row) { return json_array_of(row, cell_json); })}};
+}
 
 std::string serialize_status(const StatusJson& json) {
   const std::string plain = json.dump(-1, ' ', false, StatusJson::error_handler_t::replace);

@@ -2,10 +2,12 @@
 
 #include <string_view>
 
+// The files of assets/ and dygraphs as two HTML documents, put together by cmake/StatusPage.cmake.
 namespace jvmpulse {
 
-// The files of assets/ and dygraphs as one HTML document, put together by cmake/StatusPage.cmake. It shows
-// the targets in any `<script type="application/json">` elements that follow it, or else polls api/v1/status.
+// Polls api/v1/status.
 std::string_view status_page_html();
+// Shows the logs in the `<script type="application/json">` elements that follow it.
+std::string_view report_page_html();
 
 }  // namespace jvmpulse

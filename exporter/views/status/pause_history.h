@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <string>
 
 #include "collectors/gc/reported_pause.h"
 
@@ -14,17 +14,17 @@ struct PauseStep {
   float seconds = 0;
   float upper = 0;       // its bound, as forecast before it was seen
   float heap_after = 0;  // the lowest of the step, which is nearest to the live data
+  float highest_heap_after = 0;
   std::uint32_t count = 1;
   PauseKind kind = PauseKind::kOther;
+  std::string cause;
 };
 
-// Any number of pauses in bounded memory, on a clock of the caller's choice that counts in seconds.
+// Pauses in at most one entry a step, on a clock of the caller's choice that counts in seconds.
 class PauseHistory {
  public:
-  // The step doubles whenever there would be more than `max_steps`.
-  PauseHistory(double step, std::size_t max_steps) : step_(step), max_steps_(max_steps) {}
+  explicit PauseHistory(double step) : step_(step) {}
 
-  // A pause that seems to come before the newest one is taken to have ended with it.
   void add(double at, const ReportedPause& pause);
   void forget_before(double moment);
 
@@ -32,10 +32,7 @@ class PauseHistory {
   const std::deque<PauseStep>& steps() const { return steps_; }
 
  private:
-  void append(const PauseStep& next);
-
   double step_;
-  std::size_t max_steps_;
   std::deque<PauseStep> steps_;
 };
 

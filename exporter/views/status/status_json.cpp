@@ -15,20 +15,6 @@ StatusJson figure_of(const Holder& holder, Member member) {
   return holder ? json_figure((*holder).*member) : StatusJson();
 }
 
-template <typename Items, typename Convert>
-StatusJson json_array_of(const Items& items, Convert convert) {
-  StatusJson array = StatusJson::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
-
-StatusJson finding_json(const Finding& finding) {
-  return {{"name", finding.name},
-          {"title", finding.title},
-          {"evidence", finding.evidence},
-          {"remedy", finding.remedy}};
-}
-
 StatusJson cpu_json(const Figures& figures) {
   return {{"usage_cores", figure_of(figures.cpu, &CpuFigures::usage_cores)},
           {"peak_cores", figure_of(figures.cpu, &CpuFigures::peak_cores)},
@@ -43,7 +29,8 @@ StatusJson cpu_json(const Figures& figures) {
 }
 
 StatusJson pauses_json(const Figures& figures) {
-  return {{"time_ratio", figure_of(figures.pauses, &PauseFigures::time_ratio)},
+  return {{"source", json_text(figures.pauses ? name_of(figures.pauses->source) : "")},
+          {"time_ratio", figure_of(figures.pauses, &PauseFigures::time_ratio)},
           {"longest_seconds", figure_of(figures.pauses, &PauseFigures::longest_seconds)},
           {"next_collection_seconds", json_figure(figures.heap_outlook.next_collection_seconds)}};
 }
@@ -92,6 +79,13 @@ StatusJson busy_thread_json(const BusyThread& thread) {
           {"duty_ratio", json_figure(thread.duty)}};
 }
 
+StatusJson outlook_json(const ResourceOutlook& outlook) {
+  return {{"resource", name_of(outlook.resource)},
+          {"used", json_figure(outlook.used)},
+          {"limit", json_figure(outlook.limit)},
+          {"exhaustion_seconds", figure_of(outlook.exhaustion, &Exhaustion::seconds)}};
+}
+
 StatusJson outcome_json(const CollectorOutcome& outcome) {
   const ReasonInfo& reason = describe(outcome.state.reason);
   return {{"name", outcome.collector},
@@ -104,6 +98,13 @@ StatusJson outcome_json(const CollectorOutcome& outcome) {
 
 }  // namespace
 
+StatusJson finding_json(const Finding& finding) {
+  return {{"name", finding.name},
+          {"title", finding.title},
+          {"evidence", finding.evidence},
+          {"remedy", finding.remedy}};
+}
+
 StatusJson machine_json(const Collected& machine) {
   return {{"cpus", figure_of(machine.figures.machine, &MachineFigures::cpus)},
           {"utilization_ratio", figure_of(machine.figures.machine, &MachineFigures::utilization_ratio)},
@@ -113,11 +114,24 @@ StatusJson machine_json(const Collected& machine) {
 
 StatusJson target_summary_json(const TargetSnapshot& target) {
   const Figures& figures = target.collected.figures;
-  return {{"name", target.identity.name},    {"pid", json_figure(target.identity.pid)},
-          {"vm", json_text(figures.jvm.vm)}, {"version", json_text(figures.jvm.version)},
-          {"gc", json_text(figures.jvm.gc)}, {"findings", json_array_of(figures.findings, finding_json)},
-          {"cpu", cpu_json(figures)},        {"pauses", pauses_json(figures)},
-          {"heap", heap_json(figures)}};
+  const TargetLabels& labels = target.identity.labels;
+  return {
+      {"name", target.identity.name},
+      {"pid", json_figure(target.identity.pid)},
+      {"vm", json_text(figures.jvm.vm)},
+      {"version", json_text(figures.jvm.version)},
+      {"gc", json_text(figures.jvm.gc)},
+      {"findings", json_array_of(figures.findings, finding_json)},
+      {"cpu", cpu_json(figures)},
+      {"pauses", pauses_json(figures)},
+      {"heap", heap_json(figures)},
+      {"service", json_text(labels.service)},
+      {"namespace", json_text(labels.pod_namespace)},
+      {"pod", json_text(labels.pod)},
+      {"container", json_text(labels.container)},
+      {"uptime_seconds", figures.life.uptime ? json_figure(to_seconds(*figures.life.uptime)) : StatusJson()},
+      {"verdict", json_text(figures.checkup ? name_of(figures.checkup->verdict) : "")},
+      {"resources", json_array_of(figures.resources.outlooks, outlook_json)}};
 }
 
 StatusJson target_json(const TargetSnapshot& target) {
@@ -130,6 +144,20 @@ StatusJson target_json(const TargetSnapshot& target) {
   json["gc_log"] = json_text(figures.gc_log ? printable(figures.gc_log->path) : "");
   json["collectors"] = json_array_of(target.collected.outcomes, outcome_json);
   return json;
+}
+
+StatusJson ended_target_json(const EndedTarget& ended) {
+  StatusJson json = target_json({ended.identity, {.figures = ended.last}});
+  json["last_seen"] = json_moment(to_seconds(ended.exit.wall_time));
+  json["exit"] = exit_json(ended.exit);
+  return json;
+}
+
+StatusJson exit_json(const TargetExit& exit) {
+  return {{"time", json_moment(to_seconds(exit.wall_time))},
+          {"reason", name_of(exit.reason)},
+          {"title", title_of(exit.reason)},
+          {"evidence", exit.evidence}};
 }
 
 StatusJson history_json(const std::deque<GaugeStep>& gauges, const PauseHistory& pauses,
@@ -149,9 +177,11 @@ StatusJson history_json(const std::deque<GaugeStep>& gauges, const PauseHistory&
           {"pauses",
            {{"time", json_array_of(steps, time_of)},
             {"kind", json_array_of(steps, [](const PauseStep& step) { return name_of(step.kind); })},
-            {"seconds", column(&PauseStep::seconds)},
+            {"cause", json_array_of(steps, [](const PauseStep& step) { return json_text(step.cause); })},
+            {"seconds", json_array_of(steps, [](const PauseStep& step) { return json_exact(step.seconds); })},
             {"upper_seconds", column(&PauseStep::upper)},
             {"heap_after_bytes", column(&PauseStep::heap_after)},
+            {"heap_after_max_bytes", column(&PauseStep::highest_heap_after)},
             {"count", column(&PauseStep::count)}}}};
 }
 

@@ -4,8 +4,21 @@
 
 #include "exporter/views/status/page.h"
 #include "exporter/views/status/status_json.h"
+#include "exporter/views/status/view_json.h"
 
 namespace jvmpulse {
+namespace {
+
+// Oldest first.
+StatusJson exits_json(const Snapshot& snapshot, const std::string& name) {
+  StatusJson exits = StatusJson::array();
+  for (const auto& ended : snapshot.ended) {
+    if (ended->identity.name == name) exits.insert(exits.begin(), exit_json(ended->exit));
+  }
+  return exits;
+}
+
+}  // namespace
 
 void StatusPage::record(std::shared_ptr<const Snapshot> snapshot, Nanos interval) {
   const std::scoped_lock lock(mutex_);
@@ -45,24 +58,36 @@ StatusJson StatusPage::status(const std::optional<std::string>& chosen) const {
   if (!seen.snapshot) return nullptr;
   const Snapshot& snapshot = *seen.snapshot;
   const double to_wall_time = to_seconds(snapshot.wall_time - snapshot.taken_at);
-  const auto with_history = [&](StatusJson target, const std::string& name) {
-    if (name == chosen) {
-      target["history"] = history_json(seen.history->gauges(), seen.history->pauses(), to_wall_time);
+  const std::vector<ShownTarget> shown = shown_targets(snapshot);
+  const auto with_detail = [&](StatusJson json, const std::string& name) {
+    if (name != chosen) return json;
+    if (seen.history) {
+      json["history"] = history_json(seen.history->gauges(), seen.history->pauses(), to_wall_time);
+      json["history"]["exits"] = exits_json(snapshot, name);
     }
-    return target;
+    for (const ShownTarget& target : shown) {
+      if (target.identity->name == name) json["view"] = target_view_json(snapshot, target);
+    }
+    return json;
   };
 
   StatusJson targets = StatusJson::array();
   for (const TargetSnapshot& target : snapshot.targets) {
     const bool in_full = !chosen || target.identity.name == chosen;
     targets.push_back(
-        with_history(in_full ? target_json(target) : target_summary_json(target), target.identity.name));
+        with_detail(in_full ? target_json(target) : target_summary_json(target), target.identity.name));
   }
-  StatusJson ended = StatusJson::array();
+  // A log that has gone leaves only a history, and the record of an exit outlasts its history.
+  std::map<std::string, StatusJson> ended_by_name;
+  for (const ShownTarget& target : shown) {
+    if (target.has_ended()) ended_by_name[target.identity->name] = ended_target_json(*target.last_end);
+  }
   for (const auto& [name, last_seen] : seen.ended) {
-    ended.push_back(with_history(
-        {{"name", name}, {"last_seen", json_moment(to_seconds(last_seen) + to_wall_time)}}, name));
+    ended_by_name[name]["name"] = name;
+    ended_by_name[name]["last_seen"] = json_moment(to_seconds(last_seen) + to_wall_time);
   }
+  StatusJson ended =
+      json_array_of(ended_by_name, [&](const auto& entry) { return with_detail(entry.second, entry.first); });
   return {{"version", JVMPULSE_VERSION},
           {"metrics_path", metrics_path_},
           {"time", json_moment(to_seconds(snapshot.wall_time))},
@@ -70,7 +95,8 @@ StatusJson StatusPage::status(const std::optional<std::string>& chosen) const {
           {"interval_seconds", json_figure(to_seconds(seen.interval))},
           {"machine", machine_json(snapshot.machine)},
           {"targets", std::move(targets)},
-          {"ended_targets", std::move(ended)}};
+          {"ended_targets", std::move(ended)},
+          {"view", fleet_view_json(snapshot, shown)}};
 }
 
 HttpResponse StatusPage::html() {

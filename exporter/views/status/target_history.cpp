@@ -14,6 +14,10 @@ Gauge cores_of_role(const Figures& figures) {
   return figures.threads ? figures.threads->cores(kRole) : Gauge();
 }
 
+Gauge memory_limit(const Figures& figures) {
+  return figures.memory && figures.memory->container ? figures.memory->container->limit : Gauge();
+}
+
 }  // namespace
 
 constexpr std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges{{
@@ -30,6 +34,15 @@ constexpr std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges{{
     {"vm_cores", cores_of_role<Role::kVm>},
     {"heap_used_bytes", [](const Figures& now) { return now.heap.used; }},
     {"heap_max_bytes", [](const Figures& now) { return now.heap.max; }},
+    {"memory_anonymous_bytes",
+     [](const Figures& now) {
+       return now.memory && now.memory->process ? now.memory->process->anonymous : Gauge();
+     }},
+    {"memory_outside_heap_bytes",
+     [](const Figures& now) { return now.memory ? now.memory->outside_heap : Gauge(); }},
+    {"memory_working_set_bytes",
+     [](const Figures& now) { return memory_limit(now) ? now.memory->container->working_set : Gauge(); }},
+    {"memory_limit_bytes", memory_limit},
 }};
 
 namespace {

@@ -19,7 +19,7 @@ struct ChartedGauge {
   std::optional<double> (*read)(const Figures&) = nullptr;
 };
 
-inline constexpr std::size_t kChartedGaugeCount = 11;
+inline constexpr std::size_t kChartedGaugeCount = 15;
 extern const std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges;
 
 struct GaugeStep {
@@ -42,8 +42,7 @@ class TargetHistory {
   void record_pauses(const Snapshot& snapshot, const std::vector<ReportedPause>& pauses);
 
   std::deque<GaugeStep> gauges_;
-  // The ten minutes may reach into one more step at either end.
-  PauseHistory pauses_{to_seconds(kHistoryStep), kHistoryLength / kHistoryStep + 2};
+  PauseHistory pauses_{to_seconds(kHistoryStep)};
   Nanos last_seen_{};
 };
 

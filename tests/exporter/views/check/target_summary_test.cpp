@@ -46,7 +46,8 @@ TEST_F(TargetSummaryTest, TellsEachProblemOnceAndOnlyThoseOfCollectorsThatCanBeM
 TEST_F(TargetSummaryTest, ListsBusyPoolsBusiestFirst) {
   auto& pools = collected.figures.threads.emplace().pools;
   pools.push_back({Role::kVm, "idle", 1, 0.001});
-  EXPECT_THAT(summary(), testing::HasSubstr("Every pool is idle."));
+  EXPECT_THAT(summary(),
+              testing::HasSubstr("No pool uses CPU. Their threads may be waiting for work, or stuck."));
   pools.push_back({.name = "unattributed", .cores = 0.25});
   pools.push_back({Role::kApp, "worker", 4, 1.5, 0.9});
   EXPECT_EQ(summary(), R"(shop (pid 7)

@@ -9,8 +9,8 @@
 namespace jvmpulse {
 namespace {
 
-TEST(PauseHistory, AStepShowsItsLongestPauseWithThatPausesBoundAndTheLowestHeap) {
-  PauseHistory history(2, 10);
+TEST(PauseHistory, AStepShowsItsLongestPauseWithThatPausesBoundAndTheHeapsExtremes) {
+  PauseHistory history(2);
   history.add(10.1, {.kind = PauseKind::kYoung, .duration = Seconds(0.25), .heap_after = 100});
   history.add(10.7, {.kind = PauseKind::kFull, .duration = Seconds(0.5), .forecast = {.upper = 0.75}});
   history.add(11.9, {.kind = PauseKind::kYoung, .duration = Seconds(0.125), .heap_after = 300});
@@ -23,15 +23,15 @@ TEST(PauseHistory, AStepShowsItsLongestPauseWithThatPausesBoundAndTheLowestHeap)
   EXPECT_EQ(first.seconds, 0.5);
   EXPECT_EQ(first.upper, 0.75);
   EXPECT_EQ(first.heap_after, 100);
+  EXPECT_EQ(first.highest_heap_after, 300);
   EXPECT_EQ(first.count, 3U);
   EXPECT_TRUE(std::isnan(history.steps().back().upper));
   EXPECT_TRUE(std::isnan(history.steps().back().heap_after));
 }
 
-RC_GTEST_PROP(PauseHistory, StaysBoundedAndOrderedAndLosesNeitherTheCountNorTheLongest,
+RC_GTEST_PROP(PauseHistory, StaysOrderedAndLosesNeitherTheCountNorTheLongest,
               (const std::vector<std::pair<std::int32_t, std::uint16_t>>& pauses)) {
-  constexpr std::size_t kMaxSteps = 4;
-  PauseHistory history(0.001, kMaxSteps);
+  PauseHistory history(1e8);
   float longest = 0;
   for (const auto& [at, seconds] : pauses) {
     history.add(at, {.duration = Seconds(seconds)});
@@ -45,7 +45,6 @@ RC_GTEST_PROP(PauseHistory, StaysBoundedAndOrderedAndLosesNeitherTheCountNorTheL
     count += step.count;
     longest_kept = std::max(longest_kept, step.seconds);
   }
-  RC_ASSERT(steps.size() <= kMaxSteps);
   const auto out_of_order = [](const PauseStep& left, const PauseStep& right) { return left.at >= right.at; };
   const bool ascends = std::adjacent_find(steps.begin(), steps.end(), out_of_order) == steps.end();
   RC_ASSERT(ascends);

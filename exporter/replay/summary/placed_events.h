@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "collectors/core/figures.h"
+#include "collectors/sources/gclog/gc_log_batch.h"
+#include "exporter/replay/summary/log_axis.h"
+
+namespace jvmpulse {
+
+struct PausePhase {
+  std::string_view name;
+  std::optional<Seconds> G1Details::*time;
+};
+
+inline constexpr auto kPausePhases = std::to_array<PausePhase>({
+    {"pre_evacuate", &G1Details::pre_evacuate},
+    {"merge_heap_roots", &G1Details::merge_heap_roots},
+    {"evacuate", &G1Details::evacuate},
+    {"post_evacuate", &G1Details::post_evacuate},
+    {"other", &G1Details::other},
+});
+
+template <typename Event>
+struct Placed {
+  const Event* event = nullptr;
+  double at = 0;  // its end, on the log's axis
+};
+
+// One tick's events in their places. They point into the tick's batch and figures.
+struct PlacedEvents {
+  std::vector<Placed<StreamedPause>> pauses;
+  std::vector<Placed<GcStall>> stalls;
+  std::vector<Placed<GcCycle>> cycles;
+  std::vector<Placed<OutOfMemory>> out_of_memory;
+  std::vector<Placed<HeapChange>> heap;  // each at the end of the pause or cycle that brought it about
+};
+
+PlacedEvents place_events(const GcLogBatch& batch, const Figures& figures, LogAxis& axis);
+
+}  // namespace jvmpulse

@@ -1,0 +1,139 @@
+#include "exporter/replay/summary/run_summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "collectors/sources/io/text.h"
+#include "exporter/views/model/figure_text.h"
+
+namespace jvmpulse {
+namespace {
+
+std::string g1_model_note(G1PredictedPause pause) {
+  if (pause.seconds <= 0) return "";
+  std::erase_if(pause.parts, [&](const G1PausePart& part) { return part.seconds < pause.seconds / 20; });
+  std::sort(pause.parts.begin(), pause.parts.end(),
+            [](const G1PausePart& a, const G1PausePart& b) { return a.seconds > b.seconds; });
+  std::string note = fmt::format("G1 model, next {} pause: {}", pause.kind, duration_text(pause.seconds));
+  for (const G1PausePart& part : pause.parts)
+    note += fmt::format(", {} {:.0f}%", part.name, 100 * part.seconds / pause.seconds);
+  return note + '.';
+}
+
+std::string heap_growth_note(const HeapOutlookFigures& outlook) {
+  const auto& growth = outlook.growth ? outlook.growth : outlook.suspected_growth;
+  if (!growth) return "";
+  return fmt::format("The {} grows by {} an hour, and is full in {} at that rate{}.",
+                     outlook.growth ? "live heap" : "heap after GC",
+                     bytes_text(growth->bytes_per_second * 3600), duration_text(growth->seconds_until_full),
+                     outlook.growth ? "" : "; it is not yet known to be a leak");
+}
+
+std::string stalls_note(const std::optional<StallFigures>& stalls) {
+  if (stalls && stalls->kinds.empty()) return "This log would not show stalls.";
+  if (!stalls || stalls->count == 0 || !stalls->stalled_ratio) return "";
+  return fmt::format("At least one thread was stalled for {} of the time; throughput counts only pauses.",
+                     percent_text(stalls->stalled_ratio));
+}
+
+std::string tgc_note(const std::optional<CopyScanFigures>& copy_scan) {
+  if (!copy_scan || copy_scan->source != "openj9_tgc") return "";
+  const auto ratio = copy_scan->newest.ratio;
+  const auto factor = copy_scan->newest.factor;
+  if (!ratio || !factor) return "";
+  return fmt::format("Last scavenge: copy/scan ratio {:.2f}, scaling factor {:.2f}.", *ratio, *factor);
+}
+
+std::string count_note(std::uint64_t count, std::string_view noun, std::string_view fate) {
+  return count == 0 ? "" : fmt::format("{} {}.", counted(count, noun), fate);
+}
+
+GcLogLosses losses_in(const Figures& figures) {
+  return figures.gc_log ? figures.gc_log->losses : GcLogLosses{};
+}
+
+}  // namespace
+
+std::string RunSummary::description() const {
+  const std::uint64_t restarts = digest.axis.restarts();
+  return joined({joined({info.vm, printable(info.version)}, " "), printable(info.collector),
+                 info.max_heap_bytes ? "heap up to " + bytes_text(info.max_heap_bytes) : "",
+                 restarts > 0 ? counted(restarts, "restart") : ""});
+}
+
+// OpenJ9's stamps are local time without a zone, and are shown as they were logged.
+std::string RunSummary::moment(std::optional<Seconds> time, std::optional<Seconds> uptime) const {
+  if (time) return date_text(time->count()) + (info.vm == "hotspot" ? " UTC" : "");
+  return uptime ? fmt::format("uptime {:.3f} s", uptime->count()) : "";
+}
+
+std::vector<Finding> RunSummary::findings() const {
+  std::vector<Finding> findings;
+  for (const PastFinding& past : figures.past_findings) {
+    const std::string first = moment(past.first.time, past.first.uptime);
+    const std::string last =
+        past.holds_at_end ? "the end of the log" : moment(past.last.time, past.last.uptime);
+    Finding& finding = findings.emplace_back(past.finding);
+    if (first.empty()) continue;
+    finding.evidence += past.stretches > 1
+                            ? fmt::format(" Seen {} times between {} and {}.", past.stretches, first, last)
+                        : first == last ? fmt::format(" Seen at {}.", first)
+                                        : fmt::format(" Seen from {} until {}.", first, last);
+  }
+  return findings;
+}
+
+std::string RunSummary::why_no_pauses() const {
+  if (digest.pauses.count() > 0) return "";
+  if (info.hides_pauses) return "ZGC logs its pauses only with -Xlog:gc* or -Xlog:gc,gc+phases.";
+  if (info.format == GcLogFormat::kOpenJ9Tgc) return "-Xtgc logs no pauses; -Xverbosegclog does.";
+  return losses_in(figures).unreadable_records > 0 ? "No readable pauses." : "No pauses.";
+}
+
+Table RunSummary::forecasts() const {
+  Table table{"forecasts",
+              "Forecasts",
+              {{"Next pause", Column::kWords}, {"expected"}, {"upper"}, {"upper held for"}}};
+  const auto add_row = [&](std::string_view kind, const ScoredForecast& next) {
+    const auto scored = static_cast<double>(next.score.scored);
+    const double held = scored - static_cast<double>(next.score.exceeded);
+    table.rows.push_back({std::string(kind), duration_text(next.forecast.expected),
+                          duration_text(next.forecast.upper),
+                          scored > 0 ? fmt::format("{:.1f}% of {:.0f}", 100 * held / scored, scored)
+                                     : std::string("too few pauses")});
+  };
+  for (const auto& [kind, spread] : digest.kinds) add_row(name_of(kind), figures.gc_forecasts.next(kind));
+  if (digest.kinds.size() > 1) add_row("any", figures.gc_forecasts.next_of_any);
+  return table;
+}
+
+std::vector<std::string> RunSummary::notes() const {
+  std::vector<std::string> notes;
+  notes.reserve(figures.g1_predictions.size());
+  for (const G1PredictedPause& pause : figures.g1_predictions) notes.push_back(g1_model_note(pause));
+  if (const auto next = figures.heap_outlook.next_collection_seconds)
+    notes.push_back(fmt::format("Next collection in {}.", duration_text(next)));
+  if (const auto& error = digest.first_out_of_memory) {
+    const std::string when = moment(error->end_time, error->end_uptime);
+    notes.push_back(fmt::format("Out of memory ({}){}{}.", name_of(error->kind),
+                                when.empty() ? "" : ", first at ", when));
+  }
+  const GcLogLosses losses = losses_in(figures);
+  const auto& spans = digest.axis.spans();
+  const auto settings =
+      std::count_if(spans.begin(), spans.end(), [](const AxisSpan& span) { return !span.starts_jvm; });
+  notes.insert(
+      notes.end(),
+      {heap_growth_note(figures.heap_outlook), stalls_note(figures.stalls), tgc_note(figures.copy_scan),
+       count_note(digest.evacuation_failures, "evacuation", "failed"),
+       count_note(static_cast<std::uint64_t>(settings), "jump", "of the log's clock, not counted as time"),
+       count_note(losses.missing_pauses, "collection", "missing from the log, by their ids"),
+       count_note(losses.unreadable_records, "record", "cut off or unreadable"),
+       count_note(losses.overlong_lines, "line", "too long to read"),
+       count_note(losses.dropped_messages, "message", "dropped by the JVM's async logging")});
+  std::erase(notes, "");
+  return notes;
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,88 @@
+// How a series looks on the canvas.
+
+const cssColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+// The runs of a series' points between its gaps.
+function unbrokenRuns(points) {
+  const runs = [[]];
+  for (const point of points) {
+    if (isKnown(point.yval)) runs.at(-1).push(point);
+    else if (point.yval !== null) runs.push([]);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+function fillBetween(context, top, bottom, colour, alpha) {
+  context.beginPath();
+  for (const [x, y] of [...top, ...bottom.reverse()]) context.lineTo(x, y);
+  Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
+  context.fill();
+  context.globalAlpha = 1;
+}
+
+// Fills from each point down to `floor(point, plot)`.
+const areaPlotter = (alpha, floor) => (plot) => {
+  for (const run of unbrokenRuns(plot.points)) {
+    const top = run.map((point) => [point.canvasx, point.canvasy]);
+    const bottom = run.map((point) => [point.canvasx, plot.dygraph.toDomYCoord(floor(point, plot))]);
+    fillBetween(plot.drawingContext, top, bottom, plot.color, alpha);
+  }
+};
+
+const markPlotter = (draw) => (plot) => {
+  plot.drawingContext.fillStyle = plot.color;
+  for (const point of plot.points) if (isKnown(point.yval)) draw(plot.drawingContext, point, plot);
+};
+
+const { linePlotter } = Dygraph.Plotters;
+// A band reaches down to the series that follows it. dygraphs' columns begin with the time.
+const valueOfNextSeries = (point, plot) => plot.dygraph.getValue(point.idx, plot.seriesIndex + 2);
+
+// The ways to draw a series, as dygraphs' options. Each has a swatch of the same name in charts.css.
+const SHAPES = {
+  line: { strokeWidth: 2 },
+  limit: { strokeWidth: 1.5, strokePattern: [6, 4] },
+  area: { strokeWidth: 1, plotter: (plot) => [areaPlotter(0.15, () => 0), linePlotter].forEach((draw) => draw(plot)) },
+  layer: { plotter: areaPlotter(0.75, (point) => point.yval_stacked - point.yval) },
+  band: { plotter: areaPlotter(0.2, valueOfNextSeries) },
+  dots: {
+    plotter: markPlotter((context, point) => {
+      context.beginPath();
+      context.arc(point.canvasx, point.canvasy, plot.points.length < 300 ? 3 : 2, 0, 2 * Math.PI);
+      context.fill();
+    }),
+  },
+  dashes: { plotter: markPlotter((context, point) => context.fillRect(point.canvasx - 3, point.canvasy - 1, 6, 2)) },
+  none: { plotter: () => {} },
+};
+
+// A ratio, shown by the strength of a strip along the top.
+function drawStrip(context, area, graph, { colour, times, values }) {
+  const toPixel = (time) => Math.max(area.x, Math.round(graph.toDomXCoord(time)));
+  context.fillStyle = cssColour(colour);
+  for (let index = 1; index < times.length; index++) {
+    const left = toPixel(times[index - 1]);
+    context.globalAlpha = values[index] > 0 ? 0.2 + 0.8 * values[index] : 0;
+    context.fillRect(left, area.y, toPixel(times[index]) - left, 5);
+  }
+  context.globalAlpha = 1;
+}
+
+// Upright lines for events such as restarts. A label that would run into the one before is left out.
+function drawMarks(context, area, graph, marks) {
+  let lastLine = -Infinity;
+  let labelsEnd = -Infinity;
+  context.font = '11px system-ui, sans-serif';
+  for (const { at, label, colour } of marks) {
+    const x = Math.round(graph.toDomXCoord(at));
+    if (x < area.x || x > area.x + area.w || x === lastLine) continue;
+    lastLine = x;
+    context.fillStyle = cssColour(colour);
+    context.fillRect(x, area.y, 1, area.h);
+    const { width } = context.measureText(label);
+    const left = x + 4 + width > area.x + area.w ? x - 4 - width : x + 4;
+    if (left < labelsEnd) continue;
+    context.fillText(label, left, area.y + 10);
+    labelsEnd = left + width + 8;
+  }
+}

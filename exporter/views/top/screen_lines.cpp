@@ -1,0 +1,95 @@
+#include "exporter/views/top/screen_lines.h"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "exporter/views/check/text_writer.h"
+#include "exporter/views/model/fleet_view.h"
+#include "exporter/views/model/main_figures.h"
+#include "exporter/views/model/target_view.h"
+#include "exporter/views/text/table_layout.h"
+
+namespace jvmpulse {
+namespace {
+
+Tone tone_of(Standing standing) {
+  if (standing <= Standing::kDied) return Tone::kAlarm;
+  if (standing == Standing::kTroubled) return Tone::kWarning;
+  return standing == Standing::kCalm ? Tone::kCalm : Tone::kPlain;
+}
+
+class ScreenWriter {
+ public:
+  explicit ScreenWriter(ScreenWidth width) : width_(width) {}
+
+  void skip() { lines.emplace_back(); }
+
+  void paragraph(std::string_view lead, std::string_view text, Tone tone = Tone::kPlain) {
+    std::stringstream broken;
+    TextWriter(broken, width_).line(lead, text);
+    for (std::string line; std::getline(broken, line);) lines.push_back({line, tone});
+  }
+
+  void table(const Table& table) {
+    paragraph("", table.title, Tone::kHeading);
+    for (std::string& line : lay_out(table, width_)) lines.push_back({std::move(line)});
+  }
+
+  std::vector<ScreenLine> lines;
+
+ private:
+  ScreenWidth width_;
+};
+
+void write_trouble(const ShownTarget& target, ScreenWriter& out) {
+  if (const VerdictView verdict = verdict_of(target); !verdict.title.empty()) {
+    out.skip();
+    out.paragraph("", verdict.title, tone_of(target.standing()));
+    for (const std::string& sentence : verdict.sentences) out.paragraph("  ", sentence);
+  }
+  for (const Finding& finding : target.figures->findings) {
+    out.skip();
+    out.paragraph("! ", finding.title,
+                  finding.severity == Severity::kFailing ? Tone::kAlarm : Tone::kWarning);
+    out.paragraph("  ", finding.evidence);
+    out.paragraph("  Fix: ", finding.remedy);
+  }
+  if (const std::string restart = restart_note(target); !restart.empty()) {
+    out.skip();
+    out.paragraph("", restart);
+  }
+}
+
+}  // namespace
+
+std::vector<ScreenLine> fleet_lines(const std::vector<ShownTarget>& targets, ScreenWidth width) {
+  if (targets.empty()) return {{"No JVM in sight. `jvmpulse check` says why."}};
+  std::vector<ScreenLine> lines;
+  for (std::string& text : lay_out(fleet_table(targets), width)) {
+    const Tone tone = lines.empty() ? Tone::kHeading : tone_of(targets[lines.size() - 1].standing());
+    lines.push_back({std::move(text), tone});
+  }
+  return lines;
+}
+
+std::vector<ScreenLine> target_lines(const ShownTarget& target, ScreenWidth width) {
+  ScreenWriter out(width);
+  out.paragraph("", target.title() + ": " + description_of(target), Tone::kHeading);
+  write_trouble(target, out);
+  out.skip();
+  for (const MainFigure& figure : main_figures(target)) {
+    out.paragraph(fmt::format("{:<18}", figure.label), fmt::format("{:>9}  {}", figure.value, figure.note),
+                  figure.lit ? Tone::kWarning : Tone::kPlain);
+  }
+  for (const Table& table : tables_of(target)) {
+    out.skip();
+    out.table(table);
+  }
+  const std::vector<std::string> notes = notes_on(target);
+  if (!notes.empty()) out.skip();
+  for (const std::string& note : notes) out.paragraph("", note);
+  return std::move(out.lines);
+}
+
+}  // namespace jvmpulse

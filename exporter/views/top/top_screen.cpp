@@ -1,0 +1,57 @@
+#include "exporter/views/top/top_screen.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "collectors/sources/io/text.h"
+#include "exporter/views/model/fleet_view.h"
+
+namespace jvmpulse {
+namespace {
+
+std::ptrdiff_t lines_moved_by(Key key, std::ptrdiff_t page) {
+  if (key == Key::kUp || key == Key::kDown) return key == Key::kUp ? -1 : 1;
+  return key == Key::kPageUp ? -page : key == Key::kPageDown ? page : 0;
+}
+
+}  // namespace
+
+Frame TopScreen::next_frame(const Snapshot& snapshot, Key key, ScreenSize size) {
+  const std::vector<ShownTarget> targets = shown_targets(snapshot);
+  const std::ptrdiff_t room = std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(size.height) - 2, 2);
+  const std::ptrdiff_t moved = lines_moved_by(key, room - 1);
+  if (key == Key::kBack || (key == Key::kOpen && !targets.empty())) first_line_ = 0;
+  if (key == Key::kBack) is_open_ = false;
+  auto chosen = std::find_if(targets.begin(), targets.end(),
+                             [&](const ShownTarget& target) { return target.identity->name == chosen_; });
+  if (!is_open_ && !targets.empty()) {
+    const std::ptrdiff_t row = chosen == targets.end() ? 0 : chosen - targets.begin();
+    chosen = targets.begin() + std::clamp<std::ptrdiff_t>(row + moved, 0, std::ssize(targets) - 1);
+    if (key != Key::kNone) chosen_ = chosen->identity->name;
+    is_open_ = key == Key::kOpen;
+  }
+
+  Frame frame{.header = "jvmpulse " + machine_line(snapshot)};
+  if (is_open_) {
+    frame.body = chosen != targets.end()
+                     ? target_lines(*chosen, size.width)
+                     : std::vector<ScreenLine>{{"No JVM named " + printable(chosen_) + " is running."}};
+    frame.footer = "Up/Down scroll   Left all JVMs   q quit";
+    first_line_ = std::max<std::ptrdiff_t>(0, std::min(first_line_ + moved, std::ssize(frame.body) - room));
+    frame.body.erase(frame.body.begin(), frame.body.begin() + first_line_);
+  } else {
+    frame.body = fleet_lines(targets, size.width);
+    frame.footer = "Up/Down choose   Enter open   q quit";
+    const std::ptrdiff_t row = chosen - targets.begin();
+    first_line_ = std::clamp(first_line_, row - (room - 2), row);
+    frame.body.erase(frame.body.begin() + 1, frame.body.begin() + 1 + first_line_);
+    if (!targets.empty()) frame.chosen_line = row - first_line_ + 1;
+  }
+  if (std::ssize(frame.body) > room) {
+    frame.body.resize(static_cast<std::size_t>(room));
+    frame.footer += "   (more below)";
+  }
+  return frame;
+}
+
+}  // namespace jvmpulse
