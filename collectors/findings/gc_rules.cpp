@@ -55,7 +55,8 @@ std::optional<Diagnosis> diagnose_excess_workers(const Figures& figures) {
 std::optional<Diagnosis> diagnose_starving_workers(const Figures& figures) {
   constexpr double kMostStarvedRunning = 0.6;
   const auto& pauses = figures.pause_burden;
-  const auto workers = figures.copy_scan ? figures.copy_scan->newest.workers : std::nullopt;
+  if (!figures.copy_scan) return std::nullopt;
+  const auto& workers = figures.copy_scan->newest.workers;
   if (!pauses || !workers || pauses->with_team < kLeastTellingShare) return std::nullopt;
   const double running = pauses->team_running / pauses->with_team;
   if (running > kMostStarvedRunning) return std::nullopt;

@@ -21,7 +21,10 @@ bool ThreadWatch::identify(Address address, const Glance& glance) {
   }
   const auto tid = kernel_.tid_of(*own_tid);
   if (!tid) return false;
-  threads_[address] = {.known = {.tid = *tid}, .own_tid = *own_tid, .unread_since = now_};
+  WatchedThread& thread = threads_[address];
+  thread.known.tid = *tid;
+  thread.own_tid = *own_tid;
+  thread.unread_since = now_;
   warm_.insert(address);
   changed_.insert(address);
   return true;
