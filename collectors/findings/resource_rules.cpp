@@ -24,7 +24,8 @@ std::string rough_growth(Resource resource, double per_second) {
 // Null unless it grows steadily or is nearly used up.
 const ResourceOutlook* running_out(const Figures& figures, Resource resource) {
   const ResourceOutlook* outlook = figures.resources.find(resource);
-  return outlook != nullptr && (outlook->exhaustion || outlook->utilization() >= kNearlyUsedUp) ? outlook : nullptr;
+  return outlook != nullptr && (outlook->exhaustion || outlook->utilization() >= kNearlyUsedUp) ? outlook
+                                                                                                : nullptr;
 }
 
 // `subject` begins the sentence, such as "The metaspace takes".
@@ -44,7 +45,8 @@ std::optional<Diagnosis> diagnose_limit(const Figures& figures, Resource resourc
                                         std::string_view if_growing, std::string_view if_level) {
   const ResourceOutlook* outlook = running_out(figures, resource);
   if (outlook == nullptr) return std::nullopt;
-  return Diagnosis{use_and_outlook(*outlook, subject), std::string(outlook->exhaustion ? if_growing : if_level)};
+  return Diagnosis{use_and_outlook(*outlook, subject),
+                   std::string(outlook->exhaustion ? if_growing : if_level)};
 }
 
 // What the container holds with a full heap must leave a tenth of its limit free.
@@ -69,13 +71,15 @@ std::optional<Diagnosis> diagnose_heap_growth(const Figures& figures) {
                   rough_growth(Resource::kHeap, growth->bytes_per_second), in_mebibytes(*figures.heap.max),
                   time_span(growth->seconds_until_full));
   if (outlook.growth) {
-    return Diagnosis{"The heap that survives old collections " + forecast,
-                     "Find what grows by comparing two runs of jcmd PID GC.class_histogram, and restart the JVM "
-                     "before the heap is full."};
+    return Diagnosis{
+        "The heap that survives old collections " + forecast,
+        "Find what grows by comparing two runs of jcmd PID GC.class_histogram, and restart the JVM "
+        "before the heap is full."};
   }
-  return Diagnosis{"The old space " + forecast + " It is not yet known to be a leak: it may be garbage.",
-                   "Wait for the next collection of old objects, or settle it now with jcmd PID GC.class_histogram, "
-                   "which pauses the JVM for a full collection."};
+  return Diagnosis{
+      "The old space " + forecast + " It is not yet known to be a leak: it may be garbage.",
+      "Wait for the next collection of old objects, or settle it now with jcmd PID GC.class_histogram, "
+      "which pauses the JVM for a full collection."};
 }
 
 std::optional<Diagnosis> diagnose_container_memory(const Figures& figures) {
@@ -97,9 +101,10 @@ std::optional<Diagnosis> diagnose_container_memory(const Figures& figures) {
                      "Look for other processes in the container, and for files in a tmpfs such as /dev/shm."};
   }
   if (figures.resources.container_grows_outside_heap) {
-    return Diagnosis{evidence + " The growth is outside the heap, so a smaller heap only buys time.",
-                     "Restart the JVM before the kernel kills it, with -XX:NativeMemoryTracking=summary, and compare "
-                     "two runs of jcmd PID VM.native_memory. Growth that they do not show is a native library's."};
+    return Diagnosis{
+        evidence + " The growth is outside the heap, so a smaller heap only buys time.",
+        "Restart the JVM before the kernel kills it, with -XX:NativeMemoryTracking=summary, and compare "
+        "two runs of jcmd PID VM.native_memory. Growth that they do not show is a native library's."};
   }
   if (outlook->exhaustion) evidence += " The growth is the heap's, whose maximum does not fit.";
   return Diagnosis{evidence, heap_that_fits(*with_full_heap, *memory.max_heap, outlook->limit)};
@@ -108,7 +113,8 @@ std::optional<Diagnosis> diagnose_container_memory(const Figures& figures) {
 std::optional<Diagnosis> diagnose_heap_beyond_limit(const Figures& figures) {
   const ResourceOutlook* container = figures.resources.find(Resource::kContainerMemory);
   // A native leak makes any heap too large in the end.
-  if (container == nullptr || !figures.memory || figures.resources.container_grows_outside_heap) return std::nullopt;
+  if (container == nullptr || !figures.memory || figures.resources.container_grows_outside_heap)
+    return std::nullopt;
   const auto max_heap = figures.memory->max_heap;
   if (!max_heap) return std::nullopt;
   const double with_full_heap = figures.memory->container_with_full_heap().value_or(*max_heap);
@@ -117,7 +123,8 @@ std::optional<Diagnosis> diagnose_heap_beyond_limit(const Figures& figures) {
   return Diagnosis{
       fmt::format("The heap may grow to {}{}, and the container's limit is {}. The kernel would kill the JVM "
                   "before its heap is full.",
-                  in_mebibytes(*max_heap), outside > 0 ? fmt::format(", about {} lie outside it", in_mebibytes(outside)) : "",
+                  in_mebibytes(*max_heap),
+                  outside > 0 ? fmt::format(", about {} lie outside it", in_mebibytes(outside)) : "",
                   in_mebibytes(container->limit)),
       heap_that_fits(with_full_heap, *max_heap, container->limit)};
 }
@@ -137,11 +144,13 @@ std::optional<Diagnosis> diagnose_direct_memory(const Figures& figures) {
   const ResourceOutlook* outlook = figures.resources.find(Resource::kDirectMemory);
   if (outlook == nullptr || !outlook->exhaustion) return std::nullopt;
   return Diagnosis{use_and_outlook(*outlook, "Direct memory takes"),
-                   "Find what holds the instances of java.nio.DirectByteBuffer in a heap dump, and restart the JVM in time."};
+                   "Find what holds the instances of java.nio.DirectByteBuffer in a heap dump, and restart "
+                   "the JVM in time."};
 }
 
 std::optional<Diagnosis> diagnose_code_cache(const Figures& figures) {
-  constexpr std::string_view kRemedy = "Raise -XX:ReservedCodeCacheSize: when it is full, the JVM stops compiling.";
+  constexpr std::string_view kRemedy =
+      "Raise -XX:ReservedCodeCacheSize: when it is full, the JVM stops compiling.";
   return diagnose_limit(figures, Resource::kCodeCache, "The code cache takes", kRemedy, kRemedy);
 }
 
@@ -149,7 +158,8 @@ std::optional<Diagnosis> diagnose_thread_limit(const Figures& figures) {
   const bool of_cgroup = figures.resources.thread_limit == ThreadAllowance::Limit::kPidsMax;
   return diagnose_limit(
       figures, Resource::kThreads,
-      of_cgroup ? "The cgroup's count of threads (pids.max) is" : "The JVM's count of threads (RLIMIT_NPROC) is",
+      of_cgroup ? "The cgroup's count of threads (pids.max) is"
+                : "The JVM's count of threads (RLIMIT_NPROC) is",
       "Find the pool that grows in jvmpulse_threads or jcmd PID Thread.print, and give it a bound.",
       of_cgroup ? "Raise pids.max: the kubelet's podPidsLimit, or systemd's TasksMax."
                 : "Raise RLIMIT_NPROC: ulimit -u, or systemd's LimitNPROC.");
@@ -158,7 +168,8 @@ std::optional<Diagnosis> diagnose_thread_limit(const Figures& figures) {
 std::optional<Diagnosis> diagnose_file_descriptors(const Figures& figures) {
   return diagnose_limit(figures, Resource::kFileDescriptors, "The count of open descriptors is",
                         "See what is not being closed with ls -l /proc/PID/fd, and restart the JVM in time.",
-                        "See what is open with ls -l /proc/PID/fd. If all of it is needed, raise ulimit -n or systemd's LimitNOFILE.");
+                        "See what is open with ls -l /proc/PID/fd. If all of it is needed, raise ulimit -n "
+                        "or systemd's LimitNOFILE.");
 }
 
 }  // namespace jvmpulse

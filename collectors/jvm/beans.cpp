@@ -96,7 +96,9 @@ void add_heap_beans(const JvmStats& stats, std::vector<PoolBean>& beans) {
   using Kind = PoolBean::Kind;
   for (const HeapPool& pool : stats.pools) {
     const std::string_view name = bean_name(kPoolBeans, stats.gc, pool.name);
-    const Kind kind = pool.name == "old" ? Kind::kOld : pool.name == "survivor" ? Kind::kSurvivor : Kind::kEden;
+    const Kind kind = pool.name == "old"        ? Kind::kOld
+                      : pool.name == "survivor" ? Kind::kSurvivor
+                                                : Kind::kEden;
     if (!name.empty()) beans.push_back({name, kind, as_its_bean_reports(pool, stats)});
   }
   if (!stats.heap || !stats.pools.empty()) return;
@@ -108,8 +110,9 @@ void add_code_beans(const VmReading& vm, const JvmStats& stats, std::vector<Pool
   for (const CodeCache::Segment& segment : vm.code_cache->segments) {
     MemoryUse use{segment.used, segment.committed, segment.max, vm.flags.number("InitialCodeCacheSize")};
     if (use.initial) use.initial = std::min(*use.initial, segment.max);
-    beans.push_back({.name = feature_release_of(stats) == 1 ? "Code Cache" : bean_name(kCodeBeans, "", segment.name),
-                     .use = use});
+    beans.push_back(
+        {.name = feature_release_of(stats) == 1 ? "Code Cache" : bean_name(kCodeBeans, "", segment.name),
+         .use = use});
   }
 }
 
@@ -125,7 +128,8 @@ std::vector<PoolBean> pool_beans(const Facts& facts, const JvmStats& stats) {
   std::vector<PoolBean> beans;
   add_heap_beans(stats, beans);
   if (const auto& use = stats.metaspace) {
-    beans.push_back({.name = "Metaspace", .use = {use->used, use->committed, metaspace_bean_limit(facts), 0}});
+    beans.push_back(
+        {.name = "Metaspace", .use = {use->used, use->committed, metaspace_bean_limit(facts), 0}});
   }
   if (const auto& use = stats.class_space) {
     beans.push_back({.name = "Compressed Class Space", .use = {use->used, use->committed, use->max, 0}});
@@ -143,7 +147,8 @@ std::optional<MemoryUse> heap_bean(const Facts& facts, const JvmStats& stats) {
 
 std::optional<MemoryUse> non_heap_bean(const std::vector<PoolBean>& pools) {
   const auto has = [&](std::string_view prefix) {
-    return std::any_of(pools.begin(), pools.end(), [&](const PoolBean& pool) { return pool.name.starts_with(prefix); });
+    return std::any_of(pools.begin(), pools.end(),
+                       [&](const PoolBean& pool) { return pool.name.starts_with(prefix); });
   };
   if (!has("Code") || !has("Metaspace")) return std::nullopt;
   MemoryUse sum{.max = 0, .initial = 0};
@@ -188,8 +193,8 @@ std::optional<ThreadStateCounts> thread_state_counts(const Facts& facts, const F
     counts.timed_waiting += pool.java->in(JavaState::kTimedWaiting);
     counts.unknown += pool.java->in(JavaState::kUnknown);
   }
-  counts.runnable = std::max(
-      0.0, *facts.jvm_stats->threads - counts.blocked - counts.waiting - counts.timed_waiting - counts.unknown);
+  counts.runnable = std::max(0.0, *facts.jvm_stats->threads - counts.blocked - counts.waiting -
+                                      counts.timed_waiting - counts.unknown);
   return counts;
 }
 

@@ -12,7 +12,7 @@ void report_client_process(const Facts& facts, Report& report) {
   if (facts.process) {
     report.add(kClientProcessCpu, to_seconds(facts.process->cpu));
     report.add(kClientResident, static_cast<double>(facts.process->resident_bytes));
-//TMP    report.add(kClientVirtual, static_cast<double>(facts.process->virtual_bytes));
+    // TMP    report.add(kClientVirtual, static_cast<double>(facts.process->virtual_bytes));
   }
   if (facts.resources && facts.resources->file_descriptors) {
     report.add(kClientOpenFiles, facts.resources->file_descriptors->used);
@@ -84,7 +84,8 @@ void report_client_activity(const JvmStats& stats, Report& report) {
   report.add(kClientClassesUnloaded, stats.unloaded_classes);
   report.add(kClientCompilationSeconds, stats.compilation_seconds);
   if (stats.started_at) report.add(kClientProcessStart, stats.started_at->count());
-  if (!stats.vm_version.empty()) report.add(kClientRuntime, 1, {runtime_name(stats), stats.vm_vendor, stats.vm_version});
+  if (!stats.vm_version.empty())
+    report.add(kClientRuntime, 1, {runtime_name(stats), stats.vm_vendor, stats.vm_version});
 }
 
 class ClientJavaCollector : public Collector {
@@ -105,7 +106,8 @@ class ClientJavaCollector : public Collector {
       report.add(kClientBufferCapacity, pool.capacity, {name});
       report.add(kClientBuffers, pool.count, {name});
     }
-    if (facts.vm && facts.vm->buffers) report.add(kClientPendingFinalizers, facts.vm->buffers->pending_finalizers);
+    if (facts.vm && facts.vm->buffers)
+      report.add(kClientPendingFinalizers, facts.vm->buffers->pending_finalizers);
     report_client_threads(facts, figures, report);
     report_client_activity(stats, report);
     return State::ok();
@@ -122,7 +124,42 @@ Plugin client_java_plugin() {
           .summary = "The JVM's figures once more, under client_java's jvm_* and process_* names.",
           .sources = {&Facts::jvm_stats, &Facts::process, &Facts::resources, &Facts::vm},
           .needs = {&Figures::threads, &Figures::locks, &Figures::pause_stream, &Figures::pauses},
-          .metrics = {&kClientMemoryUsed, &kClientMemoryCommitted, &kClientMemoryMax, &kClientPoolUsed, &kClientPoolCommitted, &kClientPoolMax, &kClientCollections, &kClientThreads, &kClientDaemonThreads, &kClientPeakThreads, &kClientThreadsStarted, &kClientClasses, &kClientClassesLoaded, &kClientClassesUnloaded, &kClientCompilationSeconds, &kClientMemoryInit, &kClientPendingFinalizers, &kClientPoolInit, &kClientPoolAllocated, &kClientCollectedUsed, &kClientCollectedCommitted, &kClientCollectedMax, &kClientCollectedInit, &kClientBufferUsed, &kClientBufferCapacity, &kClientBuffers, &kClientThreadStates, &kClientDeadlocked, &kClientDeadlockedOnMonitors, &kClientRuntime, &kClientProcessCpu, &kClientProcessStart, &kClientOpenFiles, &kClientMaxFiles, &kClientResident, &kClientVirtual},
+          .metrics = {&kClientMemoryUsed,
+                      &kClientMemoryCommitted,
+                      &kClientMemoryMax,
+                      &kClientPoolUsed,
+                      &kClientPoolCommitted,
+                      &kClientPoolMax,
+                      &kClientCollections,
+                      &kClientThreads,
+                      &kClientDaemonThreads,
+                      &kClientPeakThreads,
+                      &kClientThreadsStarted,
+                      &kClientClasses,
+                      &kClientClassesLoaded,
+                      &kClientClassesUnloaded,
+                      &kClientCompilationSeconds,
+                      &kClientMemoryInit,
+                      &kClientPendingFinalizers,
+                      &kClientPoolInit,
+                      &kClientPoolAllocated,
+                      &kClientCollectedUsed,
+                      &kClientCollectedCommitted,
+                      &kClientCollectedMax,
+                      &kClientCollectedInit,
+                      &kClientBufferUsed,
+                      &kClientBufferCapacity,
+                      &kClientBuffers,
+                      &kClientThreadStates,
+                      &kClientDeadlocked,
+                      &kClientDeadlockedOnMonitors,
+                      &kClientRuntime,
+                      &kClientProcessCpu,
+                      &kClientProcessStart,
+                      &kClientOpenFiles,
+                      &kClientMaxFiles,
+                      &kClientResident,
+                      &kClientVirtual},
           .make = make_collector<ClientJavaCollector>,
           .presence = Presence::kOff};
 }

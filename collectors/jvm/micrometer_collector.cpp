@@ -12,7 +12,8 @@ void report_meter_process(const Facts& facts, const Figures& figures, Report& re
   auto processors = facts.vm ? facts.vm->processors : std::nullopt;
   if (!processors && figures.entitlement) processors = figures.entitlement->whole_cpus;
   report.add(kMeterProcessors, processors);
-  if (figures.cpu && processors) report.add(kMeterProcessCpu, std::min(1.0, figures.cpu->usage_cores / *processors));
+  if (figures.cpu && processors)
+    report.add(kMeterProcessCpu, std::min(1.0, figures.cpu->usage_cores / *processors));
   if (figures.machine) report.add(kMeterSystemCpu, figures.machine->utilization_ratio);
   if (facts.resources && facts.resources->file_descriptors) {
     report.add(kMeterOpenFiles, facts.resources->file_descriptors->used);
@@ -37,7 +38,8 @@ void report_meter_threads(const Facts& facts, const Figures& figures, Report& re
 }
 
 void report_meter_runtime(const Facts& facts, const JvmStats& stats, Report& report) {
-  if (!stats.vm_version.empty()) report.add(kMeterInfo, 1, {runtime_name(stats), stats.vm_vendor, stats.vm_version});
+  if (!stats.vm_version.empty())
+    report.add(kMeterInfo, 1, {runtime_name(stats), stats.vm_vendor, stats.vm_version});
   if (stats.started_at) {
     report.add(kMeterProcessStart, stats.started_at->count());
     report.add(kMeterUptime, std::max(0.0, to_seconds(facts.wall_time) - stats.started_at->count()));
@@ -107,8 +109,18 @@ Plugin micrometer_plugin() {
   return {.name = "micrometer",
           .summary = "The JVM's figures once more, under Micrometer's jvm_* and process_* names.",
           .sources = {&Facts::jvm_stats, &Facts::resources, &Facts::vm},
-          .needs = {&Figures::machine, &Figures::cpu, &Figures::entitlement, &Figures::threads, &Figures::pause_stream, &Figures::pauses},
-          .metrics = {&kMeterInfo, &kMeterMemoryUsed, &kMeterMemoryCommitted, &kMeterMemoryMax, &kMeterUsageAfterGc, &kMeterBuffers, &kMeterBufferUsed, &kMeterBufferCapacity, &kMeterPauses, &kMeterLongestPause, &kMeterLiveData, &kMeterMaxData, &kMeterAllocated, &kMeterPromoted, &kMeterOverhead, &kMeterClasses, &kMeterClassesUnloaded, &kMeterCompilation, &kMeterThreads, &kMeterDaemonThreads, &kMeterPeakThreads, &kMeterThreadsStarted, &kMeterThreadStates, &kMeterProcessCpu, &kMeterOpenFiles, &kMeterMaxFiles, &kMeterProcessStart, &kMeterUptime, &kMeterProcessors, &kMeterSystemCpu},
+          .needs = {&Figures::machine, &Figures::cpu, &Figures::entitlement, &Figures::threads,
+                    &Figures::pause_stream, &Figures::pauses},
+          .metrics = {&kMeterInfo,           &kMeterMemoryUsed,      &kMeterMemoryCommitted,
+                      &kMeterMemoryMax,      &kMeterUsageAfterGc,    &kMeterBuffers,
+                      &kMeterBufferUsed,     &kMeterBufferCapacity,  &kMeterPauses,
+                      &kMeterLongestPause,   &kMeterLiveData,        &kMeterMaxData,
+                      &kMeterAllocated,      &kMeterPromoted,        &kMeterOverhead,
+                      &kMeterClasses,        &kMeterClassesUnloaded, &kMeterCompilation,
+                      &kMeterThreads,        &kMeterDaemonThreads,   &kMeterPeakThreads,
+                      &kMeterThreadsStarted, &kMeterThreadStates,    &kMeterProcessCpu,
+                      &kMeterOpenFiles,      &kMeterMaxFiles,        &kMeterProcessStart,
+                      &kMeterUptime,         &kMeterProcessors,      &kMeterSystemCpu},
           .make = make_collector<MicrometerCollector>,
           .presence = Presence::kOff};
 }

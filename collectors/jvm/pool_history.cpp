@@ -9,8 +9,9 @@ namespace {
 // G1's mixed collections count as young ones.
 bool has_new_old_collection(const Figures& figures) {
   return figures.pause_stream &&
-         std::any_of(figures.pause_stream->pauses.begin(), figures.pause_stream->pauses.end(),
-                     [](const StreamedPause& each) { return !each.from_backlog && each.pause.heap_includes_old; });
+         std::any_of(
+             figures.pause_stream->pauses.begin(), figures.pause_stream->pauses.end(),
+             [](const StreamedPause& each) { return !each.from_backlog && each.pause.heap_includes_old; });
 }
 
 }  // namespace
@@ -28,7 +29,8 @@ void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& sta
     if (totals.kind != "young" && !collector_bean(stats, totals.kind).empty()) counts.of_old += totals.count;
   }
   const bool any_collected = !counted_ || counts.any != counted_->any;
-  const bool old_collected = has_new_old_collection(figures) || (counted_ && counts.of_old != counted_->of_old);
+  const bool old_collected =
+      has_new_old_collection(figures) || (counted_ && counts.of_old != counted_->of_old);
   // ZGC and Shenandoah publish their use only as they collect, so any fall is a collection's.
   const bool is_concurrent = stats.gc == "zgc" || stats.gc == "shenandoah";
   counted_ = counts;

@@ -99,6 +99,7 @@ GcWatch::Second& GcWatch::second_at(double at) {
     if (seconds_.size() > kMostSeconds) seconds_.pop_front();
     seconds_.push_back({.at = at});
   }
+  seconds_.back().until = std::max(seconds_.back().until, at);
   return seconds_.back();
 }
 
@@ -163,7 +164,11 @@ GcSymptoms GcWatch::symptoms(double now) const {
   if (brimful_ && now - brimful_since_ >= kBrimfulForSeconds) symptoms.full_heap = brimful_;
   if (now - out_of_memory_at_ <= kOutOfMemoryStandsFor) symptoms.out_of_memory = out_of_memory_;
   for (const Second& second : seconds_) {
-    if (now - second.at >= kWindowSeconds) continue;
+    if (now - second.at >= kWindowSeconds) {
+      // One that reaches into the window is left out, and so is the time that it covers.
+      symptoms.window_seconds = std::min(symptoms.window_seconds, now - second.until);
+      continue;
+    }
     symptoms.paused_seconds += second.paused;
     for (std::size_t trigger = 0; trigger < kGcTriggerCount; ++trigger) {
       add_to(symptoms.collections[trigger], second.collections[trigger]);

@@ -41,6 +41,7 @@ class GcWatch {
  private:
   struct Second {
     double at = 0;
+    double until = 0;
     double paused = 0;
     std::array<GcTally, kGcTriggerCount> collections;
     GcTally stalls;

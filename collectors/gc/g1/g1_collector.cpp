@@ -1,6 +1,7 @@
 #include "collectors/gc/g1/g1_collector.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jvmpulse {
 namespace {
@@ -56,7 +57,13 @@ State G1Collector::collect(const Facts& facts, const Settings& settings, Figures
     model_->learn(pause, step);
     if (pause.g1) note_logged_figures(pause);
   }
-  if (!batch.caught_up) return State::warming_up();
+  if (!batch.caught_up || !figures.pause_stream->caught_up) return State::warming_up();
+  // Totals over part of the past would read as a burst after a restart of jvmpulse.
+  if (std::exchange(in_backlog_, false) && figures.pause_stream->backlog_is_partial) {
+    for (auto& seconds : phase_seconds_) {
+      if (seconds) seconds = 0;
+    }
+  }
   const bool is_g1 = batch.info.collector == "g1";
   if (!is_g1 && (model_ || !batch.info.collector.empty())) return Problem{.reason = Reason::kOtherCollector};
   if (!model_) return State::warming_up();

@@ -30,6 +30,7 @@ class G1Collector final : public Collector {
   std::optional<std::int64_t> buffered_cards_;
   int evacuations_ = 0;  // Counted only as far as it matters.
   bool detailed_ = false;
+  bool in_backlog_ = true;
 };
 
 Plugin g1_model_plugin();

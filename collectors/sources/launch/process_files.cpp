@@ -86,9 +86,12 @@ std::string within_root(const Process& process, const std::string& reported) {
 }
 
 FileTime started_at(const Process& process) {
+  // A start time counts the machine's sleep, which the monotonic clock leaves out.
+  const auto awake = steady_now();
   timespec since_boot{};
   ::clock_gettime(CLOCK_BOOTTIME, &since_boot);
-  return std::chrono::system_clock::now() - (duration_of(since_boot) - process.started);
+  const auto age = process.host->now() + (duration_of(since_boot) - awake) - process.started;
+  return std::chrono::system_clock::now() - age;
 }
 
 Problem explain_refusal(const Process& process, Problem problem) {

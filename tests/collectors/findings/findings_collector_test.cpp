@@ -212,7 +212,7 @@ TEST_F(Findings, LongPausesInACrowdedHeap) {
   pauses_per_second_ = 10;
   live_mebibytes_ = 900;
   EXPECT_THAT(after(5), ElementsAre("gc_overhead"));
-  EXPECT_THAT(evidence(), HasSubstr("Pauses took 30% of the time. 900 of the heap's 1024 MiB"));
+  EXPECT_THAT(evidence(), HasSubstr("Pauses took 30% of the time. 900 MiB of the heap's 1024 MiB"));
   EXPECT_THAT(remedy(), HasSubstr("-Xmx1800m"));
 }
 

@@ -29,7 +29,8 @@ class ResourceRules : public MadeUpJvm {
 
 TEST_F(ResourceRules, ANativeLeakIsNotBlamedOnTheHeap) {
   run(100, [&] { resident += 5; });
-  EXPECT_THAT(said_by(diagnose_container_memory), HasSubstr("holds 600 of 1000 MiB, and has grown by 300 MiB a minute"));
+  EXPECT_THAT(said_by(diagnose_container_memory),
+              HasSubstr("holds 600 of 1000 MiB, and has grown by 300 MiB a minute"));
   EXPECT_THAT(said_by(diagnose_container_memory), HasSubstr("in about 80 s"));
   EXPECT_THAT(said_by(diagnose_container_memory), HasSubstr("NativeMemoryTracking"));
   EXPECT_EQ(said_by(diagnose_heap_beyond_limit), "");
@@ -37,7 +38,8 @@ TEST_F(ResourceRules, ANativeLeakIsNotBlamedOnTheHeap) {
 
 TEST_F(ResourceRules, WhatOthersHoldIsNotBlamedOnTheJvm) {
   run(100, [&] { others += 5; });
-  EXPECT_THAT(said_by(diagnose_container_memory), HasSubstr("500 MiB are not the JVM's own. Look for other processes"));
+  EXPECT_THAT(said_by(diagnose_container_memory),
+              HasSubstr("500 MiB are not the JVM's own. Look for other processes"));
 }
 
 TEST_F(ResourceRules, AHeapTouchedForTheFirstTimeIsNoLeak) {
@@ -66,7 +68,8 @@ TEST_F(ResourceRules, AHeapThatCannotFitIsKnownAtOnceAndItsFillingIsForecast) {
   container.limit = 610 * kMiB;
   run(1);
   EXPECT_THAT(said_by(diagnose_heap_beyond_limit), HasSubstr("600 MiB, about 12 MiB lie outside it"));
-  EXPECT_THAT(said_by(diagnose_heap_beyond_limit), HasSubstr("Set -Xmx537m, or raise the memory limit to 680 MiB"));
+  EXPECT_THAT(said_by(diagnose_heap_beyond_limit),
+              HasSubstr("Set -Xmx537m, or raise the memory limit to 680 MiB"));
   run(70, [&] { touch_eden(); });
   EXPECT_THAT(said_by(diagnose_container_memory), HasSubstr("The growth is the heap's"));
 }
@@ -89,7 +92,8 @@ TEST_F(ResourceRules, TheRemedyNamesTheThreadLimitThatBinds) {
 }
 
 TEST_F(ResourceRules, DirectMemoryAndTheCodeCacheHaveTheirOwnRules) {
-  figures.resources.outlooks = {{Resource::kDirectMemory, 64 * kMiB, 64 * kMiB}, {Resource::kCodeCache, 47 * kMiB, 48 * kMiB}};
+  figures.resources.outlooks = {{Resource::kDirectMemory, 64 * kMiB, 64 * kMiB},
+                                {Resource::kCodeCache, 47 * kMiB, 48 * kMiB}};
   EXPECT_EQ(said_by(diagnose_direct_memory), "") << "dead buffers may fill it";
   EXPECT_THAT(said_by(diagnose_code_cache), HasSubstr("47 of 48 MiB. Raise -XX:ReservedCodeCacheSize"));
 }

@@ -93,7 +93,7 @@ TEST_F(GcPausePlugin, CausesAreBoundedAndNoPauseIsLost) {
 
 TEST_F(GcPausePlugin, CountsFailedEvacuationsAndWhatTheLogLost) {
   tick(pause_line(0, 1, "Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure: Pinned) 9M->2M(64M)", 8) +
-       "[1.262s][warning][  ] 22 messages dropped due to async logging\n"
+       "[1.262s] 22 messages dropped due to async logging\n"
        "[2.000s] GC(1) Pause Young (Normal) (G1 Evacuation Pause) 9M->2M(6\n");
   EXPECT_EQ(count("mixed"), 1);
   EXPECT_EQ(value(kGcEvacuationFailures), 1);

@@ -42,8 +42,8 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
   }
 
   // The recording ends as the resource runs out.
-  void expect_foretold(const std::string& name, std::string_view gc, Resource resource, std::string_view finding,
-                       double error) {
+  void expect_foretold(const std::string& name, std::string_view gc, Resource resource,
+                       std::string_view finding, double error) {
     const std::vector<Figures> seconds = replay(name, gc);
     const std::size_t left = seconds.size() / 2;
     const Figures& half_way = seconds.at(seconds.size() - left - 1);
@@ -84,7 +84,9 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
     }
     if (row_["metaspace"] > 0) stats.metaspace = use_of("metaspace");
     stats.loaded_classes = row_["classes"];
-    stats.collections = {{"young", row_["young_count"]}, {"full", row_["full_count"]}, {"concurrent", row_["concurrent_count"]}};
+    stats.collections = {{"young", row_["young_count"]},
+                         {"full", row_["full_count"]},
+                         {"concurrent", row_["concurrent_count"]}};
     facts_.jvm_stats = stats;
     const CgroupMemory container{.shared = bytes("shared"),
                                  .unreclaimable = bytes("anonymous") + bytes("shared"),
@@ -130,7 +132,8 @@ TEST_F(RecordedSeries, BurstsAreNoLeak) { expect_quiet("bursty-8-parallel", "par
 TEST_F(RecordedSeries, ACacheShowsOnlyUntilSoonAfterItIsFull) {
   const std::vector<Figures> seconds = replay("cache-17-g1", "g1");
   EXPECT_TRUE(has(seconds.at(40), "heap_growing"));
-  for (std::size_t second = 70; second < seconds.size(); ++second) EXPECT_TRUE(seconds[second].findings.empty()) << second;
+  for (std::size_t second = 70; second < seconds.size(); ++second)
+    EXPECT_TRUE(seconds[second].findings.empty()) << second;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "collectors/cpu/process_cpu_collector.h"
 #include "collectors/identity/target_info_collector.h"
+#include "collectors/sources/io/text.h"
 #include "collectors/threads/threads_collector.h"
 #include "exporter/discovery/service_name.h"
 #include "exporter/views/metrics/metrics_page.h"
@@ -40,7 +41,14 @@ TEST_F(DiscoveryTest, FindsJvmsAsTheyComeAndGo) {
   machine.end(100);
   tick();
   EXPECT_EQ(targets(), (Targets{{"launcher", 200}}));
-  EXPECT_THAT(render_metrics_page(*snapshot), testing::Not(testing::ContainsRegex("Shop|secret")));
+  const std::string page = render_metrics_page(*snapshot);
+  EXPECT_THAT(page, testing::Not(testing::HasSubstr("secret")));
+  for (std::string_view rest = page; !rest.empty();) {
+    const std::string_view line = next_line(rest);
+    const bool outlives_it =
+        line.starts_with("jvmpulse_target_exits_total") || line.starts_with("jvmpulse_target_service_info");
+    EXPECT_TRUE(outlives_it || !contains(line, "Shop")) << line;
+  }
 }
 
 TEST_F(DiscoveryTest, FindsAJvmThatAnOldShellExecsAmongManyProcesses) {

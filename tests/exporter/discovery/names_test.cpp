@@ -29,7 +29,9 @@ class Names : public SampledMachine {
     machine.start(pid, {"java", "-jar", "app.jar"});
     write(pid, "cgroup", fmt::format("0::/../cri-containerd-{:064}.scope\n", pid));
     write(pid, "mountinfo",
-          fmt::format("344 333 254:0 /var/lib/kubelet/pods/{}/containers/web/b0baca26 /dev/termination-log rw - ext4 /dev/vda rw\n", kUid));
+          fmt::format("344 333 254:0 /var/lib/kubelet/pods/{}/containers/web/b0baca26 /dev/termination-log "
+                      "rw - ext4 /dev/vda rw\n",
+                      kUid));
     set_environment(pid, {"HOSTNAME=" + pod});
   }
 
@@ -103,7 +105,8 @@ TEST_F(Names, AServiceIsNamedByWhatNamesItBest) {
 }
 
 TEST(PodName, LosesWhatItsControllerAdded) {
-  for (const auto* pod : {"my-shop-7d9f8b6c5d-x7k2p", "my-shop-12", "my-shop-nmkwf", "my-shop-29012345-x7k2p", "my-shop"})
+  for (const auto* pod :
+       {"my-shop-7d9f8b6c5d-x7k2p", "my-shop-12", "my-shop-nmkwf", "my-shop-29012345-x7k2p", "my-shop"})
     EXPECT_EQ(split_pod_name(pod).workload, "my-shop") << pod;
   EXPECT_EQ(split_pod_name("order-store").workload, "order-store");
 }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <random>
 #include <sstream>
 
@@ -22,8 +23,8 @@ class Secrets : public SampledMachine {
                            {"-cp", "lib"},
                            {"-Downer=O'Brien"},
                            {"-Dquote=\""},
- {"-Dpassword=Hunter2"},
- {"-Dotel.resource.attributes=token=Hunter2"},
+                           {"-Dpassword=Hunter2"},
+                           {"-Dotel.resource.attributes=token=Hunter2"},
                            {"--add-opens", "a/b=c"},
                            {"-XX:VMOptionsFile=/missing"},
                            {"-verbose:gc"}});
@@ -39,9 +40,9 @@ class Secrets : public SampledMachine {
                            {"@/Hunter2"},
                            {"-Dspring.application.name=Hunter2"},
                            {"--spring.application.name=Hunter2"},
- {"-Dotel.resource.attributes=service.name=Hunter2"},
- {"-XX:ErrorFile=/Hunter2"},
- {"-Dotel.service.name=Hunter2"}}));
+                           {"-Dotel.resource.attributes=service.name=Hunter2"},
+                           {"-XX:ErrorFile=/Hunter2"},
+                           {"-Dotel.service.name=Hunter2"}}));
     const auto in_file = words.begin() + static_cast<std::ptrdiff_t>(random_() % (words.size() + 1));
     std::string file;
     for (auto word = words.begin(); word != in_file; ++word) file += *word + '\n';
@@ -49,12 +50,20 @@ class Secrets : public SampledMachine {
     words.insert(words.begin(), "java");
     machine.start(pid, words);
     machine.spawn(pid, pid + 2, "worker");
-    machine.tree.write(fmt::format("proc/{}/environ", pid),
-                       one_of<std::string>({"PASSWORD=Hunter2", "HOSTNAME=Hunter2", "OTEL_RESOURCE_ATTRIBUTES=key=Hunter2",
-                                            "OTEL_SERVICE_NAME_KEY=Hunter2", "KUBERNETES_SERVICE_HOST=Hunter2"}));
-    machine.tree.write(fmt::format("proc/{}/root/var/run/secrets/kubernetes.io/serviceaccount/token", pid), "Hunter2");
+    machine.tree.write(
+        fmt::format("proc/{}/environ", pid),
+        one_of<std::string>({"PASSWORD=Hunter2", "HOSTNAME=Hunter2", "OTEL_RESOURCE_ATTRIBUTES=key=Hunter2",
+                             "OTEL_SERVICE_NAME_KEY=Hunter2", "KUBERNETES_SERVICE_HOST=Hunter2"}));
+    machine.tree.write(fmt::format("proc/{}/root/var/run/secrets/kubernetes.io/serviceaccount/token", pid),
+                       "Hunter2");
     machine.tree.write(fmt::format("proc/{}/fd/.keep", pid), "");
-    machine.tree.write(fmt::format("proc/{}/root/args", pid), one_of<std::string>({file, file, "", "-cp"}));
+    const std::string path = fmt::format("proc/{}/root/args", pid);
+    const std::string text = one_of<std::string>({file, file, "", "-cp"});
+    machine.tree.write(path, text);
+    if (text == file) {
+      const auto before_the_start = std::filesystem::file_time_type::clock::now() - std::chrono::hours(2);
+      std::filesystem::last_write_time(machine.tree.path(path), before_the_start);
+    }
     if (random_() % 2 == 0)
       machine.publish_counters(pid, FakeCounters().set("sun.rt.javaCommand", "Shop Hunter2"));
   }
@@ -93,7 +102,7 @@ TEST_F(Secrets, NoArgumentOfTheApplicationReachesAnyOutput) {
     configure(round % 2 == 0 ? "" : "target.names: service");
     const int first = 1000 * (round + 1);
     for (int pid = first; pid < first + 10 * kJvmsAtOnce; pid += 10) start_random_jvm(pid);
-    tick();
+    tick(std::chrono::hours(1));
     ASSERT_EQ(snapshot->targets.size(), kJvmsAtOnce);
     const std::string output = all_output();
     const std::size_t leak = output.find("Hunter2");

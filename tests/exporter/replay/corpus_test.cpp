@@ -86,7 +86,8 @@ TEST_F(LogCorpus, NoWholeLogLacksAPauseOrChangesItsJvm) {
     const GcLogBatch batch = read_corpus_log(log.path);
     const bool is_excerpt = log.path.find("balanced-global-mark-docs") != std::string::npos;
     EXPECT_EQ(batch.losses.missing_pauses > 0, is_excerpt) << log.path;
-    EXPECT_EQ(batch.losses.unreadable_records, 0U) << log.path;
+    const bool ends_inside_a_pause = log.path.ends_with("g1-rotated/gc.log.2");
+    EXPECT_EQ(batch.losses.unreadable_records, ends_inside_a_pause ? 1U : 0U) << log.path;
     EXPECT_EQ(batch.info.run,
               static_cast<std::uint32_t>(std::ranges::count(batch.pauses, true, &GcPause::follows_restart)))
         << log.path;

@@ -175,10 +175,10 @@ TEST(Replay, ABadFileIsNamedWithItsCauseAndTheOthersGoOn) {
 TEST(Replay, TextFromTheLogStaysText) {
   const FileTree files{{"a\"\n.log", pause_line(0, 1, "Full (\"\\\x1b[2J\xff) 9M->2M(64M)", 1)}};
   const std::string path = files.path("a\"\n.log");
-  EXPECT_THAT(Replayed({path}).column("cause"), ElementsAre("\"\\?[2J?"));
-  EXPECT_THAT(Replayed({path}, "text").output, Not(HasSubstr("\x1b")));
-  EXPECT_THAT(Replayed({path}, "prometheus").output,
-              HasSubstr(R"({target="a\"?.log",kind="full",cause="\"\\?[2J?"} 1)"));
+  EXPECT_THAT(Replayed({path}).column("cause"), ElementsAre(nullptr)) << "no JVM has that cause";
+  for (const char* format : {"text", "prometheus"})
+    EXPECT_THAT(Replayed({path}, format).output, Not(HasSubstr("[2J"))) << format;
+  EXPECT_THAT(Replayed({path}, "prometheus").output, HasSubstr(R"(_count{target="a\"?.log",kind="full"} 1)"));
 }
 
 TEST(Replay, FailsIfItsOutputCannotBeWritten) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "collectors/core/table.h"
 #include "collectors/cpu/machine_cpu_collector.h"
 #include "collectors/cpu/process_cpu_collector.h"
 #include "tests/exporter/sampling/sampled_machine.h"
@@ -94,10 +95,13 @@ TEST_F(CpuTest, FirstSampleActsAlikeOnMachineAndProcessLoad) {
     std::optional<double> warming_up;
     std::optional<double> failed;
   };
+  std::string all_off;
+  for (const Plugin& plugin : all_collectors())
+    all_off += "collector." + std::string(plugin.name) + ": off\n";
   start_shop();
   for (const Case& expected : {Case{"omit", {}, {}}, Case{"zero", 0, -1}, Case{"minus-one", -1, -1}}) {
     SCOPED_TRACE(expected.mode);
-    configure("collector: {machine_cpu: off, process_cpu: off, findings: off}");
+    configure(all_off);
     sample();
     configure("first-sample: " + expected.mode);
     machine.run(100, 100, 0s);

@@ -59,7 +59,9 @@ class Exits : public SampledMachine {
   }
 
   static int exited(int code) { return code << 8; }
-  void count_oom_kills(int kills) const { machine.tree.write("sys/fs/cgroup/memory.events", fmt::format("oom_kill {}\n", kills)); }
+  void count_oom_kills(int kills) const {
+    machine.tree.write("sys/fs/cgroup/memory.events", fmt::format("oom_kill {}\n", kills));
+  }
 
   FakeCounters counters{"jdk17-g1"};
 };
@@ -69,7 +71,8 @@ TEST_F(Exits, TheCountStartsAtZeroOutlivesTheTargetAndGoesOnAfterARestart) {
   EXPECT_EQ(value(kProcessStartTime), 1700001000);
   EXPECT_EQ(value(kTargetExits, {"Shop", "killed"}), 0);
   EXPECT_EQ(reason_once_gone(), "killed");
-  EXPECT_THAT(describe_end(*snapshot->ended.at(0)), testing::ContainsRegex("^Shop: .*killed.*Last figures: heap "));
+  EXPECT_THAT(describe_end(*snapshot->ended.at(0)),
+              testing::ContainsRegex("^Shop: .*killed.*Last figures: heap "));
   tick(std::chrono::minutes(59));
   EXPECT_EQ(value(kTargetExits, {"Shop", "killed"}), 1);
   start();
@@ -100,7 +103,8 @@ TEST_F(Exits, AFloodOfShortJobsIsBoundedAndPushesOutNoCrash) {
   ExitHistory history;
   for (int job = 0; job < 1000; ++job) {
     const Nanos now = std::chrono::seconds(job);
-    history.add({{.name = std::to_string(job)}, {.reason = job == 0 ? ExitReason::kCrash : ExitReason::kOrderly, .at = now}});
+    history.add({{.name = std::to_string(job)},
+                 {.reason = job == 0 ? ExitReason::kCrash : ExitReason::kOrderly, .at = now}});
     history.keep({}, now);
   }
   EXPECT_EQ(history.ledger().accounts().size(), ExitLedger::kMostEndedNames);
@@ -129,16 +133,21 @@ TEST_F(Exits, ARemovedCountersFileTellsOfAShutdownUnlessAnotherMayHaveRemovedIt)
 }
 
 TEST_F(Exits, TheStatusOfAZombieDecides) {
-  for (const auto& [status, reason] : {std::pair(exited(0), "orderly"), {exited(1), "orderly"}, {exited(143), "orderly"},
-                                       {SIGKILL, "killed"}, {SIGSEGV, "crash"}}) {
+  for (const auto& [status, reason] : {std::pair(exited(0), "orderly"),
+                                       {exited(1), "orderly"},
+                                       {exited(143), "orderly"},
+                                       {SIGKILL, "killed"},
+                                       {SIGSEGV, "crash"}}) {
     start();
     EXPECT_EQ(reason_as_zombie(status), reason) << status;
   }
 }
 
 TEST_F(Exits, AFullHeapIsBlamedOnlyIfNothingElseEndedIt) {
-  for (const auto& [status, reason] : {std::pair(exited(1), "out_of_memory_error"), {exited(0), "orderly"},
-                                       {exited(143), "orderly"}, {SIGKILL, "killed"}}) {
+  for (const auto& [status, reason] : {std::pair(exited(1), "out_of_memory_error"),
+                                       {exited(0), "orderly"},
+                                       {exited(143), "orderly"},
+                                       {SIGKILL, "killed"}}) {
     start();
     fill_heap();
     EXPECT_EQ(reason_as_zombie(status), reason) << status;

@@ -7,10 +7,14 @@
 namespace jvmpulse {
 namespace {
 
-std::string recorded_report(const std::string& name) { return read_text(source_path("tests/fuzz/seeds/crash_report/" + name)); }
+std::string recorded_report(const std::string& name) {
+  return read_text(source_path("tests/fuzz/seeds/crash_report/" + name));
+}
 
 TEST(CrashReport, NamesTheCauseOnOldAndNewJdks) {
-  const auto summary = [](const std::string& name) { return summary_of(parse_crash_report(recorded_report(name)).value()); };
+  const auto summary = [](const std::string& name) {
+    return summary_of(parse_crash_report(recorded_report(name)).value());
+  };
   EXPECT_EQ(summary("jdk8-segv"), "SIGSEGV in V [libjvm.so+0xb16f4c]");
   EXPECT_EQ(summary("jdk25-segv"), "SIGSEGV in V [libjvm.so+0x123632d] Unsafe_PutLong+0xad");
   EXPECT_EQ(summary("jdk8-heap"), "an OutOfMemoryError (Java heap space)");

@@ -18,12 +18,12 @@ namespace {
 
 // For the calling thread alone.
 bool refuse_openat2(unsigned error) {
-  std::array<sock_filter, 4> filter{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-                                     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_openat2, 0, 1),
-                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
-                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+  std::array<sock_filter, 4> filter{
+      {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_openat2, 0, 1),
+       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
   const sock_fprog program{filter.size(), filter.data()};
-  return ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+  return ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
 class RootWithoutOpenat2 : public testing::TestWithParam<unsigned> {
@@ -42,7 +42,8 @@ class RootWithoutOpenat2 : public testing::TestWithParam<unsigned> {
     for (const std::string& path : paths) {
       const auto text = root->read_file(path);
       const auto link = root->read_link(path);
-      answers.push_back((text ? *text : std::string(describe(text.problem().reason).name)) + (link ? " -> " + *link : ""));
+      answers.push_back((text ? *text : std::string(describe(text.problem().reason).name)) +
+                        (link ? " -> " + *link : ""));
     }
     return answers;
   }
@@ -61,22 +62,25 @@ class RootWithoutOpenat2 : public testing::TestWithParam<unsigned> {
 };
 
 TEST_P(RootWithoutOpenat2, FollowsLinksAndStaysInside) {
-  EXPECT_EQ(read_each_under_filter({"/absolute/gc.log", "var/relative", "../file", "/var/up/file", "/host/file",
-                                    "/absolute/../../file", "/loop/file"}),
+  EXPECT_EQ(read_each_under_filter({"/absolute/gc.log", "var/relative", "../file", "/var/up/file",
+                                    "/host/file", "/absolute/../../file", "/loop/file"}),
             (std::vector<std::string>{"log", "log -> log/gc.log", "inside", "inside", "not_found", "inside",
                                       "read_error"}));
 }
 
 TEST_P(RootWithoutOpenat2, AnswersAsTheKernelDoesForAnyPath) {
-  const std::array steps{"", ".", "..", "var", "log", "gc.log", "file", "absolute", "relative", "up", "host", "loop"};
+  const std::array steps{"",     ".",        "..",       "var", "log",  "gc.log",
+                         "file", "absolute", "relative", "up",  "host", "loop"};
   std::mt19937 random(1);
   std::vector<std::string> paths(3000);
   for (std::string& path : paths) {
-    for (auto left = 1 + random() % 4; left > 0; --left) path.append("/").append(steps.at(random() % steps.size()));
+    for (auto left = 1 + random() % 4; left > 0; --left)
+      path.append("/").append(steps.at(random() % steps.size()));
   }
   const auto expected = read_each(paths);
   const auto answers = read_each_under_filter(paths);
-  for (std::size_t index = 0; index < paths.size(); ++index) ASSERT_EQ(answers.at(index), expected[index]) << paths[index];
+  for (std::size_t index = 0; index < paths.size(); ++index)
+    ASSERT_EQ(answers.at(index), expected[index]) << paths[index];
 }
 
 INSTANTIATE_TEST_SUITE_P(Refusals, RootWithoutOpenat2, testing::Values(ENOSYS, EPERM));

@@ -138,6 +138,7 @@ TEST_F(ResourceSourceTest, ReadsTheProcessAndTheOptionsThatWin) {
 }
 
 TEST_F(ResourceSourceTest, ALongListOfDescriptorsIsListedLessOften) {
+  machine.tree.remove("proc/100/fd");
   EXPECT_FALSE(read().file_descriptors);
   for (int number = 0; number < 500; ++number)
     machine.tree.write("proc/100/fd/" + std::to_string(number), "");

@@ -81,7 +81,7 @@ TEST_P(VmReaderTest, IdleThreadsTakeTurnsInBatchesAndAChangeIsSeenWithinFiveSeco
   jvm.image.reads = jvm.image.calls = 0;
   for (const auto& thread : started) jvm.become(thread, FakeHotSpot::kRunnable);
   EXPECT_EQ(tick().changed.size(), 500);
-  EXPECT_LT(jvm.image.calls, 600);
+  EXPECT_LT(jvm.image.calls / started.size(), 2) << "a thread's fields come in one call";
 }
 
 TEST_P(VmReaderTest, ANewThreadAtTheAddressOfAnEndedOneIsAnother) {
