@@ -89,7 +89,8 @@ class PauseStreamStep final : public Collector {
       add({.pause = pause}, stream);
     }
     stream.missing_from_log = log.losses.missing_pauses;
-    if (backlog_ends) backlog_is_partial_ = facts.subject != nullptr && has_streamed_ && !saw_jvm_start_;
+    if (backlog_ends)
+      backlog_is_partial_ = facts.subject != nullptr && has_streamed_ && !saw_jvm_start_ && !log.is_whole;
   }
 
   void pass_audited(const Facts& facts, bool backlog_ends, PauseStream& stream) {

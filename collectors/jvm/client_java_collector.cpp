@@ -12,7 +12,7 @@ void report_client_process(const Facts& facts, Report& report) {
   if (facts.process) {
     report.add(kClientProcessCpu, to_seconds(facts.process->cpu));
     report.add(kClientResident, static_cast<double>(facts.process->resident_bytes));
-    // TMP    report.add(kClientVirtual, static_cast<double>(facts.process->virtual_bytes));
+    report.add(kClientVirtual, static_cast<double>(facts.process->virtual_bytes));
   }
   if (facts.resources && facts.resources->file_descriptors) {
     report.add(kClientOpenFiles, facts.resources->file_descriptors->used);

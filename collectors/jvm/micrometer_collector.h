@@ -18,7 +18,7 @@ inline constexpr Metric kMeterMemoryMax{.name = "jvm_memory_max_bytes",
                                         .help = "The limit of a memory pool; -1 if it has none.",
                                         .labels = {"area", "id"}};
 inline constexpr Metric kMeterUsageAfterGc{
-    .name = "jvm_memory_usage_after_gc_percent",
+    .name = "jvm_memory_usage_after_gc",
     .help = "Share of the long-lived pool in use after the last collection, from 0 to 1.",
     .labels = {"area", "pool"}};
 inline constexpr Metric kMeterBuffers{
@@ -49,8 +49,7 @@ inline constexpr Metric kMeterPromoted{
     .type = MetricType::kCounter,
     .help = "Growth of the old generation from tick to tick, an estimate of what was promoted."};
 inline constexpr Metric kMeterOverhead{
-    .name = "jvm_gc_overhead_percent",
-    .help = "Share of the last 5 minutes spent in GC pauses, from 0 to 1."};
+    .name = "jvm_gc_overhead", .help = "Share of the last 5 minutes spent in GC pauses, from 0 to 1."};
 inline constexpr Metric kMeterClasses{.name = "jvm_classes_loaded_classes",
                                       .help = "Classes that are loaded now."};
 inline constexpr Metric kMeterClassesUnloaded{

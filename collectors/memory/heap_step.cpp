@@ -20,6 +20,7 @@ class HeapStep final : public Collector {
       }
     }
     if (!heap.max && facts.gc_log) heap.max = facts.gc_log->info.max_heap_bytes;
+    if (!heap.max && facts.resources) heap.max = facts.resources->options.max_heap;
     return State::ok();
   }
 };
@@ -28,7 +29,7 @@ class HeapStep final : public Collector {
 
 Plugin heap_step() {
   return {.name = "heap",
-          .sources = {&Facts::jvm_stats, &Facts::gc_log},
+          .sources = {&Facts::jvm_stats, &Facts::gc_log, &Facts::resources},
           .gives = {&Figures::heap},
           .make = make_collector<HeapStep>,
           .presence = Presence::kInternal};

@@ -82,7 +82,8 @@ void ChangeLog::note_problems(const std::string& whose, const Collected& collect
   for (const auto& [collector, state] : collected.outcomes) {
     const ReasonInfo& reason = describe(state.reason);
     const bool failed = reason.health == Health::kFailed;
-    if (!failed && state.remedy().empty()) continue;
+    const bool is_by_choice = state.reason == Reason::kMemoryNotRead;
+    if (is_by_choice || (!failed && state.remedy().empty())) continue;
     const auto [last, is_new] = told.try_emplace(state.reason, now);
     if (now - std::exchange(last->second, now) < kProblemForgottenAfter && !is_new) continue;
     const std::string detail = state.detail.empty() ? "" : " (" + state.detail + ")";

@@ -8,6 +8,7 @@ import java.util.List;
 /** Prints "ready", and ends in the way that a line on standard input names: heap, native, segv or return. */
 public final class Ending {
   public static void main(String[] arguments) throws Exception {
+    System.gc(); // Serial and Parallel publish the heap's use only after a collection.
     System.out.println("ready");
     String way = new BufferedReader(new InputStreamReader(System.in, "UTF-8")).readLine();
     List<Object> kept = new ArrayList<>();

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -64,8 +65,10 @@ def test_the_advised_flag_mends_the_cause(check, start_jvm, tmp_path, options, r
     remedy = advised_flag(found[reason], flag_start)
     mended = start_jvm("pool=idle:1:0", options=[*options, remedy], cwd=tmp_path)
     text = check(f"--target.pid={mended.pid}")
+    for log in Path("/tmp").glob(f"gc-uid*-{mended.pid}.log"):
+        log.unlink()
     assert not problems(text)
-    assert re.search(rf"ok +.*hsperfdata\n +ok +GC log: .*{tmp_path}/\w+\.log\n", text)
+    assert re.search(r"ok +.*hsperfdata\n +ok +GC log: .*/(own|gc-uid\d+-\d+)\.log\n", text)
 
 
 def test_the_advised_flag_adds_the_missing_log_detail(check, start_jvm, tmp_path):
@@ -193,7 +196,7 @@ def test_a_log_from_before_a_jvm_is_not_its_own_but_may_be_a_stand_ins(check, st
 def test_no_findings_is_said_only_after_long_enough(check):
     flags = (NO_PROCESS, f"--gc-log={OPENJ9_LOG}")
     advised = re.search(r"1 target\. Too short to tell findings: give --duration=(\S+)", check(*flags))[1]
-    assert check(*flags, duration=advised).endswith("1 target, no findings.\n")
+    assert check(*flags, duration=advised).endswith("1 target, no findings in what can be read.\n")
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace, to slow a system call")

@@ -36,7 +36,7 @@ def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_expor
             assert exported[pool] == pytest.approx(seconds, rel=0.05)
         assert len(prometheus.query("jvmpulse_target_info")) == 1
         jvm.kill()
-        when_prometheus_has('absent({target="Workload"})')
+        when_prometheus_has('absent({target="Workload", __name__!~"jvmpulse_target_(exits_total|service_info)"})')
 
 
 @pytest.mark.quiet
@@ -120,5 +120,5 @@ def test_more_targets_than_descriptors_are_refused_with_a_reason(cleanup, start_
     sleepers = [cleanup(Child(["sleep", "600"])) for _ in range(60)]
     exporter = start_exporter(*(f"--target.pid={sleeper.pid}" for sleeper in sleepers),
                               prefix=["prlimit", "--nofile=256"])
-    page = exporter.wait_for(lambda page: len(page.series("process_cpu_usage_cores")) == 20, "twenty targets")
+    page = exporter.wait_for(lambda page: len(page.series("process_cpu_usage_cores")) == 10, "ten targets")
     assert page.reason("discovery") == "too_large"

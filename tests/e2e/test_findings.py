@@ -115,7 +115,7 @@ def test_a_heap_too_small_for_its_load(first_in_line, start_jvm, watch, gc_log):
 def test_no_all_clear_while_the_counters_are_hidden(start_jvm, watch):
     exporter = watch(start_jvm("pool=idle:1:0", options=["-XX:+PerfDisableSharedMem"]))
 
-    page = exporter.wait_for(lambda page: page.value("unchecked", reason="perf_data_not_shared"), "a reason")
+    page = exporter.wait_for(lambda page: page.value("unchecked", reason="hsperfdata_not_shared"), "a reason")
 
     assert page.value("all_clear") == 0
     assert {"gc_pauses", "heap"} <= {labels["check"] for labels, _ in page.series("unchecked")}

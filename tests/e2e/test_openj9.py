@@ -13,6 +13,7 @@ SEEDS = ROOT / "tests" / "fuzz" / "seeds"
 SAMPLE = (SEEDS / "openj9_xml" / "gencon.xml").read_text()
 HEADER = SAMPLE[:SAMPLE.index("<exclusive-start")]
 CYCLE = SAMPLE[len(HEADER):SAMPLE.index("</verbosegc>")]  # a scavenge, then the two pauses of marking
+IDS_IN_CYCLE = len(re.findall(r' id="\d+"', CYCLE))
 TGC = (SEEDS / "openj9_tgc" / "scavenge.txt").read_text()
 
 # Python takes any -X option, so the command line can be the JVM's.
@@ -26,7 +27,7 @@ with open("libj9vm29.so") as library, open("verbosegc.log", "a"), open("tgc.log"
 
 
 def cycle(minute):
-    renumbered = re.sub(r'id="(\d+)"', lambda found: f'id="{100 * minute + int(found[1])}"', CYCLE)
+    renumbered = re.sub(r'id="(\d+)"', lambda found: f'id="{IDS_IN_CYCLE * minute + int(found[1])}"', CYCLE)
     return renumbered.replace("T10:00:", f"T10:{minute:02}:")
 
 

@@ -20,7 +20,7 @@ WORKERS = 200  # Tomcat's default
 SERVER_XML = """<Server port="-1"><Service name="Catalina">{connectors}
   <Engine name="Catalina" defaultHost="localhost"><Host name="localhost" appBase="webapps"/></Engine>
 </Service></Server>"""
-CONNECTOR_XML = '<Connector address="127.0.0.1" port="0" connectionTimeout="20000" {attributes}/>'
+CONNECTOR_XML = '<Connector address="127.0.0.1" port="{port}" connectionTimeout="20000" {attributes}/>'
 WEB_XML = """<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0" metadata-complete="true">
   <servlet><servlet-name>shop</servlet-name><servlet-class>Shop</servlet-class></servlet>
   <servlet-mapping><servlet-name>shop</servlet-name><url-pattern>/*</url-pattern></servlet-mapping>
@@ -41,11 +41,16 @@ public class Shop extends HttpServlet {
 }"""
 
 
-def make_base(base, connectors):
+def free_ports(count):
+    with contextlib.ExitStack() as held:
+        return [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+
+
+def make_base(base, connectors, ports):
     application = base / "webapps" / "ROOT" / "WEB-INF"
     for folder in (application, base / "conf", base / "logs", base / "temp"):
         folder.mkdir(parents=True)
-    elements = "".join(CONNECTOR_XML.format(attributes=attributes) for attributes in connectors)
+    elements = "".join(CONNECTOR_XML.format(port=port, attributes=more) for port, more in zip(ports, connectors))
     (base / "conf" / "server.xml").write_text(SERVER_XML.format(connectors=elements))
     (base / "conf" / "logging.properties").write_text("handlers = java.util.logging.ConsoleHandler\n")
     (base / "conf" / "catalina.properties").write_text(
@@ -66,7 +71,8 @@ class Tomcat(Server):
     def __init__(self, base, java=None, options=(), connectors=("",), prefix=()):
         if not (HOME / "bin" / "catalina.sh").exists():
             pytest.skip("needs Debian's tomcat10-common")
-        make_base(base, connectors)
+        self.ports = free_ports(len(connectors))  # chosen here, since its threads are named for them
+        make_base(base, connectors, self.ports)
         self.sockets = contextlib.ExitStack()
         self.backend = socket.create_server(("127.0.0.1", 0), backlog=4 * WORKERS)
         self.backend.settimeout(60)
@@ -78,8 +84,6 @@ class Tomcat(Server):
             settings.append(f"JAVA_HOME={Path(os.path.realpath(java)).parents[1]}")
         super().__init__([*prefix, "env", *settings, HOME / "bin" / "catalina.sh", "run"],
                          base / "logs" / "catalina.out", r"(Server startup) in")
-        self.ports = [int(self.wait_for_log(rf'Starting ProtocolHandler \[.*-auto-{number}-(\d+)"')[1])
-                      for number in range(1, len(connectors) + 1)]
         self.url = f"http://127.0.0.1:{self.ports[0]}"
         wait_for(lambda: self.get("/fast") == "ok", "Tomcat's first answer")
 

@@ -69,6 +69,8 @@ struct GcLogBatch {
 
   /// False while the reader works through what was written before it started. Once true, it stays true.
   bool caught_up = true;
+  /// The log has no past beyond what is read here, whether or not its first pause says so.
+  bool is_whole = false;
   std::uint64_t bytes_behind = 0;  ///< Written, but not yet read.
   std::string path;                ///< The file being followed.
   bool on_stdout = false;          ///< The file is where the JVM's standard output or error ends up.

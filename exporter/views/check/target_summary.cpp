@@ -16,8 +16,10 @@ namespace {
 constexpr std::size_t kPoolsListed = 5;
 constexpr double kLeastCoresListed = 0.005;
 
-std::string figure_line(const MainFigure& figure) {
-  return figure.value == kUnknownFigure ? "" : figure.value + ' ' + figure.note;
+std::string figure_line(const MainFigure& figure, std::string_view qualifier = "") {
+  if (figure.value == kUnknownFigure) return "";
+  const bool note_goes_on = figure.note.empty() || figure.note.starts_with("of ");
+  return fmt::format("{}{} {}{}", figure.value, note_goes_on ? "" : ",", figure.note, qualifier);
 }
 
 std::string limits_line(const Figures& figures) {
@@ -43,8 +45,9 @@ std::string pause_figures(const Figures& figures) {
 
 void write_figures(const ShownTarget& target, const TextWriter& out) {
   const MainFigure heap = heap_figure(target);
+  const std::string_view qualifier = heap.label == "Heap" ? "" : ", after GC";
   std::vector<std::pair<std::string_view, std::string>> rows{{"CPU", figure_line(cpu_figure(target))},
-                                                             {heap.label, figure_line(heap)},
+                                                             {"Heap", figure_line(heap, qualifier)},
                                                              {"Memory", figure_line(memory_figure(target))},
                                                              {"Pauses", pause_figures(*target.figures)},
                                                              {"Limits", limits_line(*target.figures)}};

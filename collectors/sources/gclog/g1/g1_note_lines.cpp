@@ -57,8 +57,14 @@ void refinement_totals(std::string_view rest, G1Record& record) {
 // JDK 26. The sweep's time includes that in which it gave way to a safepoint.
 void sweep_totals(std::string_view rest, G1Record& record) {
   refinement_totals(rest, record);
+  record.dirtied_cards.reset();  // only those that a sweep has come across
   const Seconds yielded = LogCursor(rest).after("yield:").milliseconds().value_or(Seconds{});
   if (record.refine_time) record.refine_time = std::max(Seconds{}, *record.refine_time - yielded);
+}
+
+// JDK 26.
+void dirtying_rate(std::string_view rest, G1Record& record) {
+  record.dirtied_cards = LogCursor(rest).after(" dirtied ").count();
 }
 
 void refinement_goal(std::string_view rest, G1Record& record) {
@@ -116,6 +122,7 @@ constexpr G1LineTable kNoteLines(std::to_array<G1Line>({
     {"Prepared ", optional_regions_prepared},
     {"Total refinement: ", refinement_totals},
     {"Refinement: sweep: ", sweep_totals},
+    {"Generate dirty cards rate: ", dirtying_rate},
     {"GC refinement: goal:", refinement_goal},
     {"Young PLAB allocation:", plab_use<&G1Record::young_plab_bytes>},
     {"Young other allocation:", direct_allocation<&G1Record::young_plab_bytes>},

@@ -52,6 +52,7 @@ Result<GcLogBatch> FollowedLog::read() {
   batch.on_stdout = is_output;
   batch.bytes_behind = at_end ? 0 : follower_.bytes_behind();
   batch.caught_up = follower_.caught_up();
+  batch.is_whole = follower_.began_with_jvm();
   batch.path = follower_.path();
   return batch;
 }

@@ -28,6 +28,7 @@ Result<GcLogBatch> GcLogSource::read() {
   is_silent_ = !batch || (batch->pauses.empty() && batch->bytes_behind == 0);
   if (!batch) return process_ ? explain_refusal(*process_, batch.problem()) : batch.problem();
   batch->caught_up = was_caught_up_ = was_caught_up_ || batch->caught_up;
+  batch->is_whole |= ticks_without_log_ > kTicksToAwaitGivenLog;
   if (search_ && !batch->pauses.empty()) search_->note_pauses();
   if (search_) batch->detail_remedy = search_->advice();
   return batch;

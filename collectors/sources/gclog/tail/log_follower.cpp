@@ -75,6 +75,7 @@ Result<LogFollower::Piece> LogFollower::start_output() {
   const auto own_start = own_text->find_in(tail_->file(), too_old);
   skipped_ = own_start ? 0 : skipped_ + too_old;
   tail_->skip_to(own_start.value_or(too_old));
+  began_with_jvm_ = tail_->position().offset == 0 && own_text->was_made_for_jvm(tail_->file());
   backlog_left_ -= std::min(backlog_left_, tail_->position().offset);
   return Piece{};
 }

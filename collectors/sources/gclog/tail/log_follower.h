@@ -41,6 +41,8 @@ class LogFollower {
   std::uint64_t bytes_behind();
   // Whether all that was there at the start has been read.
   bool caught_up() const { return tail_ && backlog_left_ == 0; }
+  // Whether an output is read from the start of the file that was made for this JVM.
+  bool began_with_jvm() const { return began_with_jvm_; }
   std::string path() const;
   const LocatedLog& log() const { return log_; }
   std::optional<FileId> open_file() const { return tail_ ? std::optional(current_.id) : std::nullopt; }
@@ -73,6 +75,7 @@ class LogFollower {
   LogMember current_;
   std::deque<LogMember> plan_;  // the files after the current one
   bool break_before_plan_ = false;
+  bool began_with_jvm_ = false;
   std::uint64_t backlog_left_ = 0;
   std::uint64_t skipped_ = 0;  // not yet reported
 };

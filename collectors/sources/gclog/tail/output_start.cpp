@@ -95,4 +95,9 @@ std::optional<std::uint64_t> OutputStart::find_in(const File& file, std::uint64_
   return created > started_ - kTimeToLaunch ? std::nullopt : std::optional(size);
 }
 
+bool OutputStart::was_made_for_jvm(const File& file) const {
+  const auto created = created_at(file.path());
+  return created && std::chrono::abs(*created - started_) < kTimeToLaunch;
+}
+
 }  // namespace jvmpulse

@@ -16,6 +16,8 @@ class OutputStart {
   // Looks no further back than `from`. Empty if all from there on is this JVM's, and the end of the file if
   // there is no telling.
   std::optional<std::uint64_t> find_in(const File& file, std::uint64_t from) const;
+  // Unlike a file that a rotation made later.
+  bool was_made_for_jvm(const File& file) const;
 
  private:
   OutputStart(FileTime started, bool prints_header) : started_(started), prints_header_(prints_header) {}

@@ -70,7 +70,7 @@ class LogSourceFixture : public testing::Test {
   GcLogLosses losses;
 
  private:
-  std::chrono::nanoseconds now_{};
+  std::chrono::nanoseconds now_ = std::chrono::hours(1);  // the age of a FakeJvm
 };
 
 }  // namespace jvmpulse

@@ -46,7 +46,7 @@ const SHAPES = {
   layer: { plotter: areaPlotter(0.75, (point) => point.yval_stacked - point.yval) },
   band: { plotter: areaPlotter(0.2, valueOfNextSeries) },
   dots: {
-    plotter: markPlotter((context, point) => {
+    plotter: markPlotter((context, point, plot) => {
       context.beginPath();
       context.arc(point.canvasx, point.canvasy, plot.points.length < 300 ? 3 : 2, 0, 2 * Math.PI);
       context.fill();

@@ -134,7 +134,8 @@ TEST(G1Lines, PhasesOfAPauseWhoseEndWasDroppedNeverLandOnTheNext) {
 
 TEST(G1Lines, Jdk26HasASecondCardTableInPlaceOfLogBuffers) {
   const GcPause pause =
-      read_gc_log_text(R"(GC(3) Refinement: sweep: 2.50ms, yield: 0.50ms refined: 700, dirtied: 900
+      read_gc_log_text(R"(GC(3) Refinement: sweep: 2.50ms, yield: 0.50ms refined: 700, dirtied: 0
+GC(3) Generate dirty cards rate: 9.00 cards/ms dirtying time 100.00 (start 0.00 end 100.00 yield 0.00) dirtied 900 (pending 200 during_gc 0)
 GC(3)     Remembered Sets (ms):          Min: 0.10, Avg: 0.20, Max: 0.30, Diff: 0.20, Sum: 0.40, Workers: 2
 GC(3)       Merged From RS Cards:          Min: 10, Avg: 15.0, Max: 20, Diff: 10, Sum: 30, Workers: 2
 GC(3)       Sweep (ms):                    Min: 0.05, Avg: 0.05, Max: 0.05, Diff: 0.00, Sum: 0.10, Workers: 2
