@@ -88,7 +88,7 @@ class Browser:
     def plot_box(self, chart):
         """Where the chart is in the window, once scrolled to."""
         return self.evaluate(
-            "arguments[0].scrollIntoView({block: 'center'}) ?? arguments[0].getBoundingClientRect().toJSON()",
+            "(arguments[0].scrollIntoView({block: 'center'}), arguments[0].getBoundingClientRect().toJSON())",
             self.find(f".chart-{chart} .plot"),
         )
 

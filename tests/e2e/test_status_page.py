@@ -72,7 +72,6 @@ def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start
     )
     browser.wait_for_text(".table-pauses h2", "from the JVM's counters")
     assert "file descriptors" in [row[0] for row in browser.rows("limits")]
-    assert len(browser.rows("sizing")) == 4
     assert "--read-memory" in browser.texts(".notes code")
     assert not re.search(r"\b(gc_pauses|process_cpu|g1_model)\b", browser.texts("main")[0])
     assert browser.evaluate("document.images.length") == 0
@@ -95,6 +94,7 @@ def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start
         "[...document.querySelectorAll('.bar > *')].every((node) => node.scrollWidth <= node.clientWidth)"
     )
 
+    wait_for(lambda: len(browser.rows("sizing")) == 4, "the advised sizes", timeout=120)
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "status-page.md").read_text()))
     assert stable_keys(status_of(exporter, "?target=shop")) - documented == set()
     assert {url.split("?")[0] for url in browser.requests()} == {exporter.url + "/api/v1/status"}
@@ -135,7 +135,7 @@ def test_a_restart_is_marked_with_its_reason_and_breaks_the_lines(
     browser, start_jvm, start_exporter, tmp_path
 ):
     def start():
-        return start_jvm("pool=idle:1:0", options=[f"-Dhome={tmp_path}"])
+        return start_jvm("garbage=10", options=["-Xmn8m", f"-Dhome={tmp_path}"])
 
     jvm = start()
     exporter = start_exporter(f"--target.match=-Dhome={tmp_path}")

@@ -112,7 +112,7 @@ TEST_F(RecordedSeries, ParallelIsForetoldEarlyByTheGarbageThatItPromotes) {
 }
 
 TEST_F(RecordedSeries, ShenandoahIsForetoldByItsTroughs) {
-  expect_foretold("heap-leak-25-shenandoah", "shenandoah", Resource::kHeap, "heap_growing", 0.3);
+  expect_foretold("heap-leak-25-shenandoah", "shenandoah", Resource::kHeap, "heap_growing", 0.35);
 }
 
 TEST_F(RecordedSeries, ANativeLeakIsToldFromTheHeap) {

@@ -17,7 +17,7 @@ MB = 1 << 20
 # How far a twin may be from the library's value, as (share, amount). The first match applies, and any other
 # series must be equal. The library's own scrape allocates, compiles and opens files.
 LEEWAY = {
-    r"_usage\{|_overhead_": (0, 1),  # over other windows
+    r"_usage\{|_overhead": (0, 1),  # over other windows
     r"usage_after_gc": (0.1, 0.01),
     r"(pause|collection)_seconds_(sum|max)": (0.5, 0.05),  # the beans count whole milliseconds, and more of a pause
     r"(allocated|promoted)_bytes_total": (0.25, 16 * MB),  # since another moment

@@ -1,6 +1,7 @@
 // Which of a series' points are worth drawing in a range, and which one is pointed at.
 
-const DOT_PIXELS = 3;
+const DOT_PIXELS = 5;
+const DOTS_NEVER_THINNED = 3000;
 const isDotted = ({ shape }) => shape === 'dots' || shape === 'dashes';
 
 // The indices of the dots in the range. Of those that would cover each other the highest stays, so no peak is lost.
@@ -12,8 +13,8 @@ function visibleDots({ times, values }, { from, to }, { width, height }) {
     inside.push(index);
     highest = Math.max(highest, values[index]);
   }
+  if (inside.length <= DOTS_NEVER_THINNED) return inside;
   const [columns, rows] = [width, height].map((pixels) => Math.ceil(pixels / DOT_PIXELS));
-  if (inside.length <= columns) return inside;
   const cells = new Map();
   for (const index of inside) {
     const cell = Math.floor((times[index] - from) / (to - from) * columns) * (rows + 1) + Math.floor(values[index] / highest * rows);
