@@ -1,4 +1,4 @@
-# Builds on its own, against an installed jvmpulse: see docs/library.md.
+# Builds on its own, against an installed jvmpulse: see docs/development/library.md.
 cmake_minimum_required(VERSION 3.20)
 project(copying_traversal LANGUAGES CXX)
 

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. All cases take about 20 minutes on an idle machine."""
+"""Prints the tables of docs/development/performance.md. All cases take about 20 minutes on an idle machine."""
 
 import argparse
 import contextlib
