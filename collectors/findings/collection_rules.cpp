@@ -20,7 +20,8 @@ constexpr std::array kTriggersWithARemedy = {GcTrigger::kExplicit, GcTrigger::kT
 std::string overhead_evidence(const Figures& figures) {
   constexpr double kLeastPausedShare = 0.1;
   constexpr double kLeastGcCpuShare = 0.25;
-  const auto cores = figures.threads ? figures.threads->cores(Role::kGc) : std::nullopt;
+  std::optional<double> cores;
+  if (figures.threads) cores = figures.threads->cores(Role::kGc);
   const auto& entitlement = figures.entitlement;
   std::vector<std::string> evidence;
   if (figures.pause_burden && figures.pause_burden->paused >= kLeastPausedShare) {
