@@ -9,6 +9,9 @@ web:
   telemetry-path: /metrics
   # config.file: /etc/jvmpulse/web.yml    # TLS and passwords
 
+metrics:
+  set: full    # or lean: about a quarter of the series, on which every shipped alert works
+
 # With neither pid nor match, every JVM is watched.
 target:
   pid: []
@@ -50,9 +53,10 @@ forecast:
   sigma: 0.5        # deviations that "planning" adds
   coverage: 0.95    # share of values that "upper" aims to cover
 
-# `jvmpulse --help` lists the collectors. All but this one are on.
+# `jvmpulse --help` lists the collectors. All but these are on.
 collector:
   client_java: false
+  micrometer: false
 
 path:
   procfs: /proc

@@ -21,11 +21,11 @@ prometheus::MetricFamily& family_of(const Metric& metric, std::vector<prometheus
   return family;
 }
 
-prometheus::ClientMetric series_of(const Sample& sample, const std::string& target) {
+prometheus::ClientMetric series_of(const Report& report, const Sample& sample, const std::string& target) {
   prometheus::ClientMetric series;
   series.label.push_back({"target", target});
   for (std::size_t i = 0; i < kMaxLabels && !sample.metric->labels[i].empty(); ++i) {
-    series.label.push_back({std::string(sample.metric->labels[i]), sample.labels[i]});
+    series.label.push_back({std::string(sample.metric->labels[i]), std::string(report.labels_of(sample)[i])});
   }
   (sample.metric->type == MetricType::kCounter ? series.counter.value : series.gauge.value) = sample.value;
   return series;
@@ -61,7 +61,7 @@ std::vector<prometheus::MetricFamily> CopyScanCollectable::Collect() const {
     Report report;
     series.report(report, targets_->tuning);
     for (const Sample& sample : report.samples) {
-      family_of(*sample.metric, families).metric.push_back(series_of(sample, target));
+      family_of(*sample.metric, families).metric.push_back(series_of(report, sample, target));
     }
   }
   return families;

@@ -60,12 +60,15 @@ void CollectorSet::select(const std::vector<PlannedPlugin>& plan, Scope scope) {
          .collector = running == members_.end() ? plugin.make() : std::move(running->collector)});
   }
   members_ = std::move(selected);
+  sources_.clear();
+  for (const Member& member : members_) {
+    for (const FactId fact : member.sources) {
+      if (!lists(sources_, fact)) sources_.push_back(fact);
+    }
+  }
 }
 
-bool CollectorSet::needs(FactId fact) const {
-  return std::any_of(members_.begin(), members_.end(),
-                     [&](const Member& member) { return member.reads(fact); });
-}
+bool CollectorSet::needs(FactId fact) const { return lists(sources_, fact); }
 
 void CollectorSet::restart_readers_of(FactId fact) {
   for (Member& member : members_) {
@@ -82,6 +85,8 @@ Collected CollectorSet::collect(const Facts& facts, const Settings& settings, co
   collected.figures.machine = machine;
   std::vector<Sample>& samples = collected.report.samples;
   samples.reserve(last_sample_count_);
+  collected.report.label_text.reserve(last_label_bytes_);
+  collected.outcomes.reserve(members_.size());
   for (const Member& member : members_) {
     const Nanos started = now_();
     const std::size_t samples_before = samples.size();
@@ -98,6 +103,7 @@ Collected CollectorSet::collect(const Facts& facts, const Settings& settings, co
     collected.add_outcome(member.name, std::move(state), duration);
   }
   last_sample_count_ = samples.size();
+  last_label_bytes_ = collected.report.label_text.size();
   return collected;
 }
 

@@ -69,7 +69,9 @@ class CollectorSet {
 
   MonotonicClock now_;
   std::vector<Member> members_;
+  std::vector<FactId> sources_;  // of all members
   std::size_t last_sample_count_ = 0;
+  std::size_t last_label_bytes_ = 0;
 };
 
 }  // namespace jvmpulse

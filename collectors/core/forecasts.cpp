@@ -7,10 +7,12 @@ namespace jvmpulse {
 
 void report_forecast(Report& report, const Metric& metric, const Forecast& forecast, LabelValues labels,
                      double ceiling) {
+  std::array<std::string_view, kMaxLabels> values;
+  std::copy_n(labels.begin(), std::min(labels.size(), kMaxLabels), values.begin());
   const auto add = [&](std::string_view estimate, const std::optional<double>& value) {
     if (!value || !std::isfinite(*value)) return;
-    report.add(metric, std::min(*value, ceiling), labels);
-    report.samples.back().labels.at(labels.size()) = estimate;
+    values.at(labels.size()) = estimate;
+    report.add(metric, std::min(*value, ceiling), {values[0], values[1], values[2], values[3]});
   };
   add("expected", forecast.expected);
   add("planning", forecast.planning);

@@ -16,7 +16,7 @@ using LabelValues = std::initializer_list<std::string_view>;
 
 struct Sample {
   const Metric* metric = nullptr;
-  std::array<std::string, kMaxLabels> labels;
+  std::size_t labels_at = 0;  // in its report's text
   double value = 0;
   std::shared_ptr<const Histogram> histogram;  // in place of the value
 };
@@ -28,7 +28,11 @@ struct Report {
   void add(const Metric& metric, std::optional<double> value, LabelValues labels = {});
   void add(const Metric& metric, const Histogram& histogram, LabelValues labels = {});
 
+  std::array<std::string_view, kMaxLabels> labels_of(const Sample& sample) const;
+
   std::vector<Sample> samples;
+  // The samples' label values, each ended by a NUL. Most ticks are never scraped, so a sample must be cheap.
+  std::string label_text;
 };
 
 }  // namespace jvmpulse

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "collectors/findings/resource_rules.h"
-#include "collectors/findings/vm_rules.h"
+#include "collectors/findings/rules/resource_rules.h"
+#include "collectors/findings/rules/vm_rules.h"
 
 namespace jvmpulse {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/findings/rules.h"
+#include "collectors/findings/rules/rules.h"
 
 namespace jvmpulse {
 

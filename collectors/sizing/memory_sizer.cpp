@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "collectors/findings/wording.h"
+#include "collectors/findings/rules/wording.h"
 
 namespace jvmpulse {
 namespace {
@@ -31,6 +31,14 @@ std::optional<double> bytes_beside_heap(const Figures& figures) {
   return own + std::max(0.0, memory.container->unreclaimable - anonymous - shared_heap);
 }
 
+// Before its first collection a JVM may not publish its heap's use, which cannot be more than is resident.
+std::optional<double> heap_use_at_most(const Figures& figures) {
+  if (figures.heap.used) return figures.heap.used;
+  const bool is_anonymous = !figures.jvm.gc.empty() && figures.jvm.gc != "zgc";
+  if (!is_anonymous || !figures.memory || !figures.memory->process) return std::nullopt;
+  return figures.memory->process->anonymous;
+}
+
 }  // namespace
 
 void MemorySizer::update(const Figures& figures, Nanos now) {
@@ -39,7 +47,7 @@ void MemorySizer::update(const Figures& figures, Nanos now) {
     for (const StreamedPause& streamed : figures.pause_stream->pauses)
       follow(streamed.pause, is_concurrent, now);
   }
-  if (figures.heap.used) used_.add(*figures.heap.used, now);
+  if (const auto used = heap_use_at_most(figures)) used_.add(*used, now);
   if (const auto beside = bytes_beside_heap(figures)) outside_heap_.add(*beside, now);
   const auto allocated = figures.pauses ? figures.pauses->allocated : std::nullopt;
   if (allocated && (!allocated_ || now - allocated_at_ >= std::chrono::seconds(20))) {

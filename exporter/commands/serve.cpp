@@ -31,21 +31,26 @@ class Service {
 
   void run(const Signals& signals) {
     Nanos due = steady_now();
-    sample();  // first, so that no request ever finds nothing to show
+    publish(sampler_.tick());  // first, so that no request ever finds nothing to show
     const HttpServer server(config_.web, routes());
     for (const std::string& url : server.urls()) {
       log_info(fmt::format("jvmpulse {} serves {}{}", JVMPULSE_VERSION, url, config_.telemetry_path));
     }
-    do {
-      changes_.note(*store_.newest(), config_);
-      log_pauses(*store_.newest());
-    } while (sample_when_due(signals, due));
+    log_news();
+    const auto begin = [&] {
+      return await_tick(signals, due) ? std::optional(sampler_.begin_tick()) : std::nullopt;
+    };
+    const auto end = [&] {
+      publish(sampler_.end_tick());
+      log_news();
+    };
+    Watchdog(Sampler::kDefaultPatience).repeat({begin, end});
     log_info("stopping");
   }
 
  private:
   // False when told to stop.
-  bool sample_when_due(const Signals& signals, Nanos& due) {
+  bool await_tick(const Signals& signals, Nanos& due) {
     for (;;) {
       const Nanos interval = config_.settings.interval;
       const Signals::Event event = signals.wait_until(due + interval);
@@ -56,15 +61,21 @@ class Service {
       }
       // The beat stays even, but a late tick is not made up for with a short one.
       due = std::max(due + interval, steady_now() - interval / 4);
-      sample();
       return true;
     }
   }
 
-  void sample() {
+  void publish(const std::shared_ptr<const Snapshot>& snapshot) {
     interval_ = config_.settings.interval;
-    store_.publish(sampler_.tick());
-    status_page_.record(store_.newest(), interval_);
+    metric_set_ = config_.metric_set;
+    store_.publish(snapshot);
+    status_page_.record(snapshot, interval_);
+  }
+
+  void log_news() {
+    const auto snapshot = store_.newest();
+    changes_.note(*snapshot, config_);
+    log_pauses(*snapshot);
   }
 
   void reload() {
@@ -83,7 +94,9 @@ class Service {
     }
   }
 
-  HttpResponse metrics() const { return metrics_.answer(store_.newest(), interval_, reload_succeeded_); }
+  HttpResponse metrics() const {
+    return metrics_.answer(store_.newest(), interval_, reload_succeeded_, metric_set_);
+  }
 
   std::vector<Route> routes() const {
     // Ready without a JVM too: a sidecar's readiness gates its whole pod.
@@ -111,6 +124,7 @@ class Service {
   MetricsRoute metrics_{steady_now};
   StatusPage status_page_;
   std::atomic<Nanos> interval_;
+  std::atomic<MetricSet> metric_set_;
   std::atomic<bool> reload_succeeded_ = true;
 };
 

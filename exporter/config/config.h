@@ -10,6 +10,7 @@
 #include "collectors/core/plan.h"
 #include "exporter/http/server.h"
 #include "exporter/log.h"
+#include "exporter/views/metrics/metric_set.h"
 
 namespace jvmpulse {
 
@@ -35,6 +36,7 @@ struct Config {
 
   WebSettings web{.listen_addresses = {":10147"}};
   std::string telemetry_path = "/metrics";
+  MetricSet metric_set = MetricSet::kFull;
   std::string procfs = "/proc";
   std::string sysfs = "/sys";
   std::string logs = "/var/log";

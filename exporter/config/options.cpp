@@ -37,6 +37,10 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) { config.telemetry_path = read_telemetry_path(value); }},
       {"web.config.file", "FILE", "TLS and passwords, in the exporter-toolkit format",
        [](Value value, Config& config) { config.web.config_file = value.text(); }},
+      {"metrics.set", "full|lean", "All series, or the quarter on which the alerts work (default full)",
+       [](Value value, Config& config) {
+         config.metric_set = static_cast<MetricSet>(read_choice(value, {"full", "lean"}));
+       }},
 
       {"target.pid", "PID", "Watch this process, JVM or not; repeatable",
        [](Value value, Config& config) { config.pids = read_list(value, read_pid); }, Form::kRepeatable},

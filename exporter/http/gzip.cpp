@@ -1,34 +1,22 @@
 #include "exporter/http/gzip.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 
 #include <array>
-#include <stdexcept>
+#include <cstdint>
 
 namespace jvmpulse {
 namespace {
 
-std::unique_ptr<z_stream, void (*)(z_stream*)> blank_deflater() {
-  return {new z_stream{}, [](z_stream* stream) {
-            deflateEnd(stream);
-            delete stream;
-          }};
-}
-
-void require_deflater(int status) {
-  if (status != Z_OK) throw std::runtime_error("out of memory for gzip");
-}
-
-std::string deflate_all(z_stream& stream, std::string_view text, int flush) {
-  stream.next_in = reinterpret_cast<const Bytef*>(text.data());
-  stream.avail_in = static_cast<uInt>(text.size());
+std::string deflate_all(isal_zstream& stream, std::string_view text) {
+  stream.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(text.data()));  // it is only read
+  stream.avail_in = static_cast<std::uint32_t>(text.size());
   std::string packed;
-  std::array<char, 4096> chunk{};
+  std::array<char, 8192> chunk;
   do {
-    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
+    stream.next_out = reinterpret_cast<std::uint8_t*>(chunk.data());
     stream.avail_out = chunk.size();
-    deflate(&stream, flush);
+    isal_deflate(&stream);
     packed.append(chunk.data(), chunk.size() - stream.avail_out);
   } while (stream.avail_out == 0);
   return packed;
@@ -36,21 +24,20 @@ std::string deflate_all(z_stream& stream, std::string_view text, int flush) {
 
 }  // namespace
 
-GzipStream::GzipStream() : stream_(blank_deflater()) {
-  // Lines repeat their neighbours, so an 8 KB window does nearly as well as zlib's 32 KB.
-  constexpr int kWindowBits = 13;
-  constexpr int kGzipWrapper = 16;
-  constexpr int kMemoryLevel = 6;
-  require_deflater(deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, kWindowBits + kGzipWrapper,
-                                kMemoryLevel, Z_DEFAULT_STRATEGY));
+// At level 0, which is the default, the whole state lies in this one structure, and so can be copied.
+GzipStream::GzipStream() : stream_(std::make_unique<isal_zstream>()) {
+  isal_deflate_init(stream_.get());
+  stream_->gzip_flag = IGZIP_GZIP;
 }
 
-std::string GzipStream::add(std::string_view text) { return deflate_all(*stream_, text, Z_NO_FLUSH); }
+GzipStream::~GzipStream() = default;
+
+std::string GzipStream::add(std::string_view text) { return deflate_all(*stream_, text); }
 
 std::string GzipStream::ending(std::string_view text) const {
-  const auto copy = blank_deflater();
-  require_deflater(deflateCopy(copy.get(), stream_.get()));
-  return deflate_all(*copy, text, Z_FINISH);
+  const auto copy = std::make_unique<isal_zstream>(*stream_);
+  copy->end_of_stream = 1;
+  return deflate_all(*copy, text);
 }
 
 std::string gzip(std::string_view text) { return GzipStream().ending(text); }

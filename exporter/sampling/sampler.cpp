@@ -46,7 +46,12 @@ void Sampler::configure(const Config& config) {
 }
 
 std::shared_ptr<const Snapshot> Sampler::tick() {
-  read_sources();
+  watchdog_.run(begin_tick());
+  return end_tick();
+}
+
+std::shared_ptr<const Snapshot> Sampler::end_tick() {
+  take_survey();
   Facts common{.now = host_->now(), .wall_time = std::chrono::system_clock::now().time_since_epoch()};
   common.exits = &exits_.ledger();
   auto machine_sources = machine_sources_.take_into(common);
@@ -68,9 +73,9 @@ std::shared_ptr<const Snapshot> Sampler::tick() {
   return previous_ = snapshot;
 }
 
-// Discovery shares the batch of the known targets, because each hand-over to the watchdog costs a wake-up.
-void Sampler::read_sources() {
+std::vector<Job> Sampler::begin_tick() {
   std::vector<Job> jobs;
+  jobs.reserve((targets_.size() + 1) * (all_sources().size() + 1));
   const auto is_needed = [&](const Source& source) {
     return source.subject == Subject::kMachine || machine_collectors_.needs(source.fact);
   };
@@ -85,8 +90,10 @@ void Sampler::read_sources() {
     return discovery.survey(config, ended);
   };
   if (discovery_.schedule(jobs, survey)) ended_.clear();
-  watchdog_.run(std::move(jobs));
+  return jobs;
+}
 
+void Sampler::take_survey() {
   auto surveyed = discovery_.take();
   discovery_problem_ = surveyed ? surveyed->problem : surveyed.problem();
   if (surveyed) adopt(std::move(surveyed->targets));

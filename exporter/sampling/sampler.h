@@ -25,6 +25,9 @@ class Sampler {
   // From the next tick on. Targets and collectors that stay keep their state; the root paths never change.
   void configure(const Config& config);
   std::shared_ptr<const Snapshot> tick();
+  // The two halves of a tick, for a caller who has a watchdog run the reads in between.
+  std::vector<Job> begin_tick();
+  std::shared_ptr<const Snapshot> end_tick();
 
  private:
   struct Target {
@@ -42,7 +45,7 @@ class Sampler {
     std::vector<SourceOutcome> sources;
   };
 
-  void read_sources();
+  void take_survey();
   void schedule_reads(Target& target, std::vector<Job>& jobs) const;
   void adopt(std::vector<FoundTarget> found);
   Target start_target(FoundTarget found, Targets& former) const;

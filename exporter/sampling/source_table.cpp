@@ -33,7 +33,7 @@ const std::vector<Source>& all_sources() {
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process),
       source_of<HealthSource>(&Facts::health, "stops and waits", Subject::kProcess, &Of::process),
-      source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process),
+      source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process, &Of::logs),
       source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
   };
   return kSources;

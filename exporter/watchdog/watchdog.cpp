@@ -1,86 +1,93 @@
 #include "exporter/watchdog/watchdog.h"
 
-#include <condition_variable>
-#include <deque>
+#include <exception>
 #include <mutex>
+#include <thread>
 #include <utility>
+
+#include "collectors/sources/io/clock.h"
 
 namespace jvmpulse {
 
-// What one worker thread shares with the watchdog.
-struct Watchdog::WorkQueue {
-  using Clock = std::chrono::steady_clock;
-
-  void work() {
-    std::unique_lock lock(mutex);
-    for (;;) {
-      has_work.wait(lock, [&] { return retired || !waiting.empty(); });
-      if (retired) return;
-      Job job = std::move(waiting.front());
-      waiting.pop_front();
-      job_started = Clock::now();
-      working = true;
+// All that a worker which was left behind may still touch.
+struct Watchdog::Progress {
+  // False if that worker was left behind meanwhile.
+  bool finish_jobs(int own_number, std::unique_lock<std::mutex>& lock) {
+    while (next_job < jobs.size()) {
+      Job job = std::move(jobs[next_job++]);
+      job_started = steady_now();
       lock.unlock();
       std::exchange(job, nullptr)();
       lock.lock();
-      working = false;
-      if (waiting.empty()) wake(all_done, lock);
+      if (worker != own_number) return false;
     }
-  }
-
-  // Woken under the lock, the other thread would only fall asleep again, on the mutex.
-  static void wake(std::condition_variable& condition, std::unique_lock<std::mutex>& lock) {
-    lock.unlock();
-    condition.notify_one();
-    lock.lock();
+    job_started.reset();
+    return true;
   }
 
   std::mutex mutex;
-  std::condition_variable has_work;
-  std::condition_variable all_done;
-  std::deque<Job> waiting;
-  Clock::time_point job_started;
-  bool working = false;
-  bool retired = false;
+  std::vector<Job> jobs;
+  std::size_t next_job = 0;
+  std::optional<std::chrono::nanoseconds> job_started;
+  int worker = 0;
+  bool is_over = false;
+  std::exception_ptr error;
 };
 
-Watchdog::~Watchdog() {
-  if (!queue_) return;
-  {
-    const std::scoped_lock lock(queue_->mutex);
-    queue_->retired = true;
+void Watchdog::work(const Round& round, const std::shared_ptr<Progress>& progress, int worker) const {
+  std::exception_ptr error;
+  try {
+    // Any worker but the first takes over in the middle of a round.
+    for (bool takes_over = worker > 0;; takes_over = false) {
+      auto jobs = takes_over ? std::nullopt : round.begin();
+      if (!takes_over && !jobs) break;
+      std::unique_lock lock(progress->mutex);
+      if (jobs) {
+        progress->jobs = std::move(*jobs);
+        progress->next_job = 0;
+      }
+      alarm_.ring_in(patience_);
+      if (!progress->finish_jobs(worker, lock)) return;
+      alarm_.cancel();
+      lock.unlock();
+      round.end();
+    }
+  } catch (...) {
+    error = std::current_exception();
   }
-  queue_->has_work.notify_one();
-  worker_.join();
+  const std::scoped_lock lock(progress->mutex);
+  progress->error = error;
+  progress->is_over = true;
+  alarm_.ring_in({});
 }
 
-void Watchdog::start_worker() {
-  auto queue = std::make_shared<WorkQueue>();
-  worker_ = std::thread([queue] { queue->work(); });
-  queue_ = std::move(queue);
+void Watchdog::repeat(const Round& round) {
+  const auto progress = std::make_shared<Progress>();
+  const auto start = [&](int number) {
+    return std::thread([this, &round, progress, number] { work(round, progress, number); });
+  };
+  std::thread worker = start(0);
+  for (;;) {
+    alarm_.wait();
+    const std::scoped_lock lock(progress->mutex);
+    if (progress->is_over) break;
+    if (!progress->job_started) continue;
+    if (const auto left = *progress->job_started + patience_ - steady_now(); left.count() > 0) {
+      alarm_.ring_in(left);
+      continue;
+    }
+    progress->job_started.reset();
+    worker.detach();
+    worker = start(++progress->worker);
+  }
+  worker.join();
+  if (progress->error) std::rethrow_exception(progress->error);
 }
 
 void Watchdog::run(std::vector<Job> jobs) {
-  std::deque<Job> left(std::make_move_iterator(jobs.begin()), std::make_move_iterator(jobs.end()));
-  while (!left.empty()) {
-    if (!queue_) start_worker();
-    const std::shared_ptr<WorkQueue> queue = queue_;
-    std::unique_lock lock(queue->mutex);
-    queue->waiting.swap(left);
-    WorkQueue::wake(queue->has_work, lock);
-    while (queue->working || !queue->waiting.empty()) {
-      const auto now = WorkQueue::Clock::now();
-      const auto deadline = (queue->working ? queue->job_started : now) + patience_;
-      if (now >= deadline) {
-        queue->retired = true;
-        queue->waiting.swap(left);
-        worker_.detach();
-        queue_.reset();
-        break;
-      }
-      queue->all_done.wait_until(lock, deadline);
-    }
-  }
+  if (jobs.empty()) return;
+  std::optional<std::vector<Job>> left = std::move(jobs);
+  repeat({.begin = [&] { return std::exchange(left, std::nullopt); }, .end = [] {}});
 }
 
 }  // namespace jvmpulse

@@ -3,34 +3,42 @@
 #include <chrono>
 #include <functional>
 #include <memory>
-#include <thread>
+#include <optional>
 #include <vector>
+
+#include "exporter/watchdog/alarm.h"
 
 namespace jvmpulse {
 
 // Work that may hang, as a read from a dead NFS server or of a process in state D does.
 using Job = std::function<void()>;
 
-// Runs jobs one after another on a thread of its own. A job that outlasts the patience is left behind with
-// that thread, and a new thread does the rest. So a job must own all that it touches, and must not throw.
+// Runs jobs one after another on a worker thread. A job that outlasts the patience is left behind with that
+// thread, and a new worker does the rest. So a job must own all that it touches, and must not throw.
 class Watchdog {
  public:
-  explicit Watchdog(std::chrono::nanoseconds patience) : patience_(patience) {}
-  Watchdog(const Watchdog&) = delete;
-  Watchdog& operator=(const Watchdog&) = delete;
-  ~Watchdog();
+  struct Round {
+    // Waits as long as it likes, and gives the round's jobs, or nothing if there are no more rounds.
+    std::function<std::optional<std::vector<Job>>()> begin;
+    // Called when each job has finished or been left behind.
+    std::function<void()> end;
+  };
 
-  // Returns when each job has finished or been left behind.
+  explicit Watchdog(std::chrono::nanoseconds patience) : patience_(patience) {}
+
+  // The worker runs whole rounds while the caller sleeps, so a round costs no wake-up but its own. Throws
+  // what `begin` or `end` throws.
+  void repeat(const Round& round);
+  // One round.
   void run(std::vector<Job> jobs);
 
  private:
-  struct WorkQueue;
+  struct Progress;
 
-  void start_worker();
+  void work(const Round& round, const std::shared_ptr<Progress>& progress, int worker) const;
 
   std::chrono::nanoseconds patience_;
-  std::shared_ptr<WorkQueue> queue_;
-  std::thread worker_;
+  Alarm alarm_;
 };
 
 }  // namespace jvmpulse

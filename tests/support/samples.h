@@ -11,7 +11,8 @@ namespace jvmpulse {
 // The first sample of `metric` whose labels begin with `labels`.
 inline std::optional<double> value_in(const Report& report, const Metric& metric, LabelValues labels = {}) {
   for (const Sample& sample : report.samples) {
-    if (sample.metric == &metric && std::equal(labels.begin(), labels.end(), sample.labels.begin()))
+    if (sample.metric == &metric &&
+        std::equal(labels.begin(), labels.end(), report.labels_of(sample).begin()))
       return sample.value;
   }
   return std::nullopt;

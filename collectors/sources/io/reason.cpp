@@ -104,7 +104,7 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "FILE"},
     {Reason::kGcLogBehind, "gc_log_behind", Health::kFailed,
      "The GC log grows faster than jvmpulse reads it, so pauses are counted late.",
-     "Log less detail, or shorten --sample.interval since each sample reads up to 8 MiB or 2048 pauses."},
+     "Log less detail, or shorten --sample.interval since each sample reads up to 32 MiB or 2048 pauses."},
     {Reason::kAwaitingPauses, "awaiting_pauses", Health::kWarmingUp,
      "Too few pauses have been seen since jvmpulse started.", ""},
     {Reason::kGcLogLacksCpuTimes, "gc_log_lacks_cpu_times", Health::kUnavailable,

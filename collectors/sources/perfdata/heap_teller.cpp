@@ -82,14 +82,16 @@ void HeapTeller::describe_collection(const GcCounters& counters, const JvmStats&
 }
 
 // ZGC publishes its use only in pauses, before it has freed anything. What the previous cycle left is that
-// use, less what has been allocated since.
+// use, less what has been allocated since. With generations that allocation is not published whole, but the
+// old generation holds nearly all that lasts.
 void HeapTeller::describe_zgc_cycle(const GcCounters& counters, const JvmStats& stats, GcPause& pause) {
   if (std::exchange(buffer_mark_, counters.buffer_mark) == counters.buffer_mark) return;
   pause.allocated_bytes = whole_bytes(counters.buffer_bytes);
   const double used = stats.heap->used;
-  if (used <= counters.buffer_bytes) return;
-  pause.heap = {whole_bytes(used), whole_bytes(used - counters.buffer_bytes),
-                whole_bytes(stats.heap->committed)};
+  const bool has_generations = stats.pools.size() > 1;
+  const double left = has_generations ? spaces_of(stats).old : used - counters.buffer_bytes;
+  if (left <= 0) return;
+  pause.heap = {whole_bytes(used), whole_bytes(left), whole_bytes(stats.heap->committed)};
   const auto& major = counters.collectors[GcCounters::kConcurrent];
   pause.heap_includes_old = major && major->last_exit == pause.end_uptime;
 }

@@ -78,8 +78,10 @@ struct PerfDataSource::Reader {
   PerfCounters counters;
 };
 
-PerfDataSource::PerfDataSource(std::shared_ptr<const Process> process)
-    : reader_(std::make_shared<Reader>(std::move(process))), between_ticks_([reader = reader_] {
+PerfDataSource::PerfDataSource(std::shared_ptr<const Process> process, std::shared_ptr<const LogSlot> logs)
+    : reader_(std::make_shared<Reader>(std::move(process))),
+      logs_(std::move(logs)),
+      between_ticks_([reader = reader_] {
         const std::scoped_lock lock(reader->mutex);
         reader->read();
       }) {}
@@ -94,7 +96,8 @@ Result<JvmStats> PerfDataSource::read(ReadMemory memory) {
   const auto period =
       stats && stats->pauses ? pace_.period_after(*stats->pauses, stats->gc, host.now()) : std::nullopt;
   // Files that are not the kernel's have no life between ticks.
-  between_ticks_.set_period(period && host.procfs.is_on_procfs() ? period : std::nullopt);
+  const bool is_wanted = period && !(logs_ && logs_->tells_pauses) && host.procfs.is_on_procfs();
+  between_ticks_.set_period(is_wanted ? period : std::nullopt);
   return stats;
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "collectors/sources/gclog/locate/log_slot.h"
 #include "collectors/sources/perfdata/jvm_stats.h"
 #include "collectors/sources/perfdata/read_pace.h"
 #include "collectors/sources/perfdata/repeater.h"
@@ -11,10 +12,12 @@
 namespace jvmpulse {
 
 // The hsperfdata of one process. Once the file is found, a tick costs one read of its used part. While
-// collections are frequent it is also read between ticks, so that each pause is known.
+// collections are frequent and no log tells of them, it is also read between ticks, so that each pause is
+// known.
 class PerfDataSource {
  public:
-  explicit PerfDataSource(std::shared_ptr<const Process> process);
+  explicit PerfDataSource(std::shared_ptr<const Process> process,
+                          std::shared_ptr<const LogSlot> logs = nullptr);
 
   // Counters that the JVM shares in no file are taken from its memory, if that may be read.
   Result<JvmStats> read(ReadMemory memory = ReadMemory::kNo);
@@ -23,6 +26,7 @@ class PerfDataSource {
   struct Reader;
 
   std::shared_ptr<Reader> reader_;
+  std::shared_ptr<const LogSlot> logs_;
   ReadPace pace_;
   Repeater between_ticks_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ctime>
 #include <mutex>
 #include <optional>
 
@@ -22,7 +23,10 @@ class CpuClock {
   std::optional<Reading> take_or_read(const Process& process);
 
  private:
+  std::optional<Reading> ask_kernel(const Process& process);
+
   std::mutex mutex_;
+  std::optional<clockid_t> id_;
   std::optional<Reading> untaken_;
 };
 

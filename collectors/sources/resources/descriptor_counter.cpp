@@ -11,8 +11,8 @@ Result<double> DescriptorCounter::count(const Process& process) {
   }
   // A copy of procfs on a disk has folders whose size means something else.
   const auto folder = process.directory.status("fd");
-  if (folder && folder->st_size > 0 && process.directory.is_on_procfs())
-    return static_cast<double>(folder->st_size);
+  if (!is_on_procfs_) is_on_procfs_ = process.directory.is_on_procfs();
+  if (folder && folder->st_size > 0 && *is_on_procfs_) return static_cast<double>(folder->st_size);
 
   const auto names = process.directory.list("fd");
   if (!names) return names.problem();

@@ -17,6 +17,7 @@ class DescriptorCounter {
   Result<double> count(const Process& process);
 
  private:
+  std::optional<bool> is_on_procfs_;
   Result<double> listed_;
   std::size_t ticks_to_skip_ = 0;
 };

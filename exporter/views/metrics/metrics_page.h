@@ -3,10 +3,11 @@
 #include <string>
 
 #include "exporter/snapshot.h"
+#include "exporter/views/metrics/metric_set.h"
 
 namespace jvmpulse {
 
 // The snapshot in Prometheus's text format.
-std::string render_metrics_page(const Snapshot& snapshot);
+std::string render_metrics_page(const Snapshot& snapshot, MetricSet set = MetricSet::kFull);
 
 }  // namespace jvmpulse

@@ -7,8 +7,8 @@
 namespace jvmpulse {
 
 HttpResponse MetricsRoute::answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
-                                  bool reload_succeeded) const {
-  auto text = text_of(snapshot);
+                                  bool reload_succeeded, MetricSet set) const {
+  auto text = text_of(snapshot, set);
   Snapshot ending;
   ending.machine.report.add(kSnapshotAge, to_seconds(now_() - snapshot->taken_at));
   ending.machine.report.add(kSampleInterval, to_seconds(interval));
@@ -18,13 +18,13 @@ HttpResponse MetricsRoute::answer(const std::shared_ptr<const Snapshot>& snapsho
           .shared_start = std::move(text)};
 }
 
-std::shared_ptr<const SharedText> MetricsRoute::text_of(
-    const std::shared_ptr<const Snapshot>& snapshot) const {
+std::shared_ptr<const SharedText> MetricsRoute::text_of(const std::shared_ptr<const Snapshot>& snapshot,
+                                                        MetricSet set) const {
   const std::scoped_lock lock(mutex_);
   if (rendered_.lock() != snapshot) {
     rendered_.reset();
     text_.reset();  // first, so that two pages are not held for nothing
-    text_ = std::make_shared<const SharedText>(render_metrics_page(*snapshot));
+    text_ = std::make_shared<const SharedText>(render_metrics_page(*snapshot, set));
     rendered_ = snapshot;
   }
   return text_;

@@ -7,6 +7,7 @@
 #include "collectors/core/metric.h"
 #include "exporter/http/server.h"
 #include "exporter/snapshot.h"
+#include "exporter/views/metrics/metric_set.h"
 
 namespace jvmpulse {
 
@@ -28,11 +29,12 @@ class MetricsRoute {
   explicit MetricsRoute(std::function<Nanos()> monotonic_now) : now_(std::move(monotonic_now)) {}
 
   // The page ends with what may change between two scrapes of one snapshot, such as its age.
-  HttpResponse answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
-                      bool reload_succeeded) const;
+  HttpResponse answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval, bool reload_succeeded,
+                      MetricSet set = MetricSet::kFull) const;
 
  private:
-  std::shared_ptr<const SharedText> text_of(const std::shared_ptr<const Snapshot>& snapshot) const;
+  std::shared_ptr<const SharedText> text_of(const std::shared_ptr<const Snapshot>& snapshot,
+                                            MetricSet set) const;
 
   std::function<Nanos()> now_;
   mutable std::mutex mutex_;

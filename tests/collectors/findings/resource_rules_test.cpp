@@ -1,4 +1,4 @@
-#include "collectors/findings/resource_rules.h"
+#include "collectors/findings/rules/resource_rules.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "collectors/findings/rules.h"
+#include "collectors/findings/rules/rules.h"
 
 #include <gmock/gmock.h>
 

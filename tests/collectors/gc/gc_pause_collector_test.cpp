@@ -13,7 +13,7 @@ class GcPausePlugin : public LogCollectorTest<gc_pauses_plugin> {
 
   const Histogram* histogram(std::string_view kind) const {
     for (const Sample* sample : samples_in(report_, kGcPauseSeconds)) {
-      if (sample->labels[0] == kind) return sample->histogram.get();
+      if (report_.labels_of(*sample)[0] == kind) return sample->histogram.get();
     }
     return nullptr;
   }

@@ -52,7 +52,9 @@ class AuditedLog : public testing::Test {
     return count;
   }
   std::optional<double> missing() const { return value_in(report, kGcLogLosses, {"missing_pause"}); }
-  std::string source() const { return samples_in(report, kGcPauseSource).at(0)->labels[0]; }
+  std::string source() const {
+    return std::string(report.labels_of(*samples_in(report, kGcPauseSource).at(0))[0]);
+  }
 
   GcLogBatch log{.info = {.format = GcLogFormat::kUnified, .collector = "g1"}};
   bool has_log = true;

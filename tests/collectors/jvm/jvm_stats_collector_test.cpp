@@ -50,7 +50,7 @@ TEST(ClientJavaCollector, NamesOnlyTheCollectorsThatTheReleaseHasBeansFor) {
   const Report report = report_of_recording(client_java_plugin(), "jdk17-g1");
   const auto collectors = samples_in(report, kClientCollections);
   ASSERT_EQ(collectors.size(), 2U);
-  EXPECT_EQ(collectors[0]->labels[0], "G1 Young Generation");
+  EXPECT_EQ(report.labels_of(*collectors[0])[0], "G1 Young Generation");
   EXPECT_EQ(collectors[0]->histogram->count, 50U);
 }
 

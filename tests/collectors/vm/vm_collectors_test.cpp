@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "collectors/findings/vm_rules.h"
+#include "collectors/findings/rules/vm_rules.h"
 #include "collectors/threads/threads_collector.h"
 #include "collectors/vm/executors_collector.h"
 #include "collectors/vm/java_threads_collector.h"

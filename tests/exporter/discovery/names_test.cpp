@@ -36,7 +36,8 @@ class Names : public SampledMachine {
   }
 
   Texts labels() const {
-    const auto& values = samples_in(report_with(kTargetServiceInfo), kTargetServiceInfo).at(0)->labels;
+    const Report& report = report_with(kTargetServiceInfo);
+    const auto values = report.labels_of(*samples_in(report, kTargetServiceInfo).at(0));
     return {values.begin(), values.begin() + 4};
   }
 

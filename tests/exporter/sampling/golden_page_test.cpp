@@ -14,7 +14,7 @@
 namespace jvmpulse {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 
 std::string example_log() {
   std::string text(std::size_t{2} << 20, '\0');
@@ -33,7 +33,10 @@ std::string reproducible_part(const Snapshot& snapshot) {
     for (Sample& sample : samples) {
       sample.value = std::stod(fmt::format("{:.6g}", std::abs(sample.value) < 1e-12 ? 0 : sample.value));
       if (sample.metric->name.starts_with("jvmpulse_exporter_")) sample.value = 1;
-      if (sample.metric->name == "jvmpulse_build_info") sample.labels = {"VERSION", "COMPILER"};
+      if (sample.metric->name == "jvmpulse_build_info") {
+        sample.labels_at = collected->report.label_text.size();
+        collected->report.label_text += "VERSION\0COMPILER\0"sv;
+      }
     }
   }
   return render_metrics_page(rounded);

@@ -47,6 +47,28 @@ TEST(WatchdogConcurrent, AHungReadBlocksOnlyItsOwnSourceAndLosesNothing) {
   EXPECT_EQ(first_answer(watchdog, hung).optional(), 2);
 }
 
+TEST(WatchdogConcurrent, RoundsGoOnPastAHungReadUntilOneThrows) {
+  std::promise<void> shut;
+  GatedRead hung(shut.get_future().share());
+  int rounds = 0;
+  const Watchdog::Round round{.begin =
+                                  [&] {
+                                    std::vector<Job> jobs;
+                                    hung.schedule(jobs);
+                                    return std::optional(jobs);
+                                  },
+                              .end =
+                                  [&] {
+                                    EXPECT_TRUE(hung.take().failed_with(Reason::kBlocked));
+                                    if (++rounds == 3) throw std::length_error("enough");
+                                  }};
+  EXPECT_THROW(Watchdog(std::chrono::milliseconds(20)).repeat(round), std::length_error);
+  EXPECT_EQ(rounds, 3);
+  shut.set_value();
+  Watchdog watchdog(std::chrono::milliseconds(20));
+  EXPECT_EQ(first_answer(watchdog, hung).optional(), 1);
+}
+
 TEST(WatchdogConcurrent, WhatAReadThrowsBecomesItsProblem) {
   GatedRead broken(std::promise<void>().get_future().share());
   Watchdog watchdog(std::chrono::minutes(1));

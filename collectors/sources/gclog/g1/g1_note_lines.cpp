@@ -62,9 +62,9 @@ void sweep_totals(std::string_view rest, G1Record& record) {
   if (record.refine_time) record.refine_time = std::max(Seconds{}, *record.refine_time - yielded);
 }
 
-// JDK 26.
+// Only JDK 26 gives a count here.
 void dirtying_rate(std::string_view rest, G1Record& record) {
-  record.dirtied_cards = LogCursor(rest).after(" dirtied ").count();
+  if (const auto cards = LogCursor(rest).after(" dirtied ").count()) record.dirtied_cards = cards;
 }
 
 void refinement_goal(std::string_view rest, G1Record& record) {

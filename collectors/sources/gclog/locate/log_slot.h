@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -8,7 +9,7 @@
 
 namespace jvmpulse {
 
-// Hands the logs that --gc-log gives one target from discovery to that target's source, across threads.
+// What is known of one target's logs across threads. Discovery puts here those that --gc-log gives it.
 class LogSlot {
  public:
   void put(TargetLogs logs) {
@@ -21,6 +22,9 @@ class LogSlot {
     const std::lock_guard lock(mutex_);
     return std::exchange(logs_, std::nullopt);
   }
+
+  // The target's log has just told of pauses, so its counters need not tell them singly.
+  std::atomic<bool> tells_pauses = false;
 
  private:
   std::mutex mutex_;

@@ -11,7 +11,7 @@ namespace jvmpulse {
 // One JVM's log, followed and parsed within a budget for each tick.
 class FollowedLog {
  public:
-  static constexpr std::size_t kBytesPerTick = std::size_t{8} << 20;
+  static constexpr std::size_t kBytesPerTick = std::size_t{32} << 20;
   // Bounds the memory of a batch where the log has one short line for each pause.
   static constexpr std::size_t kPausesPerTick = 2048;
 

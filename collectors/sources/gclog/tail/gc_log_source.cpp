@@ -25,6 +25,7 @@ Result<GcLogBatch> GcLogSource::read() {
   if (!pauses_ && !trace_) return explain_absence();
 
   auto batch = read_logs();
+  given_->tells_pauses = batch && !batch->pauses.empty();
   is_silent_ = !batch || (batch->pauses.empty() && batch->bytes_behind == 0);
   if (!batch) return process_ ? explain_refusal(*process_, batch.problem()) : batch.problem();
   batch->caught_up = was_caught_up_ = was_caught_up_ || batch->caught_up;

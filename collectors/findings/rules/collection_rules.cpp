@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "collectors/findings/rules.h"
-#include "collectors/findings/wording.h"
+#include "collectors/findings/rules/rules.h"
+#include "collectors/findings/rules/wording.h"
 
 namespace jvmpulse {
 namespace {

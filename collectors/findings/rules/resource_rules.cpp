@@ -1,4 +1,4 @@
-#include "collectors/findings/resource_rules.h"
+#include "collectors/findings/rules/resource_rules.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/findings/wording.h"
+#include "collectors/findings/rules/wording.h"
 
 namespace jvmpulse {
 namespace {

@@ -1,4 +1,4 @@
-#include "collectors/findings/wording.h"
+#include "collectors/findings/rules/wording.h"
 
 #include <fmt/format.h>
 

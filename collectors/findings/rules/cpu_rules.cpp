@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "collectors/findings/rules.h"
+#include "collectors/findings/rules/rules.h"
 
 namespace jvmpulse {
 namespace {

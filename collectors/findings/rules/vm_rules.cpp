@@ -1,4 +1,4 @@
-#include "collectors/findings/vm_rules.h"
+#include "collectors/findings/rules/vm_rules.h"
 
 #include <fmt/format.h>
 
@@ -56,7 +56,8 @@ std::optional<Diagnosis> diagnose_deadlock(const Figures& figures) {
   const auto& deadlocks = figures.locks->deadlocks;
   std::string evidence = describe_cycle(deadlocks.front());
   for (std::size_t index = 1; index < std::min(deadlocks.size(), kMostCyclesTold); ++index) {
-    evidence += " " + describe_cycle(deadlocks[index]);
+    evidence += ' ';
+    evidence += describe_cycle(deadlocks[index]);
   }
   if (deadlocks.size() > kMostCyclesTold)
     evidence += fmt::format(" There are {} cycles in all.", deadlocks.size());

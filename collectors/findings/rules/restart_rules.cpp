@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "collectors/findings/rules.h"
-#include "collectors/findings/wording.h"
+#include "collectors/findings/rules/rules.h"
+#include "collectors/findings/rules/wording.h"
 
 namespace jvmpulse {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "collectors/findings/rules.h"
-#include "collectors/findings/vm_rules.h"
-#include "collectors/findings/wording.h"
+#include "collectors/findings/rules/rules.h"
+#include "collectors/findings/rules/vm_rules.h"
+#include "collectors/findings/rules/wording.h"
 
 namespace jvmpulse {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "collectors/findings/gc_workers.h"
-#include "collectors/findings/rules.h"
+#include "collectors/findings/rules/rules.h"
 
 namespace jvmpulse {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/findings/rules.h"
+#include "collectors/findings/rules/rules.h"
 
 namespace jvmpulse {
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "collectors/findings/rules.h"
-#include "collectors/findings/wording.h"
+#include "collectors/findings/rules/rules.h"
+#include "collectors/findings/rules/wording.h"
 
 namespace jvmpulse {
 
