@@ -1,15 +1,14 @@
-#!/usr/bin/python3
-"""Measures `jvmpulse replay` beside `grep -c` on container logs that are nearly all the application's text.
+"""Follows a container log that grows by 10 MB a second, nearly all of it the application's text."""
 
-Usage: application_text_bench.py JVMPULSE [MEGABYTES]
-"""
 import json
 import statistics
-import sys
-import tempfile
+import time
 
-from replay_bench import ROUNDS, cpu_seconds
+import replay_bench
+from harness import Exporter
+from side_by_side import cpu_seconds
 
+MEGABYTES_A_SECOND = 10
 DATE = "2026-01-01T12:00:00.123456789Z"
 MESSAGE = "GET /api/orders/{0} answered 200 in 12 ms for customer {0}, cache miss on key order:{0}"
 TEXT_HEAD = "2026-01-01 12:00:00.123  INFO 1 --- [nio-8080-exec-7] c.e.shop.OrderController"
@@ -18,27 +17,39 @@ STYLES = {
     "JSON": lambda text: json.dumps({"@timestamp": DATE, "level": "INFO", "message": text}),
 }
 WRAPPERS = {
-    "plain": lambda line: f"{line}\n",
     "CRI": lambda line: f"{DATE} stdout F {line}\n",
     "Docker": lambda line: json.dumps({"log": f"{line}\n", "stream": "stdout", "time": DATE},
                                       separators=(",", ":")) + "\n",
 }
 
 
-def main(binary, megabytes=200):
-    print("| Wrapper | Application's lines | CPU time over that of `grep -c 'Pause Young'` |\n|---|---|---|")
+def pause_line(number):
+    return f"[{number}.000s][info][gc] GC({number}) Pause Young (Allocation Failure) 9M->2M(64M) 1.000ms"
+
+
+def follow(path, wrap, write, seconds):
+    """The CPU time of all that jvmpulse does meanwhile."""
+    block = "".join(wrap(write(MESSAGE.format(number * 7919))) for number in range(1000))
+    blocks = MEGABYTES_A_SECOND * 10**6 // len(block)
+    path.write_text(wrap(pause_line(0)))
+    flags = ["--target.match=^no such process$", f"--gc-log={path}"]
+    with Exporter(path.with_suffix(".out"), *flags) as exporter, open(path, "a") as log:
+        exporter.wait_for(lambda page: page.value("gc_pause_seconds_count"), "the log")
+        before, started = cpu_seconds(exporter.pid), time.monotonic()
+        for second in range(1, seconds + 1):
+            print(block * blocks + wrap(pause_line(second)), end="", file=log, flush=True)
+            time.sleep(max(0, started + second - time.monotonic()))
+        time.sleep(1)
+        used = cpu_seconds(exporter.pid) - before
+        assert exporter.scrape().value("gc_pause_seconds_count") == seconds + 1, "it fell behind"
+    return used
+
+
+def rows(folder, seconds=10):
+    path = folder / "container.log"
     for wrapper, wrap in WRAPPERS.items():
         for style, write in STYLES.items():
-            block = "".join(wrap(write(MESSAGE.format(number * 7919))) for number in range(1000))
-            with tempfile.NamedTemporaryFile("w", suffix=".log") as log:
-                for pause in range(int(megabytes) * 10**6 // len(block)):
-                    log.write(wrap(f"[{pause}.000s][info][gc] GC({pause}) Pause Young (Normal) "
-                                   "(G1 Evacuation Pause) 9M->2M(64M) 1.000ms") + block)
-                log.flush()
-                ours, grep = [binary, "replay", log.name], ["grep", "-c", "Pause Young", log.name]
-                ratios = [cpu_seconds(ours) / cpu_seconds(grep) for _ in range(ROUNDS)]
-            print(f"| {wrapper} | {style} | {statistics.median(ratios):.1f} |")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+            ours = follow(path, wrap, write, seconds)
+            grep = statistics.median(replay_bench.cpu_seconds(["grep", "-c", "Pause Young", path])
+                                     for _ in range(replay_bench.ROUNDS))
+            yield f"{wrapper}, {style}", f"{100 * ours / seconds:.2f}", f"{ours / grep:.1f}"

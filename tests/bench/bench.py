@@ -1,7 +1,8 @@
-"""Prints the tables of docs/development/performance.md. All cases take about 20 minutes on an idle machine."""
+"""Prints the tables of docs/development/performance.md. All cases take about 25 minutes."""
 
 import argparse
 import contextlib
+import dataclasses
 import math
 import os
 import statistics
@@ -11,11 +12,14 @@ import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
+import agent_bench  # noqa: E402
+import application_text_bench  # noqa: E402
 import load_bench  # noqa: E402
+import many_jvms_bench  # noqa: E402
 import read_memory_bench  # noqa: E402
 import replay_bench  # noqa: E402
 from harness import BINARY, Exporter, Jvm, compile_workload  # noqa: E402
-from side_by_side import DETAILED_LOG, compare  # noqa: E402
+from side_by_side import DETAILED_LOG, RELEASE, compare  # noqa: E402
 
 
 def threads(count, active):
@@ -27,9 +31,9 @@ CASES = {
     "idle": ("2,000 threads, 2% active", dict(arguments=threads(2000, 40))),
     "active": ("2,000 threads, all active", dict(arguments=threads(2000, 2000))),
     "gc": ("50 threads, busy GC log", dict(arguments=[*threads(30, 10), "garbage=400"], gc_log=True)),
+    "nolog": ("50 threads, no log, 5 collections a second",
+              dict(arguments=[*threads(30, 10), "garbage=35"], options=["-Xms128m", "-Xmn8m"])),
     "200": ("200 threads, 2% active", dict(arguments=threads(200, 4))),
-    "20000": ("20,000 threads, 2% active", dict(arguments=threads(20000, 400))),
-    "5jvms": ("5 JVMs of 50 threads", dict(arguments=threads(30, 1), jvms=5)),
     "50jvms": ("50 JVMs of 50 threads", dict(arguments=threads(30, 1), jvms=50)),
 }
 
@@ -44,23 +48,31 @@ def print_head(*cells):
     print("|---" * len(cells) + "|")
 
 
-def side_by_side(ours, peer, scale, ratio=True):
-    if ours is None:
+def rounded(value):
+    return f"{value:.{0 if value >= 100 else 1 if value >= 1 else 2 if value >= 0.1 else 3}f}"
+
+
+def side_by_side(values, scale=1, ratio=True):
+    """Ours comes first, and the peer's last."""
+    if values[0] is None:
         return "needs root"
-    figures = " / ".join(f"{value * scale:.{0 if value * scale >= 100 else 1 if value * scale >= 1 else 2}f}"
-                         for value in (ours, peer))
-    return f"{figures} (**{peer / ours:.1f}×**)" if ratio else figures
+    figures = " / ".join(rounded(value * scale) for value in values)
+    return f"{figures} (**{values[-1] / values[0]:.1f}×**)" if ratio else figures
 
 
-def print_costs(classes, cases, scrapes):
-    print_head("jvmpulse / process-exporter", "CPU, % of a core", "Resident MB", "Kernel MB", "Scrape, ms")
+def print_table(heads, rows):
+    print_head(*heads)
+    for row in rows:
+        print_row(*row)
+
+
+def cost_rows(classes, cases, scrapes):
     for title, case in cases:
-        ours, peer = compare(classes, scrapes=scrapes, **case)
-        print_row(title, side_by_side(ours.cores, peer.cores, 100),
-                  side_by_side(ours.resident_bytes, peer.resident_bytes, 1e-6),
-                  side_by_side(ours.kernel_bytes, peer.kernel_bytes, 1e-6, ratio=False)
-                  + f" ({ours.descriptors} descriptors)",
-                  side_by_side(ours.scrape_seconds, peer.scrape_seconds, 1000))
+        cores, resident, kernel, scrape = zip(
+            *map(dataclasses.astuple, compare(classes, scrapes=scrapes, **case))
+        )
+        yield (title, side_by_side(cores, 100), side_by_side(resident, 1e-6),
+               side_by_side(kernel, 1e-6, ratio=False), side_by_side(scrape, 1000))
 
 
 def print_throughput(classes, folder, pairs=12, seconds=4):
@@ -68,7 +80,8 @@ def print_throughput(classes, folder, pairs=12, seconds=4):
     arguments = [f"pool=busy:{os.cpu_count()}:1", "pool=idle:2000:0", "garbage=100"]
     with Jvm(classes, *arguments, options=[f"-Xlog:{DETAILED_LOG}:file={folder}/gc.log"]) as jvm:
         def work_rate(watched):
-            with Exporter(folder / "log", f"--target.pid={jvm.pid}") if watched else contextlib.nullcontext():
+            flags = [f"--target.pid={jvm.pid}", "--read-memory"]
+            with Exporter(folder / "log", *flags) if watched else contextlib.nullcontext():
                 work, started = jvm.report()["work"], time.monotonic()
                 time.sleep(seconds)
                 return (jvm.report()["work"] - work) / (time.monotonic() - started)
@@ -78,34 +91,61 @@ def print_throughput(classes, folder, pairs=12, seconds=4):
         rates = [{watched: work_rate(watched) for watched in order} for order in orders]
     changes = [100 * (rate[True] / rate[False] - 1) for rate in rates]
     noise = 2 * statistics.stdev(changes) / math.sqrt(pairs)
-    print(f"\nThe JVM's throughput while watched: {statistics.mean(changes):+.1f}% ± {noise:.1f}%"
-          f" (two standard errors, {pairs} pairs).")
+    print(
+        f"\nThe JVM's throughput with --read-memory: {statistics.mean(changes):+.1f}% ± {noise:.1f}%"
+        f" (two standard errors, {pairs} pairs)."
+    )
+
+
+def other_tables(classes, folder, scrapes):
+    """Each one's heads, and its rows yet to be measured."""
+    beside_agent = agent_bench.rows(classes, folder, threads(200, 4), scrapes)
+    return {
+        "agent": (
+            ["200 threads", "jvmpulse --read-memory / the agent"],
+            ((title, side_by_side(values)) for title, *values in beside_agent),
+        ),
+        "memory": (
+            ["--read-memory", "Cost"],
+            read_memory_bench.rows(classes, folder, threads(2000, 40), scrapes),
+        ),
+        "500jvms": (
+            ["JVMs", "CPU, % of a core", "Resident MB", "Scrape, ms", "Oldest snapshot, s"],
+            many_jvms_bench.rows(classes, folder, scrapes),
+        ),
+        "stdout": (
+            ["Log of 10 MB/s", "CPU, % of a core", "Times that of `grep -c`"],
+            application_text_bench.rows(folder),
+        ),
+        "load": (["Case", "jvmpulse"], load_bench.rows(folder)),
+        "replay": (["Case", "jvmpulse", "Compared with", "Ratio"], replay_bench.rows(BINARY)),
+    }
 
 
 def main():
-    names = [*CASES, "load", "memory", "replay", "throughput"]
+    names = [*CASES, "agent", "memory", "500jvms", "stdout", "load", "replay", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
-    parser.add_argument("--scrapes", type=int, default=8, help="how many 15 s intervals to measure")
+    parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(names):
         parser.error(f"no such case: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as folder:
         classes = compile_workload(Path(folder))
         if cases := [CASES[name] for name in options.cases if name in CASES]:
-            print_costs(classes, cases, options.scrapes)
-        if "load" in options.cases:
-            print_head("Case", "jvmpulse")
-            for row in load_bench.rows(Path(folder)):
-                print_row(*row)
-        if "memory" in options.cases:
-            print_head("--read-memory", "Cost")
-            for row in read_memory_bench.rows(classes, Path(folder), threads(2000, 40), options.scrapes):
-                print_row(*row)
-        if "replay" in options.cases:
-            print_head("Case", "jvmpulse", "Compared with", "Ratio")
-            for row in replay_bench.rows(BINARY):
-                print_row(*row)
+            print_table(
+                [
+                    f"jvmpulse / {RELEASE} / process-exporter",
+                    "CPU, % of a core",
+                    "Resident MB",
+                    "Kernel MB",
+                    "Scrape, ms",
+                ],
+                cost_rows(classes, cases, options.scrapes),
+            )
+        for name, table in other_tables(classes, Path(folder), options.scrapes).items():
+            if name in options.cases:
+                print_table(*table)
         if "throughput" in options.cases:
             print_throughput(classes, classes)
 

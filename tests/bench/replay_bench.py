@@ -85,7 +85,8 @@ def growth_row(binary, megabytes):
 
 def rows(binary, megabytes=200):
     """Table rows of (case, jvmpulse, compared with, ratio)."""
-    return [speed_row(str(binary), megabytes), growth_row(str(binary), megabytes)]
+    yield speed_row(str(binary), megabytes)
+    yield growth_row(str(binary), megabytes)
 
 
 if __name__ == "__main__":

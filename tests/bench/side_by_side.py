@@ -1,11 +1,11 @@
-"""Runs jvmpulse and process-exporter on the same JVMs, scrapes both alike, and measures what each costs."""
+"""Runs jvmpulse, its last release and process-exporter on the same JVMs, and measures what each costs."""
 
 import contextlib
 import json
-import os
 import re
 import socket
 import statistics
+import subprocess
 import tempfile
 import time
 import urllib.request
@@ -13,8 +13,9 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import LOOPBACK, Exporter, Jvm, Server, wait_for
+from harness import LOOPBACK, ROOT, Exporter, Jvm, Server, wait_for
 
+RELEASE = "ddbfcc8"
 SCRAPE_INTERVAL = 15
 DETAILED_LOG = "gc*,gc+phases=debug,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug"
 
@@ -24,7 +25,6 @@ class Cost:
     cores: float
     resident_bytes: int
     kernel_bytes: int | None
-    descriptors: int
     scrape_seconds: float
 
 
@@ -65,9 +65,31 @@ class KernelMemory:
         return int(re.search(r"^slab (\d+)", (self.path / "memory.stat").read_text(), re.MULTILINE)[1])
 
 
-def start_peer(folder, mark, prefix):
+def resident_bytes(pid):
+    return int(re.search(r"VmRSS:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())[1]) * 1024
+
+
+def free_address():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = "127.0.0.1:%d" % probe.getsockname()[1]
+        return "127.0.0.1:%d" % probe.getsockname()[1]
+
+
+def released_binary():
+    folder = ROOT / "build" / RELEASE
+    if not (folder / "build" / "jvmpulse").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        source = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=source, cwd=folder, check=True)
+        for step in (
+            ["-B", "build", "-G", "Ninja", "-DBUILD_TESTING=OFF"],
+            ["--build", "build", "-t", "jvmpulse"],
+        ):
+            subprocess.run(["cmake", *step], cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    return folder / "build" / "jvmpulse"
+
+
+def start_peer(folder, mark, prefix):
+    address = free_address()
     rule = {"name": "{{.PID}}", "comm": ["java"], "cmdline": [mark]}
     (folder / "peer.yml").write_text(json.dumps({"process_names": [rule]}))
     flags = ["-gather-smaps=false", f"-config.path={folder}/peer.yml", f"-web.listen-address={address}"]
@@ -76,33 +98,43 @@ def start_peer(folder, mark, prefix):
     return peer
 
 
-def compare(classes, arguments, scrapes, jvms=1, gc_log=False):
-    """The Cost of jvmpulse and of the peer, over `scrapes` scrape intervals after one for warming up."""
+def scrape_in_rounds(servers, scrapes):
+    """For each server, (latency, CPU seconds, time) after each scrape. The first is for warming up."""
+    due = time.monotonic()
+    rounds = []
+    for _ in range(scrapes + 1):
+        due += SCRAPE_INTERVAL
+        time.sleep(max(0, due - time.monotonic()))
+        rounds.append(
+            [(timed_scrape(server.url), cpu_seconds(server.pid), time.monotonic()) for server in servers]
+        )
+    return list(zip(*rounds))
+
+
+def compare(classes, arguments, scrapes, jvms=1, gc_log=False, options=()):
+    """The Cost of jvmpulse, of its last release and of the peer."""
+    released = released_binary()
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         mark = f"-Dbench={uuid.uuid4().hex}"
         log = [f"-Xlog:{DETAILED_LOG}:file={folder}/gc.log:time,uptime,level,tags"] if gc_log else []
         for _ in range(jvms):
-            stack.enter_context(Jvm(classes, *arguments, options=[mark, *log]))
-        memories = [stack.enter_context(KernelMemory()) for _ in range(2)]
-        ours = Exporter(folder / "jvmpulse.log", f"--target.match={mark}", prefix=memories[0].prefix)
-        servers = [stack.enter_context(ours)]
-        servers.append(stack.enter_context(start_peer(folder, mark, memories[1].prefix)))
-
-        due = time.monotonic()
-        rounds = []
-        for _ in range(scrapes + 1):
-            due += SCRAPE_INTERVAL
-            time.sleep(max(0, due - time.monotonic()))
-            rounds.append([(timed_scrape(server.url), cpu_seconds(server.pid), time.monotonic())
-                           for server in servers])
+            stack.enter_context(Jvm(classes, *arguments, options=[mark, *log, *options]))
+        memories = [stack.enter_context(KernelMemory()) for _ in range(3)]
+        match = f"--target.match=^java .*{mark}"
+        ours = stack.enter_context(Exporter(folder / "ours.log", match, prefix=memories[0].prefix))
+        time.sleep(0.5)  # so that neither finds the caches warmed by the other's tick
+        old = stack.enter_context(
+            Exporter(folder / "old.log", match, prefix=memories[1].prefix, binary=released)
+        )
+        servers = [ours, old, stack.enter_context(start_peer(folder, mark, memories[2].prefix))]
+        rounds = scrape_in_rounds(servers, scrapes)
+        costs = [cost_of(*each) for each in zip(servers, rounds, memories)]
         assert len(ours.scrape().series("target_info")) == jvms and "failing" not in ours.log(), ours.log()
-        return [cost_of(*each) for each in zip(servers, memories, zip(*rounds))]
+        return costs
 
 
-def cost_of(server, memory, rounds):
+def cost_of(server, rounds, memory=None):
     latencies, cpu, times = zip(*rounds)
-    resident = re.search(r"VmRSS:\s*(\d+) kB", Path(f"/proc/{server.pid}/status").read_text())
-    return Cost(cores=(cpu[-1] - cpu[0]) / (times[-1] - times[0]), resident_bytes=int(resident[1]) * 1024,
-                kernel_bytes=memory.bytes(), descriptors=len(os.listdir(f"/proc/{server.pid}/fd")),
-                scrape_seconds=statistics.median(latencies[1:]))
+    return Cost(cores=(cpu[-1] - cpu[0]) / (times[-1] - times[0]), resident_bytes=resident_bytes(server.pid),
+                kernel_bytes=memory and memory.bytes(), scrape_seconds=statistics.median(latencies[1:]))

@@ -104,8 +104,8 @@ class Server(Child):
 class Exporter(Server):
     """jvmpulse on a free loopback port. `prefix` is a command that execs it, such as setpriv."""
 
-    def __init__(self, log_path, *flags, prefix=()):
-        command = [*prefix, BINARY, "--web.listen-address=127.0.0.1:0", *flags]
+    def __init__(self, log_path, *flags, prefix=(), binary=BINARY):
+        command = [*prefix, binary, "--web.listen-address=127.0.0.1:0", *flags]
         super().__init__(command, log_path, r"serves (https?://[\d.]+:\d+)")
 
     def get(self, path):
