@@ -36,7 +36,9 @@ def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_expor
             assert exported[pool] == pytest.approx(seconds, rel=0.05)
         assert len(prometheus.query("jvmpulse_target_info")) == 1
         jvm.kill()
-        when_prometheus_has('absent({target="Workload", __name__!~"jvmpulse_target_(exits_total|service_info)"})')
+        when_prometheus_has(
+            'absent({target="Workload", __name__!~"jvmpulse_target_(exits_total|service_info)"})'
+        )
 
 
 @pytest.mark.quiet

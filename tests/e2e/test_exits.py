@@ -59,7 +59,9 @@ def test_an_end_is_counted_and_logged(start_ending, start_exporter, version, way
     end(jvm, way)  # it stays a zombie, which tells its status on any kernel
     page = exporter.wait_for(lambda page: page.value("target_exits_total"), "the exit")
     assert page.value("target_exits_total", target="Ending", reason=reason) == 1, exporter.log()
-    exporter.wait_for_log(rf"Ending: .*\({reason}\)\. .*{evidence}.* Last findings: .* Last figures: heap \d+ of")
+    exporter.wait_for_log(
+        rf"Ending: .*\({reason}\)\. .*{evidence}.* Last findings: .* Last figures: heap \d+ of"
+    )
     assert "Hunter2" not in exporter.log() + page.text + exporter.get("/api/v1/status")
 
 

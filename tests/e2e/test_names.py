@@ -39,8 +39,14 @@ def test_names_do_not_move_between_jvms(start_jvm, start_exporter):
 
     def start(site):
         jvm = start_jvm("pool=idle:1:0", options=[tag, f"-Dsite={site}"])
-        return jvm, names(exporter.wait_for(lambda page: page.series("target_info", pid=str(jvm.pid), vm="hotspot"),
-                                            "the JVM"))[jvm.pid]
+        return (
+            jvm,
+            names(
+                exporter.wait_for(
+                    lambda page: page.series("target_info", pid=str(jvm.pid), vm="hotspot"), "the JVM"
+                )
+            )[jvm.pid],
+        )
 
     first, name = start("a")
     assert name == "Workload"
@@ -49,8 +55,10 @@ def test_names_do_not_move_between_jvms(start_jvm, start_exporter):
     assert name == "Workload-2"
     again, name = start("a")
     assert name == "Workload"
-    exporter.wait_for(lambda page: time.time() - page.value("process_start_time_seconds", target="Workload") > 2,
-                      "it to be older than its successor")
+    exporter.wait_for(
+        lambda page: time.time() - page.value("process_start_time_seconds", target="Workload") > 2,
+        "it to be older than its successor",
+    )
     overlapping, name = start("a")
     assert name == "Workload-3"
     again.kill()

@@ -14,7 +14,9 @@ def anonymous_bytes(pid):
 
 
 @pytest.mark.parametrize("touching", ["-XX:-AlwaysPreTouch", "-XX:+AlwaysPreTouch"])
-def test_memory_and_descriptors_are_the_kernels_and_the_heap_is_set_apart(start_jvm, start_exporter, touching):
+def test_memory_and_descriptors_are_the_kernels_and_the_heap_is_set_apart(
+    start_jvm, start_exporter, touching
+):
     jvm = start_jvm("garbage=60", options=["-Xms128m", touching], prefix=["prlimit", "--nofile=500"])
     exporter = start_exporter(f"--target.pid={jvm.pid}")
     exporter.wait_for(lambda page: (page.value("process_anonymous_memory_bytes") or 0) > 90 * MIB,

@@ -43,14 +43,18 @@ public class Shop extends HttpServlet {
 
 def free_ports(count):
     with contextlib.ExitStack() as held:
-        return [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+        return [
+            held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)
+        ]
 
 
 def make_base(base, connectors, ports):
     application = base / "webapps" / "ROOT" / "WEB-INF"
     for folder in (application, base / "conf", base / "logs", base / "temp"):
         folder.mkdir(parents=True)
-    elements = "".join(CONNECTOR_XML.format(port=port, attributes=more) for port, more in zip(ports, connectors))
+    elements = "".join(
+        CONNECTOR_XML.format(port=port, attributes=more) for port, more in zip(ports, connectors)
+    )
     (base / "conf" / "server.xml").write_text(SERVER_XML.format(connectors=elements))
     (base / "conf" / "logging.properties").write_text("handlers = java.util.logging.ConsoleHandler\n")
     (base / "conf" / "catalina.properties").write_text(

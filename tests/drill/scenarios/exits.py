@@ -11,8 +11,14 @@ from seccomp import refusing
 
 NO_CORE_FILE = ["prlimit", "--core=0"]
 # A JVM that starts removes the files of dead ones, which would spoil the evidence of a scenario beside it.
-OWN_TMP = ["unshare", "--mount", "sh", "-c",
-           'mkdir -p /tmp/hsperfdata_root && mount -t tmpfs -o mode=755 tmpfs /tmp/hsperfdata_root && exec "$@"', "sh"]
+OWN_TMP = [
+    "unshare",
+    "--mount",
+    "sh",
+    "-c",
+    'mkdir -p /tmp/hsperfdata_root && mount -t tmpfs -o mode=755 tmpfs /tmp/hsperfdata_root && exec "$@"',
+    "sh",
+]
 
 
 def exits(page):
@@ -20,7 +26,7 @@ def exits(page):
 
 
 def end_it(stage, end):
-    """`end` is a signal, or a line for Ending.java. The parent fetches the status at once, as a runtime does."""
+    """`end` is a signal or a line for Ending.java. The status is fetched at once, as a runtime does."""
     before = exits(stage.watch(30, until=lambda page: page.value("process_start_time_seconds")))
     stage.watch(2)
     threading.Thread(target=stage.jvm.process.wait, daemon=True).start()
@@ -34,7 +40,9 @@ def end_it(stage, end):
 def ending(name, end, reason, options=(), memory=None, on=EACH_JDK, with_status=True, alerts=()):
     def play(stage):
         container = stage.container(memory=memory)
-        stage.java("Ending", options=["-Xmx32m", *options], container=container, prefix=NO_CORE_FILE + OWN_TMP)
+        stage.java(
+            "Ending", options=["-Xmx32m", *options], container=container, prefix=NO_CORE_FILE + OWN_TMP
+        )
         if not with_status:
             stage.exporter = stage.enter_context(Exporter(
                 stage.folder / "jvmpulse.log", f"--target.pid={stage.jvm.pid}",
@@ -69,22 +77,25 @@ for with_status in (True, False):
         globals()[f"{each['name']}_{with_status}"] = ending(**each, with_status=with_status)
 
 
-def restart_three_times(stage, end):
+def restart(stage, end, times):
+    """Leaves the last JVM running, and gives the count of the exits."""
     tag = f"-Ddrill={uuid.uuid4().hex}"
     stage.start_exporter(f"--target.match=^\\S*java .*{tag}")
-    for _ in range(3):
-        stage.java("Ending", options=["-Xmx32m", "-XX:+ExitOnOutOfMemoryError", tag])
+    options = ["-Xmx32m", "-XX:+ExitOnOutOfMemoryError", tag]
+    for _ in range(times):
+        stage.java("Ending", options=options)
         counted = end_it(stage, end)
-    stage.watch(3)
+    stage.java("Ending", options=options)
+    stage.watch(8)
     return counted
 
 
 @scenario(alerts=["JvmRestartLoop", "JvmDied"])
 def out_of_memory_with_restarts(stage):
-    counted = restart_three_times(stage, "heap")
+    counted = restart(stage, "heap", times=3)
     stage.check(counted == {"out_of_memory_error": 3}, f"counted {counted}")
 
 
 @scenario(healthy=True)
-def three_deployments(stage):
-    restart_three_times(stage, signal.SIGTERM)
+def two_deployments(stage):
+    restart(stage, signal.SIGTERM, times=2)

@@ -43,7 +43,7 @@ def full_collection_twice_a_minute(stage):
 
 @scenario(expect=["metaspace_gc"], forbid=all_but("metaspace_gc"), on=EACH_JDK, cores=0.5)
 def classes_loaded_and_dropped(stage):
-    stage.java("Incident", "live=20", "classes=2000", options=["-Xms512m", "-Xmx512m"])
+    stage.java("Incident", "live=20", "classes=4000", options=["-Xms512m", "-Xmx512m"])
     stage.watch(40, until=stage.found)
 
 

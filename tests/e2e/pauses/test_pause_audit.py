@@ -30,13 +30,17 @@ def assert_nothing_lost_unannounced(jvm, exporter, least_missing):
     real = sum(jvm.rest()["collections"].values())
     page = settled_page(exporter, lambda page: page.value("gc_collections_total") >= real, "every pause")
     assert page.value("gc_log_losses_total", loss="missing_pause") >= least_missing
-    assert page.value("gc_pause_seconds_sum") == pytest.approx(page.value("gc_collection_seconds_total"), rel=0.1)
+    assert page.value("gc_pause_seconds_sum") == pytest.approx(
+        page.value("gc_collection_seconds_total"), rel=0.1
+    )
     if least_missing:
         assert page.reason("gc_pauses") == "gc_log_loses_pauses"
 
 
 def wait_for_source(exporter, source):
-    exporter.wait_for(lambda page: page.value("gc_pause_source_info", source=source), f"the source {source}", 90)
+    exporter.wait_for(
+        lambda page: page.value("gc_pause_source_info", source=source), f"the source {source}", 90
+    )
 
 
 @contextlib.contextmanager
@@ -72,7 +76,11 @@ def small_disk(tmp_path):
 
 @pytest.mark.parametrize("version", [8, 17])
 def test_a_log_whose_disk_is_full_for_a_while(small_disk, watch, version):
-    options = ["-XX:+PrintGCDetails", f"-Xloggc:{small_disk}/gc.log"] if version == 8 else [f"-Xlog:gc*:file={small_disk}/gc.log"]
+    options = (
+        ["-XX:+PrintGCDetails", f"-Xloggc:{small_disk}/gc.log"]
+        if version == 8
+        else [f"-Xlog:gc*:file={small_disk}/gc.log"]
+    )
     jvm, exporter = watch(*options, version=version)
     with contextlib.suppress(OSError):
         (small_disk / "filler").write_bytes(bytes(4 << 20))
@@ -99,28 +107,45 @@ def test_a_log_that_is_moved_just_after_a_rotation(watch, tmp_path):
     (tmp_path / "away").mkdir()
     with stopped(exporter):
         before = len(list(tmp_path.glob("gc.log.*")))
-        wait_for(lambda: len(list(tmp_path.glob("gc.log.*"))) > before and (tmp_path / "gc.log").exists(), "a rotation")
+        wait_for(
+            lambda: len(list(tmp_path.glob("gc.log.*"))) > before and (tmp_path / "gc.log").exists(),
+            "a rotation",
+        )
         os.rename(tmp_path / "gc.log", tmp_path / "away" / "moved")
         wait_for(lambda: (tmp_path / "gc.log").exists(), "the next rotation")
     wait_for_collections(jvm, 20)
     assert_nothing_lost_unannounced(jvm, exporter, 5)
 
 
-@pytest.mark.parametrize("options", [["-Xlog:gc*:file={}/gc.log::filecount=2,filesize=16k"], []], ids=["ring", "counters"])
+@pytest.mark.parametrize(
+    "options", [["-Xlog:gc*:file={}/gc.log::filecount=2,filesize=16k"], []], ids=["ring", "counters"]
+)
 def test_a_restart_of_jvmpulse_fakes_no_burst(start_jvm, start_exporter, tmp_path, options):
     jvm = start_jvm("garbage=40", options=[*BUSY, *(option.format(tmp_path) for option in options)])
     first = start_exporter(f"--target.pid={jvm.pid}")
     first.wait_for(lambda page: (page.value("gc_collections_total") or 0) > 100 and
                    page.value("gc_pause_seconds_count"), "the ring to wrap")
     real = sum(jvm.rest()["collections"].values())
-    before = first.wait_for(lambda page: page.value("gc_collections_total") >= real and
-                            page.value("gc_pause_seconds_count") + (page.value("gc_pauses_omitted") or 0) >= real, "rest")
+    before = first.wait_for(
+        lambda page: page.value("gc_collections_total") >= real
+        and page.value("gc_pause_seconds_count") + (page.value("gc_pauses_omitted") or 0) >= real,
+        "rest",
+    )
     first.stop()
-    after = start_exporter(f"--target.pid={jvm.pid}").wait_for(lambda page: page.series("gc_pause_seconds_count"), "pauses")
+    after = start_exporter(f"--target.pid={jvm.pid}").wait_for(
+        lambda page: page.series("gc_pause_seconds_count"), "pauses"
+    )
 
     # Nothing has happened meanwhile, so rate() must find no increase: a counter stays, or begins again at 0.
-    for name in ("gc_pause_seconds_count", "gc_pause_seconds_sum", "gc_pause_causes_total", "gc_allocated_bytes_total",
-                 "gc_promoted_bytes_total", "gc_pause_cpu_seconds_total", "g1_phase_seconds_total"):
+    for name in (
+        "gc_pause_seconds_count",
+        "gc_pause_seconds_sum",
+        "gc_pause_causes_total",
+        "gc_allocated_bytes_total",
+        "gc_promoted_bytes_total",
+        "gc_pause_cpu_seconds_total",
+        "g1_phase_seconds_total",
+    ):
         for labels, value in after.series(name):
             assert value == 0 or 0 <= value - before.value(name, **labels) < 1e-9, (name, labels)
     assert after.value("gc_pause_seconds_count") + (after.value("gc_pauses_omitted") or 0) == real

@@ -1,4 +1,4 @@
-"""Pauses of a JVM with no GC log that jvmpulse can see. JVMPULSE_EVERY_JDK=1 runs all versions and collectors."""
+"""Pauses of a JVM with no GC log that jvmpulse can see. JVMPULSE_EVERY_JDK=1 runs every JDK."""
 
 import os
 import re
@@ -63,9 +63,13 @@ def test_count_sum_and_single_pauses_equal_the_jvms_own_log(start_jvm, start_exp
     wait_for(lambda: len(logged()) >= count and len(told_pauses(exporter)) >= count, "both logs")
     if gc != "Z":  # which collects by the clock, and never rests
         jvm.rest()
-        page = settled_page(exporter, lambda page: page.value("gc_pause_seconds_count") == len(logged()), "the log's count")
+        page = settled_page(
+            exporter, lambda page: page.value("gc_pause_seconds_count") == len(logged()), "the log's count"
+        )
     assert page.series("gc_pause_source_info")[0][0]["source"] == "counters"
-    assert page.value("gc_pause_seconds_sum") == pytest.approx(page.value("gc_collection_seconds_total"), abs=1e-9)
+    assert page.value("gc_pause_seconds_sum") == pytest.approx(
+        page.value("gc_collection_seconds_total"), abs=1e-9
+    )
     assert page.reason("gc_pauses") == "none"
     assert page.value("gc_allocated_bytes_total") > 0 and page.value("gc_heap_after_bytes") > 0
 
@@ -77,12 +81,18 @@ def test_count_sum_and_single_pauses_equal_the_jvms_own_log(start_jvm, start_exp
     assert close >= 0.95 * len(pairs)
 
 
-def test_a_jar_with_no_flags_shows_pauses_causes_and_a_scored_forecast(cleanup, classes, start_exporter, tmp_path):
+def test_a_jar_with_no_flags_shows_pauses_causes_and_a_scored_forecast(
+    cleanup, classes, start_exporter, tmp_path
+):
     jar = tmp_path / "shop-1.0.jar"
-    subprocess.run(["jar", "--create", f"--file={jar}", "--main-class=Workload", "-C", classes, "."], check=True)
+    subprocess.run(
+        ["jar", "--create", f"--file={jar}", "--main-class=Workload", "-C", classes, "."], check=True
+    )
     jvm = cleanup(Child([JAVA, "-jar", jar, "garbage=400"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL))
     exporter = start_exporter(f"--target.pid={jvm.pid}")
-    page = exporter.wait_for(lambda page: page.value("forecast_scored_total", series="gc_pause_any"), "a score", 150)
+    page = exporter.wait_for(
+        lambda page: page.value("forecast_scored_total", series="gc_pause_any"), "a score", 150
+    )
     assert page.value("gc_pause_seconds_count", target="shop", kind="young") > 20
     assert {labels["cause"] for labels, _ in page.series("gc_pause_causes_total")} - {"none", "unknown"}
     assert page.value("gc_allocation_forecast_bytes_per_second", estimate="expected") > 0
@@ -91,7 +101,9 @@ def test_a_jar_with_no_flags_shows_pauses_causes_and_a_scored_forecast(cleanup, 
 
 @pytest.mark.parametrize("version, gc", [(17, "Shenandoah"), (11, "Z")])
 def test_counters_that_cannot_tell_pauses_say_so(start_jvm, start_exporter, version, gc):
-    jvm = start_jvm("garbage=20", java=java_of(version), options=["-XX:+UnlockExperimentalVMOptions", f"-XX:+Use{gc}GC"])
+    jvm = start_jvm(
+        "garbage=20", java=java_of(version), options=["-XX:+UnlockExperimentalVMOptions", f"-XX:+Use{gc}GC"]
+    )
     exporter = start_exporter(f"--target.pid={jvm.pid}")
     page = exporter.wait_for(lambda page: page.reason("gc_pauses") == "counters_lack_pauses", "the reason")
     assert page.value("gc_pause_seconds_count") is None
@@ -101,6 +113,8 @@ def test_counters_that_cannot_tell_pauses_say_so(start_jvm, start_exporter, vers
 @pytest.mark.parametrize("gc", ["Serial", "Parallel"])
 def test_a_heap_whose_use_is_not_yet_published_is_unknown(start_jvm, start_exporter, gc):
     jvm = start_jvm("pool=idle:1:0", java=java_of(25), options=[f"-XX:+Use{gc}GC", "-Xms128m"])
-    page = start_exporter(f"--target.pid={jvm.pid}").wait_for(lambda page: page.value("heap_max_bytes"), "the heap")
+    page = start_exporter(f"--target.pid={jvm.pid}").wait_for(
+        lambda page: page.value("heap_max_bytes"), "the heap"
+    )
     assert page.value("gc_collections_total") == 0
     assert page.value("heap_used_bytes") is None

@@ -41,8 +41,12 @@ class Program(Child):
 
     def __init__(self, class_path, runtime, *arguments, options=(), prefix=()):
         self.version, own_options = options_of(runtime)
-        super().__init__([*prefix, java_of(self.version), *own_options, *options, "-cp", class_path, *arguments],
-                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        super().__init__(
+            [*prefix, java_of(self.version), *own_options, *options, "-cp", class_path, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
         self._answer()
 
     def _answer(self):

@@ -16,8 +16,19 @@ from programs import Program, compile_programs, runtimes
 SECONDS = int(os.environ.get("JVMPULSE_CHURN_SECONDS", 8))
 WHOLE_NAMES = {f"churn-{word}-churn-{word}" for word in ("alpha", "bravo", "charlie", "délta", "エコー")}
 # The JDK's own threads in Java, which JDK 8 does not name to the kernel, and jvmpulse's own pools.
-OTHER_NAMES = {"main", "Reference Handler", "Finalizer", "Signal Dispatcher", "Service Thread", "C1 CompilerThread",
-               "C2 CompilerThread", "Surrogate Locker Thread (Concurrent GC)", "unattributed", "other", ""}
+OTHER_NAMES = {
+    "main",
+    "Reference Handler",
+    "Finalizer",
+    "Signal Dispatcher",
+    "Service Thread",
+    "C1 CompilerThread",
+    "C2 CompilerThread",
+    "Surrogate Locker Thread (Concurrent GC)",
+    "unattributed",
+    "other",
+    "",
+}
 
 
 def kernel_names(pid):
@@ -41,7 +52,9 @@ def test_no_name_lock_or_deadlock_is_invented(cleanup, start_exporter, tmp_path)
     programs = compile_programs(tmp_path, ["Churn"])
     watched = {}
     for runtime in runtimes("25-Z"):
-        jvm = cleanup(Program(programs, runtime, "Churn", "60", options=["-Xmx48m", "-XX:TieredStopAtLevel=1"]))
+        jvm = cleanup(
+            Program(programs, runtime, "Churn", "60", options=["-Xmx48m", "-XX:TieredStopAtLevel=1"])
+        )
         exporter = start_exporter("--read-memory", f"--target.pid={jvm.pid}", "--sample.interval=250ms",
                                   "--threads.max-pools=200")
         watched[runtime] = (jvm, exporter, kernel_names(jvm.pid))
@@ -51,9 +64,13 @@ def test_no_name_lock_or_deadlock_is_invented(cleanup, start_exporter, tmp_path)
         for runtime, (jvm, exporter, known) in watched.items():
             page = exporter.scrape()
             assert "password" not in page.text, runtime
-            assert not page.value("deadlocked_threads") and not page.value("finding", finding="deadlock"), runtime
+            assert not page.value("deadlocked_threads") and not page.value(
+                "finding", finding="deadlock"
+            ), runtime
             locks = [labels for labels, _ in page.series("contended_lock_waiters")]
-            pools = {labels["pool"] for labels, _ in page.series("threads")} | {lock["holder"] for lock in locks}
+            pools = {labels["pool"] for labels, _ in page.series("threads")} | {
+                lock["holder"] for lock in locks
+            }
             if not all(is_a_real_name(pool, known) for pool in pools):
                 known |= kernel_names(jvm.pid)
             assert [pool for pool in pools if not is_a_real_name(pool, known)] == [], runtime

@@ -18,8 +18,13 @@ from programs import Program, compile_programs, eventually, runtimes
 from tomcat import WORKERS, Tomcat
 
 STATES = ("runnable", "blocked", "waiting", "timed_waiting")
-CODE_SEGMENTS = {"Code Cache": "all", "CodeCache": "all", "CodeHeap 'non-nmethods'": "non_nmethods",
-                 "CodeHeap 'profiled nmethods'": "profiled", "CodeHeap 'non-profiled nmethods'": "non_profiled"}
+CODE_SEGMENTS = {
+    "Code Cache": "all",
+    "CodeCache": "all",
+    "CodeHeap 'non-nmethods'": "non_nmethods",
+    "CodeHeap 'profiled nmethods'": "profiled",
+    "CodeHeap 'non-profiled nmethods'": "non_profiled",
+}
 # Each of the staged threads is a pool of its own, under its whole name.
 EACH_THREAD_A_POOL = "threads: {max-pools: 200, rules: [{match: '^(.*)$', pool: '\\1'}]}"
 
@@ -54,14 +59,18 @@ def check_threads(jvm, exporter):
         states = {each: page.value("thread_states", pool=name, state=each) for each in STATES}
         assert states == {each: int(each == state.lower()) for each in STATES}, name
         if int(allocated) > 1 << 20:
-            assert page.value("thread_allocated_bytes_total", pool=name) == pytest.approx(int(allocated), rel=0.02)
+            assert page.value("thread_allocated_bytes_total", pool=name) == pytest.approx(
+                int(allocated), rel=0.02
+            )
 
 
 def check_deadlocks(jvm, exporter):
     holders = dict(jvm.report()["deadlocked"])
     assert len(holders) == 6
     assert exporter.scrape().value("deadlocked_threads") == len(holders)
-    told = re.findall(r'"([^"]+)"(?=,? (?:which )?waits for [^"]* held by "([^"]+)")', evidence_of(exporter, "deadlock"))
+    told = re.findall(
+        r'"([^"]+)"(?=,? (?:which )?waits for [^"]* held by "([^"]+)")', evidence_of(exporter, "deadlock")
+    )
     assert dict(told) == holders
 
 
@@ -92,8 +101,12 @@ def check_memory(jvm, exporter, runtime):
 
 
 def check_flags(jvm, exporter):
-    listing = subprocess.run([tool_of(jvm.version, "jcmd"), "-J-XX:TieredStopAtLevel=1", str(jvm.pid), "VM.flags", "-all"],
-                             check=True, text=True, capture_output=True).stdout
+    listing = subprocess.run(
+        [tool_of(jvm.version, "jcmd"), "-J-XX:TieredStopAtLevel=1", str(jvm.pid), "VM.flags", "-all"],
+        check=True,
+        text=True,
+        capture_output=True,
+    ).stdout
     theirs = dict(re.findall(r"^\s*\w+ (\w+)\s+:?= (\S+)", listing, re.MULTILINE))
     page = exporter.scrape()
     ours = {labels["flag"]: value for labels, value in page.series("jvm_flag")}
@@ -148,7 +161,9 @@ def test_whole_names_make_pools_and_executors_show_their_load(cleanup, programs,
 def test_a_stopped_jvm_in_a_pid_namespace_of_its_own_still_shows_its_deadlocks(cleanup, programs, watch):
     if os.geteuid() != 0:
         pytest.skip("needs root, to make a pid namespace")
-    jvm = cleanup(Program(programs, "17-G1", "Staged", prefix=["unshare", "--pid", "--kill-child", "--mount-proc"]))
+    jvm = cleanup(
+        Program(programs, "17-G1", "Staged", prefix=["unshare", "--pid", "--kill-child", "--mount-proc"])
+    )
     with open(f"/proc/{jvm.pid}/task/{jvm.pid}/children") as children:
         pid = int(children.read())
     jvm.ask("deadlock")
@@ -192,10 +207,14 @@ def test_without_the_flag_or_the_right_the_reason_is_given(start_jvm, start_expo
 
 
 @pytest.mark.parametrize("runtime", runtimes("11-G1"))
-def test_counters_that_are_not_shared_equal_those_of_a_twin_that_shares_them(cleanup, programs, watch, runtime):
+def test_counters_that_are_not_shared_equal_those_of_a_twin_that_shares_them(
+    cleanup, programs, watch, runtime
+):
     pages = []
     for switch in "-+":
-        jvm = cleanup(Program(programs, runtime, "Staged", options=[f"-XX:{switch}PerfDisableSharedMem", "-Xms128m"]))
+        jvm = cleanup(
+            Program(programs, runtime, "Staged", options=[f"-XX:{switch}PerfDisableSharedMem", "-Xms128m"])
+        )
         jvm.ask("gc")
         pages.append(watch(jvm.pid).wait_for(lambda page: page.value("metaspace_used_bytes"), "the counters"))
     shared, private = pages
@@ -209,5 +228,7 @@ def test_a_uid_with_no_passwd_entry_has_counters_too(start_jvm, start_exporter, 
     if os.geteuid() != 0:
         pytest.skip("needs root, to run the JVM as another user")
     jvm = start_jvm(prefix=["setpriv", "--reuid=54321", "--regid=54321", "--clear-groups"])
-    start_exporter(f"--target.pid={jvm.pid}").wait_for(lambda page: page.reason("hsperfdata") == "no_passwd_entry", "the reason")
+    start_exporter(f"--target.pid={jvm.pid}").wait_for(
+        lambda page: page.reason("hsperfdata") == "no_passwd_entry", "the reason"
+    )
     watch(jvm.pid).wait_for(lambda page: page.value("heap_max_bytes") == 128 << 20, "the heap")
