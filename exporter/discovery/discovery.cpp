@@ -88,6 +88,7 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   if (!may_be_jvm && !watched_.contains(sighting.pid) && !select_process(*process, *config_))
     return std::nullopt;
   process->vm = detect_vm(process->directory, sighting.stat);
+  if (process->is_closed_by_apparmor() && !learn_start(*process)) return std::nullopt;
 
   if (const auto known = watched_.find(sighting.pid); known != watched_.end()) {
     const Process& before = *known->second.process;
@@ -118,6 +119,20 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   watched.selection = std::move(*selection);
   watched.request = request_of(watched);
   return std::nullopt;
+}
+
+// Only `stat` tells it, at the cost of a line in the kernel's log. So that is read once, and only of a
+// target.
+bool Discovery::learn_start(Process& process) const {
+  const auto known = watched_.find(process.pid);
+  if (known != watched_.end() && known->second.process->read_stat()) {
+    process.started = known->second.process->started;
+    return true;
+  }
+  if (!select_process(process, *config_)) return false;
+  const auto stat = read_task_stat(host_->procfs, std::to_string(process.pid) + "/stat");
+  if (stat) process.started = stat->started;
+  return static_cast<bool>(stat);
 }
 
 NameRequest Discovery::request_of(const Watched& watched) const {

@@ -77,7 +77,9 @@ std::optional<Problem> ProcessScanner::update_listing(const std::set<int>& settl
 }
 
 void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings) const {
-  auto stat = read_task_stat(host_->procfs, std::to_string(pid) + "/stat");
+  auto stat = host_->confinement->logs_refusals()
+                  ? read_task_status(host_->procfs, std::to_string(pid) + "/status")
+                  : read_task_stat(host_->procfs, std::to_string(pid) + "/stat");
   if (!stat || stat->ended()) {
     seen.young_until = 0;  // the next listing drops it
     return;

@@ -5,6 +5,7 @@
 
 #include "collectors/sources/cgroup/cgroup_parsers.h"
 #include "collectors/sources/io/text.h"
+#include "collectors/sources/launch/process_files.h"
 
 namespace jvmpulse {
 namespace {
@@ -98,6 +99,10 @@ Result<CgroupLineage> locate_cgroup(const Process& process, std::string_view mem
   if (auto found =
           theirs ? best_lineage(*theirs, *cgroup, controller, process.pid, open_theirs) : std::nullopt) {
     return std::move(*found);
+  }
+  if (!root) {
+    Problem cause = explain_refusal(process, root.problem());
+    if (cause.reason == Reason::kAppArmorForbids || cause.reason == Reason::kSelinuxForbids) return cause;
   }
   return Problem{Reason::kCgroupNotVisible, "no readable mount shows cgroup " + cgroup->path +
                                                 (theirs ? "" : "; " + theirs.problem().detail)};

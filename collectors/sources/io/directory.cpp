@@ -29,6 +29,7 @@ Result<Directory> Directory::open(const std::string& path) {
 }
 
 Result<Descriptor> Directory::open_entry(const std::string& name, int flags) const {
+  if (withholds(name)) return problem_from_errno(EACCES, path_of(name));
   flags |= O_CLOEXEC;
   const int base = descriptor_.number();
   const int number = confined_ ? open_confined(base, name, flags) : ::openat(base, name.c_str(), flags);
@@ -40,7 +41,9 @@ Result<Descriptor> Directory::open_entry(const std::string& name, int flags) con
 Result<Directory> Directory::open_directory(const std::string& name, bool confined) const {
   auto descriptor = open_entry(name, O_PATH | O_DIRECTORY);
   if (!descriptor) return descriptor.problem();
-  return Directory(std::move(*descriptor), path_of(name), confined);
+  Directory opened(std::move(*descriptor), path_of(name), confined);
+  opened.withhold(withheld_);
+  return opened;
 }
 
 Result<Directory> Directory::subdirectory(const std::string& name) const {
@@ -76,7 +79,8 @@ Result<std::string> Directory::read_kernel_file(const std::string& name, std::si
 Result<struct stat> Directory::status(const std::string& name) const {
   // One call, in place of three, where no link has to be kept inside a root.
   struct stat entry {};
-  if (!confined_ && ::fstatat(descriptor_.number(), name.c_str(), &entry, 0) == 0) return entry;
+  if (!confined_ && !withholds(name) && ::fstatat(descriptor_.number(), name.c_str(), &entry, 0) == 0)
+    return entry;
   auto descriptor = open_entry(name, O_PATH);
   if (!descriptor) return descriptor.problem();
   return File(std::move(*descriptor), path_of(name)).status();

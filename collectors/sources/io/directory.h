@@ -34,6 +34,11 @@ class Directory {
   // Those of them that are numbers, as pids and tids are, in ascending order.
   Result<std::vector<int>> list_numbers(const std::string& name = ".") const;
 
+  // From now on the entries that `filter` picks are refused without asking the kernel, in subdirectories too.
+  using Filter = bool (*)(std::string_view name);
+  void withhold(Filter filter) { withheld_ = filter; }
+  bool withholds(std::string_view name) const { return withheld_ != nullptr && withheld_(name); }
+
   bool is_on_procfs() const;
   // For messages.
   std::string path_of(std::string_view name) const;
@@ -48,6 +53,7 @@ class Directory {
   Descriptor descriptor_;
   std::string path_;
   bool confined_;
+  Filter withheld_ = nullptr;
 };
 
 }  // namespace jvmpulse

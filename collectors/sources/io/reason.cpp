@@ -50,6 +50,16 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "closed.",
      "Give jvmpulse the same capabilities (AmbientCapabilities in a unit), or SYS_PTRACE and "
      "DAC_READ_SEARCH."},
+    {Reason::kAppArmorForbids, "apparmor_forbids", Health::kUnavailable,
+     "jvmpulse's AppArmor profile closes the files of a process outside it, such as the node's or a "
+     "privileged "
+     "pod's.",
+     "Give the chart --set daemonset.securityContext.appArmorProfile.type=Unconfined or give Docker "
+     "--security-opt apparmor=unconfined"},
+    {Reason::kSelinuxForbids, "selinux_forbids", Health::kUnavailable,
+     "jvmpulse's SELinux type closes the files of other containers and of the node.",
+     "Give the chart --set daemonset.securityContext.seLinuxOptions.type=spc_t (on Bottlerocket the type is "
+     "control_t) or give Docker --security-opt label=disable"},
     {Reason::kNotAJvm, "not_a_jvm", Health::kUnavailable, "The process is not a JVM.", ""},
     {Reason::kJvmStarting, "jvm_starting", Health::kWarmingUp, "The JVM has not yet set up its files.", ""},
     {Reason::kOpenJ9HasNoPerfData, "openj9_has_no_hsperfdata", Health::kUnavailable,

@@ -22,6 +22,8 @@ enum class Reason {
   kOtherUid,
   kOtherGid,
   kOtherCapabilities,
+  kAppArmorForbids,
+  kSelinuxForbids,
   kNotAJvm,
   kJvmStarting,
   kOpenJ9HasNoPerfData,

@@ -4,11 +4,11 @@
 #include <linux/capability.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdint>
 #include <ctime>
 
 #include "collectors/sources/io/text.h"
+#include "collectors/sources/proc/capabilities.h"
 
 namespace jvmpulse {
 namespace {
@@ -24,23 +24,25 @@ bool is_open_for_writing(const Process& process, int descriptor) {
   return !find_keyed_line(*info, "flags:").value_or("0").ends_with('0');
 }
 
-std::uint64_t capabilities_in(const Directory& directory, const std::string& name, std::string_view key) {
-  const std::string status = directory.read_kernel_file(name).optional().value_or("");
-  const std::string_view digits = find_keyed_line(status, key).value_or("0");
-  std::uint64_t bits = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), bits, 16);
-  return bits;
-}
-
-// The kernel demands that our effective capabilities cover the process's permitted ones.
-Problem explain_by_capabilities(const Process& process, Problem problem) {
-  const std::uint64_t ours = capabilities_in(process.host->procfs, "self/status", "CapEff:");
-  const std::uint64_t lacking = capabilities_in(process.directory, "status", "CapPrm:") & ~ours;
-  if (lacking == 0 || (ours >> CAP_SYS_PTRACE & 1U) != 0) return problem;
+Problem lack_of_capabilities(std::uint64_t lacking, const std::string& detail) {
   const std::string names = lacking == std::uint64_t{1} << CAP_NET_BIND_SERVICE
                                 ? "the capability NET_BIND_SERVICE"
                                 : fmt::format("the capabilities that `capsh --decode={:x}` names", lacking);
-  return {Reason::kOtherCapabilities, fmt::format("{}; jvmpulse lacks {}", problem.detail, names)};
+  return {Reason::kOtherCapabilities, fmt::format("{}; jvmpulse lacks {}", detail, names)};
+}
+
+std::optional<Problem> explain_by_credentials(const Process& process, const OwnCapabilities& ours,
+                                              const std::string& detail) {
+  if (!process.uid || !process.gid) return std::nullopt;
+  const unsigned uid = ::geteuid();
+  const unsigned gid = ::getegid();
+  if (*process.uid != uid || *process.gid != gid) {
+    return Problem{*process.uid == uid ? Reason::kOtherGid : Reason::kOtherUid,
+                   fmt::format("{}; the process has runAsUser: {} and runAsGroup: {}, jvmpulse has {} and {}",
+                               detail, *process.uid, *process.gid, uid, gid)};
+  }
+  const std::uint64_t lacking = ours.may_trace() ? 0 : ours.lacking_for(process.directory);
+  return lacking == 0 ? std::nullopt : std::optional(lack_of_capabilities(lacking, detail));
 }
 
 }  // namespace
@@ -95,13 +97,20 @@ FileTime started_at(const Process& process) {
 }
 
 Problem explain_refusal(const Process& process, Problem problem) {
-  if (problem.reason != Reason::kPermissionDenied || !process.uid || !process.gid) return problem;
-  const unsigned uid = ::geteuid();
-  const unsigned gid = ::getegid();
-  if (*process.uid == uid && *process.gid == gid) return explain_by_capabilities(process, std::move(problem));
-  return {*process.uid == uid ? Reason::kOtherGid : Reason::kOtherUid,
-          fmt::format("{}; the process has runAsUser: {} and runAsGroup: {}, jvmpulse has {} and {}",
-                      problem.detail, *process.uid, *process.gid, uid, gid)};
+  if (problem.reason != Reason::kPermissionDenied) return problem;
+  const OwnCapabilities ours(process.host->procfs);
+  const bool is_fully_equipped = ours.may_trace() && ours.may_read_any_file();
+  if (!is_fully_equipped && !process.is_closed_by_apparmor()) {
+    if (auto cause = explain_by_credentials(process, ours, problem.detail)) return std::move(*cause);
+  }
+  if (auto cause = process.host->confinement->blame(process.directory, problem.detail))
+    return std::move(*cause);
+  if (is_fully_equipped) {
+    problem.remedy =
+        "jvmpulse has the capabilities already. Look for a denial in the kernel's log, a user namespace "
+        "around jvmpulse, or a file system that does not trust root.";
+  }
+  return problem;
 }
 
 }  // namespace jvmpulse

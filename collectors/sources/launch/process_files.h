@@ -49,7 +49,8 @@ FileTime started_at(const Process& process);
 // Both that time and a file's come from coarse clocks.
 inline constexpr std::chrono::milliseconds kStartTimeError(20);
 
-// Turns a refusal into its cause: another uid, another gid, or a capability.  Other problems pass unchanged.
+// Turns a refusal into its cause: another uid or gid, a capability, AppArmor or SELinux. Other problems pass
+// unchanged.
 Problem explain_refusal(const Process& process, Problem problem);
 
 }  // namespace jvmpulse

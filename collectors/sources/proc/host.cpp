@@ -38,6 +38,7 @@ Result<std::shared_ptr<const Host>> Host::open(const std::string& procfs_path, c
   const bool own =
       procfs->is_on_procfs() && procfs->read_link("self").optional() == std::to_string(::getpid());
   const DescriptorBudget budget = divide_descriptors();
+  auto confinement = std::make_shared<Confinement>(*procfs);
   return std::make_shared<const Host>(
       Host{.procfs = std::move(*procfs),
            .sysfs_path = sysfs_path,
@@ -45,7 +46,8 @@ Result<std::shared_ptr<const Host>> Host::open(const std::string& procfs_path, c
            .own_pid_namespace = own,
            .now = std::move(clock),
            .spare_descriptors = std::make_shared<std::atomic<int>>(static_cast<int>(budget.held)),
-           .most_processes = budget.processes});
+           .most_processes = budget.processes,
+           .confinement = std::move(confinement)});
 }
 
 }  // namespace jvmpulse

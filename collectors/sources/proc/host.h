@@ -6,6 +6,7 @@
 
 #include "collectors/sources/io/clock.h"
 #include "collectors/sources/io/directory.h"
+#include "collectors/sources/proc/confinement.h"
 
 namespace jvmpulse {
 
@@ -26,6 +27,7 @@ struct Host {
   std::shared_ptr<std::atomic<int>> spare_descriptors;
   // How many can be watched while descriptors remain for connections.
   std::size_t most_processes = 0;
+  std::shared_ptr<Confinement> confinement;
 };
 
 }  // namespace jvmpulse

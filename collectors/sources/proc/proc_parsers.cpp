@@ -67,6 +67,25 @@ std::optional<TaskStat> parse_task_stat(std::string_view text) {
                   .virtual_bytes = parse_integer<std::int64_t>(fields[23]).value_or(0)};
 }
 
+std::optional<TaskStat> parse_task_status(std::string_view text, std::int64_t page_size) {
+  const auto bytes_of = [&](std::string_view key) -> std::optional<std::int64_t> {
+    std::string_view line = find_keyed_line(text, key).value_or("");
+    const auto kilobytes = parse_integer<std::int64_t>(next_word(line));
+    if (!kilobytes || *kilobytes < 0 || *kilobytes >= std::int64_t{1} << 53) return std::nullopt;
+    return *kilobytes * 1024;
+  };
+  const std::string_view state = find_keyed_line(text, "State:").value_or("");
+  const auto threads = parse_integer<int>(find_keyed_line(text, "Threads:").value_or(""));
+  if (state.empty() || !threads) return std::nullopt;
+  const auto virtual_bytes = bytes_of("VmSize:");
+  return TaskStat{.comm = std::string(find_keyed_line(text, "Name:").value_or("")),
+                  .state = state.front(),
+                  .kernel_thread = !virtual_bytes && state.front() != 'Z' && state.front() != 'X',
+                  .threads = *threads,
+                  .resident_pages = bytes_of("VmRSS:").value_or(0) / page_size,
+                  .virtual_bytes = virtual_bytes.value_or(0)};
+}
+
 std::optional<SchedStat> parse_schedstat(std::string_view text) {
   const auto run = parse_time_counter<std::chrono::nanoseconds>(next_word(text));
   const auto runqueue = parse_time_counter<std::chrono::nanoseconds>(next_word(text));

@@ -29,6 +29,8 @@ struct TaskStat {
   bool ended() const { return (state == 'Z' || state == 'X') && threads <= 1; }
 };
 std::optional<TaskStat> parse_task_stat(std::string_view text);
+// The same from the file `status` beside it, which lacks the three times.
+std::optional<TaskStat> parse_task_status(std::string_view text, std::int64_t page_size);
 
 // /proc/PID/task/TID/schedstat.
 struct SchedStat {

@@ -1,6 +1,10 @@
 #include "collectors/sources/proc/process.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
+#include <ctime>
 
 #include "collectors/sources/io/text.h"
 
@@ -33,9 +37,49 @@ Result<TaskStat> unless_ended(const Process& process, Result<TaskStat> stat) {
   return stat;
 }
 
+// Without `stat`, CPU times must come from clocks and schedstat.
+bool can_do_without_stat(const Host& host, const Directory& process_directory) {
+  const auto text = process_directory.read_kernel_file("schedstat");
+  return host.own_pid_namespace && text && parse_schedstat(*text).value_or(SchedStat{}).run.count() > 0;
+}
+
+// The kernel keeps three clocks for a process, told apart by the two lowest bits of their id.
+enum class ClockKind { kSampledTotal = 0, kSampledUser = 1, kExactTotal = 2 };
+
+std::chrono::nanoseconds read_cpu_clock(int pid, ClockKind kind) {
+  clockid_t clock{};
+  timespec time{};
+  if (::clock_getcpuclockid(pid, &clock) == 0) ::clock_gettime((clock & ~3) | static_cast<int>(kind), &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+// The exact time is divided by the samples, as the kernel does it for `stat`. The clocks go by pid alone, but
+// the held directory answers only while the pid is still this process's.
+Result<TaskStat> imitate_stat(const Process& process, const std::string& name) {
+  const std::chrono::duration<double> user = read_cpu_clock(process.pid, ClockKind::kSampledUser);
+  const auto sampled = read_cpu_clock(process.pid, ClockKind::kSampledTotal);
+  const auto total = read_cpu_clock(process.pid, ClockKind::kExactTotal);
+  auto stat = read_task_stat(process.directory, name);
+  if (!stat) return stat;
+  const double user_share = sampled.count() > 0 ? std::min(user / sampled, 1.0) : 1.0;
+  stat->user = std::chrono::duration_cast<std::chrono::nanoseconds>(total * user_share);
+  stat->system = total - stat->user;
+  stat->started = process.started;
+  return stat;
+}
+
 }  // namespace
 
+Result<TaskStat> read_task_status(const Directory& directory, const std::string& name) {
+  const auto text = directory.read_kernel_file(name);
+  if (!text) return text.problem();
+  if (auto stat = parse_task_status(*text, ::sysconf(_SC_PAGESIZE))) return std::move(*stat);
+  return Problem{Reason::kMalformed, directory.path_of(name) + ": not the lines of a status file"};
+}
+
 Result<TaskStat> read_task_stat(const Directory& directory, const std::string& name) {
+  if (directory.withholds(name))
+    return read_task_status(directory, name.substr(0, name.rfind('/') + 1) + "status");
   const auto file = directory.open_kernel_file(name);
   if (!file) return file.problem();
   std::array<char, 2048> buffer;
@@ -54,6 +98,9 @@ std::vector<std::string> read_arguments(const Directory& process_directory) {
 Result<Process> Process::open(std::shared_ptr<const Host> host, int pid) {
   auto directory = host->procfs.subdirectory(std::to_string(pid));
   if (!directory) return directory.problem();
+  if (host->confinement->would_log_refusal(host->procfs, *directory) &&
+      can_do_without_stat(*host, *directory))
+    directory->withhold(takes_right_to_trace);
   const auto stat = read_task_stat(*directory, "stat");
   if (!stat) return stat.problem();
   const std::string status = directory->read_kernel_file("status").optional().value_or("");
@@ -71,9 +118,13 @@ Result<Process> Process::open(std::shared_ptr<const Host> host, int pid) {
                  .arguments = std::move(arguments)};
 }
 
-Result<TaskStat> Process::read_stat() const { return unless_ended(*this, read_task_stat(directory, "stat")); }
+Result<TaskStat> Process::read_stat() const {
+  return unless_ended(
+      *this, is_closed_by_apparmor() ? imitate_stat(*this, "stat") : read_task_stat(directory, "stat"));
+}
 
 Result<TaskStat> Process::read_stat(PolledFiles& files, const std::string& name) const {
+  if (is_closed_by_apparmor()) return unless_ended(*this, imitate_stat(*this, name));
   const auto text = files.read(directory, name);
   return unless_ended(*this, text ? task_stat_in(*text, directory, name) : text.problem());
 }

@@ -15,9 +15,11 @@ enum class Vm { kNone, kUnknown, kHotSpot, kOpenJ9 };
 
 // One life of one process. It never changes once discovered, so its sources share it across threads.
 struct Process {
-  // `vm` is left for discovery to fill.
+  // `vm` is left for discovery to fill. Where AppArmor would log a refusal, `directory` withholds all that it
+  // guards, and `started` is left too.
   static Result<Process> open(std::shared_ptr<const Host> host, int pid);
 
+  bool is_closed_by_apparmor() const { return directory.withholds("stat"); }
   // Fails with kProcessGone once the process has ended or its pid belongs to another.
   Result<TaskStat> read_stat() const;
   Result<TaskStat> read_stat(PolledFiles& files, const std::string& name) const;
@@ -37,8 +39,10 @@ struct Process {
   Vm vm = Vm::kNone;                   // kNone: not a JVM
 };
 
-// /proc/PID/stat or a thread's, by its path under `directory`.
+// /proc/PID/stat or a thread's, by its path under `directory`. One that is withheld is made from `status`.
 Result<TaskStat> read_task_stat(const Directory& directory, const std::string& name);
+// The same without times, from a file `status`, which no security module guards.
+Result<TaskStat> read_task_status(const Directory& directory, const std::string& name);
 
 // The command line in /proc/PID; empty where it cannot be read.
 std::vector<std::string> read_arguments(const Directory& process_directory);

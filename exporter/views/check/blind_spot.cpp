@@ -22,6 +22,10 @@ BlindSpot find_blind_spot(const std::string& procfs_path) {
     return {procfs_path + " is not a procfs.", "Give --path.procfs the folder where procfs is mounted."};
   }
   if (!procfs->read_kernel_file("1/stat")) {
+    const auto first = procfs->subdirectory("1");
+    const auto cause = first ? Confinement(*procfs).blame(*first, "") : std::nullopt;
+    if (cause)
+      return {std::string(describe(cause->reason).cause), std::string(describe(cause->reason).remedy)};
     return {procfs_path + " hides other users' processes (hidepid).",
             "Run jvmpulse with the JVM's uid and gid, or with the capability SYS_PTRACE."};
   }

@@ -10,6 +10,7 @@
 
 #include "collectors/sources/io/text.h"
 #include "collectors/sources/launch/process_files.h"
+#include "collectors/sources/proc/capabilities.h"
 #include "collectors/sources/proc/mappings.h"
 
 namespace jvmpulse::hotspot {
@@ -18,8 +19,9 @@ namespace {
 Problem explain_closed_memory(const Process& process, const Problem& problem) {
   if (problem.reason != Reason::kPermissionDenied) return problem;
   const auto yama = process.host->procfs.read_kernel_file("sys/kernel/yama/ptrace_scope");
-  return explain_trace_refusal(explain_refusal(process, problem),
-                               yama ? parse_integer<int>(trim(*yama)).value_or(0) : 0);
+  const int scope = yama ? parse_integer<int>(trim(*yama)).value_or(0) : 0;
+  const bool is_above_yama = scope < 3 && OwnCapabilities(process.host->procfs).may_trace();
+  return explain_trace_refusal(explain_refusal(process, problem), is_above_yama ? 0 : scope);
 }
 
 Result<Address> find_jvm_library(const Process& process) {
@@ -40,7 +42,7 @@ Result<Address> find_jvm_library(const Process& process) {
 Problem explain_trace_refusal(Problem problem, int yama_scope) {
   const bool is_same_user = problem.reason == Reason::kPermissionDenied;
   if (yama_scope <= 0)
-    return is_same_user ? Problem{Reason::kTraceRefused, problem.detail} : std::move(problem);
+    return is_same_user ? Problem{Reason::kTraceRefused, problem.detail, problem.remedy} : std::move(problem);
   const char* remedy = "";
   if (!is_same_user) remedy = "Add the capabilities SYS_PTRACE and DAC_READ_SEARCH.";
   if (yama_scope >= 3)

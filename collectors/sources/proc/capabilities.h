@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "collectors/sources/io/directory.h"
+
+namespace jvmpulse {
+
+// The capabilities that jvmpulse runs with.
+class OwnCapabilities {
+ public:
+  explicit OwnCapabilities(const Directory& procfs);
+
+  bool may_trace() const;
+  bool may_read_any_file() const;
+  // The bits of those that the process may use and we lack. Any one closes it to us, unless we may trace.
+  std::uint64_t lacking_for(const Directory& process_directory) const;
+
+ private:
+  std::uint64_t bits_;
+};
+
+}  // namespace jvmpulse
