@@ -9,9 +9,11 @@ RUN fetch-civetweb /civetweb
 COPY . /src
 # Off, so that a new warning from an updated library does not stop your build.
 ARG WERROR=OFF
+ARG BUILD_TYPE=Release
 RUN CXXFLAGS="-D_FORTIFY_SOURCE=2 -fstack-protector-strong" && export CXXFLAGS CFLAGS="$CXXFLAGS" \
  && LDFLAGS="-Wl,-z,relro,-z,now" cmake -S /src -B /build -G Ninja -DJVMPULSE_WERROR="$WERROR" \
-      -DBUILD_TESTING=OFF -DJVMPULSE_WHOLE_LAYERS=ON -DJVMPULSE_CIVETWEB_SOURCE=/civetweb \
+      -DCMAKE_BUILD_TYPE="$BUILD_TYPE" -DBUILD_TESTING=OFF -DJVMPULSE_WHOLE_LAYERS=ON \
+      -DJVMPULSE_CIVETWEB_SOURCE=/civetweb \
  && cmake --build /build --target jvmpulse --parallel "$(nproc)" \
  && install -D --strip /build/jvmpulse /image/usr/bin/jvmpulse \
  && install -D -m 644 /civetweb/LICENSE.md /image/usr/share/doc/civetweb/copyright \

@@ -6,3 +6,8 @@ patches:
     target:
       kind: Deployment|StatefulSet|DaemonSet|Job
       labelSelector: jvmpulse/sidecar=true
+  # Any request would make a BestEffort pod a Burstable one.
+  - patch: '[{"op": "remove", "path": "/spec/template/spec/initContainers/0/resources"}]'
+    target:
+      kind: Deployment|StatefulSet|DaemonSet|Job
+      labelSelector: jvmpulse/sidecar=true,jvmpulse/pod-class=BestEffort

@@ -23,9 +23,10 @@ spec:
           livenessProbe:
             httpGet: {path: /-/healthy, port: 10147, scheme: HTTP}
             timeoutSeconds: 5
+          # With these equal, a Guaranteed pod stays Guaranteed.
           resources:
-            requests: {cpu: 5m, memory: 24Mi}
-            limits: {memory: 64Mi}
+            requests: {cpu: 100m, memory: 64Mi}
+            limits: {cpu: 100m, memory: 64Mi}
           # The uid and gid come from the pod's securityContext, and must be the JVM's.
           securityContext:
             runAsNonRoot: true

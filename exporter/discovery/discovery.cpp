@@ -5,6 +5,7 @@
 #include "collectors/sources/io/text.h"
 #include "collectors/sources/launch/main_argument.h"
 #include "collectors/sources/launch/vm_detection.h"
+#include "collectors/sources/proc/capabilities.h"
 
 namespace jvmpulse {
 namespace {
@@ -13,6 +14,12 @@ std::optional<Nanos> read_boot_time(const Host& host) {
   const std::string stat = host.procfs.read_kernel_file("stat").optional().value_or("");
   const auto seconds = parse_integer<std::uint32_t>(find_keyed_line(stat, "btime").value_or(""));
   return seconds ? std::optional<Nanos>(std::chrono::seconds(*seconds)) : std::nullopt;
+}
+
+// A runtime gives its default profile to containers that are not privileged, once runc has set them up.
+bool is_likely_in_our_profile(const Process& process) {
+  return !process.container.container_id.empty() && !process.comm.starts_with("runc:") &&
+         !is_privileged(process.directory);
 }
 
 }  // namespace
@@ -81,14 +88,14 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   const bool may_be_jvm = config_->watches_every_jvm() && sighting.stat.threads > 1;
   if (!has_its_pid && !may_be_jvm && config_->matches.empty()) return std::nullopt;
 
-  auto process = Process::open(host_, sighting.pid);
+  auto process =
+      host_->confinement.logs_refusals() ? open_under_apparmor(sighting) : Process::open(host_, sighting.pid);
   if (!process)
     return process.failed_with(Reason::kReadError) ? std::optional(process.problem()) : std::nullopt;
   // Reading its mappings is the costly part, so it is spared where nothing depends on it.
   if (!may_be_jvm && !watched_.contains(sighting.pid) && !select_process(*process, *config_))
     return std::nullopt;
   process->vm = detect_vm(process->directory, sighting.stat);
-  if (process->is_closed_by_apparmor() && !learn_start(*process)) return std::nullopt;
 
   if (const auto known = watched_.find(sighting.pid); known != watched_.end()) {
     const Process& before = *known->second.process;
@@ -121,18 +128,30 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
   return std::nullopt;
 }
 
-// Only `stat` tells it, at the cost of a line in the kernel's log. So that is read once, and only of a
-// target.
-bool Discovery::learn_start(Process& process) const {
-  const auto known = watched_.find(process.pid);
-  if (known != watched_.end() && known->second.process->read_stat()) {
-    process.started = known->second.process->started;
-    return true;
+// Each refusal is a line in the kernel's log. So AppArmor is asked once about a process, and only if that is
+// a target or likely to be allowed.
+Result<Process> Discovery::open_under_apparmor(const ProcessScanner::Sighting& sighting) {
+  auto process = Process::open(host_, sighting.pid, Process::Look::kQuiet);
+  if (!process || !process->is_closed_by_apparmor()) return process;
+  if (const auto known = watched_.find(sighting.pid); known != watched_.end()) {
+    const Process& before = *known->second.process;
+    if (before.is_closed_by_apparmor() && before.comm == process->comm && before.read_stat()) {
+      process->started = before.started;
+      return process;
+    }
   }
-  if (!select_process(process, *config_)) return false;
-  const auto stat = read_task_stat(host_->procfs, std::to_string(process.pid) + "/stat");
-  if (stat) process.started = stat->started;
-  return static_cast<bool>(stat);
+  process->vm = detect_vm(process->directory, sighting.stat);
+  const bool is_target = select_process(*process, *config_).has_value();
+  if (!is_target && (sighting.was_refused || !is_likely_in_our_profile(*process))) return Problem{};
+  if (!host_->confinement.is_refused(host_->procfs, sighting.pid)) return Process::open(host_, sighting.pid);
+  if (!is_target) {
+    scanner_.note_refused(sighting.pid);
+    return Problem{};
+  }
+  const auto stat = read_task_stat(host_->procfs, std::to_string(sighting.pid) + "/stat");
+  if (!stat) return stat.problem();
+  process->started = stat->started;
+  return process;
 }
 
 NameRequest Discovery::request_of(const Watched& watched) const {

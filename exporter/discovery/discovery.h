@@ -48,7 +48,7 @@ class Discovery {
   void reselect();
   std::optional<Problem> look_for_newcomers();
   std::optional<Problem> examine(const ProcessScanner::Sighting& sighting);
-  bool learn_start(Process& process) const;
+  Result<Process> open_under_apparmor(const ProcessScanner::Sighting& sighting);
   void give_names();
   NameRequest request_of(const Watched& watched) const;
   std::vector<NameBearer*> bearers();

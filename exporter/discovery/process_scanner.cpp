@@ -35,6 +35,10 @@ bool ProcessScanner::sight_again(int pid) {
   return seen->second.wanted_again = true;
 }
 
+void ProcessScanner::note_refused(int pid) {
+  if (const auto seen = seen_.find(pid); seen != seen_.end()) seen->second.was_refused = true;
+}
+
 // To list the processes, the kernel walks every thread. So while it has given out few pids, only those are
 // tried.
 std::optional<Problem> ProcessScanner::find_newcomers(const std::set<int>& settled) {
@@ -77,7 +81,7 @@ std::optional<Problem> ProcessScanner::update_listing(const std::set<int>& settl
 }
 
 void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings) const {
-  auto stat = host_->confinement->logs_refusals()
+  auto stat = host_->confinement.logs_refusals()
                   ? read_task_status(host_->procfs, std::to_string(pid) + "/status")
                   : read_task_stat(host_->procfs, std::to_string(pid) + "/stat");
   if (!stat || stat->ended()) {
@@ -86,7 +90,10 @@ void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings
   }
   const bool first = seen.reported_in == 0;
   const bool transformed = first || stat->started != seen.stat.started || stat->comm != seen.stat.comm;
-  if (transformed) seen.young_until = tick_ + kYoungTicks;
+  if (transformed) {
+    seen.young_until = tick_ + kYoungTicks;
+    seen.was_refused = false;
+  }
   // A launcher that loads a JVM gains threads. So do many other programs, all the time.
   const bool may_look_again = tick_ < seen.young_until || tick_ >= seen.reported_in + kLongestRoundInTicks;
   const bool grew = stat->threads > seen.stat.threads;
@@ -94,7 +101,7 @@ void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings
   if (!std::exchange(seen.wanted_again, false) && !transformed && !(grew && may_look_again)) return;
   seen.stat = *stat;
   seen.reported_in = tick_;
-  if (!stat->kernel_thread) sightings.push_back({pid, std::move(*stat)});
+  if (!stat->kernel_thread) sightings.push_back({pid, std::move(*stat), seen.was_refused});
 }
 
 }  // namespace jvmpulse

@@ -20,6 +20,7 @@ class ProcessScanner {
   struct Sighting {
     int pid;
     TaskStat stat;
+    bool was_refused = false;
   };
 
   explicit ProcessScanner(std::shared_ptr<const Host> host) : host_(std::move(host)), files_(host_) {}
@@ -28,6 +29,8 @@ class ProcessScanner {
   Result<std::vector<Sighting>> scan(const std::set<int>& settled);
   // Has the next scan report the process once more. False if it is too old for that.
   bool sight_again(int pid);
+  // Its later sightings say so, until it becomes another program.
+  void note_refused(int pid);
   // Makes every process new.
   void forget() {
     seen_.clear();
@@ -40,6 +43,7 @@ class ProcessScanner {
     std::uint64_t young_until = 0;
     std::uint64_t reported_in = 0;
     bool wanted_again = false;
+    bool was_refused = false;
   };
 
   std::optional<Problem> find_newcomers(const std::set<int>& settled);

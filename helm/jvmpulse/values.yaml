@@ -34,6 +34,9 @@ daemonset:
   # Where the runtime is Docker, those are links into /var/lib/docker/containers. Mounting that folder also
   # shows every container's configuration to the exporter.
   dockerLogs: false
+  # Mounts the node's /sys/fs/cgroup read-only. On cgroup v2 only the pod's cgroup still tells of an OOM kill once
+  # the container has gone.
+  cgroups: true
   # docs/kubernetes.md has the measurements. No CPU limit: a throttled exporter samples late.
   resources:
     requests: {cpu: 20m, memory: 48Mi}
@@ -45,14 +48,20 @@ daemonset:
     seccompProfile: {type: RuntimeDefault}
     capabilities:
       drop: [ALL]
-      # SYS_PTRACE opens a JVM's /proc/PID/root, and DAC_READ_SEARCH its files. Without them you
-      # still get CPU and threads.
+      # These open the JVMs' files, and with them the memory of other processes: see docs/security.md.
       add: [SYS_PTRACE, DAC_READ_SEARCH]
+    # Under AppArmor, for JVMs of the node or of privileged pods: appArmorProfile: {type: Unconfined}
+    # Under SELinux: seLinuxOptions: {type: spc_t}, or control_t on Bottlerocket
 
 sidecar:
   # A native sidecar starts before the JVM, stops after it and lets Jobs complete. Set false before
   # Kubernetes 1.29.
   native: true
+  # The quality-of-service class that the pod must keep. When empty it follows from app.resources, and in your own
+  # chart it is Guaranteed, which keeps a Burstable pod's class too.
+  podClass: ""
+  # For a Burstable pod. In a Guaranteed one the limits are the requests too, with 100m of CPU unless you set a
+  # limit. In a BestEffort one there are none, unless you change these.
   resources:
     requests: {cpu: 5m, memory: 24Mi}
     limits: {memory: 64Mi}

@@ -35,14 +35,15 @@ def make_base():
     run("rm", "-rf", WORK / "base")
 
 
-def build_image(folder):
+def build_image(folder, source=ROOT, tag="jvmpulse", arguments=("WERROR=ON",)):
     WORK.mkdir(parents=True, exist_ok=True)
     if base_name() not in buildah("images", "--format", "{{.Name}}:{{.Tag}}"):
         make_base()
-    build = ["build", "--layers", "--pull-never", "--build-arg=WERROR=ON"]
-    buildah(*build, "--tag=jvmpulse", f"--output={folder}/tree", ROOT)
-    buildah(*build, "--target=deb", f"--output={folder}/deb", ROOT)
+    build = ["build", "--layers", "--pull-never", f"--file={ROOT}/Dockerfile",
+             *(f"--build-arg={argument}" for argument in arguments)]
+    buildah(*build, f"--tag={tag}", f"--output={folder}/tree", source)
+    buildah(*build, "--target=deb", f"--output={folder}/deb", source)
     (folder / "tree").chmod(0o755)
-    config = json.loads(buildah("inspect", "--type=image", "jvmpulse"))["OCIv1"]["config"]
+    config = json.loads(buildah("inspect", "--type=image", tag))["OCIv1"]["config"]
     [package] = (folder / "deb").glob("*.deb")
     return Image(folder / "tree", config, package)

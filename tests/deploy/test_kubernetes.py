@@ -10,6 +10,7 @@ from cluster import start_cluster
 from tools import ROOT, run
 
 EXTRAS = {name: {"enabled": True} for name in ("podMonitor", "prometheusRule", "dashboards", "networkPolicy")}
+GUARANTEED = {"limits": {"cpu": 2, "memory": "1Gi"}}
 SECURED = {"web": {"tlsSecret": "tls", "basicAuthUsers": {"prometheus": "$2y$10$" + "a" * 53}}}
 
 
@@ -47,16 +48,17 @@ def test_daemonset_with_every_extra_is_admitted_only_where_host_pids_are(cluster
     assert pod["containers"][0]["securityContext"]["capabilities"] == {
         "drop": ["ALL"], "add": ["SYS_PTRACE", "DAC_READ_SEARCH"]}
     assert all(mount["readOnly"] for mount in pod["containers"][0]["volumeMounts"])
-    assert host_paths(pod) == {"/var/log/containers", "/var/log/pods"}
+    assert host_paths(pod) == {"/var/log/containers", "/var/log/pods", "/sys/fs/cgroup"}
     with pytest.raises(AssertionError, match="violates PodSecurity"):
         cluster.add_pod_of(daemonset, "restricted")
 
 
-@pytest.mark.parametrize("values, count", [({"podLogs": False}, 0), ({"dockerLogs": True}, 3)])
-def test_the_nodes_logs_are_mounted_as_asked(values, count):
+@pytest.mark.parametrize("values, count", [
+    ({"podLogs": False, "cgroups": False}, 0), ({"podLogs": False}, 1), ({"dockerLogs": True}, 4)])
+def test_the_nodes_folders_are_mounted_as_asked(values, count):
     pod = only("DaemonSet", render({"daemonset": values}))["spec"]["template"]["spec"]
     assert len(host_paths(pod)) == count
-    assert ("--path.logs=/host/var/log" in pod["containers"][0]["args"]) == bool(count)
+    assert ("--path.logs=/host/var/log" in pod["containers"][0]["args"]) == values.get("podLogs", True)
 
 
 def test_a_sidecar_that_reads_memory_has_the_right_to_trace_and_the_jvm_does_not(cluster, install):
@@ -88,6 +90,33 @@ def test_native_sidecar_is_admitted_under_restricted(cluster, install):
     assert options["value"].startswith("-Xmx1g -Xlog:gc*")
 
 
+@pytest.mark.parametrize("name, resources, expected", [
+    ("limits", {"limits": {"cpu": 2, "memory": "1Gi"}}, "Guaranteed"),
+    ("units", {"limits": {"cpu": 1.5, "memory": "1Gi"}, "requests": {"cpu": "1500m", "memory": "1024Mi"}},
+     "Guaranteed"),
+    ("bytes", {"limits": {"cpu": "1", "memory": "2G"}, "requests": {"memory": 2 * 10**9}}, "Guaranteed"),
+    ("less", {"limits": {"cpu": 2, "memory": "1Gi"}, "requests": {"cpu": 1}}, "Burstable"),
+    ("half", {"limits": {"memory": "1Gi"}}, "Burstable"),
+    ("nothing", {}, "BestEffort")])
+def test_the_sidecar_keeps_its_pods_class(cluster, install, name, resources, expected):
+    values = {**SIDECAR, "app": {"image": "shop:1", "resources": resources}}
+    pod = cluster.add_pod_of(install(name, "restricted", "deployments", values), "restricted")
+    assert pod["status"]["qosClass"] == expected
+    limits = pod["spec"]["initContainers"][0]["resources"].get("limits", {})
+    assert ("cpu" in limits) == (expected == "Guaranteed")
+
+
+@pytest.mark.parametrize("app, given, expected", [
+    ({}, {"limits": {"memory": "99Mi"}}, {"cpu": "5m", "memory": "24Mi"}),
+    (GUARANTEED, {"limits": {"cpu": "30m", "memory": "99Mi"}}, {"cpu": "30m", "memory": "99Mi"}),
+    (GUARANTEED, {"requests": {"cpu": "250m"}}, {"cpu": "250m", "memory": "64Mi"})])
+def test_the_sidecars_requests_follow_what_the_user_set(app, given, expected):
+    values = {**SIDECAR, "app": {"image": "shop:1", "resources": app}, "sidecar": {"resources": given}}
+    [sidecar] = only("Deployment", render(values))["spec"]["template"]["spec"]["initContainers"]
+    assert sidecar["resources"]["requests"] == expected
+    assert given.get("limits", {}).items() <= sidecar["resources"]["limits"].items()
+
+
 def test_classic_sidecar_is_admitted_and_a_new_configuration_rolls_it(cluster, install):
     values = {**SIDECAR, "sidecar": {"native": False}}
     first = install("classic", "restricted", "deployments", values)
@@ -104,23 +133,28 @@ def test_another_chart_can_include_the_sidecar(cluster, tmp_path):
     deployment = cluster.call("/apis/apps/v1/namespaces/restricted/deployments/shop")
     pod = cluster.add_pod_of(deployment, "restricted")["spec"]
     assert names(pod["initContainers"]) == ["jvmpulse"]
+    resources = pod["initContainers"][0]["resources"]
+    assert resources["requests"] == resources["limits"]
     assert names(pod["containers"][0]["env"]) == ["JDK_JAVA_OPTIONS"]
 
 
 def test_kustomize_component_adds_the_sidecar_to_labelled_workloads(cluster):
-    found = {}
+    found, classes = {}, {}
     for workload in yaml.safe_load_all(run("kustomize", "build", ROOT / "tests/deploy/overlay")):
         path = f"/apis/{workload['apiVersion']}/namespaces/restricted/{workload['kind'].lower()}s"
-        pod = cluster.add_pod_of(cluster.call(path, workload), "restricted")["spec"]
-        found[workload["metadata"]["name"]] = names(pod.get("initContainers", []))
+        pod = cluster.add_pod_of(cluster.call(path, workload), "restricted")
+        found[workload["metadata"]["name"]] = names(pod["spec"].get("initContainers", []))
+        classes[workload["metadata"]["name"]] = pod["status"]["qosClass"]
     assert found == {"web": ["jvmpulse", "migrate"], "store": ["jvmpulse", "migrate"],
                      "nightly": ["jvmpulse"], "unlabelled": []}
+    assert (classes["web"], classes["store"], classes["nightly"]) == ("Guaranteed", "Burstable", "BestEffort")
 
 
 def test_kustomize_component_and_chart_agree_on_the_sidecar():
     patch = yaml.safe_load((ROOT / "deploy/kustomize/sidecar.yaml").read_text())
     [component] = patch["spec"]["template"]["spec"]["initContainers"]
-    [chart] = only("Deployment", render(SIDECAR))["spec"]["template"]["spec"]["initContainers"]
+    values = {**SIDECAR, "sidecar": {"podClass": "Guaranteed"}}
+    [chart] = only("Deployment", render(values))["spec"]["template"]["spec"]["initContainers"]
     assert component == {key: chart[key] for key in component}
 
 

@@ -103,7 +103,7 @@ Problem explain_refusal(const Process& process, Problem problem) {
   if (!is_fully_equipped && !process.is_closed_by_apparmor()) {
     if (auto cause = explain_by_credentials(process, ours, problem.detail)) return std::move(*cause);
   }
-  if (auto cause = process.host->confinement->blame(process.directory, problem.detail))
+  if (auto cause = process.host->confinement.blame(process.directory, problem.detail))
     return std::move(*cause);
   if (is_fully_equipped) {
     problem.remedy =

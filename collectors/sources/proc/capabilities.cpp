@@ -32,4 +32,8 @@ std::uint64_t OwnCapabilities::lacking_for(const Directory& process_directory) c
   return capabilities_in(process_directory, "status", "CapPrm:") & ~bits_;
 }
 
+bool is_privileged(const Directory& process_directory) {
+  return (capabilities_in(process_directory, "status", "CapBnd:") >> CAP_SYS_MODULE & 1U) != 0;
+}
+
 }  // namespace jvmpulse

@@ -20,4 +20,7 @@ class OwnCapabilities {
   std::uint64_t bits_;
 };
 
+// Whether the process could gain every capability, as the node's and a privileged container's can.
+bool is_privileged(const Directory& process_directory);
+
 }  // namespace jvmpulse

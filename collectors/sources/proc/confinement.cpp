@@ -12,8 +12,6 @@
 namespace jvmpulse {
 namespace {
 
-constexpr std::size_t kMostProfilesRemembered = 4096;
-
 // Such as "cri-containerd.apparmor.d (enforce)", "unconfined" or "system_u:system_r:container_t:s0:c1,c2".
 std::string read_security_label(const Directory& directory, const std::string& name = "attr/current") {
   const std::string text = directory.read_kernel_file(name).optional().value_or("");
@@ -29,19 +27,17 @@ bool passes_plain_checks(const Directory& procfs, const Directory& process_direc
          ours.lacking_for(process_directory) == 0;
 }
 
-// Empty if nothing was asked, as for a process that has ended.
-std::optional<bool> are_mappings_refused(const Directory& process_directory) {
-  const auto maps = process_directory.open_kernel_file("maps");
-  if (maps.failed_with(Reason::kPermissionDenied)) return true;
-  std::array<char, 1> byte{};
-  const auto text = maps ? maps->read_at(0, byte) : maps.problem();
-  return text && !text->empty() ? std::optional(false) : std::nullopt;
+bool are_mappings_refused(const Directory& procfs, int pid) {
+  return procfs.open_kernel_file(fmt::format("{}/maps", pid)).failed_with(Reason::kPermissionDenied);
 }
 
 }  // namespace
 
+// Pid 1 is a node's init or a pod's pause process. A profile that may read it is taken to refuse nothing.
 Confinement::Confinement(const Directory& procfs)
-    : label_(read_security_label(procfs, "self/attr/current")), module_(module_of(label_)) {}
+    : label_(read_security_label(procfs, "self/attr/current")),
+      module_(module_of(label_)),
+      logs_refusals_(module_ == Module::kAppArmor && are_mappings_refused(procfs, 1)) {}
 
 Confinement::Module Confinement::module_of(const std::string& label) {
   if (label.ends_with(" (enforce)")) return Module::kAppArmor;
@@ -54,22 +50,10 @@ Confinement::Module Confinement::module_of(const std::string& label) {
   return has_role && !is_free ? Module::kSelinux : Module::kNone;
 }
 
-bool Confinement::would_log_refusal(const Directory& procfs, const Directory& process_directory) {
-  if (!logs_refusals()) return false;
-  const std::string theirs = read_security_label(process_directory);
-  if (theirs.empty() || theirs == label_) return false;
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto known = is_refused_.find(theirs); known != is_refused_.end()) return known->second;
-  }
-  if (!passes_plain_checks(procfs, process_directory)) return false;
-  // Without the lock, since this read may hang with its process.
-  const auto refused = are_mappings_refused(process_directory);
-  // A container's first process changes its profile as it starts.
-  if (!refused || read_security_label(process_directory) != theirs) return false;
-  const std::scoped_lock lock(mutex_);
-  if (is_refused_.size() == kMostProfilesRemembered) is_refused_.clear();
-  return is_refused_[theirs] = *refused;
+bool Confinement::is_refused(const Directory& procfs, int pid) const {
+  if (!logs_refusals_) return false;
+  const auto directory = procfs.subdirectory(std::to_string(pid));
+  return directory && passes_plain_checks(procfs, *directory) && are_mappings_refused(procfs, pid);
 }
 
 std::optional<Problem> Confinement::blame(const Directory& process_directory,
@@ -83,9 +67,9 @@ std::optional<Problem> Confinement::blame(const Directory& process_directory,
 }
 
 bool takes_right_to_trace(std::string_view entry) {
-  constexpr auto kGuarded =
-      std::to_array<std::string_view>({"auxv", "cwd", "environ", "exe", "fdinfo", "io", "map_files", "maps",
-                                       "mem", "ns", "root", "smaps", "stack", "stat", "syscall", "wchan"});
+  constexpr auto kGuarded = std::to_array<std::string_view>(
+      {"attr", "auxv", "cwd", "environ", "exe", "fdinfo", "io", "map_files", "maps", "mem", "ns", "root",
+       "smaps", "stack", "stat", "syscall", "wchan"});
   while (!entry.empty()) {
     const std::string_view step = next_field(entry, '/');
     if (std::ranges::count(kGuarded, step) > 0 || (step == "fd" && !entry.empty())) return true;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,15 +8,17 @@
 
 namespace jvmpulse {
 
-// The AppArmor profile or the SELinux type that confines jvmpulse, if any. Safe to share between threads.
+// The AppArmor profile or the SELinux type that confines jvmpulse, if any.
 class Confinement {
  public:
+  Confinement() = default;
   explicit Confinement(const Directory& procfs);
 
-  // AppArmor writes each refusal to the kernel's log, even where the read succeeds, as that of `stat` does.
-  bool logs_refusals() const { return module_ == Module::kAppArmor; }
-  // Whether AppArmor would refuse us the process, and log that. It is tried once for each other profile.
-  bool would_log_refusal(const Directory& procfs, const Directory& process_directory);
+  // AppArmor writes each refusal to the kernel's log, even where the read goes on to succeed, as those of a
+  // process's `stat` and of its profile's name do. So nothing tells beforehand whether a process is refused.
+  bool logs_refusals() const { return logs_refusals_; }
+  // Whether AppArmor refuses us the process. A yes costs a line in that log.
+  bool is_refused(const Directory& procfs, int pid) const;
 
   // The cause of a refusal that uid, gid and capabilities do not explain, if it can be this confinement.
   std::optional<Problem> blame(const Directory& process_directory, const std::string& detail) const;
@@ -28,9 +28,8 @@ class Confinement {
   static Module module_of(const std::string& label);
 
   std::string label_;
-  Module module_;
-  std::mutex mutex_;
-  std::map<std::string, bool> is_refused_;  // by the other's label
+  Module module_ = Module::kNone;
+  bool logs_refusals_ = false;
 };
 
 // Whether the kernel asks for the right to trace before it shows this entry of /proc/PID, or all of it.

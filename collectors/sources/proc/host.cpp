@@ -38,7 +38,7 @@ Result<std::shared_ptr<const Host>> Host::open(const std::string& procfs_path, c
   const bool own =
       procfs->is_on_procfs() && procfs->read_link("self").optional() == std::to_string(::getpid());
   const DescriptorBudget budget = divide_descriptors();
-  auto confinement = std::make_shared<Confinement>(*procfs);
+  Confinement confinement(*procfs);
   return std::make_shared<const Host>(
       Host{.procfs = std::move(*procfs),
            .sysfs_path = sysfs_path,

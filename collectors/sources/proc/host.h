@@ -27,7 +27,7 @@ struct Host {
   std::shared_ptr<std::atomic<int>> spare_descriptors;
   // How many can be watched while descriptors remain for connections.
   std::size_t most_processes = 0;
-  std::shared_ptr<Confinement> confinement;
+  Confinement confinement;
 };
 
 }  // namespace jvmpulse

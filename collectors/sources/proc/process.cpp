@@ -95,11 +95,10 @@ std::vector<std::string> read_arguments(const Directory& process_directory) {
   return arguments;
 }
 
-Result<Process> Process::open(std::shared_ptr<const Host> host, int pid) {
+Result<Process> Process::open(std::shared_ptr<const Host> host, int pid, Look look) {
   auto directory = host->procfs.subdirectory(std::to_string(pid));
   if (!directory) return directory.problem();
-  if (host->confinement->would_log_refusal(host->procfs, *directory) &&
-      can_do_without_stat(*host, *directory))
+  if (look == Look::kQuiet && can_do_without_stat(*host, *directory))
     directory->withhold(takes_right_to_trace);
   const auto stat = read_task_stat(*directory, "stat");
   if (!stat) return stat.problem();

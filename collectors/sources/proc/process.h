@@ -15,9 +15,11 @@ enum class Vm { kNone, kUnknown, kHotSpot, kOpenJ9 };
 
 // One life of one process. It never changes once discovered, so its sources share it across threads.
 struct Process {
-  // `vm` is left for discovery to fill. Where AppArmor would log a refusal, `directory` withholds all that it
-  // guards, and `started` is left too.
-  static Result<Process> open(std::shared_ptr<const Host> host, int pid);
+  // A quiet look causes no line in AppArmor's log: `directory` withholds all that it guards, and `started` is
+  // not read. Where CPU times cannot be had that way, the look is a full one.
+  enum class Look { kFull, kQuiet };
+  // `vm` is left for discovery to fill.
+  static Result<Process> open(std::shared_ptr<const Host> host, int pid, Look look = Look::kFull);
 
   bool is_closed_by_apparmor() const { return directory.withholds("stat"); }
   // Fails with kProcessGone once the process has ended or its pid belongs to another.

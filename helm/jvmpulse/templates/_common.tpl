@@ -54,13 +54,21 @@ httpGet: {path: {{ .path }}, port: {{ .root.Values.port }}, scheme: {{ include "
 timeoutSeconds: 5
 {{- end }}
 
-{{/* The node's folders that the DaemonSet mounts under /host, by the name of their volume. */}}
+{{/*
+The node's folders that the DaemonSet mounts under /host, by the name of their volume. The defaults are repeated
+for `helm upgrade --reuse-values`, which knows only the values of the older chart.
+*/}}
 {{- define "jvmpulse.hostFolders" -}}
-{{- if and (eq .Values.mode "daemonset") .Values.daemonset.podLogs -}}
+{{- if eq .Values.mode "daemonset" }}
+{{- if dig "podLogs" true .Values.daemonset }}
 pod-logs: /var/log/pods
 container-logs: /var/log/containers
 {{- if .Values.daemonset.dockerLogs }}
 docker-logs: /var/lib/docker/containers
+{{- end }}
+{{- end }}
+{{- if dig "cgroups" true .Values.daemonset }}
+cgroups: /sys/fs/cgroup
 {{- end }}
 {{- end }}
 {{- end }}
@@ -68,7 +76,7 @@ docker-logs: /var/lib/docker/containers
 {{/* The flags that decide what is read, which `jvmpulse check` needs too. */}}
 {{- define "jvmpulse.readingFlags" -}}
 --config.file=/etc/jvmpulse/config/jvmpulse.yml
-{{- if include "jvmpulse.hostFolders" . }} --path.logs=/host/var/log{{ end }}
+{{- if contains "pod-logs" (include "jvmpulse.hostFolders" .) }} --path.logs=/host/var/log{{ end }}
 {{- if .Values.readMemory }} --read-memory{{ end }}
 {{- end }}
 
@@ -100,7 +108,12 @@ volumeMounts:
   - {name: jvmpulse-gc-log, mountPath: /var/log/jvm, readOnly: true}
   {{- end }}
   {{- range $name, $path := include "jvmpulse.hostFolders" . | fromYaml }}
-  - {name: {{ $name }}, mountPath: /host{{ $path }}, readOnly: true}
+  - name: {{ $name }}
+    mountPath: /host{{ $path }}
+    readOnly: true
+    {{- if and (eq $name "cgroups") (semverCompare ">=1.31.0-0" $.Capabilities.KubeVersion.Version) }}
+    recursiveReadOnly: IfPossible  # on cgroup v1, each controller is a mount below it
+    {{- end }}
   {{- end }}
 {{- end }}
 

@@ -26,7 +26,7 @@ probe, which would hold back the application's start and its traffic.
   env:
     - {name: JVMPULSE_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
     - {name: JVMPULSE_POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
-  resources: {{- toYaml .Values.sidecar.resources | nindent 4 }}
+  resources: {{- include "jvmpulse.sidecarResources" . | nindent 4 }}
   {{- $tracing := merge (dict "runAsNonRoot" false) (omit .Values.daemonset.securityContext "runAsNonRoot") }}
   securityContext: {{- toYaml (.Values.readMemory | default false | ternary $tracing .Values.sidecar.securityContext) | nindent 4 }}
 {{- end }}

@@ -8,9 +8,15 @@ spec:
     spec:
       securityContext: {runAsUser: 1000, runAsGroup: 1000, runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
       initContainers:
-        - {name: migrate, image: "migrate:1", securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
+        - name: migrate
+          image: migrate:1
+          resources: {limits: {cpu: 2, memory: 1Gi}}
+          securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
       containers:
-        - {name: app, image: "shop:1", securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
+        - name: app
+          image: shop:1
+          resources: {limits: {cpu: 2, memory: 1Gi}}
+          securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
 ---
 apiVersion: apps/v1
 kind: StatefulSet
@@ -24,11 +30,14 @@ spec:
       initContainers:
         - {name: migrate, image: "migrate:1", securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
       containers:
-        - {name: app, image: "shop:1", securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
+        - name: app
+          image: shop:1
+          resources: {requests: {cpu: 2}}
+          securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
 ---
 apiVersion: batch/v1
 kind: Job
-metadata: {name: nightly, labels: {jvmpulse/sidecar: "true"}}
+metadata: {name: nightly, labels: {jvmpulse/sidecar: "true", jvmpulse/pod-class: BestEffort}}
 spec:
   template:
     metadata: {labels: {app: nightly}}

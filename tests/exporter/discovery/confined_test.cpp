@@ -18,7 +18,7 @@
 namespace jvmpulse {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 
 // Holds this thread to the modes of files, even as root.
 class BoundByModes {
@@ -48,8 +48,10 @@ class ConfinedExporter : public testing::Test {
     machine.tree.write("proc/self/attr/current", label);
     machine.tree.write("proc/self/status", "CapEff:\t0000000000080004\n");
     machine.tree.remove("proc/self/mountinfo");
+    machine.tree.write("proc/1/maps", "");
+    ::chmod(machine.tree.path("proc/1/maps").c_str(), 0);
     auto procfs = std::move(*Directory::open(machine.tree.path("proc")));
-    auto confinement = std::make_shared<Confinement>(procfs);
+    Confinement confinement(procfs);
     host = std::make_shared<const Host>(Host{.procfs = std::move(procfs),
                                              .own_pid_namespace = true,
                                              .now = machine.clock(),
@@ -76,15 +78,20 @@ class ConfinedExporter : public testing::Test {
     if (is_refused) ::chmod(machine.tree.path(folder + "maps").c_str(), 0);
   }
 
-  void watch_stats_of(int pid) const {
-    for (const std::string& task : {std::string(), "/task/" + std::to_string(pid + 1)}) {
-      const std::string path = machine.tree.path("proc/" + std::to_string(pid) + task + "/stat");
+  void watch_guarded_files_of(int pid) const {
+    for (const std::string& name : {"stat"s, "attr/current"s, "task/" + std::to_string(pid + 1) + "/stat"}) {
+      const std::string path = machine.tree.path("proc/" + std::to_string(pid) + '/' + name);
       ASSERT_GE(::inotify_add_watch(openings.number(), path.c_str(), IN_OPEN), 0);
     }
   }
-  bool was_a_stat_opened() const {
+  bool was_one_opened() const {
     std::array<char, 4096> events{};
     return ::read(openings.number(), events.data(), events.size()) > 0;
+  }
+
+  void place_in_container(int pid) const {
+    machine.tree.write("proc/" + std::to_string(pid) + "/cgroup",
+                       "0::/../cri-containerd-" + std::string(64, 'a') + ".scope\n");
   }
 
   Problem refusal_of(int pid) const {
@@ -97,12 +104,12 @@ class ConfinedExporter : public testing::Test {
   std::shared_ptr<const Host> host;
 };
 
-TEST_F(ConfinedExporter, ReadsNoStatThatAppArmorWouldLogButOneForAJvmsStart) {
+TEST_F(ConfinedExporter, OpensNothingThatAppArmorWouldLogOnceAJvmIsFound) {
   const int jvm = ::getpid();  // for a CPU clock that answers
   const int daemon = jvm + 10;
   confine(kRuntimeDefault);
   start(daemon, "unconfined\n", false, true);
-  watch_stats_of(daemon);
+  watch_guarded_files_of(daemon);
   start(jvm, "unconfined\n", true, true);
   Discovery discovery(host, 1s);
   const auto config = std::make_shared<const Config>();
@@ -112,29 +119,46 @@ TEST_F(ConfinedExporter, ReadsNoStatThatAppArmorWouldLogButOneForAJvmsStart) {
   EXPECT_EQ(process->vm, Vm::kHotSpot);
   EXPECT_EQ(process->started, 1000s);
 
-  watch_stats_of(jvm);
+  watch_guarded_files_of(jvm);
   ThreadSource threads(process, std::make_shared<CpuClock>());
   for (int tick = 0; tick < 50; ++tick) {
     EXPECT_EQ(discovery.survey(config, {}).targets.size(), 1U);
     EXPECT_TRUE(process->read_stat());
     EXPECT_TRUE(threads.read());
   }
-  EXPECT_FALSE(was_a_stat_opened());
-
   EXPECT_TRUE(open_perf_file(*process).failed_with(Reason::kAppArmorForbids));
   EXPECT_TRUE(LimitsSource(process).read()->cgroup.failed_with(Reason::kAppArmorForbids));
   machine.tree.write("proc/sys/kernel/yama/ptrace_scope", "1\n");
   EXPECT_TRUE(hotspot::JvmMemory::open(*process).failed_with(Reason::kAppArmorForbids));
+  EXPECT_FALSE(was_one_opened());
   machine.end(jvm);
   EXPECT_TRUE(process->read_stat().failed_with(Reason::kProcessGone));
 }
 
-TEST_F(ConfinedExporter, ReadsAllOfItsOwnProfileAndOfOneThatItIsAllowed) {
+TEST_F(ConfinedExporter, FindsByItsLibrariesAJvmWhoseThreadsHaveNoNames) {
   confine(kRuntimeDefault);
   start(100, kRuntimeDefault, true, false);
-  start(200, "shop (enforce)\n", true, false);
-  EXPECT_TRUE(Process::open(host, 100)->directory.read_kernel_file("maps"));
-  EXPECT_TRUE(Process::open(host, 200)->directory.read_kernel_file("maps"));
+  place_in_container(100);
+  machine.tree.write("proc/100/task/101/status", "Name:\tlauncher\nState:\tS\nThreads:\t2\n");
+  const auto targets = Discovery(host, 1s).survey(std::make_shared<const Config>(), {}).targets;
+  ASSERT_EQ(targets.size(), 1U);
+  EXPECT_FALSE(targets[0].process->is_closed_by_apparmor());
+}
+
+TEST_F(ConfinedExporter, AsksOnceAboutAContainerUnderAnotherProfile) {
+  confine(kRuntimeDefault);
+  start(100, "proxy (enforce)\n", false, true);
+  place_in_container(100);
+  Discovery discovery(host, 1s);
+  const auto config = std::make_shared<const Config>();
+  for (int threads = 3; threads < 6; ++threads) {
+    machine.tree.write("proc/100/status",
+                       "Name:\tlauncher\nState:\tS\nVmSize:\t8 kB\nThreads:\t" + std::to_string(threads));
+    EXPECT_TRUE(discovery.survey(config, {}).targets.empty());
+    ::chmod(machine.tree.path("proc/100/maps").c_str(), 0444);  // so that another try would show
+    watch_guarded_files_of(100);
+  }
+  EXPECT_FALSE(was_one_opened());
 }
 
 TEST_F(ConfinedExporter, BlamesSelinuxForAnotherContextOnly) {

@@ -11,6 +11,18 @@
 
 namespace jvmpulse {
 
+// The files of a real node's "pod" or "container", as the cgroup `folder`.
+inline void copy_captured_cgroup(const FileTree& tree, const std::string& which, const std::string& folder) {
+  const std::string captured = read_text(source_path("tests/data/node/" + which + ".cgroup-files"));
+  std::map<std::string, std::string> files;
+  for (std::string_view rest = captured; !rest.empty();) {
+    std::string_view line = next_line(rest);
+    std::string& text = files[folder + '/' + std::string(next_field(line, ':'))];
+    text.append(line).append("\n");
+  }
+  for (const auto& [name, text] : files) tree.write(name, text);
+}
+
 // A JVM, pid 100, on a machine whose cgroups a test lays out.
 class NodeFixture : public testing::Test {
  protected:
@@ -29,16 +41,8 @@ class NodeFixture : public testing::Test {
                        "32 25 0:28 / /sys/fs/cgroup/cpu rw - cgroup cgroup rw,cpu\n");
     write("memory/release_agent", "\n");
   }
-  // The files of a real node's "pod" or "container", as the cgroup `folder`.
   void copy_captured(const std::string& which, const std::string& folder) const {
-    const std::string captured = read_text(source_path("tests/data/node/" + which + ".cgroup-files"));
-    std::map<std::string, std::string> files;
-    for (std::string_view rest = captured; !rest.empty();) {
-      std::string_view line = next_line(rest);
-      std::string& text = files[folder + '/' + std::string(next_field(line, ':'))];
-      text.append(line).append("\n");
-    }
-    for (const auto& [name, text] : files) write(name, text);
+    copy_captured_cgroup(machine.tree, which, "sys/fs/cgroup/" + folder);
   }
 
   FakeMachine machine;

@@ -1,0 +1,4 @@
+resources: [job.yaml]
+components: [../../../deploy/kustomize]
+images:
+  - {name: jvmpulse, newName: registry.test/jvmpulse}

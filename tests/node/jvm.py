@@ -1,0 +1,96 @@
+"""A JVM on the node: the kernel's word on it, and what one exporter tells Prometheus of it."""
+from guest import run_in_guest
+from node import soon
+
+
+class Jvm:
+    """Runs Service.java. `names` are its labels in jvmpulse_target_service_info."""
+
+    def __init__(self, pid, pod_object=None, **names):
+        self.pid = pid
+        self.names = names
+        self.pod = pod_object
+        self.cgroup = run_in_guest("cat", f"/proc/{pid}/cgroup").strip().replace("0::", "/sys/fs/cgroup")
+
+    def order(self, name):
+        run_in_guest("touch", f"/proc/{self.pid}/root/tmp/{name}")
+
+    def withdraw(self, name):
+        run_in_guest("rm", "-f", f"/proc/{self.pid}/root/tmp/{name}")
+
+    def answer(self, name):
+        return int(soon(lambda: run_in_guest("cat", f"/proc/{self.pid}/root/tmp/{name}")))
+
+    def cgroup_file(self, name):
+        return run_in_guest("cat", f"{self.cgroup}/{name}")
+
+    def cgroup_table(self, name):
+        return {key: int(count) for key, count in map(str.split, self.cgroup_file(name).splitlines())}
+
+    def cgroup_stall_seconds(self, name):
+        some = self.cgroup_file(name).splitlines()[0]
+        return int(some.rpartition("total=")[2]) / 1e6
+
+
+def jvm_of_pod(node, namespace, workload):
+    pod = node.pod_of(namespace, workload)
+    [container] = pod["status"]["containerStatuses"]
+    container_id = container["containerID"].removeprefix("containerd://")
+    folder = run_in_guest("find", "/sys/fs/cgroup/kubepods.slice", "-name", f"*{container_id}.scope").strip()
+    return Jvm(int(run_in_guest("cat", f"{folder}/cgroup.procs")), pod, namespace=namespace,
+               pod=pod["metadata"]["name"], container=container["name"], service=workload.partition("/")[2])
+
+
+def jvm_of_unit(name):
+    run_in_guest("systemctl", "start", name)
+    return Jvm(int(run_in_guest("systemctl", "show", "--value", "--property=MainPID", name)), service=name)
+
+
+def matchers(labels):
+    return ",".join(f'{name}="{text}"' for name, text in labels.items())
+
+
+class View:
+    """The series of one JVM from one exporter, which is a pod or "unit"."""
+
+    def __init__(self, node, exporter, jvm):
+        self.node, self.exporter, self.jvm = node, exporter, jvm
+        self.scope = {"exporter": exporter if exporter == "unit" else exporter["metadata"]["name"]}
+        self.scope["target"] = soon(lambda: self.labels("target_service_info", **jvm.names))["target"]
+
+    def selector(self, metric, **labels):
+        return f"jvmpulse_{metric}{{{matchers(self.scope | labels)}}}"
+
+    def series(self, metric, **labels):
+        return self.node.query(self.selector(metric, **labels))
+
+    def labels(self, metric, **labels):
+        found = self.series(metric, **labels)
+        assert len(found) == 1, f"{self.selector(metric, **labels)} gives {found}"
+        return found[0][0]
+
+    def total(self, metric, **labels):
+        found = self.series(metric, **labels)
+        assert found, f"{self.selector(metric, **labels)} is absent; in trouble: {self.troubles()}"
+        return sum(value for _, value in found)
+
+    def troubles(self):
+        states = [labels for labels, _ in self.series("collector_state")]
+        return {labels["collector"]: labels["reason"] for labels in states if labels["state"] != "ok"}
+
+    def comes_to(self, expected, metric, **labels):
+        def probe():
+            found = self.total(metric, **labels)
+            assert found == expected, f"{self.selector(metric, **labels)} is {found}, not {expected}"
+            return True
+        soon(probe)
+
+    def has_reason(self, collector, reason):
+        self.comes_to(1, "collector_state", collector=collector, reason=reason)
+
+    def counts_as(self, read_counter, metric, **labels):
+        """A counter moves on, so the exported one must lie between two readings of the kernel's."""
+        before = read_counter()
+        assert before > 0
+        soon(lambda: self.total(metric, **labels) >= before - 1e-6)
+        assert self.total(metric, **labels) <= read_counter() + 1e-6
