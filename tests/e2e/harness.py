@@ -195,6 +195,11 @@ class Cgroup:
     def set_quota(self, cores):
         (self.path / ("cpu.max" if self.v2 else "cpu.cfs_quota_us")).write_text(str(round(cores * 100_000)))
 
+    def go_first(self):
+        """So that only its quota holds it up, even on a busy machine."""
+        setting, highest = ("cpu.weight", "10000") if self.v2 else ("cpu.shares", "262144")
+        (self.path / setting).write_text(highest)
+
     def __enter__(self):
         return self
 

@@ -1,4 +1,4 @@
-"""The JDKs and Java libraries that the tests run, fetched when first asked for.
+"""The JDKs, Java libraries and other programs that the tests run, fetched when first asked for.
 
 They are kept in build/jdks, or in the folder that JVMPULSE_JDKS names.
 """
@@ -36,6 +36,21 @@ def java_of(version: int) -> str:
 def tool_of(version: int, name: str) -> str:
     """The path of another of that JDK's programs, such as jcmd or javac."""
     return str(Path(java_of(version)).resolve().with_name(name))
+
+
+@functools.cache
+def conda_program(name: str) -> str:
+    """The path of the program in the conda-forge package of the same name."""
+    program = CACHE / name / "bin" / name
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not program.exists():
+            if not shutil.which("micromamba"):
+                pytest.skip(f"needs micromamba, to install {name}")
+            subprocess.run(["micromamba", "create", "--yes", "--quiet", "--prefix", CACHE / name,
+                            "--channel", "conda-forge", name], check=True)
+    return str(program)
 
 
 @functools.cache

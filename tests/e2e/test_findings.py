@@ -19,8 +19,7 @@ def first_in_line(make_cgroup):
         cgroup = make_cgroup(2 * os.cpu_count())
     except pytest.skip.Exception:
         return ()
-    setting, highest = ("cpu.weight", "10000") if cgroup.v2 else ("cpu.shares", "262144")
-    (cgroup.path / setting).write_text(highest)
+    cgroup.go_first()
     return cgroup.prefix
 
 
@@ -74,6 +73,7 @@ def test_bursts_are_throttled_although_the_mean_is_low(make_cgroup, start_jvm, w
 
 def test_gc_workers_under_a_tight_quota(make_cgroup, start_jvm, watch, gc_log):
     cgroup = make_cgroup(2)
+    cgroup.go_first()
     jvm = start_jvm("garbage=500", options=[gc_log, "-XX:ParallelGCThreads=4"], prefix=cgroup.prefix)
     cgroup.set_quota(0.1)
 

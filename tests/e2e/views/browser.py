@@ -11,6 +11,7 @@ from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.firefox.service import Service as FirefoxService
 
 from harness import wait_for
+from jdks import conda_program
 
 CHROMIUM_FLAGS = [
     "--headless",
@@ -145,7 +146,7 @@ class Firefox(Browser):
         for name, value in FIREFOX_PREFERENCES.items():
             options.set_preference(name, value)
         self.log = tempfile.NamedTemporaryFile("r", errors="replace")
-        service = FirefoxService(shutil.which("geckodriver"), log_path=self.log.name)
+        service = FirefoxService(conda_program("geckodriver"), log_path=self.log.name)
         self.driver = webdriver.Firefox(service=service, options=options)
 
     def resize(self, width, height=900):
