@@ -49,12 +49,13 @@ void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& sta
 
     const bool is_young = !is_concurrent && pool.kind != Kind::kOld;
     if (any_collected || has_shrunk) past.used_after_any_collection = pool.use.used;
-    if (counts.any == 0 && !is_concurrent) {
-      past.collected = {0, 0, pool.use.max, pool.use.initial};
-    } else if (is_young ? any_collected : old_collected || has_shrunk) {
+    const bool none_yet = counts.any == 0 && !is_concurrent;
+    const bool is_untouched_old =
+        !past.collected && !is_young && counts.of_old == 0 && stats.gc != "g1" && !is_concurrent;
+    if (!none_yet && (is_young ? any_collected : old_collected || has_shrunk)) {
       past.collected = pool.use;
       if (is_young && pool.kind == Kind::kEden) past.collected->used = 0;
-    } else if (!past.collected && !is_young && counts.of_old == 0 && stats.gc != "g1" && !is_concurrent) {
+    } else if (none_yet || is_untouched_old) {
       past.collected = {0, 0, pool.use.max, pool.use.initial};
     }
   }

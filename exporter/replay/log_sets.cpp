@@ -22,7 +22,7 @@ struct NamedSet {
 
 // The path of a file's log: without what rotation adds, or OpenJ9's number as in verbosegc.003.log.
 fs::path stem_of(const std::string& path, const Rotations& rotations) {
-  const fs::path live = rotations.live_name_of(path);
+  fs::path live = rotations.live_name_of(path);
   const LogNames ring = LogNames::of_openj9_file(live.filename().string(), false);
   if (!ring.live.empty() || !ring.prefix.ends_with('.') || !ring.suffix.starts_with('.')) return live;
   return live.parent_path() / (ring.prefix + ring.suffix.substr(1));

@@ -48,7 +48,7 @@ struct Source {
   std::function<std::unique_ptr<RunningSource>(const SourceTarget&)> start;
   // For one that must be asked for: why it stays unread under these settings.
   std::optional<Problem> (*withheld)(const Settings&) = nullptr;
-  std::function<void(Facts&, Problem)> set_problem;
+  std::function<void(Facts&, const Problem&)> set_problem;
 };
 
 // How a read went. A fact that has more to say of that overloads this.
@@ -98,7 +98,7 @@ Source source_of(Result<Fact> Facts::*fact, std::string_view title, Subject subj
               [=](const SourceTarget& target) {
                 return std::make_unique<GuardedSource<Reader, Fact>>(fact, target.*parts...);
               },
-          .set_problem = [=](Facts& facts, Problem problem) { facts.*fact = std::move(problem); }};
+          .set_problem = [=](Facts& facts, const Problem& problem) { facts.*fact = problem; }};
 }
 
 inline Source unless_withheld(Source source, std::optional<Problem> (*withheld)(const Settings&)) {

@@ -28,7 +28,7 @@ void draw_line(int row, const std::string& text, Tone tone, bool is_inverted) {
 }  // namespace
 
 Terminal::Terminal() {
-  std::setlocale(LC_CTYPE, "C.UTF-8");
+  std::setlocale(LC_CTYPE, "C.UTF-8");  // NOLINT(concurrency-mt-unsafe): no tick is under way
   screen_ = newterm(nullptr, stdout, stdin);
   if (screen_ == nullptr)
     throw std::runtime_error("this kind of terminal is unknown; set TERM=xterm, or give --once");

@@ -16,8 +16,7 @@ class AuditedLog : public testing::Test {
   // A pause of 4 ms that the counters have seen. Returns it as the log would give it.
   GcPause happen(PauseKind kind = PauseKind::kYoung) {
     uptime_ += 0.05s;
-    const GcPause pause{
-        .kind = kind, .cause = "G1 Evacuation Pause", .duration = 0.004s, .end_uptime = uptime_};
+    GcPause pause{.kind = kind, .cause = "G1 Evacuation Pause", .duration = 0.004s, .end_uptime = uptime_};
     CountedPause counted{
         .pause = pause, .start_uptime = uptime_ - pause.duration, .is_history = facts.now == 0s};
     if (kind == PauseKind::kMixed) counted.pause.kind = PauseKind::kYoung;

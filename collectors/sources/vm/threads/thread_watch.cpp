@@ -68,16 +68,17 @@ void ThreadWatch::refresh_list() {
 
 // New threads come last in the list, and may have the very addresses of some that have ended.
 void ThreadWatch::visit_newest() {
-  for (auto address = list_.rbegin(); address != list_.rend(); ++address) {
-    const Extent extent = native_.extent_of(*address);
+  for (std::size_t left = list_.size(); left > 0; --left) {
+    const Address address = list_[left - 1];
+    const Extent extent = native_.extent_of(address);
     const auto glance =
-        attempt([&] { return native_.glance(*address, memory_.bytes(extent.address, extent.size)); });
+        attempt([&] { return native_.glance(address, memory_.bytes(extent.address, extent.size)); });
     if (!glance) continue;
-    const auto known = threads_.find(*address);
+    const auto known = threads_.find(address);
     const int tid_before = known == threads_.end() ? 0 : known->second.own_tid;
-    if (!identify(*address, *glance)) continue;
-    if (threads_.at(*address).own_tid == tid_before) return;
-    visit(*address, *glance, true);
+    if (!identify(address, *glance)) continue;
+    if (threads_.at(address).own_tid == tid_before) return;
+    visit(address, *glance, true);
   }
 }
 
