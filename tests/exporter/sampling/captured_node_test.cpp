@@ -54,6 +54,9 @@ class CapturedNode : public SampledMachine {
 
 TEST_F(CapturedNode, TheDaemonSetHasNamesLimitsAndPauses) {
   watch_as_daemonset();
+  // Or it would be taken to be starting, and its log yet to come.
+  for (const int tid : {101, 102}) machine.spawn(100, tid, "worker");
+  machine.advance(std::chrono::minutes(1));
   const std::string page = page_after_ticks(3);
   for (const char* line :
        {R"(_service_info{target="app",service="stdout",namespace="default",pod="stdout",container="app"} 1)",
