@@ -11,6 +11,7 @@ NOBODY = 65534  # has a passwd entry, which the JVM needs to write hsperfdata
 POD = {"metadata.namespace": "sales", "metadata.name": "shop-7d9c6b5f4-x2k8p"}
 APP_CORES = 0.75
 EXPORTER_CORES = 0.5
+MEMORY_LIMIT = 512 * 2**20
 OWN_FILES = "mount -t tmpfs tmpfs /tmp && mount -t tmpfs tmpfs /var/log && mkdir -m 777 /var/log/jvm"
 
 
@@ -80,9 +81,9 @@ class Node:
 
     def _container(self, pids, pod_uid, container_id, cores):
         name = f"kubepods-burstable-pod{pod_uid.replace('-', '_')}.slice:cri-containerd:{container_id}"
-        cgroup = self.cleanup(Cgroup(name, cores))
+        cgroup = self.cleanup(Cgroup(name, cores, MEMORY_LIMIT))
         return [*pids, *cgroup.prefix, "unshare", "--cgroup", "--mount-proc",
-                ROOT / "tests/deploy/enter-container", cgroup.path, self.volume]
+                ROOT / "tests/deploy/enter-container", self.volume, *cgroup.paths, "--"]
 
     def _start_app(self):
         [app] = pod_spec("Deployment", {**SIDECAR, "gcLog": {"enabled": True}})["containers"]

@@ -1,7 +1,7 @@
 """The exporter as the chart runs it, beside a JVM that has mounts, pids and a cgroup of its own."""
 import pytest
 
-from pod import APP_CORES, NOBODY
+from pod import APP_CORES, MEMORY_LIMIT, NOBODY
 
 NAMES = {"service": "shop", "namespace": "sales", "pod": "shop-7d9c6b5f4-x2k8p"}
 CPU_AND_THREADS = ["process_cpu_usage_cores", "thread_cpu_seconds_total", "thread_duty_cycle_ratio"]
@@ -19,6 +19,7 @@ def page_with(exporter, names):
 def test_a_sidecar_reads_everything_and_the_jvms_quota_rather_than_its_own(node):
     page = page_with(node.add_sidecar(), CPU_AND_THREADS + FROM_THE_JVMS_FILES)
     assert page.value("process_cpu_entitlement_cores") == APP_CORES
+    assert page.value("cgroup_memory_limit_bytes") == MEMORY_LIMIT
     assert page.value("target_service_info", **NAMES) == 1
     assert not page.series("collector_state", state="failed")
 
@@ -34,6 +35,7 @@ def test_a_sidecar_of_another_user_reads_cpu_and_threads_and_says_why_no_more(no
 def test_the_daemonset_reads_the_jvm_from_outside_and_names_its_pod(node):
     page = page_with(node.add_daemonset(), CPU_AND_THREADS + FROM_THE_JVMS_FILES)
     assert page.value("process_cpu_entitlement_cores") == APP_CORES
+    assert page.value("cgroup_memory_limit_bytes") == MEMORY_LIMIT
     assert page.value("target_container_info", pod_uid=node.pod_uid, container_id=node.app_id) == 1
     assert page.value("target_service_info", container="app", **NAMES) == 1
     assert not page.series("collector_state", state="failed")

@@ -3,6 +3,7 @@
 Each is a context manager that cleans up after itself. conftest.py has fixtures that start them.
 """
 
+import contextlib
 import json
 import os
 import re
@@ -179,18 +180,25 @@ class Prometheus(Server):
 
 
 class Cgroup:
-    """A new cgroup with a CPU quota. A command that follows `prefix` runs in it."""
+    """A new cgroup with a CPU quota and any memory limit. A command that follows `prefix` runs in it."""
 
-    def __init__(self, name, cores):
-        self.v2 = Path("/sys/fs/cgroup/cgroup.controllers").exists()
-        self.path = Path("/sys/fs/cgroup" if self.v2 else "/sys/fs/cgroup/cpu") / name
-        self.path.mkdir()
-        self.prefix = ["sh", "-c", f'echo $$ > {self.path}/cgroup.procs && exec "$@"', "sh"]
-        try:
+    def __init__(self, name, cores, memory=None):
+        mount = Path("/sys/fs/cgroup")
+        self.v2 = (mount / "cgroup.controllers").exists()
+        hierarchies = [""] if self.v2 else ["cpu", "memory"] if memory else ["cpu"]
+        self.paths = [mount / hierarchy / name for hierarchy in hierarchies]
+        self.path = self.paths[0]
+        joins = "".join(f"echo $$ > {path}/cgroup.procs && " for path in self.paths)
+        self.prefix = ["sh", "-c", joins + 'exec "$@"', "sh"]
+        with contextlib.ExitStack() as undo:
+            for path in self.paths:
+                path.mkdir()
+                undo.callback(path.rmdir)
             self.set_quota(cores)
-        except OSError:
-            self.path.rmdir()
-            raise
+            if memory:
+                limit = self.paths[-1] / ("memory.max" if self.v2 else "memory.limit_in_bytes")
+                limit.write_text(str(memory))
+            undo.pop_all()
 
     def set_quota(self, cores):
         (self.path / ("cpu.max" if self.v2 else "cpu.cfs_quota_us")).write_text(str(round(cores * 100_000)))
@@ -204,5 +212,6 @@ class Cgroup:
         return self
 
     def __exit__(self, *_):
-        wait_for(lambda: not (self.path / "cgroup.procs").read_text(), "the cgroup to empty")
-        self.path.rmdir()
+        for path in self.paths:
+            wait_for(lambda: not (path / "cgroup.procs").read_text(), "the cgroup to empty")
+            path.rmdir()
