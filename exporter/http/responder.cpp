@@ -1,10 +1,12 @@
 #include "exporter/http/responder.h"
 
 #include <civetweb.h>
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <utility>
 
 #include "exporter/http/gzip.h"
@@ -37,6 +39,8 @@ void send_head(mg_connection* connection, const HttpResponse& response, std::siz
     mg_response_header_add(connection, name, value.c_str(), -1);
   };
   mg_response_header_start(connection, response.status);
+  // civetweb would make this one with gmtime, whose result all threads share.
+  add("Date", fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(std::time(nullptr))));
   add("Content-Type", response.content_type);
   add("Content-Length", std::to_string(length));
   add("Cache-Control", "no-store");

@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("JVMPULSE_BINARY", str(ROOT / "build" / "release" / "jvmpulse"))
+SHARED = Path(os.environ.get("JVMPULSE_SHARED_DIR", ROOT.parent / "shared"))
 JAVA = os.environ.get("JVMPULSE_JAVA", "java")
 LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -2,13 +2,12 @@
 
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from harness import BINARY, JAVA, ROOT, Page
+from harness import BINARY, JAVA, SHARED, Page
 
-RECORDED = Path(os.environ.get("JVMPULSE_SHARED_DIR", ROOT.parent / "shared")) / "corpus" / "recorded"
+RECORDED = SHARED / "corpus" / "recorded"
 CPUS = sorted(os.sched_getaffinity(0))
 
 

@@ -2,20 +2,18 @@
 
 import gzip
 import json
-import os
 import re
 import subprocess
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import pytest
 from selenium.webdriver import Keys
 
 from browser import start_browser
-from harness import BINARY, ROOT
+from harness import BINARY, ROOT, SHARED
 
 EXAMPLE = ROOT / "examples" / "g1.log.gz"
-CORPUS = Path(os.environ.get("JVMPULSE_SHARED_DIR", ROOT.parent / "shared")) / "corpus" / "public"
+CORPUS = SHARED / "corpus" / "public"
 MEBIBYTE = 1 << 20
 G1_START = "[0.001s][info][gc] Using G1\n"
 
