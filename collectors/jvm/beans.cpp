@@ -86,6 +86,8 @@ MemoryUse as_its_bean_reports(const HeapPool& pool, const JvmStats& stats) {
   MemoryUse use = pool.name == "survivor" ? without_spare_survivor(pool.use, stats) : pool.use;
   if (stats.gc == "g1" && pool.name != "old") use.max = kNoBeanLimit;
   if (stats.gc == "zgc" && stats.heap) use.max = stats.heap->max;
+  // Only G1 has a pool that starts empty. The others publish 0 for what they sized later.
+  if (stats.gc != "g1" && stats.gc != "zgc" && use.initial == 0) use.initial.reset();
   if (stats.gc != "parallel") return use;
   if (pool.name == "survivor") use.max = use.committed;
   if (pool.name == "eden") use.max = room_for_eden(stats);
@@ -201,6 +203,13 @@ std::optional<ThreadStateCounts> thread_state_counts(const Facts& facts, const F
 std::string_view runtime_name(const JvmStats& stats) {
   if (stats.vm_name.starts_with("OpenJDK")) return "OpenJDK Runtime Environment";
   return stats.vm_name.starts_with("Java HotSpot") ? "Java(TM) SE Runtime Environment" : "unknown";
+}
+
+// JDK 8's JVM has a version of its own, as 25.472-b08 is of 1.8.0_472-b08.
+std::string runtime_version(const JvmStats& stats) {
+  if (feature_release_of(stats) != 1) return stats.vm_version;
+  return stats.version +
+         stats.vm_version.substr(std::min(stats.vm_version.find('-'), stats.vm_version.size()));
 }
 
 }  // namespace jvmpulse

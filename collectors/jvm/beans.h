@@ -45,5 +45,6 @@ std::vector<BufferBean> buffer_beans(const Facts& facts, const JvmStats& stats);
 std::optional<ThreadStateCounts> thread_state_counts(const Facts& facts, const Figures& figures);
 // The property java.runtime.name, which follows from the VM's name.
 std::string_view runtime_name(const JvmStats& stats);
+std::string runtime_version(const JvmStats& stats);
 
 }  // namespace jvmpulse

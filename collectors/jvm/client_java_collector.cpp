@@ -85,7 +85,7 @@ void report_client_activity(const JvmStats& stats, Report& report) {
   report.add(kClientCompilationSeconds, stats.compilation_seconds);
   if (stats.started_at) report.add(kClientProcessStart, stats.started_at->count());
   if (!stats.vm_version.empty())
-    report.add(kClientRuntime, 1, {runtime_name(stats), stats.vm_vendor, stats.vm_version});
+    report.add(kClientRuntime, 1, {runtime_name(stats), stats.vm_vendor, runtime_version(stats)});
 }
 
 class ClientJavaCollector : public Collector {

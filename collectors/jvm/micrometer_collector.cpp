@@ -39,7 +39,7 @@ void report_meter_threads(const Facts& facts, const Figures& figures, Report& re
 
 void report_meter_runtime(const Facts& facts, const JvmStats& stats, Report& report) {
   if (!stats.vm_version.empty())
-    report.add(kMeterInfo, 1, {runtime_name(stats), stats.vm_vendor, stats.vm_version});
+    report.add(kMeterInfo, 1, {runtime_name(stats), stats.vm_vendor, runtime_version(stats)});
   if (stats.started_at) {
     report.add(kMeterProcessStart, stats.started_at->count());
     report.add(kMeterUptime, std::max(0.0, to_seconds(facts.wall_time) - stats.started_at->count()));

@@ -26,26 +26,31 @@ void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& sta
   Collections counts;
   for (const CollectionTotals& totals : stats.collections) {
     counts.any += totals.count;
-    if (totals.kind != "young" && !collector_bean(stats, totals.kind).empty()) counts.of_old += totals.count;
+    const bool is_collection = stats.gc == "cms" || !collector_bean(stats, totals.kind).empty();
+    if (totals.kind != "young" && is_collection) counts.of_old += totals.count;
   }
   const bool any_collected = !counted_ || counts.any != counted_->any;
   const bool old_collected =
       has_new_old_collection(figures) || (counted_ && counts.of_old != counted_->of_old);
-  // ZGC and Shenandoah publish their use only as they collect, so any fall is a collection's.
-  const bool is_concurrent = stats.gc == "zgc" || stats.gc == "shenandoah";
+  // Shenandoah counts no collections of a pool, so any fall is one.
+  const bool is_concurrent = stats.gc == "shenandoah";
   counted_ = counts;
 
   for (const PoolBean& pool : pools) {
     Past& past = pools_[pool.name];
     if (std::isnan(pool.use.used)) continue;
     if (pool.kind == Kind::kEden || pool.kind == Kind::kWholeHeap) {
-      if (figures.pauses && figures.pauses->allocated) past.allocated = figures.pauses->allocated;
+      const bool misses_major_cycles = stats.gc == "zgc" && pool.kind == Kind::kEden;
+      if (figures.pauses && figures.pauses->allocated && !misses_major_cycles) {
+        past.allocated = figures.pauses->allocated;
+      }
     } else {
       past.allocated = past.allocated.value_or(0) + std::max(0.0, pool.use.used - past.used);
     }
     const bool has_shrunk = pool.use.used < past.used;
     past.used = pool.use.used;
-    if (pool.kind == Kind::kNonHeap) continue;
+    // ZGC publishes its use before a cycle has freed anything.
+    if (pool.kind == Kind::kNonHeap || stats.gc == "zgc") continue;
 
     const bool is_young = !is_concurrent && pool.kind != Kind::kOld;
     if (any_collected || has_shrunk) past.used_after_any_collection = pool.use.used;

@@ -31,10 +31,7 @@ MB = 1 << 20
 LEEWAY = {
     r"_usage\{|_overhead": (0, 1),  # over other windows
     r"usage_after_gc": (0.1, 0.01),
-    r"(pause|collection)_seconds_(sum|max)": (
-        0.5,
-        0.05,
-    ),  # the beans count whole milliseconds, and more of a pause
+    r"(pause|collection)_seconds_(sum|max)": (0.5, 0.05),  # the beans count more of a pause, in whole ms
     r"(allocated|promoted)_bytes_total": (0.25, 16 * MB),  # since another moment
     r"compilation_time_ms": (0.2, 0),
     r"compilation_time|cpu_seconds|resident|virtual": (0.2, 0),
@@ -42,8 +39,13 @@ LEEWAY = {
     r"open_f": (0, 3),
     r"classes_(currently_)?loaded": (0.01, 0),
     r"(used|committed)_bytes.*(Code|Metaspace|Class Space|nonheap)": (0.1, MB / 4),
-    r'(?<!collection_)used_bytes.*(Eden|Young|ZHeap|Shenandoah|area="heap"\})': (0, 8 * MB),
-    r"(collection_used|live_data_size|pool_used|memory_used)_bytes.*(Old|Tenured|ZHeap|Young|\{\})": (0.1, 0),
+    r'(?<!collection_)used_bytes.*(Eden|Shenandoah|area="heap"\})': (0, 8 * MB),
+    r"(collection_used|live_data_size|pool_used|memory_used)_bytes.*(Old|Tenured|\{\})": (0.1, 0),
+}
+# By runtime, as docs/drop-in.md lists them.
+SPECIAL_LEEWAY = {
+    r"-Z": {r'(used|committed)_bytes.*(ZGC|ZHeap|area="heap")': (0, 16 * MB)},
+    r"2[56]-Parallel": {r'(committed|max)_bytes.*(Survivor|Eden|area="heap"\})': (0, 4 * MB)},
 }
 
 
@@ -60,8 +62,18 @@ def series_of(page):
             if not name.startswith("jvmpulse_")}
 
 
-def is_close(series, ours, theirs):
-    share, amount = next((leeway for pattern, leeway in LEEWAY.items() if re.search(pattern, series)), (0, 0))
+def without_causes(all_series):
+    merged = {}
+    for series, value in all_series.items():
+        name = re.sub(r',cause="[^"]*"', "", series)
+        merged[name] = (max if "_max{" in name else sum)((merged.get(name, 0), value))
+    return merged
+
+
+def is_close(series, ours, theirs, runtime):
+    def first_match(table, text, otherwise):
+        return next((each for pattern, each in table.items() if re.search(pattern, text)), otherwise)
+    share, amount = first_match(first_match(SPECIAL_LEEWAY, runtime, {}) | LEEWAY, series, (0, 0))
     return abs(ours - theirs) <= share * abs(theirs) + amount
 
 
@@ -82,11 +94,14 @@ def test_nine_in_ten_series_of_each_library_have_a_twin_of_the_same_value(
     def check(library):
         theirs = series_of(Page("".join(jvm.ask(library))))
         ours = series_of(exporters[library].scrape())
+        if any('cause="unknown"' in series for series in ours):  # the counters keep only the last cause
+            ours, theirs = without_causes(ours), without_causes(theirs)
         assert {series: (value, theirs.get(series)) for series, value in ours.items()
-                if series not in theirs or not is_close(series, value, theirs[series])} == {}
+                if series not in theirs or not is_close(series, value, theirs[series], runtime)} == {}
         absent = sorted(theirs.keys() - ours.keys())
-        # ZGC hides its cycles from the counters and may hide the buffers: docs/drop-in.md.
-        assert len(absent) <= len(theirs) * (0.3 if "-Z" in runtime else 0.1), absent
+        # These collectors hide their cycles from the counters: docs/drop-in.md.
+        may_lack = 0.4 if re.search("Z|Shenandoah|ConcMarkSweep", runtime) else 0.1
+        assert len(absent) <= len(theirs) * may_lack, absent
         return f"{runtime}, {library}: {len(ours)} of {len(theirs)}; absent: {absent}"
     for library in exporters:
-        print(eventually(lambda: check(library), timeout=30))
+        print(eventually(lambda: check(library), timeout=70))

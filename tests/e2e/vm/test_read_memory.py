@@ -218,8 +218,12 @@ def test_counters_that_are_not_shared_equal_those_of_a_twin_that_shares_them(
         jvm.ask("gc")
         pages.append(watch(jvm.pid).wait_for(lambda page: page.value("metaspace_used_bytes"), "the counters"))
     shared, private = pages
-    for metric in ("heap_max_bytes", "gc_collections_total", "java_threads_started_total"):
+    for metric in ("heap_max_bytes", "java_threads_started_total"):
         assert private.series(metric) == shared.series(metric), metric
+    if "-Z" in runtime:  # it also collects when it sees fit, so twins differ
+        assert private.value("gc_collections_total") >= 3
+    else:
+        assert private.series("gc_collections_total") == shared.series("gc_collections_total")
     for metric in ("classes_loaded_total", "metaspace_used_bytes"):
         assert private.value(metric) == pytest.approx(shared.value(metric), rel=0.1), metric
 

@@ -6,7 +6,15 @@
 namespace jvmpulse::hotspot {
 namespace {
 
-constexpr std::size_t kKernelNameLength = 15;
+// The kernel keeps 15 bytes of a name: the first ones, or from JDK 26 the first 7 and the last 6.
+bool is_kernels_form_of(const std::string& kernel_name, const std::string& name) {
+  constexpr std::size_t kKept = 15;
+  constexpr std::size_t kHead = 7;
+  constexpr std::size_t kTail = 6;
+  const auto is = [&](const std::string& form) { return printable(kernel_name) == printable(form); };
+  return is(name.substr(0, kKept)) ||
+         (name.size() > kKept && is(name.substr(0, kHead) + ".." + name.substr(name.size() - kTail)));
+}
 
 }  // namespace
 
@@ -108,8 +116,7 @@ std::optional<std::string> ThreadWatch::read_name(const WatchedThread& thread, R
     if (text == thread.known.name) return text;
     JavaObject again = heap_.object(name);
     expect(heap_.text(again) == text, "a name changed as it was read");
-    expect(!string.at.is_doubtful ||
-               printable(kernel_.name_of(thread.known.tid)) == printable(text.substr(0, kKernelNameLength)),
+    expect(!string.at.is_doubtful || is_kernels_form_of(kernel_.name_of(thread.known.tid), text),
            "ZGC may have moved a name");
     return text;
   });
