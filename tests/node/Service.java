@@ -44,10 +44,11 @@ public final class Service {
     return new File("/tmp", order).exists();
   }
 
-  /** So that the working set differs from the memory in use. */
+  /** So that the working set differs from the memory in use. The node's own /tmp is not on a disk. */
   private static void fillPageCache() throws IOException {
     byte[] block = new byte[64 * KILOBYTE];
-    try (FileOutputStream file = new FileOutputStream("/tmp/page-cache")) {
+    String folder = new File("/var/tmp").canWrite() ? "/var/tmp" : "/tmp";
+    try (FileOutputStream file = new FileOutputStream(new File(folder, "page-cache"))) {
       for (int count = 0; count < 128; count++) file.write(block);
     }
   }

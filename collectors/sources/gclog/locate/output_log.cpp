@@ -34,7 +34,13 @@ Result<LocatedLog> find_redirect(const std::shared_ptr<const Process>& process, 
 bool has_pipe_of_its_own(const Process& process, const std::string& entry, const std::string& pipe) {
   if (process.own_pid == process.pid) return false;
   const auto root = process.open_root();
-  const auto first = root ? root->read_link("/proc/1/" + entry) : root.problem();
+  if (!root) return false;
+  // Where a pod shares its pids, the first is its pause process, and AppArmor would log each look at that.
+  const auto cgroup_of = [&](int pid) {
+    return root->read_kernel_file(fmt::format("/proc/{}/cgroup", pid)).optional();
+  };
+  if (cgroup_of(1) != cgroup_of(process.own_pid)) return false;
+  const auto first = root->read_link("/proc/1/" + entry);
   return first && first->starts_with("pipe:") && *first != pipe;
 }
 

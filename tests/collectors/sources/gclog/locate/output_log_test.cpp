@@ -131,6 +131,8 @@ TEST_F(OutputLogTest, AJvmWithAPipeOfItsOwnDoesNotGetTheContainersLog) {
   tree.remove("root/proc/1");
   tree.link("root/proc/1/fd/1", "pipe:[77]");
   EXPECT_TRUE(read_unaided(jvm).failed_with(Reason::kGcLogOnStdout));
+  tree.write("root/proc/1/cgroup", "0::/../pause\n");
+  EXPECT_TRUE(read_unaided(jvm)) << "the first process of another container says nothing of this one";
 }
 
 TEST_F(OutputLogTest, FindsDockersLogBesideTheNodesOrThroughTheKubeletsLinks) {
