@@ -44,7 +44,10 @@ LEEWAY = {
 }
 # By runtime, as docs/drop-in.md lists them.
 SPECIAL_LEEWAY = {
-    r"-Z": {r'(used|committed)_bytes.*(ZGC|ZHeap|area="heap")': (0, 16 * MB)},
+    r"-Z": {r'(used|committed)_bytes.*(ZGC|ZHeap|area="heap")': (0, 16 * MB),
+            r"pause_seconds_count": (0, 8)},  # a cycle may come before jvmpulse does
+    r"Shenandoah": {r"collection_used": (0.1, 0),
+                    r"allocated_bytes.*(Metaspace|Class Space)": (1, 0)},  # the library counts it again
     r"2[56]-Parallel": {r'(committed|max)_bytes.*(Survivor|Eden|area="heap"\})': (0, 4 * MB)},
 }
 
