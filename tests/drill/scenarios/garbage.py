@@ -43,7 +43,9 @@ def full_collection_twice_a_minute(stage):
 
 @scenario(expect=["metaspace_gc"], forbid=all_but("metaspace_gc"), on=EACH_JDK, cores=0.5)
 def classes_loaded_and_dropped(stage):
-    stage.java("Incident", "live=20", "classes=4000", options=["-Xms512m", "-Xmx512m"])
+    # By default the threshold outgrows the load on a slow machine, and the incident ends by itself.
+    tight = ["-XX:MinMetaspaceFreeRatio=10", "-XX:MaxMetaspaceFreeRatio=20"]
+    stage.java("Incident", "live=20", "classes=4000", options=["-Xms512m", "-Xmx512m", *tight])
     stage.watch(40, until=stage.found)
 
 
@@ -68,17 +70,16 @@ def heap_too_small(stage):
     stage.check_said("gc_overhead", "remedy", "-Xmx")
 
 
-FALLS_BEHIND = {"expect": ["allocation_stalls"], "forbid": OWN_REMEDIES, "cores": 1.5,
-                "on": runtimes("17-Z", "25-Z", "17-Shenandoah")}
+FALLS_BEHIND = {"expect": ["allocation_stalls"], "forbid": OWN_REMEDIES, "cores": 1.5}
 
 
-@scenario(**FALLS_BEHIND)
+@scenario(**FALLS_BEHIND, on=runtimes("17-Z", "25-Z"))  # only a log tells of Shenandoah's pacing
 def collector_falls_behind(stage):
     stage.java("Incident", "live=25", "garbage=0", "garbage=0", options=["-Xmx64m"])
     stage.watch(25, until=stage.found)
 
 
-@scenario(**FALLS_BEHIND)
+@scenario(**FALLS_BEHIND, on=runtimes("17-Z", "25-Z", "17-Shenandoah"))
 def collector_falls_behind_with_a_log(stage):
     log = f"-Xlog:gc*:file={stage.folder}/gc.log"
     stage.java("Incident", "live=25", "garbage=0", "garbage=0", options=["-Xmx64m", log])
