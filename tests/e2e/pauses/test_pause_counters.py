@@ -38,6 +38,7 @@ def told_pauses(exporter, groups=False):
     return pauses
 
 
+@pytest.mark.quiet  # a JVM that is preempted between its counter and its log disagrees with itself
 @pytest.mark.parametrize("version, gc", CASES)
 def test_count_sum_and_single_pauses_equal_the_jvms_own_log(start_jvm, start_exporter, tmp_path, version, gc):
     log = HiddenLog(tmp_path / "pipe")
