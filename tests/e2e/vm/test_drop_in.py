@@ -103,7 +103,7 @@ def test_nine_in_ten_series_of_each_library_have_a_twin_of_the_same_value(
                 if series not in theirs or not is_close(series, value, theirs[series], runtime)} == {}
         absent = sorted(theirs.keys() - ours.keys())
         # These collectors hide their cycles from the counters: docs/drop-in.md.
-        may_lack = 0.4 if re.search("Z|Shenandoah|ConcMarkSweep", runtime) else 0.1
+        may_lack = 0.4 if "Shenandoah" in runtime else 0.3 if "-Z" in runtime else 0.1
         assert len(absent) <= len(theirs) * may_lack, absent
         return f"{runtime}, {library}: {len(ours)} of {len(theirs)}; absent: {absent}"
     for library in exporters:
