@@ -37,19 +37,25 @@ def fetch(url):
 
 
 class Page:
-    """One scrape."""
+    """One scrape. Only its text is kept: the drill holds thousands, and as objects they would stall it."""
 
     def __init__(self, text):
         self.text = text
-        self.samples = [
-            (name, dict(re.findall(r'(\w+)="((?:[^"\\]|\\.)*)"', labels)), float(value))
-            for name, labels, value in re.findall(r"^(\w+)(?:\{(.*)\})? (\S+)$", text, re.MULTILINE)
-        ]
+
+    def matching(self, names):
+        """(name, labels, value) of each series whose name matches the pattern."""
+        return [(name, dict(re.findall(r'(\w+)="((?:[^"\\]|\\.)*)"', labels)), float(value))
+                for name, labels, value in re.findall(rf"\n({names})(?:\{{(.*)\}})? (\S+)(?=\n)",
+                                                      f"\n{self.text}\n")]
+
+    @property
+    def samples(self):
+        return self.matching(r"\w+")
 
     def series(self, name, **wanted):
         """(labels, value) of each series that has the wanted labels. The prefix jvmpulse_ may be left out."""
-        return [(labels, value) for found, labels, value in self.samples
-                if found in (name, "jvmpulse_" + name) and wanted.items() <= labels.items()]
+        return [(labels, value) for _, labels, value in self.matching(f"(?:jvmpulse_)?{name}")
+                if wanted.items() <= labels.items()]
 
     def value(self, name, **wanted):
         """The sum of those series, or None if there is none."""

@@ -1,7 +1,7 @@
 """What only --read-memory can see."""
 
 from scenario import runtimes, scenario
-from tomcat import Tomcat
+from scenarios.servers import start_tomcat
 
 
 def watch_memory(stage, seconds):
@@ -30,20 +30,19 @@ def workers_queue_behind_one_lock(stage):
     stage.check(page.value("contended_lock_waiters") in (14, 15, 16), "the lock's waiters were miscounted")
 
 
-@scenario(expect=["pool_saturated"], forbid=["deadlock"], alerts=["JvmThreadPoolSaturated"])
+@scenario(expect=["pool_saturated"], forbid=["deadlock"], alerts=["JvmThreadPoolSaturated"],
+          cores=0.3)
 def tomcat_on_a_slow_backend(stage):
-    tomcat = stage.enter_context(Tomcat(stage.folder / "base"))
-    stage.adopt(tomcat)
+    tomcat = start_tomcat(stage)
     watch_memory(stage, 3)
     tomcat.get_stuck()
     stage.begin()
     stage.watch(40)
 
 
-@scenario(healthy=True, forbid=["pool_saturated", "deadlock"])
+@scenario(healthy=True, forbid=["pool_saturated", "deadlock"], cores=0.3)
 def tomcat_idle_after_a_rush(stage):
-    tomcat = stage.enter_context(Tomcat(stage.folder / "base"))
-    stage.adopt(tomcat)
+    tomcat = start_tomcat(stage)
     tomcat.get_stuck()
     tomcat.release()
     watch_memory(stage, 40)
