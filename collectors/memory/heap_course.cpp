@@ -1,5 +1,7 @@
 #include "collectors/memory/heap_course.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace jvmpulse {
@@ -40,12 +42,24 @@ bool CourseByPauses::ends_old_collection(const GcPause& pause, Marking marking) 
          (pause.kind == PauseKind::kYoung && young_pauses_left_ > 0 && --young_pauses_left_ == 0);
 }
 
-void CourseByTicks::learn(const JvmStats& stats, double now, std::optional<double> limit) {
+void CourseByTicks::learn(const JvmStats& stats, double now, Seconds wall_time, std::optional<double> limit) {
   if (!stats.heap) return;
   const double used = stats.heap->used;
-  const double before = std::exchange(used_, used);
-  // Shenandoah's use is always fresh, so a fall shows a cycle. ZGC refreshes it only in a cycle.
-  if (used < before || (stats.gc == "zgc" && used > before)) course_.observe({now, used}, true, limit);
+  const auto before = std::exchange(previous_, {{now, used}}).value_or(GrowthTrend::Point{now, 0});
+  // ZGC refreshes its use only in a cycle.
+  if (stats.gc == "zgc") {
+    if (std::islessgreater(used, before.size)) course_.observe({now, used}, true, limit);
+    return;
+  }
+  // Shenandoah's is always fresh, so a fall shows a cycle, and includes what was allocated after it.
+  const double tick = now - before.time;
+  const double since_cycle = stats.cycle_ended_at ? (wall_time - *stats.cycle_ended_at).count() : tick;
+  if (used < before.size) {
+    const double age = stats.cycle_ended_at ? std::clamp(since_cycle, 0.0, tick) : 0;
+    course_.observe({now - age, std::max(0.0, used - bytes_a_second_ * age)}, true, limit);
+  } else if (tick > 0 && since_cycle >= tick && used >= before.size) {
+    bytes_a_second_ = (used - before.size) / tick;
+  }
 }
 
 }  // namespace jvmpulse

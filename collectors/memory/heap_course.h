@@ -48,13 +48,15 @@ class CourseByTicks {
  public:
   static bool suits(const JvmStats& stats) { return stats.gc == "zgc" || stats.gc == "shenandoah"; }
 
-  void learn(const JvmStats& stats, double now, std::optional<double> limit);
+  // `now` is on the course's clock, and `wall_time` is since the Unix epoch.
+  void learn(const JvmStats& stats, double now, Seconds wall_time, std::optional<double> limit);
 
   const HeapCourse& course() const { return course_; }
 
  private:
   HeapCourse course_;
-  double used_ = 0;
+  std::optional<GrowthTrend::Point> previous_;
+  double bytes_a_second_ = 0;  // allocated in the newest tick that had no cycle
 };
 
 }  // namespace jvmpulse

@@ -54,7 +54,7 @@ class HeapOutlookCollector final : public Collector {
     const auto& newest = by_pauses_.course().newest;
 
     if (facts.jvm_stats && CourseByTicks::suits(*facts.jvm_stats) && (!stream || !newest)) {
-      by_ticks_.learn(*facts.jvm_stats, to_seconds(facts.now), outlook.limit);
+      by_ticks_.learn(*facts.jvm_stats, to_seconds(facts.now), facts.wall_time, outlook.limit);
       return forecast_heap(by_ticks_.course(), to_seconds(facts.now), outlook, report);
     }
     if (!stream) return stream.problem();

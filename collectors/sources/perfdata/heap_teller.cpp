@@ -82,18 +82,24 @@ void HeapTeller::describe_collection(const GcCounters& counters, const JvmStats&
 }
 
 // ZGC publishes its use only in pauses, before it has freed anything. What the previous cycle left is that
-// use, less what has been allocated since. With generations that allocation is not published whole, but the
-// old generation holds nearly all that lasts.
+// use, less what has been allocated since. With generations that allocation is not published whole. But a
+// major cycle's last pauses follow its young collection, and so show what lives on in the young generation.
 void HeapTeller::describe_zgc_cycle(const GcCounters& counters, const JvmStats& stats, GcPause& pause) {
+  const double used = stats.heap->used;
+  const double old = spaces_of(stats).old;
+  const auto& major = counters.collectors[GcCounters::kConcurrent];
+  const bool is_major = major && major->last_exit == pause.end_uptime;
+  const bool has_ended = counters.cause.empty();
+  if (is_major && has_ended) young_after_major_ = used - old;
+
   if (std::exchange(buffer_mark_, counters.buffer_mark) == counters.buffer_mark) return;
   pause.allocated_bytes = whole_bytes(counters.buffer_bytes);
-  const double used = stats.heap->used;
   const bool has_generations = stats.pools.size() > 1;
-  const double left = has_generations ? spaces_of(stats).old : used - counters.buffer_bytes;
+  const double left =
+      has_generations ? std::min(used, old + young_after_major_) : used - counters.buffer_bytes;
   if (left <= 0) return;
   pause.heap = {whole_bytes(used), whole_bytes(left), whole_bytes(stats.heap->committed)};
-  const auto& major = counters.collectors[GcCounters::kConcurrent];
-  pause.heap_includes_old = major && major->last_exit == pause.end_uptime;
+  pause.heap_includes_old = is_major;
 }
 
 }  // namespace jvmpulse

@@ -33,6 +33,7 @@ class HeapTeller {
   std::optional<Spaces> previous_;
   std::optional<double> old_after_;  // the previous collection
   std::optional<double> heap_after_;
+  double young_after_major_ = 0;  // of generational ZGC
   std::int64_t buffer_mark_ = 0;
 };
 

@@ -62,6 +62,8 @@ struct JvmStats {
   std::optional<Seconds> in_pause_for;  // at least; while a collector's pause has begun and not ended
   std::string current_cause;            // of the collection that is under way, if any; untrusted text
   std::optional<Seconds> started_at;    // since the Unix epoch
+  // When Shenandoah last worked, since the Unix epoch.
+  std::optional<Seconds> cycle_ended_at;
 
   std::optional<double> safepoints;
   std::optional<double> safepoint_seconds;

@@ -23,6 +23,8 @@ Result<JvmStats> PerfCounters::read(std::string_view bytes, std::chrono::nanosec
   if (PauseTeller::can_tell(counters, stats)) {
     teller_.advance(counters, stats, pauses_ ? *pauses_ : pauses_.emplace());
     stats.in_pause_for = time_in_pause(counters, now);
+  } else if (const auto& cycles = counters.collectors[GcCounters::kFull]; cycles && stats.started_at) {
+    stats.cycle_ended_at = *stats.started_at + cycles->last_exit;
   }
   return stats;
 }

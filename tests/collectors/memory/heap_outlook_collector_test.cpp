@@ -1,5 +1,7 @@
 #include "collectors/memory/heap_outlook_collector.h"
 
+#include <cmath>
+
 #include "collectors/memory/heap_course.h"
 #include "tests/support/fake_jvm.h"
 #include "tests/support/log_collector_fixture.h"
@@ -152,6 +154,21 @@ TEST_F(CountedG1Course, Jdk8HasSurelyMarkedAHeapThatIsMostlyFull) {
   EXPECT_FALSE(is_confirmed());
   grow_to(145);
   EXPECT_TRUE(is_confirmed());
+}
+
+// It allocates 20 a second, of which 1 stays, and a cycle ends every 2.7 s.
+TEST(ShenandoahsCourse, LeavesOutWhatWasAllocatedBetweenACycleAndTheTick) {
+  CourseByTicks course;
+  for (int now = 1; now <= 50; ++now) {
+    const double cycle = 2.7 * std::floor(now / 2.7);
+    const JvmStats stats{.gc = "shenandoah",
+                         .heap = MemoryUse{.used = cycle + 20 * (now - cycle)},
+                         .cycle_ended_at = Seconds(1000 + cycle)};
+    course.learn(stats, now, Seconds(1000 + now), 100);
+    const auto newest = course.course().newest.value_or(GrowthTrend::Point{});
+    ASSERT_NEAR(newest.size, newest.time, 1e-6) << now;
+  }
+  EXPECT_NEAR(course.course().forecast.confirmed(100, 50).value_or(Exhaustion{}).seconds, 50, 1e-3);
 }
 
 }  // namespace

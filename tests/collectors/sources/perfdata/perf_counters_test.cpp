@@ -153,6 +153,25 @@ TEST_F(CountersOfParallel, AHeapWhoseUseIsNotYetPublishedIsNotEmpty) {
   EXPECT_GT(stats.heap->committed, 0);
 }
 
+TEST(CountersOfGenerationalZgc, ACycleLeavesTheOldGenerationAndWhatTheLastMajorOneLeftOfTheYoung) {
+  HeapTeller teller;
+  GcCounters counters;
+  const auto left_by = [&](std::size_t collector, std::string_view cause, double young, double old) {
+    const Seconds now(++counters.buffer_mark);
+    counters.collectors.at(collector) = CollectorCounters{.last_exit = now};
+    counters.cause = cause;
+    const JvmStats stats{
+        .gc = "zgc", .heap = MemoryUse{young + old}, .pools = {{"young", {young}}, {"old", {old}}}};
+    std::vector<CountedPause> ended{{.pause = {.end_uptime = now}}};
+    teller.describe(counters, stats, ended);
+    return ended.front().pause.heap.value_or(HeapChange{}).after;
+  };
+  EXPECT_EQ(left_by(GcCounters::kConcurrent, "", 22, 50), 72);
+  EXPECT_EQ(left_by(GcCounters::kYoung, "", 60, 56), 78);
+  EXPECT_EQ(left_by(GcCounters::kConcurrent, "Proactive", 70, 58), 80) << "while it is under way";
+  EXPECT_EQ(left_by(GcCounters::kConcurrent, "", 6, 74), 80);
+}
+
 TEST(ReadPace, FollowsTheRateOfCollectionsAndEndsAfterThem) {
   ReadPace pace;
   const auto young = [](std::uint64_t count) {
