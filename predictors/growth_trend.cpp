@@ -41,6 +41,26 @@ class SliceLows {
   std::size_t count_ = 0;
 };
 
+// The lowest size from each point on.
+class Floors {
+ public:
+  explicit Floors(TrendPoints points) : points_(points) {
+    double lowest = points.back().size;
+    for (std::size_t index = points.size(); index-- > 0;)
+      lowest_from_[index] = lowest = std::min(lowest, points[index].size);
+  }
+
+  // `time` is no later than the newest point.
+  double since(double time) const {
+    const auto first = std::ranges::lower_bound(points_, time, {}, &GrowthTrend::Point::time);
+    return lowest_from_[static_cast<std::size_t>(first - points_.begin())];
+  }
+
+ private:
+  TrendPoints points_;
+  std::array<double, GrowthTrend::kMaxPoints> lowest_from_;
+};
+
 GrowthTrend::Line least_squares_line(TrendPoints lows, double end, double span) {
   GrowthTrend::Point mean;
   for (const GrowthTrend::Point& low : lows) {
@@ -108,18 +128,23 @@ void GrowthTrend::observe(Point point) {
 void GrowthTrend::fit(double limit, const Evidence& evidence) {
   if (points_.empty() || limit <= 0) return;
   const Point newest = points_.back();
+  const double needed_rise = least_rise(newest.size, limit, evidence);
+  const Floors floors(points_);
   double least_misfit = kWorstFit;
   for (auto first = points_.begin(); points_.end() - first > 1 && least_misfit > kGoodFit;) {
+    const double span = newest.time - first->time;
+    const double lowest = floors.since(first->time);
     // Nearly always, nothing has risen far enough for this window or a shorter one.
-    const double lowest = std::ranges::min(TrendPoints(first, points_.end()), {}, &Point::size).size;
-    if (newest.size - lowest < least_rise(newest.size, limit, evidence) / 2) return;
-    if (const auto fit = fit_growth({first, points_.end()}, limit, evidence);
-        fit && fit->misfit < least_misfit) {
+    if (newest.size - lowest < needed_rise / 2) return;
+    // A sawtooth has, but its last slice is as low as any.
+    const bool floor_has_risen = floors.since(newest.time - span / kTrendSlices) - lowest >= needed_rise / 3;
+    const auto fit = floor_has_risen ? fit_growth({first, points_.end()}, limit, evidence) : std::nullopt;
+    if (fit && fit->misfit < least_misfit) {
       line_ = fit->line;
       least_misfit = fit->misfit;
     }
-    const double shorter = (newest.time - first->time) * kTrendWindowStep;
-    first = std::ranges::lower_bound(first + 1, points_.end(), newest.time - shorter, {}, &Point::time);
+    first = std::ranges::lower_bound(first + 1, points_.end(), newest.time - span * kTrendWindowStep, {},
+                                     &Point::time);
   }
 }
 

@@ -5,7 +5,6 @@
 namespace jvmpulse {
 namespace {
 
-constexpr double kShortestSuspicion = 15;
 // A service promotes more by day than by night.
 constexpr double kGarbageRateMargin = 2;
 constexpr double kGarbageRateKept = 0.8;
@@ -25,8 +24,7 @@ void HeapForecast::observe(GrowthTrend::Point after, bool ends_old_collection, d
   suspected_.observe(after);
   if (!ends_old_collection && after.size < size_at_last_fit_ + kRiseWorthAFit * limit) return;
   size_at_last_fit_ = after.size;
-  suspected_.fit(limit, {.least_span = kShortestSuspicion,
-                         .least_slope = ends_old_collection ? 0 : kGarbageRateMargin * garbage_per_second_});
+  suspected_.fit(limit, {.least_slope = ends_old_collection ? 0 : kGarbageRateMargin * garbage_per_second_});
 }
 
 void HeapForecast::discount_garbage(const Cycle& cycle, GrowthTrend::Point end) {

@@ -13,8 +13,9 @@ class HeapTrend : public GrowthTrend {
  public:
   /// Old objects have been collected up to the newest point, in a heap that may grow to `limit`.
   void note_old_collection(double limit) {
-    fit(limit,
-        {.least_span = 5, .least_rise_of_room = 0.25, .least_rise_of_limit = 0.05, .least_pace_kept = 0.7});
+    // A few seconds of warming up look as straight as a leak, so over those only a steep rise counts.
+    fit(limit, {.least_span = 5, .least_rise_of_room = 0.7, .least_rise_of_limit = 0.05});
+    fit(limit, {.least_rise_of_limit = 0.05, .least_pace_kept = 0.7});
   }
 };
 
