@@ -5,10 +5,10 @@ import time
 
 from harness import Exporter, Jvm
 from jdks import jar_of
-from side_by_side import cost_of, cpu_seconds, free_address, resident_bytes, scrape_in_rounds, timed_scrape
+from side_by_side import (WARMING_SCRAPES, cost_of, cpu_seconds, free_address, resident_bytes,
+                          scrape_in_rounds, timed_scrape)
 
 AGENT = "io.prometheus.jmx:jmx_prometheus_javaagent:1.0.1"
-WARMING_SCRAPES = 240  # an hour's, so that the agent is not charged for being compiled
 
 
 def overhead_seconds(jvm):
@@ -28,8 +28,9 @@ def rows(classes, folder, arguments, scrapes):
         ours = stack.enter_context(
             Exporter(folder / "agent.log", f"--target.pid={twin.pid}", "--read-memory")
         )
-        for _ in range(WARMING_SCRAPES):
+        for _ in range(WARMING_SCRAPES):  # so that the agent is not charged for being compiled
             timed_scrape(with_agent.url)
+            timed_scrape(ours.url)
         time.sleep(5)
 
         def added_seconds():

@@ -1,5 +1,6 @@
 """Follows a container log that grows by 10 MB a second, nearly all of it the application's text."""
 
+import contextlib
 import json
 import statistics
 import time
@@ -27,7 +28,7 @@ def pause_line(number):
     return f"[{number}.000s][info][gc] GC({number}) Pause Young (Allocation Failure) 9M->2M(64M) 1.000ms"
 
 
-def follow(path, wrap, write, seconds):
+def follow(path, wrap, write, seconds, meanwhile=contextlib.nullcontext):
     """The CPU time of all that jvmpulse does meanwhile."""
     block = "".join(wrap(write(MESSAGE.format(number * 7919))) for number in range(1000))
     blocks = MEGABYTES_A_SECOND * 10**6 // len(block)
@@ -36,9 +37,10 @@ def follow(path, wrap, write, seconds):
     with Exporter(path.with_suffix(".out"), *flags) as exporter, open(path, "a") as log:
         exporter.wait_for(lambda page: page.value("gc_pause_seconds_count"), "the log")
         before, started = cpu_seconds(exporter.pid), time.monotonic()
-        for second in range(1, seconds + 1):
-            print(block * blocks + wrap(pause_line(second)), end="", file=log, flush=True)
-            time.sleep(max(0, started + second - time.monotonic()))
+        with meanwhile(exporter.pid):
+            for second in range(1, seconds + 1):
+                print(block * blocks + wrap(pause_line(second)), end="", file=log, flush=True)
+                time.sleep(max(0, started + second - time.monotonic()))
         time.sleep(1)
         used = cpu_seconds(exporter.pid) - before
         assert exporter.scrape().value("gc_pause_seconds_count") == seconds + 1, "it fell behind"

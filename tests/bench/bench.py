@@ -1,4 +1,4 @@
-"""Prints the tables of docs/development/performance.md. All cases take about 25 minutes."""
+"""Prints the tables of docs/development/performance.md. All cases take about 35 minutes."""
 
 import argparse
 import contextlib
@@ -16,6 +16,7 @@ import agent_bench  # noqa: E402
 import application_text_bench  # noqa: E402
 import load_bench  # noqa: E402
 import many_jvms_bench  # noqa: E402
+import profile_bench  # noqa: E402
 import read_memory_bench  # noqa: E402
 import replay_bench  # noqa: E402
 from harness import BINARY, Exporter, Jvm, compile_workload  # noqa: E402
@@ -119,11 +120,12 @@ def other_tables(classes, folder, scrapes):
         ),
         "load": (["Case", "jvmpulse"], load_bench.rows(folder)),
         "replay": (["Case", "jvmpulse", "Compared with", "Ratio"], replay_bench.rows(BINARY)),
+        "profile": (profile_bench.HEADS, profile_bench.rows(classes, folder, CASES.values(), scrapes)),
     }
 
 
 def main():
-    names = [*CASES, "agent", "memory", "500jvms", "stdout", "load", "replay", "throughput"]
+    names = [*CASES, "agent", "memory", "500jvms", "stdout", "load", "replay", "profile", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")

@@ -17,6 +17,7 @@ from harness import LOOPBACK, ROOT, Exporter, Jvm, Server, wait_for
 
 RELEASE = "ddbfcc8"
 SCRAPE_INTERVAL = 15
+WARMING_SCRAPES = 240  # an hour's
 DETAILED_LOG = "gc*,gc+phases=debug,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug"
 
 
@@ -111,8 +112,8 @@ def scrape_in_rounds(servers, scrapes):
     return list(zip(*rounds))
 
 
-def compare(classes, arguments, scrapes, jvms=1, gc_log=False, options=()):
-    """The Cost of jvmpulse, of its last release and of the peer."""
+def compare(classes, arguments, scrapes, jvms=1, gc_log=False, options=(), meanwhile=contextlib.nullcontext):
+    """The Cost of jvmpulse, of its last release and of the peer. `meanwhile` is given jvmpulse's pid."""
     released = released_binary()
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -128,7 +129,11 @@ def compare(classes, arguments, scrapes, jvms=1, gc_log=False, options=()):
             Exporter(folder / "old.log", match, prefix=memories[1].prefix, binary=released)
         )
         servers = [ours, old, stack.enter_context(start_peer(folder, mark, memories[2].prefix))]
-        rounds = scrape_in_rounds(servers, scrapes)
+        for _ in range(WARMING_SCRAPES):  # until each HTTP worker has served
+            timed_scrape(ours.url)
+            timed_scrape(old.url)
+        with meanwhile(ours.pid):
+            rounds = scrape_in_rounds(servers, scrapes)
         costs = [cost_of(*each) for each in zip(servers, rounds, memories)]
         assert len(ours.scrape().series("target_info")) == jvms and "failing" not in ours.log(), ours.log()
         return costs
