@@ -17,6 +17,7 @@ import java.util.List;
  * burn     use all the CPU that it gets
  * leak     leak memory outside the heap, steadily
  * flood    leak as fast as it can
+ * sweep    write to each page of 170 MB outside the heap, over and over, for good
  * exit     end with status 0
  * </pre>
  */
@@ -35,6 +36,7 @@ public final class Service {
     while (!isOrdered("exit")) {
       if (isOrdered("garbage")) makeGarbage();
       if (isOrdered("leak")) leak();
+      if (isOrdered("sweep")) sweep();
       while (isOrdered("burn")) Thread.onSpinWait();
       Thread.sleep(500);
     }
@@ -73,6 +75,14 @@ public final class Service {
         LEAKED.add(ByteBuffer.allocateDirect(256 * KILOBYTE));
       }
       Thread.sleep(250);
+    }
+  }
+
+  private static void sweep() throws InterruptedException {
+    ByteBuffer memory = ByteBuffer.allocateDirect(170 * KILOBYTE * KILOBYTE);
+    for (int at = 0; ; at = (at + 4 * KILOBYTE) % memory.capacity()) {
+      memory.put(at, (byte) 1);
+      if (at % (KILOBYTE * KILOBYTE) == 0) Thread.sleep(100);
     }
   }
 

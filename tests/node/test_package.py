@@ -53,6 +53,22 @@ def test_the_units_limits_equal_the_cgroups_files(upgraded):
     check_memory(upgraded, limit=180 * MEGABYTE)
 
 
+@pytest.fixture
+def swap(billing):
+    run_in_guest("sh", "-ec", "fallocate -l 512M /swap; chmod 600 /swap; mkswap /swap; swapon /swap")
+    yield
+    run_in_guest("systemctl", "restart", "billing")
+    run_in_guest("sh", "-ec", "swapoff /swap; rm /swap")
+
+
+def test_a_jvm_that_swaps_is_found_to(upgraded, swap):
+    assert not upgraded.series("finding", finding="swapping")
+    upgraded.jvm.order("sweep")
+    upgraded.comes_to(1, "finding", finding="swapping")
+    assert upgraded.total("process_swap_bytes") > MEGABYTE
+    assert upgraded.total("cgroup_memory_swap_bytes") > MEGABYTE
+
+
 def test_a_reload_turns_on_read_memory(upgraded):
     pid = unit("MainPID")
     write_in_guest(CONFIGURATION, NAMED + "read-memory: true\n")
