@@ -17,9 +17,9 @@ std::shared_ptr<const Host> open_host(const Config& config, MonotonicClock clock
   return *host;
 }
 
-// In our own /proc, whatever --path.procfs says.
-std::shared_ptr<const Process> open_ourselves() {
-  const auto host = Host::open("/proc", "/sys");
+// In our own /proc, whatever --path.procfs says. Under AppArmor, each Host costs a line in the kernel's log.
+std::shared_ptr<const Process> open_ourselves(const std::shared_ptr<const Host>& watched) {
+  const auto host = watched->own_pid_namespace ? watched : Host::open("/proc", "/sys");
   auto process = host ? Process::open(*host, ::getpid()) : host.problem();
   return process ? std::make_shared<const Process>(std::move(*process)) : nullptr;
 }
@@ -29,7 +29,7 @@ std::shared_ptr<const Process> open_ourselves() {
 Sampler::Sampler(const Config& config, MonotonicClock clock, Nanos patience)
     : host_(open_host(config, std::move(clock))),
       discovery_(host_, patience / 2),
-      ourselves_{.host = host_, .process = open_ourselves(), .cpu_clock = std::make_shared<CpuClock>()},
+      ourselves_{.host = host_, .process = open_ourselves(host_), .cpu_clock = std::make_shared<CpuClock>()},
       machine_collectors_(host_->now),
       watchdog_(patience) {
   configure(config);
