@@ -1,4 +1,6 @@
 """The DaemonSet as the README installs it, and a sidecar under the restricted Pod Security level."""
+import re
+
 import pytest
 
 from cgroup_checks import MEGABYTE, check_cpu, check_memory
@@ -12,6 +14,10 @@ both_modes = pytest.mark.parametrize("mode", ["daemonset", "sidecar"])
 
 def apparmor_refusals():
     return [line for line in run_in_guest("dmesg").splitlines() if 'apparmor="DENIED"' in line]
+
+
+def askers(refusals):
+    return set(re.findall(r" pid=(\d+) ", "\n".join(refusals)))
 
 
 @pytest.fixture(scope="module")
@@ -157,8 +163,9 @@ def killed(node, views, forecasts):
 
         def restarted():
             [now] = node.get(jvm.names["namespace"], "pod", jvm.names["pod"])["status"]["containerStatuses"]
-            return now["restartCount"] > before["restartCount"] and now
-        assert soon(restarted)["lastState"]["terminated"]["exitCode"] == 137
+            return now["restartCount"] > before["restartCount"]
+        soon(restarted)
+        assert f"Memory cgroup out of memory: Killed process {jvm.pid} " in run_in_guest("dmesg")
 
 
 def test_the_daemonset_counts_the_oom_kill(views, killed):
@@ -191,7 +198,9 @@ def test_apparmor_logs_nothing_once_discovery_has_settled(views, settled):
     refusals, watched = settled
     assert refusals, "AppArmor is not enforced, or does not log"
     soon(lambda: seconds_watched(views["node"]) > watched + 45)  # two rounds of discovery
-    assert apparmor_refusals()[len(refusals):] == []
+    later = apparmor_refusals()[len(refusals):]
+    assert not askers(later) & askers(refusals)
+    assert len(later) <= 1, "only the Job's sidecar has started since, and that asks once"
 
 
 @both_modes
