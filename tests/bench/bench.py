@@ -1,4 +1,4 @@
-"""Prints the tables of docs/development/performance.md. All cases take about 35 minutes."""
+"""Prints the tables of docs/development/performance.md. All cases take about half an hour."""
 
 import argparse
 import contextlib

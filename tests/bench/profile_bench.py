@@ -16,7 +16,7 @@ def recorder(path, delay_seconds):
     def recording(pid):
         command = ["perf", "record", "--quiet", "--event=cpu-clock", "--freq=20000", f"--pid={pid}",
                    f"--delay={1000 * delay_seconds}", f"--output={path}"]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as perf:
+        with subprocess.Popen(command) as perf:
             try:
                 yield
             finally:
@@ -30,6 +30,7 @@ def place_of(file):
 
 def shares(path):
     text = subprocess.check_output(["perf", "script", "--fields=ip,sym,dso", f"--input={path}"], text=True)
+    path.unlink()
     samples = [line.split(maxsplit=1)[1].removesuffix(")").rsplit(" (", 1) for line in text.splitlines()]
     places = collections.Counter(place_of(file) for _, file in samples)
     largest = collections.Counter(name.rpartition("::")[2] for name, _ in samples).most_common(3)
@@ -43,5 +44,5 @@ def rows(classes, folder, cases, scrapes):
         compare(classes, scrapes=scrapes, meanwhile=recorder(path, SCRAPE_INTERVAL), **case)
         yield title, *shares(path)
     wrap, write = application_text_bench.WRAPPERS["CRI"], application_text_bench.STYLES["text"]
-    application_text_bench.follow(folder / "container.log", wrap, write, 30, recorder(path, 0))
+    application_text_bench.follow(folder / "container.log", wrap, write, 30, recorder(path, 1))
     yield "a container's log: CRI, text", *shares(path)
