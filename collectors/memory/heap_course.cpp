@@ -53,9 +53,9 @@ void CourseByTicks::learn(const JvmStats& stats, double now, Seconds wall_time, 
   }
   // Shenandoah's is always fresh, so a fall shows a cycle, and includes what was allocated after it.
   const double tick = now - before.time;
-  const double since_cycle = stats.cycle_ended_at ? (wall_time - *stats.cycle_ended_at).count() : tick;
+  const double since_cycle = (wall_time - stats.cycle_ended_at.value_or(wall_time)).count();
   if (used < before.size) {
-    const double age = stats.cycle_ended_at ? std::clamp(since_cycle, 0.0, tick) : 0;
+    const double age = std::clamp(since_cycle, 0.0, tick);
     course_.observe({now - age, std::max(0.0, used - bytes_a_second_ * age)}, true, limit);
   } else if (tick > 0 && since_cycle >= tick && used >= before.size) {
     bytes_a_second_ = (used - before.size) / tick;

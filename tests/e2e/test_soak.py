@@ -31,9 +31,10 @@ def scrape_until(done, exporter):
     while not done.wait(0.5):
         page = exporter.scrape()
         pids = {labels["target"]: labels["pid"] for labels, _ in page.series("target_info")}
+        samples = page.samples
         series = {(name, *labels.items()): (pids.get(labels.get("target")), value)
-                  for name, labels, value in page.samples}
-        assert len(series) == len(page.samples)
+                  for name, labels, value in samples}
+        assert len(series) == len(samples)
         for key, (pid, value) in series.items():
             if key[0].endswith(("_total", "_count", "_sum", "_bucket")):
                 assert value >= highest[pid].get(key, 0), key
