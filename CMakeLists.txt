@@ -37,18 +37,21 @@ find_library(TINFO_LIBRARY tinfo REQUIRED)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
-# Each layer links only those below it.
+# Each layer links only those before it, and scripts/check-layers holds its includes to the same order.
+jvmpulse_layer(base SOURCES base/*.cpp LINKS fmt::fmt PkgConfig::UTF8PROC)
 jvmpulse_layer(predictors SOURCES predictors/*.cpp)
-jvmpulse_layer(engines SOURCES collectors/engines/*.cpp LINKS Threads::Threads)
-jvmpulse_layer(sources SOURCES collectors/sources/*.cpp
-  LINKS fmt::fmt EXPAT::EXPAT PkgConfig::UTF8PROC nlohmann_json::nlohmann_json)
-jvmpulse_layer(collectors SOURCES collectors/*.cpp EXCEPT "/collectors/(engines|sources)/"
-  LINKS jvmpulse_sources jvmpulse_engines jvmpulse_predictors ${RE2_LIBRARY})
+jvmpulse_layer(engines SOURCES engines/*.cpp LINKS Threads::Threads)
+jvmpulse_layer(linux SOURCES sources/linux/*.cpp LINKS jvmpulse_base Threads::Threads)
+jvmpulse_layer(jvm SOURCES sources/jvm/*.cpp LINKS jvmpulse_linux EXPAT::EXPAT nlohmann_json::nlohmann_json)
+jvmpulse_layer(hotspot SOURCES sources/hotspot/*.cpp LINKS jvmpulse_jvm)
+jvmpulse_layer(model SOURCES model/*.cpp LINKS jvmpulse_hotspot jvmpulse_engines jvmpulse_predictors)
+jvmpulse_layer(collectors SOURCES collectors/*.cpp LINKS jvmpulse_model ${RE2_LIBRARY})
+jvmpulse_layer(findings SOURCES findings/*.cpp LINKS jvmpulse_collectors)
 # Apart, so that a build that never calls it does not load OpenSSL.
 jvmpulse_layer(tls SOURCES exporter/http/tls/*.cpp LINKS OpenSSL::SSL fmt::fmt)
 target_link_options(jvmpulse_tls INTERFACE LINKER:--as-needed)
 jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/(main\\.cpp$|http/tls/)"
-  LINKS jvmpulse_collectors PkgConfig::ISAL CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
+  LINKS jvmpulse_findings PkgConfig::ISAL CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
         yaml-cpp ZLIB::ZLIB jvmpulse_civetweb jvmpulse_status_page jvmpulse_tls crypt
         PkgConfig::UTF8PROC ${RE2_LIBRARY} ${NCURSES_LIBRARY} ${TINFO_LIBRARY})
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")

@@ -4,9 +4,9 @@ include(CMakePackageConfigHelpers)
 jvmpulse_layer(prometheus SOURCES library/*.cpp LINKS jvmpulse_engines jvmpulse_predictors prometheus-cpp::core)
 # The Collectable writes its series with the collector's own code, but needs none of the collectors' libraries.
 target_sources(jvmpulse_prometheus PRIVATE
-  collectors/gc/copy_scan/copy_scan_series.cpp collectors/core/forecasts.cpp collectors/core/report.cpp)
+  collectors/gc/copy_scan/copy_scan_series.cpp collectors/forecast_series.cpp model/report.cpp)
 # Installed headers share one folder, so they include each other by bare name.
-target_include_directories(jvmpulse_prometheus PRIVATE collectors/engines predictors)
+target_include_directories(jvmpulse_prometheus PRIVATE engines predictors)
 
 # So that building the binary alone, as `./dev run` does, is enough for `cmake --install`.
 add_dependencies(jvmpulse jvmpulse_prometheus)
@@ -22,7 +22,7 @@ foreach(part engines predictors prometheus)
     COMPONENT library)
 endforeach()
 
-install(DIRECTORY collectors/engines/ predictors/ library/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/jvmpulse
+install(DIRECTORY engines/ predictors/ library/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/jvmpulse
   COMPONENT library FILES_MATCHING PATTERN "*.h")
 
 write_basic_package_version_file(jvmpulseConfigVersion.cmake COMPATIBILITY SameMinorVersion)

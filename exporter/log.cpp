@@ -7,7 +7,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 namespace {

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 jvmpulse_layer(test_support SOURCES support/*.cpp
-  LINKS jvmpulse_sources GTest::gmock nlohmann_json::nlohmann_json rapidcheck fmt::fmt)
+  LINKS jvmpulse_hotspot GTest::gmock nlohmann_json::nlohmann_json rapidcheck fmt::fmt)
 target_compile_definitions(jvmpulse_test_support PRIVATE JVMPULSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 function(jvmpulse_test_program name layer)
@@ -14,21 +14,22 @@ function(jvmpulse_test_program name layer)
   jvmpulse_warnings(${name})
 endfunction()
 
-# The tests of one layer, as the program <layer>_test.
-function(jvmpulse_tests layer)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCES;EXCEPT" "")
-  jvmpulse_glob(sources ${arg_SOURCES} "${arg_EXCEPT}")
-  jvmpulse_test_program(${layer}_test ${layer} ${sources})
-  gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+# The tests in some folders, as the program <name>_test, which links `layer`.
+function(jvmpulse_tests name layer)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE globs)
+  jvmpulse_glob(sources "${globs}" "")
+  jvmpulse_test_program(${name}_test ${layer} ${sources})
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 120)
 endfunction()
 target_compile_options(jvmpulse_test_support PRIVATE -O0)
 
-jvmpulse_tests(predictors SOURCES predictors/*.cpp)
-jvmpulse_tests(engines SOURCES collectors/engines/*.cpp)
-jvmpulse_tests(sources SOURCES collectors/sources/*.cpp)
-jvmpulse_tests(collectors SOURCES collectors/*.cpp EXCEPT "/collectors/(engines|sources)/")
-jvmpulse_tests(exporter SOURCES exporter/*.cpp)
+jvmpulse_tests(predictors predictors predictors)
+jvmpulse_tests(engines engines engines)
+jvmpulse_tests(sources hotspot base sources)
+# These take their plugins from the exporter's table.
+jvmpulse_tests(collectors exporter collectors findings)
+jvmpulse_tests(exporter exporter exporter)
 
 # For ThreadSanitizer: only the files that have a suite whose name ends in Concurrent.
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "collectors/core/moving_window.h"
-#include "collectors/core/settings.h"
-#include "collectors/engines/cpu_history.h"
-#include "collectors/engines/cpu_load.h"
+#include "collectors/moving_window.h"
+#include "engines/cpu_history.h"
+#include "engines/cpu_load.h"
+#include "model/settings.h"
 
 namespace jvmpulse {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/core/collector.h"
+#include "collectors/plugin.h"
 
 namespace jvmpulse {
 
@@ -23,5 +23,9 @@ inline constexpr Metric kEntitledSeconds{
     .help = "CPU time that the process was entitled to while it was watched."};
 
 Plugin entitlement_plugin();
+
+// Gives the CPU limits, and the one that binds. That is unknown where the cgroup cannot be seen, since a
+// quota may hide there, unless an override is configured.
+Plugin entitlement_step();
 
 }  // namespace jvmpulse

@@ -1,9 +1,8 @@
-#include "collectors/cpu/entitlement_step.h"
-
 #include <optional>
 #include <string_view>
 
-#include "collectors/engines/cpu_entitlement.h"
+#include "collectors/cpu/entitlement_collector.h"
+#include "engines/cpu_entitlement.h"
 
 namespace jvmpulse {
 namespace {

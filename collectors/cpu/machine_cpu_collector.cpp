@@ -1,7 +1,7 @@
 #include "collectors/cpu/machine_cpu_collector.h"
 
-#include "collectors/core/forecasts.h"
 #include "collectors/cpu/cpu_meter.h"
+#include "collectors/forecast_series.h"
 
 namespace jvmpulse {
 namespace {

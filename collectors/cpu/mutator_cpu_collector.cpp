@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "collectors/engines/mutator_cpu.h"
+#include "engines/mutator_cpu.h"
 
 namespace jvmpulse {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "collectors/core/forecasts.h"
-#include "collectors/core/moving_window.h"
-#include "collectors/cpu/cpu_figures.h"
-#include "collectors/sources/cgroup/cpu_limits.h"
+#include "collectors/forecast_series.h"
+#include "collectors/moving_window.h"
+#include "model/cpu_figures.h"
+#include "sources/linux/cgroup/cpu_limits.h"
 
 namespace jvmpulse {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "collectors/core/forecasts.h"
+#include "collectors/forecast_series.h"
 #include "collectors/gc/gc_pause_totals.h"
 
 namespace jvmpulse {

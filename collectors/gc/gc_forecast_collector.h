@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "collectors/core/collector.h"
+#include "collectors/plugin.h"
 #include "predictors/forecaster.h"
 
 namespace jvmpulse {

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "collectors/core/report.h"
-#include "collectors/gc/gc_figures.h"
 #include "collectors/gc/gc_timeline.h"
+#include "model/gc_figures.h"
+#include "model/report.h"
 
 namespace jvmpulse {
 

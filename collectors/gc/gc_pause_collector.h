@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "collectors/core/collector.h"
-#include "collectors/core/moving_window.h"
 #include "collectors/gc/gc_heap_totals.h"
 #include "collectors/gc/gc_pause_metrics.h"
 #include "collectors/gc/gc_pause_totals.h"
+#include "collectors/moving_window.h"
+#include "collectors/plugin.h"
 
 namespace jvmpulse {
 
@@ -43,5 +43,8 @@ class GcPauseCollector final : public Collector {
 };
 
 Plugin gc_pauses_plugin();
+
+// Gives the one stream of pauses that every collector of GC reads.
+Plugin pause_stream_step();
 
 }  // namespace jvmpulse

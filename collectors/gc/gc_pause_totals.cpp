@@ -1,7 +1,7 @@
 #include "collectors/gc/gc_pause_totals.h"
 
+#include "base/text.h"
 #include "collectors/gc/gc_pause_metrics.h"
-#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <utility>
 
-#include "collectors/core/report.h"
-#include "collectors/gc/gc_figures.h"
+#include "model/gc_figures.h"
+#include "model/report.h"
 
 namespace jvmpulse {
 

@@ -3,25 +3,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "collectors/sources/gclog/gc_pause.h"
+#include "model/pause_stream.h"
 #include "predictors/pause_ratios.h"
 
 namespace jvmpulse {
-
-// Where a pause stands among those before it. Times are seconds on the log's best clock.
-struct GcStep {
-  std::optional<double> end;
-  // Nothing earlier compares with this pause: it is the first one, or the JVM or its clock changed.
-  bool starts_anew = false;
-  std::optional<double> jvm_start;              // If it starts anew, and no pause of this JVM came before.
-  std::optional<std::int64_t> allocated_bytes;  // Since the previous pause that showed the heap.
-};
-
-// Whether a pause may show the heap as a collection left it. ZGC's and Shenandoah's next pause does.
-constexpr bool ends_collection(PauseKind kind) {
-  return kind <= PauseKind::kFull || kind == PauseKind::kInitialMark || kind == PauseKind::kDegenerated ||
-         kind == PauseKind::kConcurrent;
-}
 
 // Relates each pause of a log to the earlier ones.
 class GcTimeline {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/engines/durations.h"
-#include "collectors/sources/perfdata/jvm_stats.h"
+#include "engines/durations.h"
+#include "sources/jvm/hsperfdata/jvm_stats.h"
 
 namespace jvmpulse {
 

@@ -1,10 +1,10 @@
-#include "collectors/gc/pause_stream_step.h"
-
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "collectors/gc/gc_pause_collector.h"
+#include "collectors/gc/gc_timeline.h"
 #include "collectors/gc/log_audit.h"
 
 namespace jvmpulse {

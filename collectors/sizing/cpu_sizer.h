@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collectors/core/figures.h"
 #include "collectors/sizing/daily_peak.h"
+#include "model/figures.h"
 
 namespace jvmpulse {
 

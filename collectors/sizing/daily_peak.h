@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "collectors/engines/durations.h"
+#include "engines/durations.h"
 
 namespace jvmpulse {
 

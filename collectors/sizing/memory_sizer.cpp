@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "collectors/findings/rules/wording.h"
+#include "base/format.h"
 
 namespace jvmpulse {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "collectors/core/figures.h"
 #include "collectors/sizing/daily_peak.h"
+#include "model/figures.h"
 
 namespace jvmpulse {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/core/collector.h"
+#include "collectors/plugin.h"
 
 namespace jvmpulse {
 

@@ -4,7 +4,7 @@
 
 namespace jvmpulse {
 
-void JavaThreadBook::apply(const Result<VmReading>& reading) {
+void JavaThreadBook::apply(const Result<HotSpotReading>& reading) {
   is_kept_ = !reading.failed_with(Reason::kMemoryNotRead);
   if (!is_kept_) {
     for (const auto& [tid, thread] : threads_) touched_.insert(tid);

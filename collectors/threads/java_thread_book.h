@@ -5,8 +5,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "collectors/sources/threads/thread_activity.h"
-#include "collectors/sources/vm/vm_reading.h"
+#include "sources/hotspot/hotspot_reading.h"
+#include "sources/linux/threads/thread_activity.h"
 
 namespace jvmpulse {
 
@@ -15,7 +15,7 @@ class JavaThreadBook {
  public:
   static constexpr int kMostTicksHeld = 2;
 
-  void apply(const Result<VmReading>& reading);
+  void apply(const Result<HotSpotReading>& reading);
 
   // False while the memory is not read at all.
   bool is_kept() const { return is_kept_; }

@@ -4,12 +4,12 @@
 #include <map>
 #include <unordered_map>
 
-#include "collectors/core/moving_window.h"
-#include "collectors/core/settings.h"
-#include "collectors/engines/duty_cycle.h"
-#include "collectors/sources/threads/thread_activity.h"
+#include "collectors/moving_window.h"
 #include "collectors/threads/java_thread_book.h"
-#include "collectors/threads/thread_figures.h"
+#include "engines/duty_cycle.h"
+#include "model/settings.h"
+#include "model/thread_figures.h"
+#include "sources/linux/threads/thread_activity.h"
 
 namespace jvmpulse {
 

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 namespace {
 
-constexpr std::array<std::string_view, 4> kRoleNames{"gc", "jit", "vm", "app"};
 constexpr std::string_view kNameSeparators = " -_#.:/@";
 
 // The JVMs' own threads, without numbering and cut to the kernel's 15 bytes.
@@ -90,8 +89,6 @@ std::string fold_shortened(std::string_view name) {
 }
 
 }  // namespace
-
-std::string_view name_of(Role role) { return kRoleNames.at(static_cast<std::size_t>(role)); }
 
 std::string fold_numbering(std::string_view name) {
   std::string folded;

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "collectors/core/forecasts.h"
+#include "collectors/forecast_series.h"
 #include "collectors/threads/thread_census.h"
 
 namespace jvmpulse {

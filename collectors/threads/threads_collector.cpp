@@ -11,7 +11,7 @@ constexpr Horizon kPoolHorizon = kHorizons.front();
 class ThreadsCollector : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
-    java_.apply(facts.vm);
+    java_.apply(facts.hotspot);
     if (!facts.threads) return facts.threads.problem();
     const auto named = java_.hold_back_unnamed(*facts.threads);
     if (!named) return State::warming_up();
@@ -25,7 +25,7 @@ class ThreadsCollector : public Collector {
     threads.pools.reserve(table_.pools().size());
     for (const auto& [id, pool] : table_.pools()) {
       threads.pools.push_back(report_pool(id, pool, activity.has_runqueue, settings, report));
-      if (!facts.vm || !facts.vm->threads) threads.pools.back().java.reset();
+      if (!facts.hotspot || !facts.hotspot->threads) threads.pools.back().java.reset();
     }
     report.add(kThreadSweeps, static_cast<double>(activity.sweeps));
     if (!span) return State::warming_up();
@@ -111,7 +111,7 @@ Plugin threads_plugin() {
   return {
       .name = "threads",
       .summary = "CPU, run-queue time and duty cycle by thread role and pool, with forecasts.",
-      .sources = {&Facts::threads, &Facts::vm},
+      .sources = {&Facts::threads, &Facts::hotspot},
       .gives = {&Figures::threads},
       .metrics = {&kThreads, &kThreadCpuSeconds, &kThreadRunqueueSeconds, &kThreadCpuUsage, &kThreadDutyCycle,
                   &kThreadsWaitingForCpu, &kThreadCpuForecast, &kRoleCpuForecast, &kThreadSweeps},

@@ -31,7 +31,7 @@ std::shared_ptr<const Snapshot> tick_until_surveyed(Sampler& sampler) {
 bool is_present(const TargetSnapshot& target) {
   const auto& sources = target.collected.sources;
   return target.identity.pid || std::any_of(sources.begin(), sources.end(), [](const SourceOutcome& one) {
-           return one.fact == &Facts::gc_log && one.state.health() <= Health::kWarmingUp;
+           return one.fact == &Facts::gc_log && one.state.availability() <= Availability::kWarmingUp;
          });
 }
 

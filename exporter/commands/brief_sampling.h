@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "exporter/config/config.h"
-#include "exporter/snapshot.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 

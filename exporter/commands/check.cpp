@@ -14,7 +14,6 @@
 #include "exporter/views/check/blind_spot.h"
 #include "exporter/views/check/source_listing.h"
 #include "exporter/views/check/target_summary.h"
-#include "exporter/views/check/unusable_logs.h"
 
 namespace jvmpulse {
 namespace {

@@ -7,7 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 #include "exporter/commands/check.h"
 #include "exporter/commands/metrics_reference.h"
 #include "exporter/commands/serve.h"

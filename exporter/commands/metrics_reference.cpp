@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "collectors/core/collector_set.h"
-#include "collectors/core/forecasts.h"
-#include "collectors/core/table.h"
+#include "collectors/collector_set.h"
+#include "collectors/forecast_series.h"
+#include "exporter/sampling/collector_table.h"
 #include "exporter/views/metrics/metrics_route.h"
 
 namespace jvmpulse {
@@ -49,7 +49,7 @@ std::string render_metrics_reference() {
                             &kSnapshotAge, &kSampleInterval, &kReloadSuccessful});
   page += "\n## Reasons\n\n| Reason | State | Cause |\n|---|---|---|\n";
   for (const ReasonInfo& reason : all_reasons()) {
-    page += fmt::format("| `{}` | {} | {} |\n", reason.name, name_of(reason.health), reason.cause);
+    page += fmt::format("| `{}` | {} | {} |\n", reason.name, name_of(reason.availability), reason.cause);
   }
   return page;
 }

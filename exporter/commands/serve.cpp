@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <mutex>
 #include <tuple>
 
 #include "exporter/commands/signals.h"
 #include "exporter/sampling/change_log.h"
-#include "exporter/sampling/pause_log.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/views/metrics/metrics_route.h"
 #include "exporter/views/status/status_page.h"
@@ -19,6 +19,25 @@ auto fixed_at_start(const Config& config) {
   return std::tie(config.web.listen_addresses, config.web.config_file, config.telemetry_path, config.procfs,
                   config.sysfs, config.logs, config.log_format);
 }
+
+// Hands the newest snapshot from the sampler to any number of readers.
+class SnapshotStore {
+ public:
+  void publish(std::shared_ptr<const Snapshot> snapshot) {
+    const std::scoped_lock lock(mutex_);
+    newest_.swap(snapshot);
+  }
+
+  // Null before the first tick.
+  std::shared_ptr<const Snapshot> newest() const {
+    const std::scoped_lock lock(mutex_);
+    return newest_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Snapshot> newest_;
+};
 
 class Service {
  public:

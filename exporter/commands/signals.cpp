@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "collectors/sources/io/clock.h"
+#include "base/clock.h"
 
 namespace jvmpulse {
 

@@ -6,16 +6,16 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "collectors/sources/io/text.h"
+#include "base/format.h"
+#include "base/text.h"
 #include "exporter/commands/brief_sampling.h"
 #include "exporter/commands/check.h"
 #include "exporter/commands/signals.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
-#include "exporter/views/model/figure_text.h"
-#include "exporter/views/model/fleet_view.h"
 #include "exporter/views/status/status_page.h"
 #include "exporter/views/top/terminal.h"
+#include "exporter/views/wording/fleet_view.h"
 
 namespace jvmpulse {
 namespace {

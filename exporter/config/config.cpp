@@ -1,6 +1,6 @@
 #include "exporter/config/config.h"
 
-#include "collectors/core/table.h"
+#include "exporter/sampling/collector_table.h"
 
 namespace jvmpulse {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/core/collector.h"
-#include "collectors/core/plan.h"
+#include "collectors/plan.h"
+#include "collectors/plugin.h"
 #include "exporter/http/server.h"
 #include "exporter/log.h"
 #include "exporter/views/metrics/metric_set.h"

@@ -1,8 +1,8 @@
 #include "exporter/config/options.h"
 
-#include "collectors/core/table.h"
 #include "exporter/config/rules.h"
 #include "exporter/config/values.h"
+#include "exporter/sampling/collector_table.h"
 
 namespace jvmpulse {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 #include "exporter/config/values.h"
 
 namespace jvmpulse {

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 namespace {

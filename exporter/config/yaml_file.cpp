@@ -7,10 +7,9 @@
 #include <fstream>
 #include <set>
 
-#include "collectors/sources/io/file.h"
-#include "collectors/sources/io/text.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "exporter/config/nearest.h"
-#include "exporter/config/yaml_stall.h"
 
 namespace jvmpulse {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -41,5 +42,9 @@ struct YamlValue {
 // Both refuse a document past the limits of size, nesting and alias expansion, and a key given twice.
 YamlValue parse_yaml(const std::string& text, const std::string& file);
 YamlValue load_yaml_file(const std::string& path);
+
+// The line, from 1, of a token that yaml-cpp neither takes nor refuses, such as a comma after a whole
+// document. YAML::LoadAll would read empty documents there until memory ran out. Throws YAML::Exception.
+std::optional<int> line_where_yaml_stalls(const std::string& text);
 
 }  // namespace jvmpulse

@@ -1,9 +1,9 @@
-#include "exporter/config/yaml_stall.h"
-
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <sstream>
+
+#include "exporter/config/yaml_file.h"
 
 namespace jvmpulse {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "collectors/sources/io/text.h"
-#include "collectors/sources/launch/main_argument.h"
-#include "collectors/sources/launch/vm_detection.h"
-#include "collectors/sources/proc/capabilities.h"
+#include "base/text.h"
+#include "sources/jvm/launch/jvm_options.h"
+#include "sources/jvm/launch/vm_detection.h"
+#include "sources/linux/proc/capabilities.h"
 
 namespace jvmpulse {
 namespace {

@@ -6,11 +6,11 @@
 #include <set>
 #include <vector>
 
-#include "collectors/identity/target_identity.h"
 #include "exporter/discovery/given_log_search.h"
 #include "exporter/discovery/naming.h"
 #include "exporter/discovery/process_scanner.h"
 #include "exporter/discovery/selection.h"
+#include "model/target_identity.h"
 
 namespace jvmpulse {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/sources/gclog/locate/log_assigner.h"
-#include "exporter/watchdog/guarded_read.h"
+#include "exporter/sampling/watchdog/guarded_read.h"
+#include "sources/jvm/gclog/locate/log_assigner.h"
 
 namespace jvmpulse {
 

@@ -24,7 +24,7 @@ void take_names_from_shells(const std::vector<NameBearer*>& bearers, TargetNames
 
 bool replaces(const NameBearer& heir, const NameBearer& ended, Nanos now) {
   // Outside a rollout, one with another command may as well be a sibling.
-  const Kinship& kinship = heir.request.kinship;
+  const Lineage& kinship = heir.request.kinship;
   if (kinship.instance != ended.request.kinship.instance && kinship.revision.empty()) return false;
   if (kinship.instance != ended.request.kinship.instance && is_marked(ended.name, ended.request))
     return false;

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 namespace {

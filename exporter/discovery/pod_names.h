@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/identity/target_identity.h"
-#include "collectors/sources/launch/environment.h"
-#include "collectors/sources/proc/process.h"
+#include "model/target_identity.h"
+#include "sources/linux/proc/environment.h"
+#include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
 

@@ -5,11 +5,11 @@
 #include <set>
 #include <vector>
 
-#include "collectors/sources/proc/process.h"
+#include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
 
-// Tells which processes are worth a close look: new ones, and those that may have become something else, as a
+// Tells which processes are worth a full scan: new ones, and those that may have become something else, as a
 // shell does when it execs java. On a busy host the old ones take turns, so that a tick stays cheap.
 class ProcessScanner {
  public:

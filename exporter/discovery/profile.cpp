@@ -8,11 +8,11 @@
 #include <initializer_list>
 #include <utility>
 
-#include "collectors/sources/io/text.h"
-#include "collectors/sources/launch/jvm_options.h"
-#include "collectors/sources/launch/process_files.h"
+#include "base/text.h"
 #include "exporter/discovery/pod_names.h"
 #include "exporter/discovery/service_name.h"
+#include "sources/jvm/launch/jvm_options.h"
+#include "sources/linux/proc/process_files.h"
 
 namespace jvmpulse {
 namespace {

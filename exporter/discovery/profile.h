@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/identity/target_identity.h"
-#include "collectors/sources/proc/process.h"
 #include "exporter/discovery/target_names.h"
+#include "model/target_identity.h"
+#include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
 
@@ -14,7 +14,7 @@ namespace jvmpulse {
 struct Profile {
   std::string command_name;  // from its main class or jar, else its comm
   TargetLabels labels;
-  Kinship kinship;
+  Lineage kinship;
   std::string mark;  // tells it from others of its service, and is the same at each start
 
   // Neither changes when it restarts, so they order those who want one name alike for each start of jvmpulse.

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "collectors/sources/proc/process.h"
 #include "exporter/config/config.h"
+#include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
 

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "collectors/sources/io/text.h"
-#include "collectors/sources/launch/jvm_options.h"
+#include "base/text.h"
+#include "sources/jvm/launch/jvm_options.h"
 
 namespace jvmpulse {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/sources/launch/environment.h"
+#include "sources/linux/proc/environment.h"
 
 namespace jvmpulse {
 

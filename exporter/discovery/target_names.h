@@ -5,15 +5,15 @@
 #include <set>
 #include <string>
 
-#include "collectors/engines/durations.h"
+#include "engines/durations.h"
 
 namespace jvmpulse {
 
 // What says whether a process goes on where another left off.
-struct Kinship {
+struct Lineage {
   // It is the same one again, or what takes its place. Two pods of one revision are siblings, and are
   // neither.
-  bool succeeds(const Kinship& earlier) const {
+  bool succeeds(const Lineage& earlier) const {
     return instance == earlier.instance ||
            (lineage == earlier.lineage && (revision.empty() || revision != earlier.revision));
   }
@@ -25,7 +25,7 @@ struct Kinship {
 
 struct NameRequest {
   std::string wanted;
-  Kinship kinship;
+  Lineage kinship;
   std::string mark;  // to add if the name is not to be had; a number if empty
 };
 

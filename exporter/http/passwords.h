@@ -7,7 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "exporter/http/headers.h"
+#include "exporter/http/request.h"
 
 namespace jvmpulse {
 

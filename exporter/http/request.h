@@ -14,4 +14,15 @@ struct HttpRequest {
   std::optional<std::string> parameter(const char* name) const;
 };
 
+// Whether an Accept-Encoding value allows gzip, by name or through "*", with a quality above zero.
+bool accepts_gzip(std::string_view accept_encoding);
+
+struct Credentials {
+  std::string user;
+  std::string password;
+};
+
+// The content of an "Authorization: Basic ..." value; nothing for another scheme or a malformed one.
+std::optional<Credentials> parse_basic_credentials(std::string_view authorization);
+
 }  // namespace jvmpulse

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "exporter/http/gzip.h"
-#include "exporter/http/headers.h"
+#include "exporter/http/request.h"
 #include "exporter/log.h"
 
 namespace jvmpulse {

@@ -10,7 +10,6 @@
 #include "exporter/http/listen_address.h"
 #include "exporter/http/responder.h"
 #include "exporter/http/security.h"
-#include "exporter/http/spare_stack.h"
 #include "exporter/log.h"
 
 namespace jvmpulse {
@@ -94,8 +93,6 @@ class HttpServer::Running {
     table.begin_request = [](mg_connection* connection) {
       return of(connection).responder_.answer(connection);
     };
-    // The workers take turns, so each would come to hold the stack of its deepest request.
-    table.connection_close = [](const mg_connection*) { release_spare_stack(); };
     table.log_message = [](const mg_connection* connection, const char* message) {
       of(connection).note_complaint(message);
       return 1;

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <utility>
 
-#include "collectors/sources/io/file.h"
+#include "base/file.h"
 
 namespace jvmpulse {
 namespace {

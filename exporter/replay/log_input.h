@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/sources/io/result.h"
+#include "base/result.h"
 
 struct gzFile_s;
 

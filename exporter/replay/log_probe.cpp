@@ -5,8 +5,8 @@
 #include <fstream>
 #include <tuple>
 
-#include "collectors/sources/gclog/gc_log_reader.h"
 #include "exporter/replay/log_input.h"
+#include "sources/jvm/gclog/gc_log_reader.h"
 
 namespace jvmpulse {
 namespace {

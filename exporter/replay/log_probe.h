@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "collectors/sources/gclog/gc_log_batch.h"
+#include "sources/jvm/gclog/gc_log_batch.h"
 
 namespace jvmpulse {
 

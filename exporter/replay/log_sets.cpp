@@ -5,10 +5,10 @@
 #include <set>
 #include <tuple>
 
-#include "collectors/sources/gclog/tail/log_names.h"
-#include "collectors/sources/gclog/tail/rotation.h"
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 #include "exporter/replay/log_input.h"
+#include "sources/jvm/gclog/tail/log_names.h"
+#include "sources/jvm/gclog/tail/rotation.h"
 
 namespace jvmpulse {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <ostream>
 
-#include "collectors/engines/durations.h"
-#include "collectors/sources/io/clock.h"
+#include "base/clock.h"
+#include "engines/durations.h"
 
 namespace jvmpulse {
 

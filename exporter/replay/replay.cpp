@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 #include "exporter/replay/set_replay.h"
 
 namespace jvmpulse {
@@ -46,8 +46,8 @@ int run_replay(const ReplayOptions& options, std::ostream& out, std::ostream& er
   std::vector<LogProbe> files;
   files.reserve(options.paths.size());
   for (const std::string& path : options.paths) {
-    if (const auto remains = read_remains(path)) {
-      output->note_remains(printable(path), *remains);
+    if (const auto remains = read_crash_file(path)) {
+      output->note_crash_file(printable(path), *remains);
     } else {
       files.push_back(probe_log(path));
     }

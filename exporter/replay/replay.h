@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/core/settings.h"
+#include "model/settings.h"
 
 namespace jvmpulse {
 

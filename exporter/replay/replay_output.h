@@ -4,9 +4,9 @@
 #include <ostream>
 #include <string>
 
-#include "collectors/sources/gclog/gc_log_batch.h"
-#include "exporter/replay/remains.h"
-#include "exporter/snapshot.h"
+#include "exporter/replay/crash_files.h"
+#include "model/snapshot.h"
+#include "sources/jvm/gclog/gc_log_batch.h"
 
 namespace jvmpulse {
 
@@ -19,7 +19,7 @@ class ReplayOutput {
   // What --since and --until leave, before any log.
   virtual void note_window(const std::string& /*sentence*/) {}
   // A file that tells of a JVM's end, and is no GC log.
-  virtual void note_remains(const std::string& /*name*/, const Remains& /*remains*/) {}
+  virtual void note_crash_file(const std::string& /*name*/, const CrashFileSummary& /*remains*/) {}
   // What standard error was told of a file.
   virtual void note_problem(const std::string& /*message*/) {}
   // The next stretch of the log `name`, and what the collectors made of it.

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "collectors/sources/gclog/gc_log_batch.h"
+#include "sources/jvm/gclog/gc_log_batch.h"
 
 namespace jvmpulse {
 

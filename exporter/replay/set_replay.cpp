@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "collectors/core/table.h"
-#include "collectors/sources/gclog/lines/line_splitter.h"
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 #include "exporter/replay/log_input.h"
+#include "exporter/sampling/collector_table.h"
+#include "sources/jvm/gclog/lines/line_splitter.h"
 
 namespace jvmpulse {
 namespace {

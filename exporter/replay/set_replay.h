@@ -5,13 +5,13 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/core/collector_set.h"
-#include "collectors/sources/gclog/gc_log_reader.h"
+#include "collectors/collector_set.h"
 #include "exporter/replay/log_sets.h"
 #include "exporter/replay/progress.h"
 #include "exporter/replay/replay_output.h"
 #include "exporter/replay/run_splitter.h"
 #include "exporter/replay/time_window.h"
+#include "sources/jvm/gclog/gc_log_reader.h"
 
 namespace jvmpulse {
 

@@ -4,11 +4,11 @@
 #include <re2/re2.h>
 
 #include <chrono>
-#include <cstdlib>
 #include <utility>
 
+#include "base/date.h"
+#include "base/format.h"
 #include "exporter/config/values.h"
-#include "exporter/views/model/figure_text.h"
 
 namespace jvmpulse {
 namespace {
@@ -20,23 +20,9 @@ std::optional<Seconds> read_uptime_bound(const std::string& text) {
   return Seconds(number * (unit == "s" ? 1 : unit == "h" ? 3600 : unit == "d" ? 86400 : 60));
 }
 
-std::optional<Seconds> read_date_bound(const std::string& text) {
-  constexpr const char* kDate =
-      R"((\d{4})-(\d\d)-(\d\d)(?:[T ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?)"
-      R"( ?(?:Z|UTC|([+-])(\d\d):?(\d\d))?)";
-  int year = 0;
-  unsigned month = 0;
-  unsigned day = 0;
-  std::string hour, minute, second, sign, zone_hours, zone_minutes;
-  if (!RE2::FullMatch(text, kDate, &year, &month, &day, &hour, &minute, &second, &sign, &zone_hours,
-                      &zone_minutes))
-    return std::nullopt;
-  const auto date = std::chrono::year(year) / std::chrono::month(month) / std::chrono::day(day);
-  if (!date.ok()) return std::nullopt;
-  const auto number = [](const std::string& digits) { return std::strtod(digits.c_str(), nullptr); };
-  const double zone = (sign == "-" ? -1 : 1) * (number(zone_hours) * 3600 + number(zone_minutes) * 60);
-  return std::chrono::sys_days(date).time_since_epoch() +
-         Seconds(number(hour) * 3600 + number(minute) * 60 + number(second) - zone);
+std::optional<Seconds> read_date_bound(std::string_view text) {
+  const auto date = take_date(text, DateDetail::kDay);
+  return text.empty() ? date : std::nullopt;
 }
 
 }  // namespace

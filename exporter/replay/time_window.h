@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "collectors/sources/gclog/gc_log_batch.h"
+#include "sources/jvm/gclog/gc_log_batch.h"
 
 namespace jvmpulse {
 

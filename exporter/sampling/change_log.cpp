@@ -1,8 +1,10 @@
 #include "exporter/sampling/change_log.h"
 
+#include <fmt/core.h>
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "base/format.h"
 #include "exporter/log.h"
 
 namespace jvmpulse {
@@ -11,11 +13,9 @@ namespace {
 constexpr Nanos kProblemForgottenAfter = std::chrono::minutes(10);
 
 std::vector<std::string> last_figures_of(const Figures& last) {
-  constexpr double kMebibyte = 1 << 20;
   std::vector<std::string> parts;
   if (last.heap.used && last.heap.max)
-    parts.push_back(
-        fmt::format("heap {:.0f} of {:.0f} MiB", *last.heap.used / kMebibyte, *last.heap.max / kMebibyte));
+    parts.push_back(fmt::format("heap {}", share_in_mebibytes(*last.heap.used, *last.heap.max)));
   if (last.pauses && last.pauses->time_ratio)
     parts.push_back(fmt::format("{:.0f}% of the time in pauses", 100 * *last.pauses->time_ratio));
   if (last.cpu) parts.push_back(fmt::format("CPU {:.2f} cores", last.cpu->usage_cores));
@@ -70,7 +70,7 @@ void ChangeLog::note(const Snapshot& snapshot, const Config& config) {
                                            ? fmt::format(": watching pid {}", *target.identity.pid)
                                            : ": watching a GC log"));
     }
-    note_problems(target.identity.name, target.collected, snapshot.taken_at, known->second.told);
+    note_problems(target.identity.name, target.collected, snapshot.taken_at, known->second.logged);
   }
   if (!std::exchange(said_waiting_, targets_.empty()) && targets_.empty()) {
     log_info(fmt::format("waiting for {} in {}; a sidecar sees one only with shareProcessNamespace",
@@ -78,18 +78,32 @@ void ChangeLog::note(const Snapshot& snapshot, const Config& config) {
   }
 }
 
-void ChangeLog::note_problems(const std::string& whose, const Collected& collected, Nanos now, Told& told) {
+void ChangeLog::note_problems(const std::string& whose, const Collected& collected, Nanos now,
+                              Logged& logged) {
   for (const auto& [collector, state] : collected.outcomes) {
     const ReasonInfo& reason = describe(state.reason);
-    const bool failed = reason.health == Health::kFailed;
+    const bool failed = reason.availability == Availability::kFailed;
     const bool is_by_choice = state.reason == Reason::kMemoryNotRead;
     if (is_by_choice || (!failed && state.remedy().empty())) continue;
-    const auto [last, is_new] = told.try_emplace(state.reason, now);
+    const auto [last, is_new] = logged.try_emplace(state.reason, now);
     if (now - std::exchange(last->second, now) < kProblemForgottenAfter && !is_new) continue;
     const std::string detail = state.detail.empty() ? "" : " (" + state.detail + ")";
     log_message(failed ? LogLevel::kWarn : LogLevel::kInfo,
                 fmt::format("{}: {} is {}{}. {} {}", whose, collector, failed ? "failing" : "unavailable",
                             detail, reason.cause, state.remedy()));
+  }
+}
+
+void log_pauses(const Snapshot& snapshot) {
+  if (!is_logged(LogLevel::kDebug)) return;
+  for (const TargetSnapshot& target : snapshot.targets) {
+    const auto& stream = target.collected.figures.pause_stream;
+    if (!stream) continue;
+    for (const StreamedPause& one : stream->pauses) {
+      log_debug(fmt::format("{}: {} {} pause{} of {:.9f} s, from the {}", target.identity.name, one.count,
+                            name_of(one.pause.kind), one.count == 1 ? "" : "s", one.pause.duration.count(),
+                            one.is_logged ? "log" : "counters"));
+    }
   }
 }
 

@@ -5,27 +5,27 @@
 #include <string>
 
 #include "exporter/config/config.h"
-#include "exporter/snapshot.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 
 // Logs what changes from one snapshot to the next: targets that come and go, and what keeps a collector from
-// working. A problem that lasts, or comes and goes, is told once.
+// working. A problem that lasts, or comes and goes, is logged once.
 class ChangeLog {
  public:
   void note(const Snapshot& snapshot, const Config& config);
 
  private:
-  using Told = std::map<Reason, Nanos>;  // when each was last seen
+  using Logged = std::map<Reason, Nanos>;  // when each was last seen
   struct Known {
     std::string name;
-    Told told;
+    Logged logged;
   };
 
-  static void note_problems(const std::string& whose, const Collected& collected, Nanos now, Told& told);
+  static void note_problems(const std::string& whose, const Collected& collected, Nanos now, Logged& logged);
 
   std::map<std::uint64_t, Known> targets_;  // by id
-  Told machine_;
+  Logged machine_;
   bool said_waiting_ = false;
 };
 
@@ -34,5 +34,8 @@ std::string describe_end(const EndedTarget& ended);
 
 // What would become a target: "a JVM", "pid 7 or a process that matches 'shop'".
 std::string describe_wanted(const Config& config);
+
+// At the level debug, logs a line for each pause or group of pauses that is new in this snapshot.
+void log_pauses(const Snapshot& snapshot);
 
 }  // namespace jvmpulse

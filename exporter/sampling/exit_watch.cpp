@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "collectors/identity/exit_verdict.h"
+#include "collectors/exits/exit_verdict.h"
 
 namespace jvmpulse {
 
 void ExitWatch::schedule(std::vector<Job>& jobs) {
-  witness_.schedule(jobs, [](ExitWitness& witness) {
+  source_.schedule(jobs, [](ExitSource& witness) {
     witness.note_alive();
     return std::optional<ExitEvidence>();
   });
 }
 
 void ExitWatch::note(const Facts& facts) {
-  witness_.take();
+  source_.take();
   // What a log held before we came is old news.
   const bool is_news = std::exchange(log_caught_up_, facts.gc_log && facts.gc_log->caught_up);
   if (is_news && facts.gc_log && !facts.gc_log->out_of_memory.empty()) logged_out_of_memory_at_ = facts.now;
@@ -24,9 +24,9 @@ void ExitWatch::note(const Facts& facts) {
 std::optional<TargetExit> ExitWatch::conclude(const Facts& facts, const Figures& last, Watchdog& watchdog) {
   constexpr Nanos kLastMoments = std::chrono::seconds(10);
   std::vector<Job> jobs;
-  witness_.schedule(jobs, [](ExitWitness& witness) { return witness.testify(); });
+  source_.schedule(jobs, [](ExitSource& witness) { return witness.read_evidence(); });
   watchdog.run(std::move(jobs));
-  const auto evidence = witness_.take().optional().value_or(std::nullopt);
+  const auto evidence = source_.take().optional().value_or(std::nullopt);
   if (!evidence && !facts.process.failed_with(Reason::kProcessGone)) return std::nullopt;
 
   const auto is_heap_full = [](const Finding& finding) { return finding.name == "heap_full"; };

@@ -6,16 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "collectors/sources/exit/exit_witness.h"
-#include "exporter/snapshot.h"
-#include "exporter/watchdog/guarded_read.h"
+#include "exporter/sampling/watchdog/guarded_read.h"
+#include "model/snapshot.h"
+#include "sources/jvm/crash/exit_source.h"
 
 namespace jvmpulse {
 
 // Follows one process, under the watchdog, up to the verdict on its end.
 class ExitWatch {
  public:
-  explicit ExitWatch(const std::shared_ptr<const Process>& process) : witness_(process) {}
+  explicit ExitWatch(const std::shared_ptr<const Process>& process) : source_(process) {}
 
   // On each tick: schedule() with the other reads, and note() with what they gave.
   void schedule(std::vector<Job>& jobs);
@@ -25,7 +25,7 @@ class ExitWatch {
   std::optional<TargetExit> conclude(const Facts& facts, const Figures& last, Watchdog& watchdog);
 
  private:
-  GuardedRead<ExitWitness, std::optional<ExitEvidence>> witness_;
+  GuardedRead<ExitSource, std::optional<ExitEvidence>> source_;
   std::optional<Nanos> logged_out_of_memory_at_;
   bool log_caught_up_ = false;
 };

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "collectors/identity/exits_collector.h"
+#include "collectors/exits/exits_collector.h"
 #include "exporter/config/yaml_file.h"
 
 namespace jvmpulse {
@@ -159,7 +159,7 @@ std::vector<Sampler::Reading> Sampler::take_readings(const Facts& common) {
     auto sources = target.sources.take_into(facts);
     if (target.exit_watch) target.exit_watch->note(facts);
     if (target.is_dropped || facts.process.failed_with(Reason::kProcessGone)) {
-      see_off(target, facts);
+      record_exit(target, facts);
       entry = targets_.erase(entry);
       continue;
     }
@@ -171,7 +171,7 @@ std::vector<Sampler::Reading> Sampler::take_readings(const Facts& common) {
   return readings;
 }
 
-void Sampler::see_off(Target& target, const Facts& facts) {
+void Sampler::record_exit(Target& target, const Facts& facts) {
   if (!target.is_dropped) ended_.push_back(target.found.process);
   if (!target.exit_watch || !previous_) return;
   // One that was never shown has no count to add to. So no end is counted twice, however late discovery is.
@@ -188,8 +188,8 @@ Collected Sampler::collect_machine(const Facts& facts, std::vector<SourceOutcome
   const auto cost_of = [&](FactId fact) { return machine_sources_.cost_of(fact); };
   Collected collected = machine_collectors_.collect(facts, config_->settings, cost_of);
   collected.sources = std::move(sources);
-  collected.add_outcome("discovery", discovery_problem_ ? *discovery_problem_ : State::ok(),
-                        discovery_.cost());
+  add_outcome(collected, "discovery", discovery_problem_ ? *discovery_problem_ : State::ok(),
+              discovery_.cost());
   return collected;
 }
 

@@ -8,8 +8,8 @@
 #include "exporter/discovery/discovery.h"
 #include "exporter/sampling/exit_watch.h"
 #include "exporter/sampling/source_set.h"
-#include "exporter/snapshot.h"
-#include "exporter/watchdog/guarded_read.h"
+#include "exporter/sampling/watchdog/guarded_read.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 
@@ -51,7 +51,7 @@ class Sampler {
   Target start_target(FoundTarget found, Targets& former) const;
   // Removes the targets that are leaving, and gives the facts of the others.
   std::vector<Reading> take_readings(const Facts& common);
-  void see_off(Target& target, const Facts& facts);
+  void record_exit(Target& target, const Facts& facts);
   Collected collect_machine(const Facts& facts, std::vector<SourceOutcome> sources);
   static Collected collect_target(Reading& reading, const Collected& machine);
 

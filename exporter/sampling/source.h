@@ -6,11 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "collectors/core/collector.h"
-#include "collectors/sources/gclog/locate/log_slot.h"
-#include "collectors/sources/proc/cpu_clock.h"
-#include "collectors/sources/vm/read_memory.h"
-#include "exporter/watchdog/guarded_read.h"
+#include "collectors/plugin.h"
+#include "exporter/sampling/watchdog/guarded_read.h"
+#include "sources/hotspot/perf_region.h"
+#include "sources/jvm/gclog/locate/log_slot.h"
+#include "sources/jvm/hsperfdata/counter_store.h"
+#include "sources/linux/proc/cpu_clock.h"
 
 namespace jvmpulse {
 
@@ -20,6 +21,7 @@ struct SourceTarget {
   std::shared_ptr<const Process> process;  // null for a target that is only a log
   std::shared_ptr<LogSlot> logs;
   std::shared_ptr<CpuClock> cpu_clock;
+  OpenCounterStore counters_in_memory = PerfRegion::open;
 };
 
 // What a source describes, which says when it is read and when it starts afresh.

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "collectors/core/collector_set.h"
+#include "collectors/collector_set.h"
 #include "exporter/sampling/source_table.h"
 
 namespace jvmpulse {

@@ -1,14 +1,14 @@
 #include "exporter/sampling/source_table.h"
 
-#include "collectors/sources/cgroup/limits_source.h"
-#include "collectors/sources/gclog/tail/gc_log_source.h"
-#include "collectors/sources/health/health_source.h"
-#include "collectors/sources/perfdata/perf_data_source.h"
-#include "collectors/sources/proc/machine_source.h"
-#include "collectors/sources/proc/process_source.h"
-#include "collectors/sources/resources/resource_source.h"
-#include "collectors/sources/threads/thread_source.h"
-#include "collectors/sources/vm/vm_source.h"
+#include "sources/hotspot/hotspot_source.h"
+#include "sources/jvm/gclog/tail/gc_log_source.h"
+#include "sources/jvm/hsperfdata/perf_data_source.h"
+#include "sources/linux/cgroup/limits_source.h"
+#include "sources/linux/proc/machine_source.h"
+#include "sources/linux/proc/process_source.h"
+#include "sources/linux/resources/resource_source.h"
+#include "sources/linux/threads/thread_source.h"
+#include "sources/linux/waits/waits_source.h"
 
 namespace jvmpulse {
 namespace {
@@ -28,12 +28,15 @@ const std::vector<Source>& all_sources() {
       source_of<ProcessSource>(&Facts::process, "process CPU", Subject::kProcess, &Of::process,
                                &Of::cpu_clock),
       // After the threads, so that each one that they have found has a name here.
-      unless_withheld(source_of<VmSource>(&Facts::vm, "JVM memory", Subject::kProgram, &Of::process),
-                      memory_is_off),
+      unless_withheld(
+          source_of<HotSpotSource>(&Facts::hotspot, "JVM memory", Subject::kProgram, &Of::process),
+          memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process),
-      source_of<HealthSource>(&Facts::health, "stops and waits", Subject::kProcess, &Of::process),
-      source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process, &Of::logs),
+      source_of<WaitsSource>(&Facts::waits, "stops and waits", Subject::kProcess, &Of::process),
+      source_of<LaunchOptionsSource>(&Facts::options, "JVM options", Subject::kProgram, &Of::process),
+      source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process, &Of::logs,
+                                &Of::counters_in_memory),
       source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
   };
   return kSources;

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "collectors/engines/copy_scan.h"
+#include "engines/copy_scan.h"
 
 namespace jvmpulse {
 namespace {

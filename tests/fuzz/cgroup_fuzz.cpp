@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "collectors/sources/cgroup/cgroup_parsers.h"
-#include "collectors/sources/resources/resource_parsers.h"
+#include "sources/linux/cgroup/cgroup_parsers.h"
+#include "sources/linux/resources/resource_parsers.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace jvmpulse;

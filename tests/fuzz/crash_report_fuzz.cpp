@@ -1,7 +1,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "collectors/sources/exit/crash_report.h"
+#include "sources/jvm/crash/crash_report.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (const auto report = jvmpulse::parse_crash_report({reinterpret_cast<const char*>(data), size}))

@@ -1,7 +1,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "collectors/sources/perfdata/stats_layout.h"
+#include "sources/jvm/hsperfdata/stats_layout.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);

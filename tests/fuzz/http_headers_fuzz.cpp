@@ -3,9 +3,9 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "exporter/http/headers.h"
 #include "exporter/http/listen_address.h"
 #include "exporter/http/passwords.h"
+#include "exporter/http/request.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);

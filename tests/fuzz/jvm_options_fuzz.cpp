@@ -1,9 +1,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "collectors/sources/gclog/locate/log_options.h"
-#include "collectors/sources/gclog/tail/log_names.h"
-#include "collectors/sources/launch/jvm_options.h"
+#include "sources/jvm/gclog/locate/log_options.h"
+#include "sources/jvm/gclog/tail/log_names.h"
+#include "sources/jvm/launch/jvm_options.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace jvmpulse;

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/sources/gclog/gc_log_reader.h"
-#include "collectors/sources/gclog/known_words.h"
+#include "sources/jvm/gclog/gc_log_reader.h"
+#include "sources/jvm/gclog/known_words.h"
 
 namespace jvmpulse {
 

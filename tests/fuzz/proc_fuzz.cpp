@@ -1,10 +1,10 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "collectors/sources/io/text.h"
-#include "collectors/sources/proc/proc_parsers.h"
+#include "base/text.h"
 #include "collectors/threads/thread_names.h"
 #include "exporter/discovery/service_name.h"
+#include "sources/linux/proc/proc_parsers.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace jvmpulse;

@@ -1,7 +1,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tests/collectors/sources/vm/damaged_jvm.h"
+#include "tests/sources/hotspot/damaged_jvm.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   jvmpulse::hotspot::read_damaged_jvm({reinterpret_cast<const char*>(data), size});

@@ -43,7 +43,7 @@ def collectors():
 
 def headers(commit):
     """Each installed header, with the types that it declares."""
-    folders = ["collectors/engines/", "predictors/", "library/"]
+    folders = ["engines/", "predictors/", "library/"]
     for path in git("ls-tree", "--name-only", commit, *folders).split():
         if path.endswith(".h"):
             text = git("show", f"{commit}:{path}")

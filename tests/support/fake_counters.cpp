@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "collectors/sources/perfdata/perf_index.h"
+#include "sources/jvm/hsperfdata/perf_index.h"
 #include "tests/support/files.h"
 
 namespace jvmpulse {

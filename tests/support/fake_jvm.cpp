@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "collectors/sources/launch/process_files.h"
+#include "sources/linux/proc/process_files.h"
 
 namespace jvmpulse {
 

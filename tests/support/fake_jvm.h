@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/sources/proc/process.h"
+#include "sources/linux/proc/process.h"
 #include "tests/support/files.h"
 
 namespace jvmpulse {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/sources/proc/process.h"
+#include "sources/linux/proc/process.h"
 #include "tests/support/fake_counters.h"
 #include "tests/support/files.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "collectors/sources/gclog/gc_log_reader.h"
+#include "sources/jvm/gclog/gc_log_reader.h"
 
 namespace jvmpulse {
 

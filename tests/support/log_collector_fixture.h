@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/core/collector.h"
-#include "collectors/sources/gclog/gc_log_reader.h"
+#include "collectors/plugin.h"
+#include "sources/jvm/gclog/gc_log_reader.h"
 #include "tests/support/lone_collector.h"
 #include "tests/support/samples.h"
 

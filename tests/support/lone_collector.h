@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "collectors/core/collector_set.h"
-#include "collectors/core/table.h"
+#include "collectors/collector_set.h"
+#include "exporter/sampling/collector_table.h"
 #include "tests/support/samples.h"
 
 namespace jvmpulse {

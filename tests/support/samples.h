@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "collectors/core/report.h"
+#include "model/report.h"
 
 namespace jvmpulse {
 

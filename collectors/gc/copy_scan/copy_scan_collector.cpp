@@ -1,6 +1,6 @@
 #include "collectors/gc/copy_scan/copy_scan_collector.h"
 
-#include "collectors/core/forecasts.h"
+#include "collectors/forecast_series.h"
 #include "collectors/gc/copy_scan/copy_scan_inputs.h"
 #include "collectors/gc/copy_scan/copy_scan_metrics.h"
 #include "collectors/gc/copy_scan/copy_scan_series.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "collectors/engines/copy_scan_summary.h"
-#include "collectors/sources/gclog/gc_pause.h"
-#include "collectors/sources/gclog/openj9/scavenge_history.h"
+#include "engines/copy_scan_summary.h"
+#include "sources/jvm/gclog/gc_pause.h"
+#include "sources/jvm/gclog/openj9/scavenge_history.h"
 
 namespace jvmpulse {
 

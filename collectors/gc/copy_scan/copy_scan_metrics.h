@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/core/metric.h"
+#include "model/metric.h"
 
 namespace jvmpulse {
 

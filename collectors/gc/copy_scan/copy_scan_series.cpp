@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "collectors/core/forecasts.h"
+#include "collectors/forecast_series.h"
 #include "collectors/gc/copy_scan/copy_scan_metrics.h"
 
 namespace jvmpulse {

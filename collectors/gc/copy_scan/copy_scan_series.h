@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "collectors/core/report.h"
-#include "collectors/engines/copy_scan_summary.h"
+#include "engines/copy_scan_summary.h"
+#include "model/report.h"
 #include "predictors/forecaster.h"
 
 namespace jvmpulse {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "collectors/core/collector.h"
 #include "collectors/gc/g1/g1_log_model.h"
 #include "collectors/gc/g1/g1_metrics.h"
+#include "collectors/plugin.h"
 
 namespace jvmpulse {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collectors/sources/gclog/gc_pause.h"
 #include "predictors/g1_pause_model.h"
+#include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
 

@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "collectors/core/report.h"
-#include "collectors/gc/g1/g1_figures.h"
 #include "collectors/gc/gc_timeline.h"
-#include "collectors/sources/gclog/gc_pause.h"
+#include "model/gc_figures.h"
+#include "model/report.h"
 #include "predictors/g1_pause_model.h"
+#include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
 

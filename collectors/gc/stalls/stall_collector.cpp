@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "collectors/gc/stalls/stall_totals.h"
 #include "collectors/gc/stalls/stall_window.h"
-#include "collectors/sources/io/text.h"
 
 namespace jvmpulse {
 namespace {

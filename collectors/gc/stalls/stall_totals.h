@@ -5,8 +5,8 @@
 #include <deque>
 #include <optional>
 
-#include "collectors/gc/stalls/stall_figures.h"
-#include "collectors/sources/gclog/gc_log_batch.h"
+#include "model/gc_figures.h"
+#include "sources/jvm/gclog/gc_log_batch.h"
 
 namespace jvmpulse {
 

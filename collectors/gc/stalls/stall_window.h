@@ -4,8 +4,8 @@
 #include <deque>
 #include <optional>
 
-#include "collectors/engines/durations.h"
-#include "collectors/gc/stalls/stall_figures.h"
+#include "engines/durations.h"
+#include "model/gc_figures.h"
 
 namespace jvmpulse {
 

@@ -22,8 +22,8 @@ class HtmlOutput final : public ReplayOutput {
   explicit HtmlOutput(std::ostream& out) : out_(out) { out_ << report_page_html(); }
 
   void note_window(const std::string& sentence) override { whole_["window"] = sentence; }
-  void note_remains(const std::string& name, const Remains& remains) override {
-    whole_["endings"].push_back(remains_json(name, remains));
+  void note_crash_file(const std::string& name, const CrashFileSummary& remains) override {
+    whole_["endings"].push_back(crash_file_json(name, remains));
   }
 
   void note_problem(const std::string& message) override { whole_["problems"].push_back(message); }

@@ -20,8 +20,8 @@ class JsonOutput final : public ReplayOutput {
     digest_ = {};
   }
 
-  void note_remains(const std::string& name, const Remains& remains) override {
-    json_["endings"].push_back(remains_json(name, remains));
+  void note_crash_file(const std::string& name, const CrashFileSummary& remains) override {
+    json_["endings"].push_back(crash_file_json(name, remains));
   }
 
   void note_problem(const std::string& message) override { json_["problems"].push_back(message); }

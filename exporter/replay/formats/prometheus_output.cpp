@@ -1,3 +1,4 @@
+#include "collectors/collector_set.h"
 #include "exporter/replay/replay_output.h"
 #include "exporter/views/metrics/metrics_page.h"
 

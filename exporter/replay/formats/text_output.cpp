@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/format.h"
 #include "collectors/gc/gc_pause_totals.h"
 #include "exporter/replay/replay_output.h"
 #include "exporter/replay/summary/comparison.h"
-#include "exporter/views/model/figure_text.h"
 #include "exporter/views/text/table_layout.h"
 
 namespace jvmpulse {
@@ -124,7 +124,7 @@ class TextOutput final : public ReplayOutput {
 
   void note_window(const std::string& sentence) override { write_part(sentence + '\n'); }
 
-  void note_remains(const std::string& name, const Remains& remains) override {
+  void note_crash_file(const std::string& name, const CrashFileSummary& remains) override {
     std::string text = name + ": " + remains.title + '\n';
     for (const auto& [label, value] : remains.rows) text += fmt::format("  {:<16} {}\n", label, value);
     write_part(text);

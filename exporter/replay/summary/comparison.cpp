@@ -4,7 +4,7 @@
 #include <deque>
 #include <filesystem>
 
-#include "exporter/views/model/figure_text.h"
+#include "base/format.h"
 
 namespace jvmpulse {
 

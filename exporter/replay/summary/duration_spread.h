@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "collectors/sources/gclog/gc_pause.h"
+#include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/sources/gclog/gc_pause.h"
+#include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
 

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/core/figures.h"
-#include "collectors/sources/gclog/gc_log_batch.h"
 #include "exporter/replay/summary/log_axis.h"
+#include "model/figures.h"
+#include "sources/jvm/gclog/gc_log_batch.h"
 
 namespace jvmpulse {
 

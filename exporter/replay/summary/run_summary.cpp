@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "collectors/sources/io/text.h"
-#include "exporter/views/model/figure_text.h"
+#include "base/format.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "exporter/replay/summary/log_digest.h"
-#include "exporter/views/model/table.h"
+#include "exporter/views/wording/table.h"
 
 namespace jvmpulse {
 

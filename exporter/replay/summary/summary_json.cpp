@@ -54,7 +54,7 @@ StatusJson phases_json(const LogDigest& digest) {
 
 }  // namespace
 
-StatusJson remains_json(const std::string& name, const Remains& remains) {
+StatusJson crash_file_json(const std::string& name, const CrashFileSummary& remains) {
   const auto fact_json = [](const auto& row) -> StatusJson {
     return {{"label", row.first}, {"text", row.second}};
   };

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "exporter/replay/remains.h"
+#include "exporter/replay/crash_files.h"
 #include "exporter/replay/summary/run_summary.h"
 #include "exporter/views/status/json_values.h"
 
@@ -12,6 +12,6 @@ namespace jvmpulse {
 // docs/replay.md.
 StatusJson summary_json(const RunSummary& run);
 // One entry of `endings`.
-StatusJson remains_json(const std::string& name, const Remains& remains);
+StatusJson crash_file_json(const std::string& name, const CrashFileSummary& remains);
 
 }  // namespace jvmpulse

@@ -1,6 +1,6 @@
 #include "exporter/views/check/blind_spot.h"
 
-#include "collectors/sources/proc/process.h"
+#include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
 namespace {

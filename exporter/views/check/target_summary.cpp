@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/format.h"
 #include "exporter/views/check/source_listing.h"
-#include "exporter/views/model/figure_text.h"
-#include "exporter/views/model/main_figures.h"
-#include "exporter/views/model/target_tables.h"
-#include "exporter/views/model/target_view.h"
+#include "exporter/views/wording/main_figures.h"
+#include "exporter/views/wording/target_tables.h"
+#include "exporter/views/wording/target_view.h"
 
 namespace jvmpulse {
 namespace {

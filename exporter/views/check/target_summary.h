@@ -1,7 +1,7 @@
 #pragma once
 
-#include "exporter/snapshot.h"
 #include "exporter/views/check/text_writer.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 

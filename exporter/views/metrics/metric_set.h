@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "collectors/core/metric.h"
+#include "model/metric.h"
 
 namespace jvmpulse {
 

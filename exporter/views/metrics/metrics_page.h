@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "exporter/snapshot.h"
 #include "exporter/views/metrics/metric_set.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 

@@ -4,10 +4,10 @@
 #include <memory>
 #include <mutex>
 
-#include "collectors/core/metric.h"
 #include "exporter/http/server.h"
-#include "exporter/snapshot.h"
 #include "exporter/views/metrics/metric_set.h"
+#include "model/metric.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "exporter/views/model/table.h"
+#include "exporter/views/wording/table.h"
 
 namespace jvmpulse {
 

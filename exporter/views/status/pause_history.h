@@ -4,7 +4,7 @@
 #include <deque>
 #include <string>
 
-#include "collectors/gc/reported_pause.h"
+#include "model/gc_figures.h"
 
 namespace jvmpulse {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 namespace {
@@ -89,9 +89,9 @@ StatusJson outlook_json(const ResourceOutlook& outlook) {
 StatusJson outcome_json(const CollectorOutcome& outcome) {
   const ReasonInfo& reason = describe(outcome.state.reason);
   return {{"name", outcome.collector},
-          {"state", name_of(reason.health)},
+          {"state", name_of(reason.availability)},
           {"reason", reason.name},
-          {"cause", json_text(reason.health == Health::kOk ? "" : reason.cause)},
+          {"cause", json_text(reason.availability == Availability::kOk ? "" : reason.cause)},
           {"detail", json_text(printable(outcome.state.detail))},
           {"remedy", json_text(printable(outcome.state.remedy()))}};
 }

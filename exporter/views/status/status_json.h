@@ -1,8 +1,8 @@
 #pragma once
 
-#include "exporter/snapshot.h"
 #include "exporter/views/status/json_values.h"
 #include "exporter/views/status/target_history.h"
+#include "model/snapshot.h"
 
 // The parts of /api/v1/status. Their fields are a public contract, described in docs/status-page.md.
 namespace jvmpulse {

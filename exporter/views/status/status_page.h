@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "exporter/http/server.h"
-#include "exporter/snapshot.h"
 #include "exporter/views/status/json_values.h"
 #include "exporter/views/status/target_history.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 

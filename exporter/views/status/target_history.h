@@ -5,8 +5,8 @@
 #include <deque>
 #include <string_view>
 
-#include "exporter/snapshot.h"
 #include "exporter/views/status/pause_history.h"
+#include "model/snapshot.h"
 
 namespace jvmpulse {
 

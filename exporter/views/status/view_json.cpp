@@ -1,9 +1,9 @@
 #include "exporter/views/status/view_json.h"
 
-#include "exporter/views/model/fleet_view.h"
-#include "exporter/views/model/main_figures.h"
-#include "exporter/views/model/target_view.h"
 #include "exporter/views/status/status_json.h"
+#include "exporter/views/wording/fleet_view.h"
+#include "exporter/views/wording/main_figures.h"
+#include "exporter/views/wording/target_view.h"
 
 namespace jvmpulse {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "exporter/views/model/shown_target.h"
 #include "exporter/views/status/json_values.h"
+#include "exporter/views/wording/shown_target.h"
 
 // The `view` fields of /api/v1/status: what the page shows, in its words. They may change with the page.
 namespace jvmpulse {

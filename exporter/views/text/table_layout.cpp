@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 namespace {

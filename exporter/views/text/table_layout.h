@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "exporter/views/model/table.h"
+#include "exporter/views/wording/table.h"
 
 namespace jvmpulse {
 

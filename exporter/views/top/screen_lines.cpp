@@ -5,10 +5,10 @@
 #include <sstream>
 
 #include "exporter/views/check/text_writer.h"
-#include "exporter/views/model/fleet_view.h"
-#include "exporter/views/model/main_figures.h"
-#include "exporter/views/model/target_view.h"
 #include "exporter/views/text/table_layout.h"
+#include "exporter/views/wording/fleet_view.h"
+#include "exporter/views/wording/main_figures.h"
+#include "exporter/views/wording/target_view.h"
 
 namespace jvmpulse {
 namespace {

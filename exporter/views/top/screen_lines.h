@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "exporter/views/model/shown_target.h"
+#include "exporter/views/wording/shown_target.h"
 
 namespace jvmpulse {
 

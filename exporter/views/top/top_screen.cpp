@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "collectors/sources/io/text.h"
-#include "exporter/views/model/fleet_view.h"
+#include "base/text.h"
+#include "exporter/views/wording/fleet_view.h"
 
 namespace jvmpulse {
 namespace {

@@ -1,6 +1,6 @@
 #include "collectors/gc/gc_forecast_collector.h"
 
-#include "collectors/core/forecasts.h"
+#include "collectors/forecast_series.h"
 #include "tests/support/gc_log_text.h"
 #include "tests/support/log_collector_fixture.h"
 

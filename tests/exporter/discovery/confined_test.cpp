@@ -7,12 +7,12 @@
 
 #include <array>
 
-#include "collectors/sources/cgroup/limits_source.h"
-#include "collectors/sources/launch/process_files.h"
-#include "collectors/sources/perfdata/perf_file.h"
-#include "collectors/sources/threads/thread_source.h"
-#include "collectors/sources/vm/memory/jvm_memory.h"
 #include "exporter/discovery/discovery.h"
+#include "sources/hotspot/memory/jvm_memory.h"
+#include "sources/jvm/hsperfdata/perf_file.h"
+#include "sources/linux/cgroup/limits_source.h"
+#include "sources/linux/proc/process_files.h"
+#include "sources/linux/threads/thread_source.h"
 #include "tests/support/fake_machine.h"
 
 namespace jvmpulse {

@@ -1,6 +1,6 @@
+#include "base/text.h"
 #include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/identity/target_info_collector.h"
-#include "collectors/sources/io/text.h"
+#include "collectors/info/target_info_collector.h"
 #include "collectors/threads/threads_collector.h"
 #include "exporter/discovery/service_name.h"
 #include "exporter/views/metrics/metrics_page.h"

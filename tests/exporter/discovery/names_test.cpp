@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "collectors/identity/target_info_collector.h"
+#include "collectors/info/target_info_collector.h"
 #include "exporter/discovery/pod_names.h"
 #include "exporter/discovery/service_name.h"
 #include "tests/exporter/sampling/sampled_machine.h"

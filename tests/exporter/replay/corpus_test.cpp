@@ -6,10 +6,10 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.h"
 #include "collectors/gc/g1/g1_collector.h"
-#include "collectors/sources/gclog/gc_log_reader.h"
-#include "collectors/sources/io/text.h"
 #include "exporter/replay/log_input.h"
+#include "sources/jvm/gclog/gc_log_reader.h"
 #include "tests/exporter/replay/replayed.h"
 #include "tests/support/files.h"
 #include "tests/support/lone_collector.h"

@@ -2,8 +2,8 @@
 
 #include "collectors/cpu/entitlement_collector.h"
 #include "exporter/views/metrics/metrics_page.h"
-#include "tests/collectors/sources/cgroup/node_fixture.h"
 #include "tests/exporter/sampling/sampled_machine.h"
+#include "tests/sources/linux/cgroup/node_fixture.h"
 
 namespace jvmpulse {
 namespace {

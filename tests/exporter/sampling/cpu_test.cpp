@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "collectors/core/table.h"
 #include "collectors/cpu/machine_cpu_collector.h"
 #include "collectors/cpu/process_cpu_collector.h"
+#include "exporter/sampling/collector_table.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 #include "tests/support/lone_collector.h"
 #include "tests/support/samples.h"

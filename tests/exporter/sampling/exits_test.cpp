@@ -3,8 +3,8 @@
 #include <csignal>
 #include <filesystem>
 
-#include "collectors/identity/exits_collector.h"
-#include "collectors/identity/target_info_collector.h"
+#include "collectors/exits/exits_collector.h"
+#include "collectors/info/target_info_collector.h"
 #include "exporter/sampling/change_log.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 

@@ -6,8 +6,8 @@
 #include <fstream>
 #include <map>
 
-#include "collectors/core/table.h"
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
+#include "exporter/sampling/collector_table.h"
 #include "exporter/views/metrics/metrics_page.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 

@@ -1,6 +1,6 @@
 
 #include "collectors/cpu/process_cpu_collector.h"
-#include "collectors/identity/target_info_collector.h"
+#include "collectors/info/target_info_collector.h"
 #include "collectors/threads/threads_collector.h"
 #include "tests/exporter/sampling/sampled_machine.h"
 #include "tests/support/samples.h"

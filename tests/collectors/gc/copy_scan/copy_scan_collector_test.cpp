@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "collectors/core/forecasts.h"
+#include "collectors/forecast_series.h"
 #include "collectors/gc/copy_scan/copy_scan_metrics.h"
 #include "tests/support/lone_collector.h"
 #include "tests/support/samples.h"

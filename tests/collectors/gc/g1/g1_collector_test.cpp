@@ -1,6 +1,6 @@
 #include "collectors/gc/g1/g1_collector.h"
 
-#include "collectors/sources/io/text.h"
+#include "base/text.h"
 #include "tests/support/log_collector_fixture.h"
 
 namespace jvmpulse {

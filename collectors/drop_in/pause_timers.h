@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "collectors/moving_window.h"
+#include "model/pause_stream.h"
+#include "model/report.h"
+#include "sources/jvm/hsperfdata/jvm_stats.h"
+
+namespace jvmpulse {
+
+// The pauses since jvmpulse started, sorted as the JVM's notifications sort them for Micrometer.
+class PauseTimers {
+ public:
+  using Tags = std::array<std::string, 3>;  // action, cause and collector
+  struct Timer {
+    double longest() const { return std::max(longest_now, longest_before); }
+
+    Histogram summary{std::span<const double>{}};
+    double longest_now = 0;  // of this minute
+    double longest_before = 0;
+  };
+
+  void update(const PauseStream& stream, const JvmStats& stats, Nanos now);
+
+  const std::map<Tags, Timer>& timers() const { return timers_; }
+  // The share of the last five minutes.
+  std::optional<double> overhead() const { return paused_.mean(); }
+
+ private:
+  std::map<Tags, Timer> timers_;
+  MovingWindow paused_;
+  std::optional<Nanos> last_tick_;
+  Nanos minute_began_{};
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,66 @@
+#include "collectors/heap/heap_history.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace jvmpulse {
+
+void HeapHistory::observe(GrowthTrend::Point after, bool ends_old_collection, std::optional<double> limit) {
+  newest = after;
+  forecast.observe(after, ends_old_collection, limit.value_or(0));
+}
+
+void HistoryByPauses::learn(const StreamedPause& streamed, std::optional<double> limit, Marking marking) {
+  // Far above the 45% at which G1 marks over and over.
+  constexpr double kSurelyMarked = 0.7;
+  const GcPause& pause = streamed.pause;
+  allocated_ += streamed.step.allocated_bytes.value_or(0);
+  const bool old = ends_old_collection(pause, marking);
+  if (!streamed.step.end || !pause.heap || !(ends_collection(pause.kind) || pause.heap_includes_old)) return;
+  // A collection straight after another says nothing of the room between two.
+  if (allocated_ > 0)
+    room_ = static_cast<double>(std::exchange(allocated_, 0)) / static_cast<double>(streamed.count);
+  const auto after = static_cast<double>(pause.heap->after);
+  const bool marked = marking == Marking::kUnseen && limit && after > kSurelyMarked * *limit;
+  course_.observe({*streamed.step.end, after}, old || marked, limit);
+}
+
+// G1 spreads a collection of old objects over many pauses: marking ends with a cleanup, one more young pause
+// follows, and then as many mixed ones as are worth it, maybe none.
+bool HistoryByPauses::ends_old_collection(const GcPause& pause, Marking marking) {
+  const bool named = marking == Marking::kNamed;
+  const bool cleanup = pause.kind == (named ? PauseKind::kCleanup : PauseKind::kConcurrent);
+  const bool mixed =
+      named ? pause.kind == PauseKind::kMixed : pause.kind == PauseKind::kYoung && pause.heap_includes_old;
+  if (cleanup || mixed) {
+    young_pauses_left_ = cleanup ? 2 : 1;
+    return false;
+  }
+  if (pause.heap_includes_old) young_pauses_left_ = 0;
+  return pause.heap_includes_old ||
+         (pause.kind == PauseKind::kYoung && young_pauses_left_ > 0 && --young_pauses_left_ == 0);
+}
+
+void HistoryByTicks::learn(const JvmStats& stats, double now, Seconds wall_time,
+                           std::optional<double> limit) {
+  if (!stats.heap) return;
+  const double used = stats.heap->used;
+  const auto before = std::exchange(previous_, {{now, used}}).value_or(GrowthTrend::Point{now, 0});
+  // ZGC refreshes its use only in a cycle.
+  if (stats.gc == "zgc") {
+    if (std::islessgreater(used, before.size)) course_.observe({now, used}, true, limit);
+    return;
+  }
+  // Shenandoah's is always fresh, so a fall shows a cycle, and includes what was allocated after it.
+  const double tick = now - before.time;
+  const double since_cycle = (wall_time - stats.cycle_ended_at.value_or(wall_time)).count();
+  if (used < before.size) {
+    const double age = std::clamp(since_cycle, 0.0, tick);
+    course_.observe({now - age, std::max(0.0, used - bytes_a_second_ * age)}, true, limit);
+  } else if (tick > 0 && since_cycle >= tick && used >= before.size) {
+    bytes_a_second_ = (used - before.size) / tick;
+  }
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/pause_stream.h"
+#include "predictors/heap_forecast.h"
+#include "sources/jvm/hsperfdata/jvm_stats.h"
+
+namespace jvmpulse {
+
+// What one JVM's collections have left in its heap.
+struct HeapHistory {
+  void observe(GrowthTrend::Point after, bool ends_old_collection, std::optional<double> limit);
+
+  HeapForecast forecast;
+  std::optional<GrowthTrend::Point> newest;
+};
+
+// The course as pauses show it, on their clock.
+class HistoryByPauses {
+ public:
+  // What the stream shows of G1's marking and mixed pauses.
+  enum class Marking : std::uint8_t {
+    kNamed,    // as a log does; also for other collectors
+    kCounted,  // marking has pauses of no known kind, and a mixed pause is a young one that freed old space
+    kUnseen,   // as kCounted, but marking has no pauses: JDK 8's counters
+  };
+
+  void learn(const StreamedPause& streamed, std::optional<double> limit, Marking marking);
+
+  const HeapHistory& course() const { return course_; }
+  // Bytes allocated between the last two collections.
+  std::optional<double> room() const { return room_; }
+
+ private:
+  bool ends_old_collection(const GcPause& pause, Marking marking);
+
+  HeapHistory course_;
+  int young_pauses_left_ = 0;
+  std::int64_t allocated_ = 0;
+  std::optional<double> room_;
+};
+
+// The course as the heap's use from tick to tick shows it: for Shenandoah and JDK 11's ZGC without a log,
+// whose counters tell of no pauses.
+class HistoryByTicks {
+ public:
+  static bool suits(const JvmStats& stats) { return stats.gc == "zgc" || stats.gc == "shenandoah"; }
+
+  // `now` is on the course's clock, and `wall_time` is since the Unix epoch.
+  void learn(const JvmStats& stats, double now, Seconds wall_time, std::optional<double> limit);
+
+  const HeapHistory& course() const { return course_; }
+
+ private:
+  HeapHistory course_;
+  std::optional<GrowthTrend::Point> previous_;
+  double bytes_a_second_ = 0;  // allocated in the newest tick that had no cycle
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "collectors/plugin.h"
+
+namespace jvmpulse {
+
+inline constexpr Metric kBuildInfo{.name = "jvmpulse_build_info",
+                                   .help = "1, with jvmpulse's version and the compiler's.",
+                                   .labels = {"version", "compiler"},
+                                   .scope = Scope::kMachine};
+inline constexpr Metric kExporterCpuSeconds{.name = "jvmpulse_exporter_cpu_seconds_total",
+                                            .type = MetricType::kCounter,
+                                            .help = "CPU time that jvmpulse itself used.",
+                                            .scope = Scope::kMachine};
+inline constexpr Metric kExporterResidentMemory{.name = "jvmpulse_exporter_resident_memory_bytes",
+                                                .help = "jvmpulse's own resident memory.",
+                                                .scope = Scope::kMachine};
+
+Plugin exporter_plugin();
+
+}  // namespace jvmpulse

@@ -1,0 +1,132 @@
+#include "collectors/threads/executors_collector.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "collectors/moving_window.h"
+#include "collectors/threads/java_threads_collector.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr Nanos kSaturationWindow = std::chrono::seconds(10);
+constexpr int kSmallestStuckPool = 4;
+
+// With nothing in the queue, a small pool may well be meant to be busy, as may one whose tasks never end:
+// consumers of messages often run that way.
+bool has_no_worker_to_spare(const Executor& executor) {
+  constexpr int kSmallestFullPool = 8;
+  constexpr int kTooManyForEndlessTasks = 64;
+  if (executor.busy < executor.workers) return false;
+  if (executor.queued > 0) return true;
+  return executor.workers == executor.most_workers &&
+         executor.workers >= (executor.has_finished_tasks ? kSmallestFullPool : kTooManyForEndlessTasks);
+}
+
+std::optional<int> sum_if_both(std::optional<int> one, std::optional<int> other) {
+  if (!one || !other || *one > std::numeric_limits<int>::max() - *other) return std::nullopt;
+  return *one + *other;
+}
+
+class ExecutorsCollector final : public Collector {
+ public:
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
+    if (!facts.hotspot) return facts.hotspot.problem();
+    if (!facts.hotspot->threads) return facts.hotspot->threads.problem();
+    if (!figures.threads) return State::warming_up();
+    const auto& executors = facts.hotspot->threads->executors;
+    PoolLoadFigures& load = figures.pool_load.emplace();
+
+    std::map<PoolId, SaturatedPool> saturated = stuck_pools(*figures.threads);
+    std::map<PoolId, ExecutorFigures> sums;
+    for (const Executor& executor : executors.optional().value_or(std::vector<Executor>())) {
+      const PoolId pool = exported_pool_of(executor.member.name, *figures.threads, settings);
+      add_up(executor, pool, sums);
+      if (has_no_worker_to_spare(executor)) saturated[pool] = {pool, 0, executor.workers, executor.queued};
+    }
+    load.saturated = remember(saturated, facts.now, settings);
+
+    for (const SaturatedPool& pool : load.saturated) {
+      report.add(kPoolSaturation, pool.share, {name_of(pool.pool.role), pool.pool.name});
+    }
+    for (const auto& [id, sum] : sums) {
+      const std::string_view role = name_of(id.role);
+      report.add(kExecutorBusyWorkers, sum.busy, {role, id.name});
+      report.add(kExecutorMaxWorkers, sum.most_workers, {role, id.name});
+      report.add(kExecutorQueuedTasks, sum.queued, {role, id.name});
+      if (!histories_.contains(id)) report.add(kPoolSaturation, 0, {role, id.name});
+      load.executors.push_back(sum);
+    }
+    return executors ? State::ok() : executors.problem();
+  }
+
+ private:
+  struct History {
+    MovingWindow shares;
+    SaturatedPool last;
+  };
+
+  static std::map<PoolId, SaturatedPool> stuck_pools(const ThreadFigures& threads) {
+    std::map<PoolId, SaturatedPool> stuck;
+    for (const PoolFigures& pool : threads.pools) {
+      if (!pool.java || pool.threads < kSmallestStuckPool || pool.java->lock_waiters != pool.threads)
+        continue;
+      const PoolId id{pool.role, pool.name};
+      stuck[id] = {.pool = id, .threads = *pool.threads};
+    }
+    return stuck;
+  }
+
+  static void add_up(const Executor& executor, const PoolId& pool, std::map<PoolId, ExecutorFigures>& sums) {
+    ExecutorFigures& sum =
+        sums.try_emplace(pool, ExecutorFigures{.pool = pool, .most_workers = 0, .queued = 0}).first->second;
+    sum.workers += executor.workers;
+    sum.busy += executor.busy;
+    sum.most_workers = sum_if_both(sum.most_workers, executor.most_workers);
+    sum.queued = sum_if_both(sum.queued, executor.queued);
+  }
+
+  std::vector<SaturatedPool> remember(const std::map<PoolId, SaturatedPool>& saturated, Nanos now,
+                                      const Settings& settings) {
+    const Nanos window = settings.window_of(kSaturationWindow);
+    const Nanos span =
+        std::min(now - std::exchange(last_tick_, now).value_or(now - settings.interval), window);
+    for (const auto& [id, pool] : saturated)
+      histories_.try_emplace(id, History{calm_}).first->second.last = pool;
+    calm_.add(0, span, window);
+
+    std::vector<SaturatedPool> pools;
+    for (auto entry = histories_.begin(); entry != histories_.end();) {
+      auto& [shares, last] = entry->second;
+      shares.add(saturated.contains(entry->first) ? 1 : 0, span, window);
+      last.share = shares.mean().value_or(0);
+      if (last.share > 0) pools.push_back(last);
+      entry = last.share > 0 ? std::next(entry) : histories_.erase(entry);
+    }
+    std::stable_sort(pools.begin(), pools.end(), [](const SaturatedPool& one, const SaturatedPool& other) {
+      return std::tie(one.share, one.threads) > std::tie(other.share, other.threads);
+    });
+    return pools;
+  }
+
+  std::map<PoolId, History> histories_;
+  MovingWindow calm_;  // the past of a pool that has just become saturated
+  std::optional<Nanos> last_tick_;
+};
+
+}  // namespace
+
+Plugin executors_plugin() {
+  return {.name = "executors",
+          .summary = "Busy workers and queues of thread pools, and their saturation. Takes --read-memory.",
+          .sources = {&Facts::hotspot},
+          .needs = {&Figures::threads},
+          .gives = {&Figures::pool_load},
+          .metrics = {&kExecutorBusyWorkers, &kExecutorMaxWorkers, &kExecutorQueuedTasks, &kPoolSaturation},
+          .make = make_collector<ExecutorsCollector>};
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,93 @@
+#include "exporter/sampling/watchdog/watchdog.h"
+
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "base/clock.h"
+
+namespace jvmpulse {
+
+// All that a worker which was left behind may still touch.
+struct Watchdog::Progress {
+  // False if that worker was left behind meanwhile.
+  bool finish_jobs(int own_number, std::unique_lock<std::mutex>& lock) {
+    while (next_job < jobs.size()) {
+      Job job = std::move(jobs[next_job++]);
+      job_started = steady_now();
+      lock.unlock();
+      std::exchange(job, nullptr)();
+      lock.lock();
+      if (worker != own_number) return false;
+    }
+    job_started.reset();
+    return true;
+  }
+
+  std::mutex mutex;
+  std::vector<Job> jobs;
+  std::size_t next_job = 0;
+  std::optional<std::chrono::nanoseconds> job_started;
+  int worker = 0;
+  bool is_over = false;
+  std::exception_ptr error;
+};
+
+void Watchdog::work(const Round& round, const std::shared_ptr<Progress>& progress, int worker) const {
+  std::exception_ptr error;
+  try {
+    // Any worker but the first takes over in the middle of a round.
+    for (bool takes_over = worker > 0;; takes_over = false) {
+      auto jobs = takes_over ? std::nullopt : round.begin();
+      if (!takes_over && !jobs) break;
+      std::unique_lock lock(progress->mutex);
+      if (jobs) {
+        progress->jobs = std::move(*jobs);
+        progress->next_job = 0;
+      }
+      alarm_.ring_in(patience_);
+      if (!progress->finish_jobs(worker, lock)) return;
+      alarm_.cancel();
+      lock.unlock();
+      round.end();
+    }
+  } catch (...) {
+    error = std::current_exception();
+  }
+  const std::scoped_lock lock(progress->mutex);
+  progress->error = error;
+  progress->is_over = true;
+  alarm_.ring_in({});
+}
+
+void Watchdog::repeat(const Round& round) {
+  const auto progress = std::make_shared<Progress>();
+  const auto start = [&](int number) {
+    return std::thread([this, &round, progress, number] { work(round, progress, number); });
+  };
+  std::thread worker = start(0);
+  for (;;) {
+    alarm_.wait();
+    const std::scoped_lock lock(progress->mutex);
+    if (progress->is_over) break;
+    if (!progress->job_started) continue;
+    if (const auto left = *progress->job_started + patience_ - steady_now(); left.count() > 0) {
+      alarm_.ring_in(left);
+      continue;
+    }
+    progress->job_started.reset();
+    worker.detach();
+    worker = start(++progress->worker);
+  }
+  worker.join();
+  if (progress->error) std::rethrow_exception(progress->error);
+}
+
+void Watchdog::run(std::vector<Job> jobs) {
+  if (jobs.empty()) return;
+  std::optional<std::vector<Job>> left = std::move(jobs);
+  repeat({.begin = [&] { return std::exchange(left, std::nullopt); }, .end = [] {}});
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "exporter/sampling/watchdog/alarm.h"
+
+namespace jvmpulse {
+
+// Work that may hang, as a read from a dead NFS server or of a process in state D does.
+using Job = std::function<void()>;
+
+// Runs jobs one after another on a worker thread. A job that outlasts the patience is left behind with that
+// thread, and a new worker does the rest. So a job must own all that it touches, and must not throw.
+class Watchdog {
+ public:
+  struct Round {
+    // Waits as long as it likes, and gives the round's jobs, or nothing if there are no more rounds.
+    std::function<std::optional<std::vector<Job>>()> begin;
+    // Called when each job has finished or been left behind.
+    std::function<void()> end;
+  };
+
+  explicit Watchdog(std::chrono::nanoseconds patience) : patience_(patience) {}
+
+  // The worker runs whole rounds while the caller sleeps, so a round costs no wake-up but its own. Throws
+  // what `begin` or `end` throws.
+  void repeat(const Round& round);
+  // One round.
+  void run(std::vector<Job> jobs);
+
+ private:
+  struct Progress;
+
+  void work(const Round& round, const std::shared_ptr<Progress>& progress, int worker) const;
+
+  std::chrono::nanoseconds patience_;
+  Alarm alarm_;
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "collectors/collector_set.h"
+
+namespace jvmpulse {
+
+// All the sources that share one state. The detail is that of the first.
+struct SourceEntry {
+  std::vector<std::string_view> subjects;
+  State state;
+  bool of_collectors = false;
+};
+
+// One entry for the sources that can be read, and one for each problem. A collector is listed only for a
+// problem of its own that the user can mend. Memory that was not asked to be read is no problem.
+std::vector<SourceEntry> source_entries(const Collected& collected);
+
+// What --read-memory would add for this target; empty if it is on, or would add nothing.
+std::string read_memory_offer(const Collected& collected);
+
+}  // namespace jvmpulse

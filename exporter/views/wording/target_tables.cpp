@@ -1,0 +1,176 @@
+#include "exporter/views/wording/target_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace jvmpulse {
+namespace {
+
+// A list that is sorted by use loses its idle tail, but for its first few.
+constexpr std::size_t kRowsAlwaysListed = 5;
+constexpr std::size_t kMostRowsListed = 12;
+constexpr double kLeastUseListed = 0.005;
+
+Cell share_cell(std::optional<double> ratio, bool lit = false) { return {percent_text(ratio), ratio, lit}; }
+
+std::string states_text(const std::optional<JavaPoolFigures>& java) {
+  if (!java) return "";
+  const auto part = [](int count, std::string_view state) {
+    return count > 0 ? fmt::format("{} {}", count, state) : "";
+  };
+  return joined({part(java->in(JavaState::kRunnable), "runnable"),
+                 part(java->in(JavaState::kBlocked), "blocked"),
+                 part(java->in(JavaState::kWaiting) + java->in(JavaState::kTimedWaiting), "waiting")});
+}
+
+const ExecutorFigures* executor_of(const PoolFigures& pool, const Figures& figures) {
+  if (!figures.pool_load) return nullptr;
+  for (const ExecutorFigures& executor : figures.pool_load->executors) {
+    if (executor.pool.role == pool.role && executor.pool.name == pool.name) return &executor;
+  }
+  return nullptr;
+}
+
+std::string load_text(const ExecutorFigures* executor) {
+  if (executor == nullptr) return "";
+  return joined({fmt::format("{} of {}", executor->busy, executor->most_workers.value_or(executor->workers)),
+                 executor->queued > 0 ? fmt::format("{} queued", *executor->queued) : ""});
+}
+
+std::string exhaustion_text(const ResourceOutlook& outlook, const Figures& figures) {
+  if (!outlook.exhaustion) return "not growing";
+  const bool is_suspected = outlook.resource == Resource::kHeap && figures.heap_outlook.suspected_growth;
+  return "full in " + rough_duration_text(outlook.exhaustion->seconds) +
+         (is_suspected ? "; not yet known to be a leak" : "");
+}
+
+}  // namespace
+
+// A pool that is stuck uses no CPU, so those with busy or blocked threads come before the idle ones.
+Table pools_table(const Figures& figures) {
+  Table table{"pools",
+              "Thread pools",
+              {{"Pool", Column::kName},
+               {"Role", Column::kWords, true},
+               {"Threads"},
+               {"Cores"},
+               {"Top thread"},
+               {"At work", Column::kWords},
+               {"States", Column::kWords, true},
+               {"Allocates", Column::kNumber, true}}};
+  auto pools = figures.threads ? figures.threads->busiest_pools() : std::vector<const PoolFigures*>();
+  const auto idle = std::stable_partition(pools.begin(), pools.end(), [&](const PoolFigures* pool) {
+    const ExecutorFigures* executor = executor_of(*pool, figures);
+    return pool->cores >= kLeastUseListed || (executor != nullptr && executor->busy > 0) ||
+           (pool->java && pool->java->lock_waiters > 0);
+  });
+  std::stable_sort(idle, pools.end(),
+                   [](const PoolFigures* a, const PoolFigures* b) { return a->threads > b->threads; });
+  const auto listed =
+      std::clamp(static_cast<std::size_t>(idle - pools.begin()), kRowsAlwaysListed, kMostRowsListed);
+  pools.resize(std::min(pools.size(), listed));
+  for (const PoolFigures* pool : pools) {
+    const auto allocation = pool->java ? pool->java->allocation_rate : std::nullopt;
+    table.rows.push_back({pool->name, std::string(name_of(pool->role)), count_text(pool->threads),
+                          cores_text(pool->cores), share_cell(pool->busiest_duty),
+                          load_text(executor_of(*pool, figures)), states_text(pool->java),
+                          allocation ? bytes_text(allocation) + "/s" : ""});
+  }
+  return without_unknown_columns(table);
+}
+
+Table threads_table(const Figures& figures) {
+  Table table{"threads",
+              "Busiest threads",
+              {{"Thread", Column::kName},
+               {"Pool", Column::kName},
+               {"Id"},
+               {"In a dump", Column::kNumber, true},
+               {"On a CPU"}}};
+  if (!figures.threads) return table;
+  for (const BusyThread& thread : figures.threads->busiest) {
+    if (table.rows.size() >= kRowsAlwaysListed && thread.duty < kLeastUseListed) break;
+    table.rows.push_back({printable(thread.name), thread.pool, std::to_string(thread.tid),
+                          fmt::format("{:#x}", thread.tid), share_cell(thread.duty)});
+  }
+  return table;
+}
+
+Table pauses_table(const Figures& figures) {
+  Table table{"pauses",
+              "Pauses by kind",
+              {{"Kind", Column::kWords},
+               {"Count"},
+               {"Total"},
+               {"Next"},
+               {"Bound"},
+               {"Bound held", Column::kNumber, true}}};
+  if (!figures.pauses) return table;
+  table.title += fmt::format(", from {}", title_of(figures.pauses->source));
+  for (const PausesOfKind& pauses : figures.pauses->kinds) {
+    const auto& [forecast, score] = figures.gc_forecasts.next(pauses.kind);
+    table.rows.push_back(
+        {std::string(name_of(pauses.kind)), std::to_string(pauses.count), duration_text(pauses.seconds),
+         duration_text(forecast.expected), duration_text(forecast.upper),
+         score.scored > 0 ? fmt::format("{} of {}", score.scored - score.exceeded, score.scored) : ""});
+  }
+  return without_unknown_columns(table);
+}
+
+Table resources_table(const ShownTarget& target) {
+  Table table{"limits",
+              "What can run out",
+              {{"Resource", Column::kWords},
+               {"Used", Column::kNumber, true},
+               {"Limit"},
+               {"Full"},
+               {"Trend", Column::kWords}}};
+  for (const ResourceOutlook& outlook : target.figures->resources.outlooks) {
+    const auto amount = is_in_bytes(outlook.resource) ? bytes_text : count_text;
+    const bool lit = target.has_finding_on({std::string(name_of(outlook.resource)) + '_'});
+    table.rows.push_back(
+        {outlook.resource == Resource::kHeap ? "heap after GC" : std::string(title_of(outlook.resource)),
+         amount(outlook.used),
+         amount(outlook.limit),
+         share_cell(outlook.utilization(), lit),
+         {exhaustion_text(outlook, *target.figures), std::nullopt, lit}});
+  }
+  return table;
+}
+
+Table sizing_table(const Figures& figures) {
+  Table table{"sizing", "", {{"Setting", Column::kWords}, {"Now"}, {"Advised"}, {"Why", Column::kWords}}};
+  if (!figures.sizing) return table;
+  const SizingFigures& sizing = *figures.sizing;
+  table.title = "Sizes for the load of the last " + rough_duration_text(sizing.window_seconds);
+  const auto add_row = [&](const char* setting, const AdvisedSize& size, auto amount) {
+    table.rows.push_back({{setting},
+                          amount(size.current),
+                          (size.value && size.is_lower_bound ? "at least " : "") + amount(size.value),
+                          size.evidence});
+  };
+  add_row("CPU request", sizing.cpu_request, cores_text);
+  add_row("CPU limit", sizing.cpu_limit, cores_text);
+  add_row("Heap", sizing.heap, bytes_text);
+  add_row("Memory limit", sizing.memory_limit, bytes_text);
+  return table;
+}
+
+std::string_view title_of(Resource resource) {
+  constexpr std::array<std::string_view, kResourceCount> kTitles = {
+      "heap",          "container memory", "metaspace", "class space",
+      "direct memory", "code cache",       "threads",   "file descriptors"};
+  return kTitles.at(static_cast<std::size_t>(resource));
+}
+
+std::string_view title_of(PauseSource source) {
+  if (source == PauseSource::kCounters) return "the JVM's counters";
+  return source == PauseSource::kLog ? "the GC log" : "the GC log on standard output";
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,141 @@
+#include "exporter/views/wording/target_view.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "exporter/views/wording/main_figures.h"
+#include "exporter/views/wording/source_entries.h"
+#include "exporter/views/wording/target_tables.h"
+
+namespace jvmpulse {
+namespace {
+
+std::vector<std::string> checkup_sentences(const Checkup& checkup) {
+  std::vector<std::string> checked;
+  std::map<Reason, std::vector<std::string>> unchecked;
+  for (const Check& check : checkup.checks)
+    (check.problem ? unchecked[check.problem->reason] : checked).emplace_back(check.topic);
+  std::vector<std::string> sentences;
+  if (!checked.empty()) sentences.push_back(fmt::format("Checked: {}.", joined(checked, "; ")));
+  for (const auto& [reason, topics] : unchecked)
+    sentences.push_back(fmt::format("Not checked: {}. {}", joined(topics, "; "), describe(reason).cause));
+  return sentences;
+}
+
+std::string memory_note(const MemoryFigures& memory) {
+  if (!memory.process || !memory.outside_heap) return "";
+  return fmt::format(
+      "The process holds {}, of which about {} is not heap{}.", bytes_text(memory.process->anonymous),
+      bytes_text(memory.outside_heap),
+      memory.process->swapped > 0 ? "; " + bytes_text(memory.process->swapped) + " is swapped out" : "");
+}
+
+std::string lock_note(const std::optional<LockFigures>& locks) {
+  if (!locks || !locks->most_contended) return "";
+  const ContendedLock& lock = *locks->most_contended;
+  return fmt::format("The most contended lock{} has {} waiting{}.",
+                     lock.type.empty() ? "" : ", a " + lock.type + ",",
+                     counted(static_cast<std::uint64_t>(lock.waiters), "thread"),
+                     lock.holder ? ", and is held by " + lock.holder->name : "");
+}
+
+std::string ergonomics_note(const HotSpotFigures& vm) {
+  if (!vm.processors) return "";
+  std::vector<std::string> flags;
+  for (const char* name : {"ParallelGCThreads", "ConcGCThreads"}) {
+    if (const auto value = vm.flags.number(name)) flags.push_back(fmt::format("-XX:{}={:.0f}", name, *value));
+  }
+  return joined({"The JVM counts " + counted(static_cast<std::uint64_t>(*vm.processors), "processor"),
+                 joined(flags, " ")},
+                ", and runs with ") +
+         '.';
+}
+
+std::string next_collection_note(const ShownTarget& target) {
+  const auto seconds = target.figures->heap_outlook.next_collection_seconds;
+  if (!seconds || target.has_ended()) return "";
+  return "The next collection is due " +
+         (*seconds < 1 ? "now." : "in about " + rough_duration_text(seconds) + '.');
+}
+
+SourceView source_view(const SourceEntry& entry) {
+  const State& state = entry.state;
+  const std::string title =
+      entry.of_collectors ? "finer figures" : fmt::format("{}", fmt::join(entry.subjects, ", "));
+  if (state.availability() == Availability::kOk) return {title, "ok", printable(state.detail)};
+  return {title,
+          state.availability() == Availability::kFailed ? "failed"
+          : state.remedy().empty()                      ? "absent"
+                                                        : "mendable",
+          std::string(describe(state.reason).cause), printable(state.detail), printable(state.remedy())};
+}
+
+}  // namespace
+
+std::string description_of(const ShownTarget& target) {
+  const JvmDescription& jvm = target.figures->jvm;
+  const TargetLabels& labels = target.identity->labels;
+  const std::string uptime = uptime_text(*target.figures);
+  return joined({joined({labels.pod_namespace, labels.pod, labels.container}, "/"),
+                 target.identity->pid ? fmt::format("pid {}", *target.identity->pid) : "a GC log only",
+                 joined({jvm.vm, jvm.version}, " "), jvm.gc,
+                 uptime.empty() ? "" : (target.has_ended() ? "ran for " : "up ") + uptime});
+}
+
+VerdictView verdict_of(const ShownTarget& target) {
+  if (target.has_ended())
+    return {target.headline(),
+            {target.last_end->exit.evidence, "The findings and figures below are its last."}};
+  const auto& checkup = target.figures->checkup;
+  if (!target.figures->findings.empty()) return {};
+  if (!checkup) return {target.headline(), {"The checkup collector is off, so there can be no all-clear."}};
+  if (checkup->verdict == Verdict::kWarmingUp) return {target.headline(), {"Findings need a few seconds."}};
+  return {target.headline(), checkup_sentences(*checkup)};
+}
+
+std::string restart_note(const ShownTarget& target) {
+  if (target.has_ended() || target.last_end == nullptr) return "";
+  const TargetExit& exit = target.last_end->exit;
+  std::vector<std::string> findings;
+  for (const Finding& finding : target.last_end->last.findings) findings.emplace_back(finding.title);
+  return joined(
+      {fmt::format("The JVM before this one ended {} ago. {}.",
+                   rough_duration_text(to_seconds(target.now - exit.wall_time)), title_of(exit.reason)),
+       exit.evidence, findings.empty() ? "" : "Its last findings: " + joined(findings, "; ") + '.'},
+      " ");
+}
+
+std::vector<std::string> notes_on(const ShownTarget& target) {
+  const Figures& figures = *target.figures;
+  std::vector<std::string> notes{lock_note(figures.locks), figures.memory ? memory_note(*figures.memory) : "",
+                                 next_collection_note(target), ergonomics_note(figures.hotspot),
+                                 target.has_ended() ? "" : read_memory_offer(*target.collected)};
+  std::erase(notes, "");
+  return notes;
+}
+
+std::vector<Table> tables_of(const ShownTarget& target) {
+  const Figures& figures = *target.figures;
+  std::vector<Table> tables{pools_table(figures), threads_table(figures), resources_table(target),
+                            pauses_table(figures), sizing_table(figures)};
+  std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
+  return tables;
+}
+
+std::vector<SourceView> source_views(const Collected& collected) {
+  std::vector<SourceView> views;
+  for (const SourceEntry& entry : source_entries(collected)) views.push_back(source_view(entry));
+  return views;
+}
+
+std::string why_no_pauses(const Figures& figures) {
+  const auto problem = figures.pause_stream ? figures.pause_stream->blind : figures.pause_stream.problem();
+  return problem ? std::string(describe(problem->reason).cause) : "No pauses in this time.";
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include "base/format.h"
+#include "findings/rules.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr Nanos kRestartWindow = std::chrono::minutes(15);
+
+const char* remedy_for_exits(ExitReason reason) {
+  switch (reason) {
+    case ExitReason::kOomKill:
+      return "Raise the container's memory limit, or lower -Xmx so that the heap and all beside it fit.";
+    case ExitReason::kOutOfMemoryError:
+      return "Raise -Xmx to gain time, and add -XX:+HeapDumpOnOutOfMemoryError to see what fills it.";
+    case ExitReason::kCrash:
+      return "Read its newest hs_err_pid file, which names the frame that crashed.";
+    case ExitReason::kKilled:
+    case ExitReason::kOrderly:
+      return "Unless it is meant to be short-lived, find what stops it. A failing liveness probe is the "
+             "usual cause.";
+    case ExitReason::kUnknown:
+      break;
+  }
+  return "Read the end of its previous output, as with kubectl logs --previous or journalctl.";
+}
+
+}  // namespace
+
+std::optional<Diagnosis> diagnose_restart_loop(const Figures& figures) {
+  int exits = 0;
+  int failures = 0;
+  const TargetExit* telling = nullptr;  // the newest that failed, or else the newest
+  for (const auto& [exit, ago] : figures.life.earlier_exits) {
+    if (ago > kRestartWindow) break;
+    const bool failed = exit.reason == ExitReason::kOomKill || exit.reason == ExitReason::kOutOfMemoryError ||
+                        exit.reason == ExitReason::kCrash;
+    if (++exits == 1 || (failed && failures == 0)) telling = &exit;
+    failures += failed ? 1 : 0;
+  }
+  // Two restarts without a sign of failure may be a deployment and its rollback.
+  if (telling == nullptr || (failures < 2 && exits < 3)) return std::nullopt;
+  const std::string lifetime =
+      telling->lifetime ? ", after " + time_span(to_seconds(*telling->lifetime)) : "";
+  return Diagnosis{fmt::format("It has ended {} times in the last {}. {}{}.", exits,
+                               time_span(to_seconds(kRestartWindow)), title_of(telling->reason), lifetime),
+                   remedy_for_exits(telling->reason)};
+}
+
+}  // namespace jvmpulse

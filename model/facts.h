@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/result.h"
+#include "engines/durations.h"
+#include "model/exit_ledger.h"
+#include "model/member_of.h"
+#include "model/target_identity.h"
+#include "sources/hotspot/hotspot_reading.h"
+#include "sources/jvm/gclog/gc_log_batch.h"
+#include "sources/jvm/hsperfdata/jvm_stats.h"
+#include "sources/jvm/launch/launch_options.h"
+#include "sources/linux/cgroup/cpu_limits.h"
+#include "sources/linux/proc/cpu_readings.h"
+#include "sources/linux/proc/process.h"
+#include "sources/linux/resources/resource_readings.h"
+#include "sources/linux/threads/thread_activity.h"
+#include "sources/linux/waits/waits_reading.h"
+
+namespace jvmpulse {
+
+// What one tick's reads gave for one target. For the machine's collectors, `process` is jvmpulse itself.
+// What was not read, as in `replay`, holds the reason kNotRead.
+struct Facts {
+  Nanos now{};        // monotonic
+  Nanos wall_time{};  // since the Unix epoch; may jump
+  TargetIdentity target;
+  const Process* subject = nullptr;   // null for the machine, and for a target that is only a log
+  const ExitLedger* exits = nullptr;  // null in `replay`
+
+  Result<MachineReading> machine;
+  Result<ProcessReading> process;
+  Result<CpuLimits> limits;
+  Result<ResourceReading> resources;
+  Result<ThreadActivity> threads;
+  Result<HotSpotReading> hotspot;
+  Result<JvmStats> jvm_stats;
+  Result<GcLogBatch> gc_log;
+  Result<WaitsReading> waits;
+  Result<LaunchOptions> options;
+};
+
+using FactId = MemberOf<Facts>;
+
+}  // namespace jvmpulse

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "predictors/growth_trend.h"
+#include "sources/linux/resources/resource_readings.h"
+
+namespace jvmpulse {
+
+// Sizes are in bytes.
+
+struct MemoryFigures {
+  std::optional<ProcessMemory> process;
+  std::optional<double> outside_heap;             // of the process's anonymous memory; an estimate
+  std::optional<double> major_faults_per_second;  // over the gauge window, while some of it is swapped
+  std::optional<CgroupMemory> container;
+  // The share of the gauge window in which some of the container's tasks waited for memory. cgroup v2 only.
+  std::optional<double> pressure_ratio;
+
+  // Estimates of how much of the heap is in memory: what it was seen to use, and what it may have.
+  struct Heap {
+    double touched = 0;
+    double at_most = 0;
+  };
+  std::optional<Heap> resident_heap;
+  std::optional<double> max_heap;
+  bool heap_may_grow_unseen = false;
+
+  // What the container would hold, beyond reclaiming, with a full heap.
+  std::optional<double> container_with_full_heap() const {
+    if (!container || !resident_heap || !max_heap) return std::nullopt;
+    return std::max(0.0, container->unreclaimable - resident_heap->at_most) + *max_heap;
+  }
+};
+
+enum class Resource : std::uint8_t {
+  kHeap,
+  kContainerMemory,
+  kMetaspace,
+  kClassSpace,
+  kDirectMemory,
+  kCodeCache,
+  kThreads,
+  kFileDescriptors,
+};
+inline constexpr std::size_t kResourceCount = static_cast<std::size_t>(Resource::kFileDescriptors) + 1;
+
+// The value of the `resource` label.
+constexpr std::string_view name_of(Resource resource) {
+  constexpr std::array<std::string_view, kResourceCount> kNames = {
+      "heap",          "container_memory", "metaspace", "class_space",
+      "direct_memory", "code_cache",       "threads",   "file_descriptors"};
+  return kNames[static_cast<std::size_t>(resource)];
+}
+
+// The others are counted.
+constexpr bool is_in_bytes(Resource resource) { return resource < Resource::kThreads; }
+
+struct ResourceOutlook {
+  Resource resource = Resource::kHeap;
+  double used = 0;
+  double limit = 0;
+  std::optional<Exhaustion> exhaustion;  // empty unless it grows steadily
+
+  double utilization() const { return std::min(1.0, used / limit); }
+};
+
+struct ResourceFigures {
+  const ResourceOutlook* find(Resource resource) const {
+    const auto found = std::find_if(outlooks.begin(), outlooks.end(), [&](const ResourceOutlook& outlook) {
+      return outlook.resource == resource;
+    });
+    return found == outlooks.end() ? nullptr : &*found;
+  }
+
+  std::vector<ResourceOutlook> outlooks;  // of those that can be read and have a limit
+  ThreadAllowance::Limit thread_limit = ThreadAllowance::Limit::kPidsMax;
+  bool container_grows_outside_heap = false;  // else its growth, if any, is the heap's
+};
+
+}  // namespace jvmpulse

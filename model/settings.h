@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engines/durations.h"
+#include "model/pool_id.h"
+#include "predictors/forecaster.h"
+
+namespace jvmpulse {
+
+// What the load gauges show while their value is unknown.
+enum class FirstSample { kOmit, kZero, kMinusOne };
+
+// The part of the configuration that collectors and sources see, with one target's own entries applied.
+// It comes with every tick, so a reload takes effect without loss of any collector's state.
+struct Settings {
+  static constexpr Nanos kGaugeWindow = std::chrono::seconds(15);
+  static constexpr Nanos kPeakWindow = std::chrono::minutes(1);
+
+  // A window of about `length` that holds a whole number of ticks despite jitter, and at least one.
+  Nanos window_of(Nanos length) const { return std::max(length, interval) + interval / 2; }
+  Nanos gauge_window() const { return window_of(kGaugeWindow); }
+
+  Nanos interval = std::chrono::seconds(1);
+  FirstSample first_sample = FirstSample::kOmit;
+  ForecastTuning forecast;
+  std::optional<double> override_cores;
+  std::optional<double> hypervisor_cores;
+  bool read_memory = false;
+  std::size_t max_pools = 64;
+  std::vector<ThreadRule> thread_rules;
+  std::vector<std::string> gc_logs;  // paths or globs
+};
+
+}  // namespace jvmpulse

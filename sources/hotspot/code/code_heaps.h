@@ -1,0 +1,40 @@
+#pragma once
+
+#include "sources/hotspot/hotspot_reading.h"
+#include "sources/hotspot/vm_tables.h"
+
+namespace jvmpulse::hotspot {
+
+// How full the code cache is. The tables give no total, so each heap's blocks are added up. That is done only
+// after the heap has changed, and the less often the more blocks there are.
+class CodeHeaps {
+ public:
+  using Time = std::chrono::nanoseconds;
+
+  CodeHeaps(MemoryReader& memory, const VmTables& tables);
+
+  Result<CodeCache> read(Time now);
+
+ private:
+  struct Heap {
+    Address address = 0;
+    std::string seen;  // its own structure, when its blocks were last added up
+    CodeCache::Segment segment;
+  };
+
+  std::string_view name_of_heap(Address heap) const;
+  // Returns the number of blocks.
+  std::size_t measure(Heap& heap) const;
+
+  MemoryReader& memory_;
+  std::uint64_t heap_size_, space_, segment_map_, segment_shift_;
+  std::uint64_t low_, high_, high_boundary_;
+  std::uint64_t block_size_, block_length_, block_used_;
+  bool has_wide_length_;
+  std::vector<Heap> heaps_;
+  Result<CodeCache> last_;
+  Time measured_at_{};
+  Time due_{};
+};
+
+}  // namespace jvmpulse::hotspot

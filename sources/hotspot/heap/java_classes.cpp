@@ -1,0 +1,99 @@
+#include "sources/hotspot/heap/java_classes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+
+namespace jvmpulse::hotspot {
+namespace {
+
+constexpr std::size_t kMostKnownClasses = 4096;
+constexpr int kDeepestInheritance = 32;
+
+// Some have had two names.
+constexpr auto kJavaFieldNames = std::to_array<std::pair<std::string_view, Field>>({
+    {"value", Field::kValue},
+    {"coder", Field::kCoder},
+    {"name", Field::kName},
+    {"eetop", Field::kEetop},
+    {"holder", Field::kHolder},
+    {"threadStatus", Field::kThreadStatus},
+    {"parkBlocker", Field::kParkBlocker},
+    {"target", Field::kTask},
+    {"task", Field::kTask},
+    {"exclusiveOwnerThread", Field::kExclusiveOwnerThread},
+    {"state", Field::kState},
+    {"wrappedRunnable", Field::kWrapped},  // Tomcat's
+    {"runnable", Field::kWrapped},         // Netty's
+    {"this$0", Field::kOuter},
+    {"completedTasks", Field::kCompletedTasks},
+    {"ctl", Field::kCtl},
+    {"maximumPoolSize", Field::kMaximumPoolSize},
+    {"workQueue", Field::kWorkQueue},
+    {"count", Field::kCount},
+    {"COUNT", Field::kCount},
+    {"reservedMemory", Field::kReservedMemory},
+    {"RESERVED_MEMORY", Field::kReservedMemory},
+    {"totalCapacity", Field::kTotalCapacity},
+    {"TOTAL_CAPACITY", Field::kTotalCapacity},
+    {"totalSize", Field::kTotalSize},
+    {"directMemory", Field::kDirectMemory},
+    {"finalRefCount", Field::kPendingFinalizers},
+    {"NCPU", Field::kProcessors},
+});
+
+}  // namespace
+
+JavaClasses::JavaClasses(MemoryReader& memory, const VmTables& tables)
+    : memory_(memory),
+      fields_(memory, tables),
+      name_(tables.field({"Klass::_name"})),
+      super_(tables.field({"Klass::_super"})),
+      layout_(tables.field({"Klass::_layout_helper"})),
+      header_shift_(tables.constant({"Klass::_lh_header_size_shift"}) % 32),
+      header_mask_(tables.constant({"Klass::_lh_header_size_mask"})) {}
+
+const JavaClass& JavaClasses::at(Address klass, int depth) {
+  if (const auto known = known_.find(klass); known != known_.end()) return known->second;
+  expect(depth < kDeepestInheritance, "a class has too many superclasses");
+  expect(known_.size() < kMostKnownClasses, "over 4,096 classes were met", Reason::kTooLarge);
+  JavaClass type;
+  const auto layout = memory_.get<std::int32_t>(klass + layout_);
+  const Address super = memory_.pointer(klass + super_);
+  if (layout >= 0 && super != 0) type = at(super, depth + 1);
+  type.address = klass;
+  type.name = printable(name_of(klass));
+  std::replace(type.name.begin(), type.name.end(), '/', '.');
+  type.is_thread = type.is_thread || type.name == "java.lang.Thread";
+  if (layout < 0) {
+    expect(type.name.starts_with('['), "an object has no class");
+    type.elements_at =
+        static_cast<std::uint32_t>((static_cast<std::uint32_t>(layout) >> header_shift_) & header_mask_);
+  } else if (!type.is_thread || !type.has(Field::kEetop)) {
+    // A subclass of Thread adds nothing of use, and may have a "holder" or a "task" of its own.
+    add_fields(type, false);
+  }
+  return known_.emplace(klass, std::move(type)).first->second;
+}
+
+JavaClass JavaClasses::statics_of(Address klass) {
+  JavaClass type{.address = klass};
+  add_fields(type, true);
+  return type;
+}
+
+void JavaClasses::add_fields(JavaClass& type, bool statics) {
+  for (const DeclaredField& field : fields_.declared_by(type.address)) {
+    if (field.is_static != statics) continue;
+    const std::string name = fields_.symbol(memory_.pointer(field.name));
+    for (const auto& [known, id] : kJavaFieldNames) {
+      // A subclass's field of the same name is another field.
+      if (known != name || type.has(id)) continue;
+      type.fields.at(static_cast<std::size_t>(id)) = {field.offset,
+                                                      fields_.symbol(memory_.pointer(field.signature))[0]};
+    }
+  }
+}
+
+}  // namespace jvmpulse::hotspot

@@ -1,0 +1,136 @@
+#include "sources/hotspot/heap/java_heap.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace jvmpulse::hotspot {
+namespace {
+
+constexpr std::size_t kObjectHeadSize = 128;
+constexpr std::size_t kSmallestObjectSize = 16;
+
+void append_utf8(std::string& text, std::uint32_t character) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
+  text.append(bytes.begin(), bytes.begin() + length);
+}
+
+std::string utf8_of_java(std::string_view characters, bool is_utf16) {
+  std::string text;
+  if (!is_utf16) {
+    for (const char latin1 : characters) append_utf8(text, static_cast<unsigned char>(latin1));
+    return text;
+  }
+  for (std::size_t at = 0; at + 2 <= characters.size(); at += 2) {
+    std::uint32_t character = value_at<std::uint16_t>(characters, at);
+    const std::uint32_t next = at + 4 <= characters.size() ? value_at<std::uint16_t>(characters, at + 2) : 0;
+    if (character >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
+      character = 0x10000 + ((character & 0x3ff) << 10 | (next & 0x3ff));
+      at += 2;
+    }
+    append_utf8(text, character);
+  }
+  return text;
+}
+
+}  // namespace
+
+JavaHeap::JavaHeap(MemoryReader& memory, const VmTables& tables, const VmFlags& flags)
+    : memory_(memory),
+      references_(memory, tables, flags),
+      classes_(memory, tables),
+      class_at_(tables.field({"oopDesc::_metadata._klass", "oopDesc::_metadata._compressed_klass"})),
+      array_length_at_(class_at_ + sizeof(Address)),
+      mirrored_class_(memory.get<std::uint32_t>(tables.field({"java_lang_Class::_klass_offset"}))),
+      has_compressed_classes_(flags.is_on("UseCompressedClassPointers")) {
+  if (has_compressed_classes_) {
+    class_base_ = memory.pointer(
+        tables.field({"CompressedKlassPointers::_base", "CompressedKlassPointers::_narrow_klass._base",
+                      "Universe::_narrow_klass._base"}));
+    class_shift_ = memory.get<unsigned>(tables.field({"CompressedKlassPointers::_shift",
+                                                      "CompressedKlassPointers::_narrow_klass._shift",
+                                                      "Universe::_narrow_klass._shift"})) %
+                   32;
+    array_length_at_ = class_at_ + sizeof(std::uint32_t);
+  }
+  if (flags.is_on("UseCompactObjectHeaders")) {
+    class_in_mark_ = static_cast<unsigned>(tables.constant({"markWord::klass_shift"}) % 64);
+    array_length_at_ = class_at_;
+  }
+  if (flags.is_on("UseShenandoahGC")) {
+    forwarded_ = tables.constant({"markWord::marked_value", "markOopDesc::marked_value"});
+  }
+}
+
+std::string JavaHeap::head_of(Address address) {
+  expect(address % 8 == 0, "a reference leads to no object");
+  // The heap may end with this page.
+  const std::size_t on_its_page = MemoryReader::kPageSize - address % MemoryReader::kPageSize;
+  return memory_.bytes(address, std::clamp(on_its_page, kSmallestObjectSize, kObjectHeadSize));
+}
+
+Address JavaHeap::class_in(std::string_view head) const {
+  if (class_in_mark_)
+    return class_base_ + (value_at<std::uint64_t>(head, 0) >> *class_in_mark_ << class_shift_);
+  if (!has_compressed_classes_) return value_at<Address>(head, class_at_);
+  return class_base_ + (Address{value_at<std::uint32_t>(head, class_at_)} << class_shift_);
+}
+
+JavaObject JavaHeap::object(Reference reference) {
+  if (!reference.is_doubtful) return object_at(reference);
+  auto object = attempt([&] { return object_at(reference); });
+  expect(static_cast<bool>(object), "ZGC has moved an object", Reason::kObjectsMoving);
+  return std::move(*object);
+}
+
+JavaObject JavaHeap::object_at(Reference reference) {
+  JavaObject object{.at = reference, .head = head_of(reference.address)};
+  const auto mark = value_at<std::uint64_t>(object.head, 0);
+  if (forwarded_ && (mark & *forwarded_) == *forwarded_) {
+    object.at.address = mark & ~*forwarded_;
+    object.head = head_of(object.at.address);
+  }
+  object.type = &classes_.at(class_in(object.head));
+  return object;
+}
+
+Reference JavaHeap::reference(const JavaObject& object, Field field) {
+  const FieldPlace& place = (*object.type)[field];
+  expect(place.type == 'L' || place.type == '[', "an object lacks a field");
+  Reference reference =
+      references_.from_field(references_.field_size() == 4 ? get<std::uint32_t>(object, place.offset)
+                                                           : get<std::uint64_t>(object, place.offset));
+  reference.is_doubtful = reference.is_doubtful || object.at.is_doubtful;
+  return reference;
+}
+
+std::int64_t JavaHeap::number(const JavaObject& object, Field field) {
+  const FieldPlace& place = (*object.type)[field];
+  if (place.type == 'J') return get<std::int64_t>(object, place.offset);
+  if (place.type == 'I') return get<std::int32_t>(object, place.offset);
+  if (place.type == 'B') return get<std::uint8_t>(object, place.offset);
+  const Reference atomic_at = reference(object, field);
+  expect(!atomic_at.is_doubtful, "ZGC may have moved a counter", Reason::kObjectsMoving);
+  const JavaObject atomic = this->object(atomic_at);
+  expect(atomic.type->name.starts_with("java.util.concurrent.atomic.") && field != Field::kValue,
+         "a field holds no number");
+  return number(atomic, Field::kValue);
+}
+
+std::string JavaHeap::text(JavaObject& string) {
+  expect(string.type->name == "java.lang.String", "a name is no string");
+  const JavaObject array = child(string, Field::kValue);
+  string.at.is_doubtful = array.at.is_doubtful;
+  const bool has_chars = array.type->name == "[C";
+  expect(has_chars || array.type->name == "[B", "a string has no characters");
+  const std::size_t size = std::size_t{get<std::uint32_t>(array, array_length_at_)} * (has_chars ? 2 : 1);
+  const std::string characters =
+      memory_.bytes(array.at.address + array.type->elements_at, std::min(size, 2 * kLongestString));
+  const bool is_utf16 = has_chars || number(string, Field::kCoder) != 0;
+  return printable(utf8_of_java(characters, is_utf16).substr(0, kLongestString));
+}
+
+}  // namespace jvmpulse::hotspot

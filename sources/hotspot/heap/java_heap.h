@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sources/hotspot/heap/java_classes.h"
+#include "sources/hotspot/heap/references.h"
+
+namespace jvmpulse::hotspot {
+
+struct JavaObject {
+  Reference at;  // doubtful if any reference on the way to it was
+  const JavaClass* type = nullptr;
+  std::string head;  // its first bytes, which spare a read for most fields
+};
+
+// The objects of a running JVM. Each is checked to have a class, and each field to have the expected type.
+class JavaHeap {
+ public:
+  static constexpr std::size_t kLongestString = 128;
+
+  JavaHeap(MemoryReader& memory, const VmTables& tables, const VmFlags& flags);
+
+  References& references() { return references_; }
+  JavaClasses& classes() { return classes_; }
+
+  // Throws for null.
+  JavaObject object(Reference reference);
+  // The object that a word of the JVM's own structures refers to.
+  JavaObject root(Address slot) { return object(references_.from_root(memory_.pointer(slot))); }
+  Reference reference(const JavaObject& object, Field field);
+  JavaObject child(const JavaObject& object, Field field) { return this->object(reference(object, field)); }
+  // A primitive, or the value of an AtomicInteger or AtomicLong, which must not be in doubt.
+  std::int64_t number(const JavaObject& object, Field field);
+  // As printable UTF-8, cut at kLongestString bytes. `string` becomes doubtful if its characters are.
+  std::string text(JavaObject& string);
+  // The class that a java.lang.Class stands for.
+  Address mirrored_by(const JavaObject& mirror) {
+    return memory_.pointer(mirror.at.address + mirrored_class_);
+  }
+
+ private:
+  template <typename T>
+  T get(const JavaObject& object, std::uint64_t offset) {
+    return offset + sizeof(T) <= object.head.size() ? value_at<T>(object.head, offset)
+                                                    : memory_.get<T>(object.at.address + offset);
+  }
+  JavaObject object_at(Reference reference);
+  std::string head_of(Address address);
+  Address class_in(std::string_view head) const;
+
+  MemoryReader& memory_;
+  References references_;
+  JavaClasses classes_;
+  std::uint64_t class_at_;
+  std::uint64_t array_length_at_;
+  std::uint64_t mirrored_class_;
+  bool has_compressed_classes_;
+  Address class_base_ = 0;
+  unsigned class_shift_ = 0;
+  std::optional<unsigned> class_in_mark_;   // with compact headers, the bit at which it begins
+  std::optional<std::uint64_t> forwarded_;  // under Shenandoah, the mark of an object that has a newer copy
+};
+
+}  // namespace jvmpulse::hotspot

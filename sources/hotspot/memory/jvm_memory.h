@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sources/hotspot/memory/memory.h"
+#include "sources/linux/proc/process.h"
+
+namespace jvmpulse::hotspot {
+
+// Why the kernel refused, given what explain_refusal() made of it and the sysctl kernel.yama.ptrace_scope.
+Problem explain_trace_refusal(Problem problem, int yama_scope);
+
+// The memory of a running HotSpot JVM. The kernel copies it while the JVM runs on: nothing is traced.
+class JvmMemory : public Memory {
+ public:
+  // A refusal names its cause: another uid or gid, Yama, or a missing capability.
+  static Result<JvmMemory> open(const Process& process);
+
+  std::size_t read(std::span<const Extent> extents, std::span<char> into) const override;
+
+  const File& file() const { return file_; }
+  // Where libjvm.so begins.
+  Address library() const { return library_; }
+  // False once the JVM has ended or become another program. Batches go by pid, so ask before and after them.
+  bool is_still_the_jvm() const;
+
+ private:
+  JvmMemory(File file, int pid, Address library) : file_(std::move(file)), pid_(pid), library_(library) {}
+
+  std::optional<std::size_t> read_batch(std::span<const Extent> extents, std::span<char> into) const;
+
+  File file_;  // /proc/PID/mem, open for reading only
+  int pid_;    // 0 where our system calls do not know the process by its number in procfs
+  Address library_;
+};
+
+}  // namespace jvmpulse::hotspot

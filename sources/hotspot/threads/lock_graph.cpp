@@ -1,0 +1,81 @@
+#include "sources/hotspot/threads/lock_graph.h"
+
+#include <algorithm>
+#include <map>
+
+namespace jvmpulse::hotspot {
+namespace {
+
+bool has_stood(const WatchedThread::Wait& wait) {
+  return wait.samples >= kDeadlockSamples && wait.read_at - wait.since >= kDeadlockStandsFor;
+}
+
+// The thread that `waiter` waits for, if that one was already stuck when it was last seen to hold the lock.
+Address stuck_holder(const WatchedThreads& threads, Address waiter) {
+  const auto& wait = threads.at(waiter).wait;
+  const auto holder = wait && has_stood(*wait) ? threads.find(wait->lock.holder) : threads.end();
+  if (holder == threads.end() || !holder->second.wait) return 0;
+  return wait->sure_at > holder->second.wait->since ? holder->first : 0;
+}
+
+Deadlock cycle_through(const WatchedThreads& threads, Address first) {
+  Deadlock deadlock;
+  Address member = first;
+  do {
+    const WatchedThread& thread = threads.at(member);
+    deadlock.links.push_back({thread.label(), thread.wait->lock.type, thread.probe.awaited_monitor != 0});
+    member = thread.wait->lock.holder;
+  } while (member != first);
+  const auto by_tid = [](const Deadlock::Link& one, const Deadlock::Link& other) {
+    return one.thread.tid < other.thread.tid;
+  };
+  std::rotate(deadlock.links.begin(), std::min_element(deadlock.links.begin(), deadlock.links.end(), by_tid),
+              deadlock.links.end());
+  return deadlock;
+}
+
+}  // namespace
+
+std::vector<Deadlock> find_deadlocks(const WatchedThreads& threads, const std::set<Address>& waiters) {
+  std::vector<Deadlock> deadlocks;
+  std::map<Address, Address> reached_from;
+  for (const Address start : waiters) {
+    Address thread = start;
+    while (thread != 0 && reached_from.emplace(thread, start).second) thread = stuck_holder(threads, thread);
+    const bool is_new_cycle = thread != 0 && reached_from.at(thread) == start;
+    if (is_new_cycle) deadlocks.push_back(cycle_through(threads, thread));
+  }
+  std::sort(deadlocks.begin(), deadlocks.end(), [](const Deadlock& one, const Deadlock& other) {
+    return one.links.front().thread.tid < other.links.front().thread.tid;
+  });
+  return deadlocks;
+}
+
+int count_doubtful_waits(const WatchedThreads& threads, const std::set<Address>& waiters) {
+  return static_cast<int>(std::count_if(waiters.begin(), waiters.end(), [&](Address waiter) {
+    const WatchedThread::Wait& wait = *threads.at(waiter).wait;
+    return wait.lock.is_doubtful && has_stood(wait) && waiters.contains(wait.lock.holder) &&
+           has_stood(*threads.at(wait.lock.holder).wait) && stuck_holder(threads, waiter) == 0;
+  }));
+}
+
+std::optional<ContendedLock> most_contended_lock(const WatchedThreads& threads,
+                                                 const std::set<Address>& waiters) {
+  std::map<Address, int> counts;
+  const AwaitedLock* most = nullptr;
+  int most_waiters = 0;
+  for (const Address waiter : waiters) {
+    const AwaitedLock& lock = threads.at(waiter).wait->lock;
+    if (++counts[lock.identity] > most_waiters) {
+      most = &lock;
+      ++most_waiters;
+    }
+  }
+  if (most == nullptr) return std::nullopt;
+  ContendedLock contended{.type = most->type, .waiters = most_waiters};
+  const auto holder = threads.find(most->holder);
+  if (holder != threads.end() && !most->is_doubtful) contended.holder = holder->second.label();
+  return contended;
+}
+
+}  // namespace jvmpulse::hotspot

@@ -1,0 +1,105 @@
+#include "sources/hotspot/threads/thread_object.h"
+
+#include <limits>
+
+namespace jvmpulse::hotspot {
+namespace {
+
+// The bits of a thread's state, as the JVM Tool Interface specifies them.
+constexpr std::int64_t kThreadAlive = 0x1;
+constexpr std::int64_t kThreadRunnable = 0x4;
+constexpr std::int64_t kThreadWaitsForever = 0x10;
+constexpr std::int64_t kThreadWaitsWithTimeout = 0x20;
+constexpr std::int64_t kThreadParked = 0x200;
+constexpr std::int64_t kThreadBlocked = 0x400;
+
+constexpr int kDeepestTaskWrapping = 3;
+// ThreadPoolExecutor keeps its number of workers in the low bits of `ctl`.
+constexpr std::int64_t kWorkerCountMask = (1 << 29) - 1;
+
+JavaState java_state_of(std::int64_t status) {
+  expect((status & kThreadAlive) != 0 && status > 0 && status < 2 * kThreadBlocked, "a thread is not alive");
+  if ((status & kThreadBlocked) != 0) return JavaState::kBlocked;
+  if ((status & kThreadWaitsForever) != 0) return JavaState::kWaiting;
+  if ((status & kThreadWaitsWithTimeout) != 0) return JavaState::kTimedWaiting;
+  expect((status & kThreadRunnable) != 0, "a thread has no state");
+  return JavaState::kRunnable;
+}
+
+JavaObject thread_object_at(JavaHeap& heap, Address thread, Address slot) {
+  JavaObject object = heap.root(slot);
+  expect(object.type->is_thread && static_cast<Address>(heap.number(object, Field::kEetop)) == thread,
+         "a thread's object is another's");
+  return object;
+}
+
+JavaObject followed_surely(JavaHeap& heap, const JavaObject& object, Field field) {
+  const Reference reference = heap.reference(object, field);
+  expect(!reference.is_doubtful, "ZGC may have moved an executor", Reason::kObjectsMoving);
+  return heap.object(reference);
+}
+
+}  // namespace
+
+// An old copy that ZGC has left of the thread's object still has the right state: to change it, the JVM would
+// have used the reference, and so mended it.
+ThreadObject::ThreadObject(JavaHeap& heap, Address thread, Address slot)
+    : heap_(heap),
+      object_(thread_object_at(heap, thread, slot)),
+      fields_(object_.type->has(Field::kHolder) ? heap.child(object_, Field::kHolder) : object_) {
+  const std::int64_t status = heap.number(fields_, Field::kThreadStatus);
+  is_parked_ = (status & kThreadParked) != 0;
+  state_ = java_state_of(status);
+}
+
+std::optional<AwaitedLock> ThreadObject::awaited_lock() const {
+  const Reference reference = is_parked_ ? heap_.reference(object_, Field::kParkBlocker) : Reference{};
+  if (reference.address == 0) return std::nullopt;
+  const JavaObject blocker = heap_.object(reference);
+  if (!blocker.type->has(Field::kExclusiveOwnerThread)) return std::nullopt;
+
+  // Latches and semaphores are built like locks, but have no owner.
+  const Reference owner = heap_.reference(blocker, Field::kExclusiveOwnerThread);
+  if (owner.address == 0 && !blocker.type->name.starts_with("java.util.concurrent.locks."))
+    return std::nullopt;
+  AwaitedLock lock{
+      .identity = blocker.at.address, .type = blocker.type->name, .is_doubtful = owner.is_doubtful};
+  if (owner.address != 0) {
+    const JavaObject holder = heap_.object(owner);
+    expect(holder.type->is_thread, "a lock's owner is no thread");
+    lock.holder = static_cast<Address>(heap_.number(holder, Field::kEetop));
+  }
+  return lock;
+}
+
+std::optional<JavaObject> ThreadObject::worker() const {
+  JavaObject task = fields_;
+  Field next = Field::kTask;
+  for (int depth = 0; depth < kDeepestTaskWrapping && (*task.type)[next].type == 'L'; ++depth) {
+    if (heap_.reference(task, next).address == 0) break;
+    task = followed_surely(heap_, task, next);
+    if (task.type->name.ends_with(".ThreadPoolExecutor$Worker")) return task;
+    next = Field::kWrapped;
+  }
+  return std::nullopt;
+}
+
+// A worker holds its own lock for as long as it is in a task.
+WorkerReading read_worker(JavaHeap& heap, const JavaObject& worker) {
+  return {heap.number(worker, Field::kState) > 0, heap.number(worker, Field::kCompletedTasks) > 0};
+}
+
+Executor read_executor_of(JavaHeap& heap, const JavaObject& worker) {
+  const JavaObject object = followed_surely(heap, worker, Field::kOuter);
+  Executor executor{.workers = static_cast<int>(heap.number(object, Field::kCtl) & kWorkerCountMask)};
+  const std::int64_t most = heap.number(object, Field::kMaximumPoolSize);
+  if (most > 0 && most < kWorkerCountMask) executor.most_workers = static_cast<int>(most);
+  const JavaObject queue = followed_surely(heap, object, Field::kWorkQueue);
+  if (queue.type->has(Field::kCount)) {
+    const std::int64_t queued = heap.number(queue, Field::kCount);
+    if (queued >= 0 && queued <= std::numeric_limits<int>::max()) executor.queued = static_cast<int>(queued);
+  }
+  return executor;
+}
+
+}  // namespace jvmpulse::hotspot

@@ -1,0 +1,143 @@
+#include "sources/hotspot/threads/thread_watch.h"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "sources/hotspot/threads/lock_graph.h"
+
+namespace jvmpulse::hotspot {
+namespace {
+
+constexpr int kTriesAtThreadList = 4;
+constexpr std::size_t kFewestGlances = 64;
+constexpr std::size_t kFewestExaminations = 2;
+
+}  // namespace
+
+ThreadWatch::ThreadWatch(MemoryReader& memory, const VmTables& tables, JavaHeap& heap, KernelThreads& kernel)
+    : memory_(memory),
+      heap_(heap),
+      kernel_(kernel),
+      native_(memory, tables),
+      monitors_(memory, tables, heap) {}
+
+JavaThreads ThreadWatch::read(Time now) {
+  elapsed_ = tick_++ == 0 ? Time::zero() : now - now_;
+  now_ = now;
+  monitors_.begin_tick();
+  heap_is_still_ = heap_.references().begin();
+  refresh_list();
+  visit_newest();
+  visit_due();
+
+  JavaThreads news{.ended = std::exchange(ended_, {}), .unread = cool_and_count_unread()};
+  for (const Address address : std::exchange(changed_, {}))
+    news.changed.push_back(threads_.at(address).known);
+  news.most_contended = most_contended_lock(threads_, waiters_);
+  news.deadlocks = find_deadlocks(threads_, waiters_);
+  news.unread += count_doubtful_waits(threads_, waiters_);
+  news.executors = executors_.list(threads_);
+  if (!hidden_.empty()) {
+    news.executors = Problem{Reason::kObjectsMoving, "ZGC may have moved the executors' objects"};
+  }
+  return news;
+}
+
+void ThreadWatch::refresh_list() {
+  Result<std::vector<Address>> list;
+  for (int tries = 0; !list && tries < kTriesAtThreadList; ++tries) {
+    list = attempt([&] { return native_.list(list_, list_in_doubt_); });
+  }
+  if (!list) {
+    // The last list serves for a moment.
+    if (list_.empty() || now_ - listed_at_ > kServesFor) native_.list(list_, true);
+    return;
+  }
+  listed_at_ = now_;
+  list_in_doubt_ = false;
+  if (*list == list_) return;
+  // The older threads are mostly the same.
+  const auto [old_rest, new_rest] = std::mismatch(list_.begin(), list_.end(), list->begin(), list->end());
+  const std::unordered_set<Address> listed(new_rest, list->end());
+  std::for_each(old_rest, list_.end(), [&](Address address) {
+    if (!listed.contains(address)) forget(address);
+  });
+  list_ = std::move(*list);
+}
+
+// New threads come last in the list, and may have the very addresses of some that have ended.
+void ThreadWatch::visit_newest() {
+  for (std::size_t left = list_.size(); left > 0; --left) {
+    const Address address = list_[left - 1];
+    const Extent extent = native_.extent_of(address);
+    const auto probe =
+        attempt([&] { return native_.probe(address, memory_.bytes(extent.address, extent.size)); });
+    if (!probe) continue;
+    const auto known = threads_.find(address);
+    const int tid_before = known == threads_.end() ? 0 : known->second.own_tid;
+    if (!identify(address, *probe)) continue;
+    if (threads_.at(address).own_tid == tid_before) return;
+    visit(address, *probe, true);
+  }
+}
+
+void ThreadWatch::visit_due() {
+  std::vector<Address> due = executors_.speakers_due();
+  take_turns(next_examination_, kFewestExaminations, kExamineAllWithin, due);
+  const std::size_t insisted = due.size();
+  due.insert(due.end(), waiters_.begin(), waiters_.end());
+  due.insert(due.end(), warm_.begin(), warm_.end());
+  take_turns(next_probe_, kFewestGlances, kProbeAllWithin, due);
+
+  std::vector<Extent> extents;
+  extents.reserve(due.size());
+  for (const Address address : due) extents.push_back(native_.extent_of(address));
+  memory_.gather(extents, [&](std::size_t index, std::string_view bytes) {
+    visit(due[index], native_.probe(due[index], bytes), index < insisted);
+  });
+}
+
+void ThreadWatch::take_turns(std::size_t& cursor, std::size_t fewest, Time within,
+                             std::vector<Address>& due) const {
+  const double share = std::min(1.0, std::chrono::duration<double>(elapsed_) / within);
+  const auto fair = static_cast<std::size_t>(share * static_cast<double>(list_.size())) + 1;
+  // Backwards, so that no thread loses its turn when an older one ends.
+  for (std::size_t left = std::min(list_.size(), std::max(fewest, fair)); left > 0; --left) {
+    cursor = cursor == 0 || cursor > list_.size() ? list_.size() - 1 : cursor - 1;
+    due.push_back(list_[cursor]);
+  }
+}
+
+void ThreadWatch::forget(Address address) {
+  const auto found = threads_.find(address);
+  if (found == threads_.end()) return;
+  if (ended_.size() < NativeThreads::kMostThreads) ended_.push_back(found->second.known.tid);
+  changed_.erase(address);
+  executors_.remove(address);
+  warm_.erase(address);
+  waiters_.erase(address);
+  hidden_.erase(address);
+  threads_.erase(found);
+}
+
+int ThreadWatch::cool_and_count_unread() {
+  int unread = 0;
+  for (auto next = warm_.begin(); next != warm_.end();) {
+    WatchedThread& thread = threads_.at(*next);
+    if (thread.unread_since && now_ - *thread.unread_since >= kServesFor) {
+      ++unread;
+      if (thread.known.state != JavaState::kUnknown && thread.state_is_stale) {
+        thread.known.state = JavaState::kUnknown;
+        thread.known.waits_for_lock = false;
+        changed_.insert(*next);
+      }
+    }
+    const bool has_cooled = !thread.unread_since && now_ - thread.active_at >= kWarmFor;
+    if (has_cooled && !thread.wait) thread.trail = Trail();
+    next = has_cooled ? warm_.erase(next) : std::next(next);
+  }
+  return unread;
+}
+
+}  // namespace jvmpulse::hotspot

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <set>
+
+#include "sources/hotspot/threads/executors.h"
+#include "sources/hotspot/threads/kernel_threads.h"
+#include "sources/hotspot/threads/monitors.h"
+
+namespace jvmpulse::hotspot {
+
+// The Java threads of a JVM, mostly without reading every thread.
+//
+// A glance at a thread is one read, and many go in a batch. Only one whose glance has changed is examined,
+// which follows its objects through the heap. Threads that stirred lately or wait for a lock get a glance in
+// every tick. The others take turns, which bounds how late a change is seen.
+class ThreadWatch {
+ public:
+  using Time = std::chrono::nanoseconds;
+  static constexpr Time kProbeAllWithin = std::chrono::seconds(5);
+  // Another thread may rename or notify a thread that does not stir.
+  static constexpr Time kExamineAllWithin = std::chrono::minutes(1);
+  static constexpr Time kWarmFor = std::chrono::seconds(10);
+  // What was last read of a thread that has stirred since serves for so long.
+  static constexpr Time kServesFor = std::chrono::seconds(5);
+
+  ThreadWatch(MemoryReader& memory, const VmTables& tables, JavaHeap& heap, KernelThreads& kernel);
+
+  JavaThreads read(Time now);
+
+ private:
+  struct Examination;
+
+  // thread_watch.cpp: which threads are read
+  void refresh_list();
+  void visit_newest();
+  void visit_due();
+  void take_turns(std::size_t& cursor, std::size_t fewest, Time within, std::vector<Address>& due) const;
+  void forget(Address address);
+  int cool_and_count_unread();
+
+  // thread_visit.cpp: how one is read
+  void visit(Address address, const ThreadProbe& probe, bool insist);
+  bool identify(Address address, const ThreadProbe& probe);
+  Examination examine(Address address, const WatchedThread& thread, const ThreadProbe& probe,
+                      bool reread_name);
+  std::optional<std::string> read_name(const WatchedThread& thread, Reference name);
+  void accept(Address address, WatchedThread& thread, const Examination& seen);
+  void accept_wait(Address address, WatchedThread& thread, const std::optional<AwaitedLock>& lock);
+
+  MemoryReader& memory_;
+  JavaHeap& heap_;
+  KernelThreads& kernel_;
+  NativeThreads native_;
+  Monitors monitors_;
+  Executors executors_;
+
+  std::vector<Address> list_;
+  bool list_in_doubt_ = true;
+  Time listed_at_{};
+  WatchedThreads threads_;
+  std::set<Address> warm_;     // stirred lately, or yet to be read
+  std::set<Address> waiters_;  // for a lock
+  std::set<Address> hidden_;   // of which ZGC hides what work they do
+  std::size_t next_probe_ = 0;
+  std::size_t next_examination_ = 0;
+  std::uint64_t tick_ = 0;
+  Time now_{};
+  Time elapsed_{};
+  bool heap_is_still_ = false;
+  // These wait until a read succeeds.
+  std::set<Address> changed_;
+  std::vector<int> ended_;
+};
+
+// What the heap said of a thread. A part that could not be read is a problem.
+struct ThreadWatch::Examination {
+  JavaState state = JavaState::kUnknown;
+  bool is_unused = false;
+  Address name_at = 0;
+  std::optional<std::string> name;  // if it was read anew
+  Result<std::optional<AwaitedLock>> lock;
+  Result<std::optional<WorkerReading>> worker;
+  std::optional<Executor> executor;
+};
+
+}  // namespace jvmpulse::hotspot

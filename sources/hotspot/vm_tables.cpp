@@ -1,0 +1,106 @@
+#include "sources/hotspot/vm_tables.h"
+
+#include <fmt/core.h>
+
+#include "sources/hotspot/memory/exported_symbols.h"
+
+namespace jvmpulse::hotspot {
+namespace {
+
+constexpr std::size_t kMostTableRows = 10'000;
+constexpr std::size_t kWidestTableRow = 256;
+
+// One of the tables. Further symbols tell how its rows are laid out.
+class ExportedTable {
+ public:
+  ExportedTable(MemoryReader& memory, const Symbols& symbols, std::string_view kind)
+      : memory_(memory), symbols_(symbols), kind_(kind) {}
+
+  std::uint64_t column(std::string_view name) const { return exported(fmt::format("Entry{}Offset", name)); }
+
+  // A row without a name ends the table.
+  void for_each_row(std::string_view name_column,
+                    const std::function<void(const std::string& name, std::string_view row)>& visit) const {
+    const std::uint64_t name_at = column(name_column);
+    const std::uint64_t stride = exported("EntryArrayStride");
+    const Address first = exported("s");
+    expect(stride <= kWidestTableRow, "a table's rows are too wide", Reason::kUnknownVmLayout);
+    for (std::size_t index = 0;; ++index) {
+      expect(index < kMostTableRows, "a table has over 10,000 rows", Reason::kTooLarge);
+      const std::string row = memory_.bytes(first + index * stride, stride);
+      const auto name = value_at<Address>(row, name_at);
+      if (name == 0) return;
+      visit(memory_.text(name), row);
+    }
+  }
+
+ private:
+  std::uint64_t exported(std::string_view suffix) const {
+    const std::string name = fmt::format("gHotSpotVM{}{}", kind_, suffix);
+    const auto symbol = symbols_.find(name);
+    if (symbol == symbols_.end()) throw Misread("libjvm.so lacks " + name, Reason::kUnknownVmLayout);
+    return memory_.pointer(symbol->second);
+  }
+
+  MemoryReader& memory_;
+  const Symbols& symbols_;
+  std::string_view kind_;
+};
+
+}  // namespace
+
+VmTables VmTables::read(MemoryReader& memory, Address library) {
+  const Symbols symbols = exported_symbols(memory, library, "gHotSpotVM");
+  VmTables tables;
+
+  const ExportedTable structs(memory, symbols, "Struct");
+  const auto field_name = structs.column("FieldName");
+  const auto field_type = structs.column("TypeString");
+  const auto is_static = structs.column("IsStatic");
+  const auto offset = structs.column("Offset");
+  const auto address = structs.column("Address");
+  structs.for_each_row("TypeName", [&](const std::string& type, std::string_view row) {
+    const std::string name = type + "::" + memory.text(value_at<Address>(row, field_name));
+    tables.fields_[name] =
+        value_at<Address>(row, value_at<std::int32_t>(row, is_static) != 0 ? address : offset);
+    if (const auto text = value_at<Address>(row, field_type)) tables.field_types_[name] = memory.text(text);
+  });
+
+  const ExportedTable types(memory, symbols, "Type");
+  const auto size = types.column("Size");
+  types.for_each_row("TypeName", [&](const std::string& name, std::string_view row) {
+    tables.sizes_[name] = value_at<std::uint64_t>(row, size);
+  });
+
+  const ExportedTable ints(memory, symbols, "IntConstant");
+  const auto int_value = ints.column("Value");
+  ints.for_each_row("Name", [&](const std::string& name, std::string_view row) {
+    tables.constants_[name] = value_at<std::uint32_t>(row, int_value);
+  });
+
+  const ExportedTable longs(memory, symbols, "LongConstant");
+  const auto long_value = longs.column("Value");
+  longs.for_each_row("Name", [&](const std::string& name, std::string_view row) {
+    tables.constants_[name] = value_at<std::uint64_t>(row, long_value);
+  });
+  return tables;
+}
+
+std::string_view VmTables::type_of(std::string_view field) const {
+  const auto found = field_types_.find(field);
+  return found == field_types_.end() ? std::string_view() : found->second;
+}
+
+std::optional<std::uint64_t> VmTables::first_of(const Numbers& numbers, Names names) {
+  for (const std::string_view name : names) {
+    if (const auto found = numbers.find(name); found != numbers.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+std::uint64_t VmTables::required(const Numbers& numbers, Names names) {
+  if (const auto found = first_of(numbers, names)) return *found;
+  throw Misread(fmt::format("its tables lack {}", *names.begin()), Reason::kUnknownVmLayout);
+}
+
+}  // namespace jvmpulse::hotspot

@@ -1,0 +1,106 @@
+#include "sources/jvm/hsperfdata/perf_data_source.h"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <utility>
+
+#include "base/backoff.h"
+#include "sources/jvm/hsperfdata/perf_counters.h"
+#include "sources/jvm/hsperfdata/perf_file.h"
+
+namespace jvmpulse {
+namespace {
+
+// Read beyond the used part, so that entries added since the last tick seldom need a second read.
+constexpr std::size_t kRoomForNewEntries = 1024;
+
+template <typename Store>
+Result<std::string> read_used_part(const Store& file, std::size_t& used) {
+  for (;;) {
+    std::string bytes(used + kRoomForNewEntries, '\0');
+    const auto filled = file.read_at(0, bytes);
+    if (!filled) return filled.problem();
+    const bool may_go_on = filled->size() == bytes.size();
+    bytes.resize(filled->size());
+    const auto header = parse_perf_header(bytes);
+    if (header) used = header->used;
+    if (used <= bytes.size() || !may_go_on) return bytes;
+  }
+}
+
+// The JVM keeps counters, but they are in no file that we can open.
+bool is_only_in_memory(const Result<File>& file) {
+  constexpr std::array kReasons{Reason::kPerfDataNotShared, Reason::kNoPasswdEntry,
+                                Reason::kPerfDataNotCreated, Reason::kPerfDataTaken,
+                                Reason::kPerfDataDeleted};
+  return std::any_of(kReasons.begin(), kReasons.end(),
+                     [&](Reason reason) { return file.failed_with(reason); });
+}
+
+}  // namespace
+
+struct PerfDataSource::Reader {
+  Reader(std::shared_ptr<const Process> watched, OpenCounterStore open)
+      : process(std::move(watched)), open_in_memory(std::move(open)) {}
+
+  void find(ReadMemory memory) {
+    if (memory != std::exchange(memory_was, memory)) {
+      region = {};
+      search = {};
+    }
+    if (file || region || !search.due()) return;
+    file = open_perf_file(*process);
+    if (memory == ReadMemory::kYes && is_only_in_memory(file)) region = open_in_memory(*process);
+  }
+
+  Result<JvmStats> read() {
+    if (file) return read_from(*file);
+    return region ? read_from(**region) : file.problem();
+  }
+
+  template <typename Store>
+  Result<JvmStats> read_from(const Store& store) {
+    const auto bytes = read_used_part(store, used);
+    if (!bytes) return bytes.problem();
+    auto stats = counters.read(*bytes, process->host->now());
+    if (!stats) return Problem{stats.problem().reason, store.path() + ": " + stats.problem().detail};
+    return stats;
+  }
+
+  std::mutex mutex;
+  std::shared_ptr<const Process> process;
+  OpenCounterStore open_in_memory;
+  Backoff search;
+  Result<File> file;
+  Result<std::unique_ptr<CounterStore>> region;
+  ReadMemory memory_was = ReadMemory::kNo;
+  std::size_t used = PerfHeader::kSize;
+  PerfCounters counters;
+};
+
+PerfDataSource::PerfDataSource(std::shared_ptr<const Process> process, std::shared_ptr<const LogSlot> logs,
+                               OpenCounterStore open_in_memory)
+    : reader_(std::make_shared<Reader>(std::move(process), std::move(open_in_memory))),
+      logs_(std::move(logs)),
+      between_ticks_([reader = reader_] {
+        const std::scoped_lock lock(reader->mutex);
+        reader->read();
+      }) {}
+
+Result<JvmStats> PerfDataSource::read(ReadMemory memory) {
+  const std::scoped_lock lock(reader_->mutex);
+  reader_->find(memory);
+  auto stats = reader_->read();
+  if (stats) stats->pauses = reader_->counters.take_pauses();
+
+  const Host& host = *reader_->process->host;
+  const auto period =
+      stats && stats->pauses ? pace_.period_after(*stats->pauses, stats->gc, host.now()) : std::nullopt;
+  // Files that are not the kernel's have no life between ticks.
+  const bool is_wanted = period && !(logs_ && logs_->gives_pauses) && host.procfs.is_on_procfs();
+  between_ticks_.set_period(is_wanted ? period : std::nullopt);
+  return stats;
+}
+
+}  // namespace jvmpulse

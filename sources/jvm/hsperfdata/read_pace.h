@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "sources/jvm/hsperfdata/jvm_stats.h"
+
+namespace jvmpulse {
+
+// How often the counters must be read for each pause to be known singly. That is more often than once a tick
+// only while collections are frequent, and for half a minute afterwards.
+class ReadPace {
+ public:
+  using Time = std::chrono::nanoseconds;
+  static constexpr Time kShortestPeriod = std::chrono::milliseconds(20);
+  static constexpr Time kHeldFor = std::chrono::seconds(30);
+
+  // Once a tick, with its pauses. Empty if the ticks are enough.
+  std::optional<Time> period_after(std::span<const CountedPause> pauses, std::string_view gc, Time now);
+
+ private:
+  std::optional<Time> previous_tick_;
+  double rate_ = 0;  // collections a second
+  Time rate_seen_at_{};
+};
+
+}  // namespace jvmpulse

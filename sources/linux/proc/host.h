@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "base/clock.h"
+#include "base/directory.h"
+#include "sources/linux/proc/confinement.h"
+
+namespace jvmpulse {
+
+// The machine as jvmpulse was told to see it. Every source shares one, from any thread.
+struct Host {
+  static Result<std::shared_ptr<const Host>> open(const std::string& procfs_path,
+                                                  const std::string& sysfs_path,
+                                                  MonotonicClock clock = steady_now,
+                                                  const std::string& logs_path = "/var/log");
+
+  Directory procfs;
+  std::string sysfs_path;
+  std::string logs_path;  // holds the node's containers/ and pods/
+  // Whether procfs numbers processes as our own system calls do, so that their CPU clocks can be read.
+  bool own_pid_namespace = false;
+  MonotonicClock now;
+  // How many more descriptors the sources of all targets together may keep open for speed.
+  std::shared_ptr<std::atomic<int>> spare_descriptors;
+  // How many can be watched while descriptors remain for connections.
+  std::size_t most_processes = 0;
+  Confinement confinement;
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sources/linux/proc/cpu_clock.h"
+#include "sources/linux/proc/cpu_readings.h"
+#include "sources/linux/proc/cpu_split.h"
+
+namespace jvmpulse {
+
+// A process's CPU time and memory. kProcessGone tells that its life is over.
+//
+// For the process's stat the kernel walks every thread, and the first thread's stat has all of it but the
+// split into user and system time. So a process with many threads has that split read only every few ticks.
+class ProcessSource {
+ public:
+  static constexpr int kThreadsWalkedPerTick = 250;
+  static constexpr int kMostTicksBetweenSplits = 10;
+
+  explicit ProcessSource(std::shared_ptr<const Process> process,
+                         std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
+      : process_(std::move(process)), clock_(std::move(clock)), files_(process_->host) {}
+
+  Result<ProcessReading> read();
+
+ private:
+  std::shared_ptr<const Process> process_;
+  std::shared_ptr<CpuClock> clock_;
+  PolledFiles files_;
+  std::string first_thread_stat_ = "task/" + std::to_string(process_->pid) + "/stat";
+  int ticks_until_whole_stat_ = 0;
+  CpuSplit split_;
+};
+
+}  // namespace jvmpulse

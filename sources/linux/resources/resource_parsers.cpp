@@ -1,0 +1,89 @@
+#include "sources/linux/resources/resource_parsers.h"
+
+#include <linux/capability.h>
+
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "base/text.h"
+
+namespace jvmpulse {
+namespace {
+
+std::optional<double> kibibytes_in(std::string_view status, std::string_view key) {
+  std::string_view rest = find_keyed_line(status, key).value_or("");
+  const auto count = parse_integer<std::uint64_t>(next_word(rest));
+  return count ? std::optional(static_cast<double>(*count) * 1024) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> parse_amount(std::string_view text) {
+  // For no limit, v1 writes 2^63 rounded down to a page.
+  constexpr std::uint64_t kNoLimit = std::uint64_t{1} << 62;
+  text = trim(text);
+  const auto amount = text == "max" || text == "unlimited" ? kNoLimit : parse_integer<std::uint64_t>(text);
+  if (!amount) return std::nullopt;
+  return *amount >= kNoLimit ? std::numeric_limits<double>::infinity() : static_cast<double>(*amount);
+}
+
+std::optional<MemoryStat> parse_memory_stat(std::string_view text, bool v2) {
+  MemoryStat stat;
+  bool has_anonymous = false;
+  while (!text.empty()) {
+    std::string_view line = next_line(text);
+    const std::string_view key = next_field(line, ' ');
+    const auto amount = parse_amount(line);
+    if (!amount || std::isinf(*amount)) continue;
+    if (key == (v2 ? "anon" : "total_rss")) {
+      stat.anonymous = *amount;
+      has_anonymous = true;
+    }
+    if (key == (v2 ? "shmem" : "total_shmem")) stat.shared = *amount;
+    if (key == (v2 ? "file" : "total_cache")) stat.file = *amount;
+    if (key == (v2 ? "inactive_file" : "total_inactive_file")) stat.inactive_file = *amount;
+    if (key == "total_swap") stat.swap = amount;
+    if (key == "hierarchical_memory_limit") stat.limit = amount;
+    if (key == "kernel_stack" || key == "pagetables" || key == "percpu" || key == "sock" ||
+        key == "vmalloc" || key == "slab_unreclaimable") {
+      stat.kernel += *amount;
+    }
+  }
+  return has_anonymous ? std::optional(stat) : std::nullopt;
+}
+
+std::optional<ProcessMemory> parse_process_memory(std::string_view status) {
+  const auto anonymous = kibibytes_in(status, "RssAnon:");
+  const auto swapped = kibibytes_in(status, "VmSwap:");
+  if (!anonymous || !swapped) return std::nullopt;
+  return ProcessMemory{.anonymous = *anonymous, .swapped = *swapped};
+}
+
+std::optional<double> parse_major_faults(std::string_view stat) {
+  constexpr int kFieldsAfterName = 9;
+  stat.remove_prefix(stat.rfind(')') + 1);
+  for (int skipped = 0; skipped < kFieldsAfterName; ++skipped) next_word(stat);
+  return parse_amount(next_word(stat));
+}
+
+bool is_exempt_from_nproc(std::string_view status) {
+  constexpr std::uint64_t kExempting =
+      (std::uint64_t{1} << CAP_SYS_ADMIN) | (std::uint64_t{1} << CAP_SYS_RESOURCE);
+  std::string_view uids = find_keyed_line(status, "Uid:").value_or("");
+  const std::string_view mask = find_keyed_line(status, "CapEff:").value_or("");
+  std::uint64_t capabilities = 0;
+  std::from_chars(mask.data(), mask.data() + mask.size(), capabilities, 16);
+  return next_word(uids) == "0" || (capabilities & kExempting) != 0;
+}
+
+std::optional<double> parse_soft_limit(std::string_view limits, std::string_view title) {
+  const std::size_t row = limits.find(title);
+  if (row == std::string_view::npos) return std::nullopt;
+  limits.remove_prefix(row + title.size());
+  return parse_amount(next_word(limits));
+}
+
+}  // namespace jvmpulse

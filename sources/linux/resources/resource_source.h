@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "sources/linux/cgroup/membership.h"
+#include "sources/linux/resources/binding_cgroup.h"
+#include "sources/linux/resources/descriptor_counter.h"
+
+namespace jvmpulse {
+
+// A process's memory, descriptors and threads, and their limits. Use is read every tick, and the limits,
+// which take a walk over all ancestors, only now and then.
+class ResourceSource {
+ public:
+  static constexpr std::chrono::seconds kLimitsKeptFor{5};
+
+  explicit ResourceSource(std::shared_ptr<const Process> process);
+
+  Result<ResourceReading> read();
+
+ private:
+  void read_limits(std::string_view status, std::chrono::nanoseconds now);
+  Result<std::optional<CgroupMemory>> read_memory();
+  std::optional<ThreadAllowance> read_threads(std::string_view status);
+
+  std::shared_ptr<const Process> process_;
+  PolledFiles files_;
+  DescriptorCounter descriptors_;
+  CgroupMembership membership_;
+  Result<CgroupLineage> memory_cgroup_;
+  Result<CgroupLineage> pids_cgroup_;
+
+  std::chrono::nanoseconds limits_due_ = std::chrono::nanoseconds::min();
+  Result<std::optional<BindingLimit>> memory_limit_;
+  std::optional<BindingLimit> pids_limit_;
+  std::optional<double> max_descriptors_;
+  std::optional<double> max_user_threads_;
+};
+
+}  // namespace jvmpulse

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "tests/support/lone_collector.h"
+
+namespace jvmpulse {
+
+// A JVM with a fixed heap of 600 MiB in a container of 1000 MiB, whose facts a test changes.
+class MadeUpJvm : public testing::Test {
+ protected:
+  static constexpr double kMiB = 1 << 20;
+
+  explicit MadeUpJvm(std::string_view collector) : collector_(collector) {}
+
+  // Calls `change` before each tick.
+  void run(
+      int seconds, const std::function<void()>& change = [] {}) {
+    for (int second = 0; second < seconds; ++second) {
+      change();
+      facts_.now += std::chrono::seconds(1);
+      reading.at = facts_.now;
+      reading.process = ProcessMemory{.anonymous = resident * kMiB};
+      container.unreclaimable = (resident + others) * kMiB;
+      if (reading.cgroup) reading.cgroup = std::optional(container);
+      facts_.resources = reading;
+      facts_.options = options;
+      facts_.jvm_stats = has_counters ? Result(stats) : Result<JvmStats>();
+      reason = collector_.collect(facts_, {}, figures, report).reason;
+    }
+  }
+
+  MemoryUse& eden() { return stats.pools.front().use; }
+  MemoryUse& old() { return stats.pools.back().use; }
+
+  double resident = 100;  // in MiB, as is the next
+  double others = 0;
+  bool has_counters = true;
+  CgroupMemory container{.limit = 1000 * kMiB};
+  ResourceReading reading{.cgroup = std::optional(container), .file_descriptors = Allowance{10, 1000}};
+  LaunchOptions options;
+  JvmStats stats{.gc = "serial",
+                 .heap = MemoryUse{10 * kMiB, 600 * kMiB, 600 * kMiB},
+                 .pools = {{"eden", {10 * kMiB, 400 * kMiB}}, {"old", {0, 200 * kMiB}}},
+                 .collections = {{"young"}}};
+
+  Reason reason = Reason::kNotRead;
+  Figures figures;
+  Report report;
+
+ private:
+  LoneCollector collector_;
+  Facts facts_;
+};
+
+}  // namespace jvmpulse
