@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-VERSIONS = (8, 11, 17, 21, 25, 26)
-ONLY_IN_SID = {26}
+VERSIONS = (8, 11, 17, 21, 25, 26, 27)
+ONLY_IN_SID = {26, 27}
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("JVMPULSE_JDKS", ROOT / "build" / "jdks")).resolve()
