@@ -23,6 +23,8 @@ struct TargetIdentity {
   std::uint64_t id = 0;  // one for each life: a JVM that restarts under its old name has a new one
   std::string name;      // the label `target`; it changes when a JVM takes over from the one that it replaces
   std::optional<int> pid;  // empty for a target that is only a log
+  // Its number in its own pid namespace, which a command run inside its container takes. Empty if unknown.
+  std::optional<int> own_pid;
   TargetLabels labels;
   std::optional<Nanos> started_at;  // since the Unix epoch
 };

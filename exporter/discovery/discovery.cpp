@@ -202,8 +202,11 @@ std::vector<FoundTarget> Discovery::targets() const {
   std::vector<FoundTarget> found;
   found.reserve(watched_.size() + log_targets_.size());
   for (const auto& [pid, watched] : watched_) {
-    TargetIdentity identity{
-        .id = watched.id, .name = watched.name, .pid = pid, .labels = watched.profile.labels};
+    TargetIdentity identity{.id = watched.id,
+                            .name = watched.name,
+                            .pid = pid,
+                            .own_pid = watched.process->own_pid,
+                            .labels = watched.profile.labels};
     if (booted_at_) identity.started_at = *booted_at_ + watched.process->started;
     found.push_back({identity, watched.process, watched.logs, watched.selection.settings});
   }

@@ -28,11 +28,21 @@ LaunchOptions parse_launch_options(const std::vector<std::string>& options) {
     take("-Xmx", parsed.max_heap);
     take("-XX:MaxHeapSize=", parsed.max_heap);
     take("-XX:MaxMetaspaceSize=", parsed.max_metaspace);
+    if (option.starts_with("-XX:+") || option.starts_with("-XX:-"))
+      parsed.switches[std::string(option.substr(5))] = option.starts_with("-XX:+");
   }
+  // Its default of -1 leaves the count to the JVM.
+  const auto processors = parse_integer<int>(last_value_of(options, "-XX:ActiveProcessorCount="));
+  if (processors > 0) parsed.active_processors = processors;
   return parsed;
 }
 
 }  // namespace
+
+bool LaunchOptions::is_switched_on(std::string_view name, bool otherwise) const {
+  const auto found = switches.find(name);
+  return found == switches.end() ? otherwise : found->second;
+}
 
 Result<LaunchOptions> LaunchOptionsSource::read() {
   if (!options_) options_ = parse_launch_options(read_jvm_options(*process_));

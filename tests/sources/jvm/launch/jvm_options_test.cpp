@@ -67,6 +67,18 @@ TEST(JvmOptions, TheLastSizeWins) {
   EXPECT_EQ(options->max_metaspace, 64 << 20);
 }
 
+TEST(JvmOptions, GiveSwitchesAndTheCountOfProcessors) {
+  const FileTree tree;
+  const FakeJvm jvm(tree, 40,
+                    {"java", "-XX:+UseZGC", "-XX:+UsePerfData", "-XX:-UsePerfData",
+                     "-XX:ActiveProcessorCount=16", "Main", "-XX:+DisableExplicitGC"});
+  const auto options = LaunchOptionsSource(jvm.process).read();
+  EXPECT_EQ(options->active_processors, 16);
+  EXPECT_TRUE(options->is_switched_on("UseZGC"));
+  EXPECT_FALSE(options->is_switched_on("UsePerfData", true));
+  EXPECT_FALSE(options->is_switched_on("DisableExplicitGC"));
+}
+
 TEST(JvmOptions, TheLastSwitchWins) {
   EXPECT_FALSE(
       is_switched_on({"-XX:+UsePerfData", "-XX:-UsePerfData", "-XX:+UsePerfDataToo"}, "UsePerfData", true));
