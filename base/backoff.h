@@ -1,24 +1,32 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
+#include <chrono>
+#include <optional>
 
 namespace jvmpulse {
 
-// Spaces out a search that costs more than a tick should. It is due on each of the first ticks, while a JVM
-// may be starting; later it waits a quarter of the ticks that have passed, and 60 at most.
+// Spaces out a search that costs more than a tick should. It is due at every tick at first, while a JVM may
+// be starting; later it waits a quarter of the time that has passed, up to a limit.
 class Backoff {
  public:
-  // Call once a tick, for as long as the search has found nothing.
-  bool due() {
-    if (++ticks_ < next_) return false;
-    next_ = ticks_ + std::min<std::int64_t>(ticks_ / 4, 60);
+  static constexpr std::chrono::nanoseconds kLongestWait = std::chrono::seconds(45);
+
+  // The search begins at `begun`, or else when it is first asked for.
+  Backoff() = default;
+  explicit Backoff(std::chrono::nanoseconds begun) : begun_(begun), next_(begun) {}
+
+  // Ask for as long as the search has found nothing.
+  bool due(std::chrono::nanoseconds now) {
+    if (!begun_) *this = Backoff(now);
+    if (now < next_) return false;
+    next_ = now + std::min((now - *begun_) / 4, kLongestWait);
     return true;
   }
 
  private:
-  std::int64_t ticks_ = 0;
-  std::int64_t next_ = 0;
+  std::optional<std::chrono::nanoseconds> begun_;
+  std::chrono::nanoseconds next_{};
 };
 
 }  // namespace jvmpulse

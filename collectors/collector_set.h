@@ -11,7 +11,9 @@ namespace jvmpulse {
 inline constexpr Metric kCollectorState{
     .name = "jvmpulse_collector_state",
     .help = "1 for each collector's state (ok, warming_up, unavailable or failed) and the reason for it.",
-    .labels = {"collector", "state", "reason"}};
+    .labels = {"collector", "state", "reason"},
+    .lean = true,
+    .lean_leaves_out = {"state", "ok"}};
 inline constexpr Metric kCollectorDuration{
     .name = "jvmpulse_collector_duration_seconds",
     .help = "How long the collector and the sources that it asks for took in the last tick.",

@@ -45,7 +45,7 @@ std::vector<Check> checks_of(const Facts& facts, const Figures& figures) {
        facts.waits ? first_problem_of(facts.waits->accept_queues) : facts.waits.problem()},
       {"deadlocks", "deadlocks", why_deadlocks_are_unseen(facts, figures), false},
   };
-  if (figures.jvm.gc == "zgc" || figures.jvm.gc == "shenandoah") {
+  if (figures.jvm.gc.is_concurrent()) {
     // Without a log, only the stalls that set off a cycle are seen.
     checks.push_back({"stalls", "each allocation stall", first_problem_of(facts.gc_log), false});
   }

@@ -90,9 +90,9 @@ std::optional<std::string> larger_heap(const Figures& figures, std::string& evid
 
 std::optional<Diagnosis> diagnose_explicit_gc(const Figures& figures) {
   if (may_blame(figures, GcTrigger::kExplicit)) {
-    const char* flag = figures.jvm.vm == "openj9" ? "-Xdisableexplicitgc"
-                       : figures.jvm.gc == "g1"   ? "-XX:+ExplicitGCInvokesConcurrent"
-                                                  : "-XX:+DisableExplicitGC";
+    const char* flag = figures.jvm.vm == "openj9"      ? "-Xdisableexplicitgc"
+                       : figures.jvm.gc == GcKind::kG1 ? "-XX:+ExplicitGCInvokesConcurrent"
+                                                       : "-XX:+DisableExplicitGC";
     auto diagnosis =
         blame(figures, GcTrigger::kExplicit, "System.gc()",
               fmt::format("Remove the call, or add {} to the JVM's options. The JDK itself calls "
@@ -135,7 +135,7 @@ std::optional<Diagnosis> diagnose_recurring_full_gc(const Figures& figures) {
     return std::nullopt;
   std::string evidence =
       fmt::format("The old generation keeps filling: there is {}.", recurrence_evidence(*recurrence));
-  const bool has_no_other_way = figures.jvm.gc == "parallel" || figures.jvm.gc == "serial";
+  const bool has_no_other_way = figures.jvm.gc.collects_old_in_one_pause();
   std::string remedy =
       larger_heap(figures, evidence)
           .value_or(has_no_other_way

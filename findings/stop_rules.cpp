@@ -10,8 +10,7 @@ namespace {
 
 // G1, ZGC and Shenandoah have polled inside counted loops since JDK 10.
 std::string safepoint_remedy(const JvmDescription& jvm) {
-  if (jvm.gc == "parallel" || jvm.gc == "serial" || jvm.gc == "cms" || jvm.version.starts_with("1.") ||
-      jvm.version.starts_with("8")) {
+  if (jvm.gc.has_fixed_generations() || jvm.version.starts_with("1.") || jvm.version.starts_with("8")) {
     return "Add -XX:+UseCountedLoopSafepoints to the JVM's options: without it, a long loop over an int "
            "holds up "
            "every other thread.";

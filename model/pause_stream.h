@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
@@ -50,7 +51,7 @@ struct PauseStream {
   std::vector<StreamedPause> pauses;  // those that are new in this tick, oldest first
   PauseSource source = PauseSource::kLog;
   std::uint64_t missing_from_log = 0;  // in this tick; the counters stand in for them where they can
-  std::string collector;               // "g1", "parallel" and so on; empty while unknown
+  GcKind collector;
   // False while it works through what happened before jvmpulse came. Once true, it stays true.
   bool caught_up = true;
   // Once caught up: the backlog lacks some of the JVM's pauses, so totals over it would be neither the JVM's

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engines/durations.h"
+#include "sources/jvm/gc_kind.h"
 
 namespace jvmpulse {
 
@@ -33,7 +34,7 @@ struct TargetIdentity {
 struct JvmDescription {
   std::string vm;  // "hotspot" or "openj9"
   std::string version;
-  std::string gc;
+  GcKind gc;
 };
 
 }  // namespace jvmpulse

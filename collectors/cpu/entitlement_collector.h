@@ -5,7 +5,8 @@
 namespace jvmpulse {
 
 inline constexpr Metric kEntitlement{.name = "jvmpulse_process_cpu_entitlement_cores",
-                                     .help = "Cores that the process may use: the limit that binds."};
+                                     .help = "Cores that the process may use: the limit that binds.",
+                                     .lean = true};
 inline constexpr Metric kEntitlementBinding{
     .name = "jvmpulse_process_cpu_entitlement_info",
     .help = "1 for the limit that binds: affinity, cpuset, quota, override or hypervisor.",
@@ -20,7 +21,8 @@ inline constexpr Metric kEntitledCpus{
 inline constexpr Metric kEntitledSeconds{
     .name = "jvmpulse_process_cpu_entitled_seconds_total",
     .type = MetricType::kCounter,
-    .help = "CPU time that the process was entitled to while it was watched."};
+    .help = "CPU time that the process was entitled to while it was watched.",
+    .lean = true};
 
 Plugin entitlement_plugin();
 

@@ -10,7 +10,8 @@ inline constexpr Metric kProcessCpuSeconds{
     .help =
         "CPU time that the process used, in user and system mode. From 500 threads on, the sum is current "
         "but the split is up to 10 samples old.",
-    .labels = {"mode"}};
+    .labels = {"mode"},
+    .lean = true};
 inline constexpr Metric kProcessCpuUsage{.name = "jvmpulse_process_cpu_usage_cores",
                                          .help = "Cores that the process used, over the last 15 s."};
 inline constexpr Metric kProcessCpuPeak{.name = "jvmpulse_process_cpu_peak_cores",
@@ -29,9 +30,11 @@ inline constexpr Metric kProcessCpuLoad{
 inline constexpr Metric kProcessCpuForecast{
     .name = "jvmpulse_process_cpu_forecast_cores",
     .help = "Forecast of the mean cores that the process will use over the next horizon.",
-    .labels = {"horizon", "estimate"}};
-inline constexpr Metric kProcessResidentMemory{.name = "jvmpulse_process_resident_memory_bytes",
-                                               .help = "The process's resident memory."};
+    .labels = {"horizon", "estimate"},
+    .lean = true,
+    .lean_leaves_out = {"estimate", "planning"}};
+inline constexpr Metric kProcessResidentMemory{
+    .name = "jvmpulse_process_resident_memory_bytes", .help = "The process's resident memory.", .lean = true};
 
 Plugin process_cpu_plugin();
 

@@ -10,10 +10,12 @@ namespace jvmpulse {
 inline constexpr Metric kCgroupPeriods{
     .name = "jvmpulse_cgroup_cpu_periods_total",
     .type = MetricType::kCounter,
-    .help = "Quota periods in which the cgroup with the tightest quota had work to run."};
+    .help = "Quota periods in which the cgroup with the tightest quota had work to run.",
+    .lean = true};
 inline constexpr Metric kCgroupThrottledPeriods{.name = "jvmpulse_cgroup_cpu_throttled_periods_total",
                                                 .type = MetricType::kCounter,
-                                                .help = "Periods in which that cgroup used up its quota."};
+                                                .help = "Periods in which that cgroup used up its quota.",
+                                                .lean = true};
 inline constexpr Metric kCgroupThrottledSeconds{
     .name = "jvmpulse_cgroup_cpu_throttled_seconds_total",
     .type = MetricType::kCounter,

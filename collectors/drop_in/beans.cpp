@@ -11,52 +11,52 @@ namespace {
 
 // What Java's management beans call one of our pools or kinds of collection.
 struct BeanName {
-  std::string_view gc;
+  GcKind gc;
   std::string_view ours;
   std::string_view bean;
 };
 
 constexpr auto kPoolBeans = std::to_array<BeanName>({
-    {"g1", "eden", "G1 Eden Space"},
-    {"g1", "survivor", "G1 Survivor Space"},
-    {"g1", "old", "G1 Old Gen"},
-    {"parallel", "eden", "PS Eden Space"},
-    {"parallel", "survivor", "PS Survivor Space"},
-    {"parallel", "old", "PS Old Gen"},
-    {"serial", "eden", "Eden Space"},
-    {"serial", "survivor", "Survivor Space"},
-    {"serial", "old", "Tenured Gen"},
-    {"cms", "eden", "Par Eden Space"},
-    {"cms", "survivor", "Par Survivor Space"},
-    {"cms", "old", "CMS Old Gen"},
-    {"zgc", "young", "ZGC Young Generation"},
-    {"zgc", "old", "ZGC Old Generation"},
+    {GcKind::kG1, "eden", "G1 Eden Space"},
+    {GcKind::kG1, "survivor", "G1 Survivor Space"},
+    {GcKind::kG1, "old", "G1 Old Gen"},
+    {GcKind::kParallel, "eden", "PS Eden Space"},
+    {GcKind::kParallel, "survivor", "PS Survivor Space"},
+    {GcKind::kParallel, "old", "PS Old Gen"},
+    {GcKind::kSerial, "eden", "Eden Space"},
+    {GcKind::kSerial, "survivor", "Survivor Space"},
+    {GcKind::kSerial, "old", "Tenured Gen"},
+    {GcKind::kCms, "eden", "Par Eden Space"},
+    {GcKind::kCms, "survivor", "Par Survivor Space"},
+    {GcKind::kCms, "old", "CMS Old Gen"},
+    {GcKind::kZgc, "young", "ZGC Young Generation"},
+    {GcKind::kZgc, "old", "ZGC Old Generation"},
 });
 
 constexpr auto kCollectorBeans = std::to_array<BeanName>({
-    {"g1", "young", "G1 Young Generation"},
-    {"g1", "full", "G1 Old Generation"},
-    {"g1", "concurrent", "G1 Concurrent GC"},
-    {"parallel", "young", "PS Scavenge"},
-    {"parallel", "full", "PS MarkSweep"},
-    {"serial", "young", "Copy"},
-    {"serial", "full", "MarkSweepCompact"},
-    {"cms", "young", "ParNew"},
-    {"zgc", "young", "ZGC Minor Pauses"},
-    {"zgc", "concurrent", "ZGC Major Pauses"},
+    {GcKind::kG1, "young", "G1 Young Generation"},
+    {GcKind::kG1, "full", "G1 Old Generation"},
+    {GcKind::kG1, "concurrent", "G1 Concurrent GC"},
+    {GcKind::kParallel, "young", "PS Scavenge"},
+    {GcKind::kParallel, "full", "PS MarkSweep"},
+    {GcKind::kSerial, "young", "Copy"},
+    {GcKind::kSerial, "full", "MarkSweepCompact"},
+    {GcKind::kCms, "young", "ParNew"},
+    {GcKind::kZgc, "young", "ZGC Minor Pauses"},
+    {GcKind::kZgc, "concurrent", "ZGC Major Pauses"},
 });
 
-std::string_view bean_name(std::span<const BeanName> names, std::string_view gc, std::string_view ours) {
+std::string_view bean_name(std::span<const BeanName> names, GcKind gc, std::string_view ours) {
   const auto found = std::find_if(names.begin(), names.end(),
                                   [&](const BeanName& name) { return name.gc == gc && name.ours == ours; });
   return found == names.end() ? "" : found->bean;
 }
 
 constexpr auto kCodeBeans = std::to_array<BeanName>({
-    {"", "all", "CodeCache"},
-    {"", "non_nmethods", "CodeHeap 'non-nmethods'"},
-    {"", "profiled", "CodeHeap 'profiled nmethods'"},
-    {"", "non_profiled", "CodeHeap 'non-profiled nmethods'"},
+    {{}, "all", "CodeCache"},
+    {{}, "non_nmethods", "CodeHeap 'non-nmethods'"},
+    {{}, "profiled", "CodeHeap 'profiled nmethods'"},
+    {{}, "non_profiled", "CodeHeap 'non-profiled nmethods'"},
 });
 
 // 1 for JDK 8.
@@ -84,11 +84,11 @@ MemoryUse without_spare_survivor(MemoryUse use, const JvmStats& stats) {
 // Parallel moves the borders within the young generation, and the beans give the limits as they are now.
 MemoryUse as_its_bean_reports(const HeapPool& pool, const JvmStats& stats) {
   MemoryUse use = pool.name == "survivor" ? without_spare_survivor(pool.use, stats) : pool.use;
-  if (stats.gc == "g1" && pool.name != "old") use.max = kNoBeanLimit;
-  if (stats.gc == "zgc" && stats.heap) use.max = stats.heap->max;
+  if (stats.gc == GcKind::kG1 && pool.name != "old") use.max = kNoBeanLimit;
+  if (stats.gc == GcKind::kZgc && stats.heap) use.max = stats.heap->max;
   // Only G1 has a pool that starts empty. The others publish 0 for what they sized later.
-  if (stats.gc != "g1" && stats.gc != "zgc" && use.initial == 0) use.initial.reset();
-  if (stats.gc != "parallel") return use;
+  if (!stats.gc.shares_regions() && use.initial == 0) use.initial.reset();
+  if (stats.gc != GcKind::kParallel) return use;
   if (pool.name == "survivor") use.max = use.committed;
   if (pool.name == "eden") use.max = room_for_eden(stats);
   return use;
@@ -104,8 +104,8 @@ void add_heap_beans(const JvmStats& stats, std::vector<PoolBean>& beans) {
     if (!name.empty()) beans.push_back({name, kind, as_its_bean_reports(pool, stats)});
   }
   if (!stats.heap || !stats.pools.empty()) return;
-  if (stats.gc == "zgc") beans.push_back({"ZHeap", Kind::kWholeHeap, *stats.heap});
-  if (stats.gc == "shenandoah") beans.push_back({"Shenandoah", Kind::kWholeHeap, *stats.heap});
+  if (stats.gc == GcKind::kZgc) beans.push_back({"ZHeap", Kind::kWholeHeap, *stats.heap});
+  if (stats.gc == GcKind::kShenandoah) beans.push_back({"Shenandoah", Kind::kWholeHeap, *stats.heap});
 }
 
 void add_code_beans(const HotSpotReading& vm, const JvmStats& stats, std::vector<PoolBean>& beans) {
@@ -113,7 +113,7 @@ void add_code_beans(const HotSpotReading& vm, const JvmStats& stats, std::vector
     MemoryUse use{segment.used, segment.committed, segment.max, vm.flags.number("InitialCodeCacheSize")};
     if (use.initial) use.initial = std::min(*use.initial, segment.max);
     beans.push_back(
-        {.name = feature_release_of(stats) == 1 ? "Code Cache" : bean_name(kCodeBeans, "", segment.name),
+        {.name = feature_release_of(stats) == 1 ? "Code Cache" : bean_name(kCodeBeans, {}, segment.name),
          .use = use});
   }
 }
@@ -166,8 +166,8 @@ std::optional<MemoryUse> non_heap_bean(const std::vector<PoolBean>& pools) {
 }
 
 std::string_view collector_bean(const JvmStats& stats, std::string_view kind) {
-  if (stats.gc == "zgc" && stats.pools.empty()) return "ZGC Pauses";
-  if (stats.gc == "g1" && kind == "concurrent" && feature_release_of(stats) < 20) return "";
+  if (stats.gc == GcKind::kZgc && stats.pools.empty()) return "ZGC Pauses";
+  if (stats.gc == GcKind::kG1 && kind == "concurrent" && feature_release_of(stats) < 20) return "";
   return bean_name(kCollectorBeans, stats.gc, kind);
 }
 

@@ -16,10 +16,11 @@ constexpr Nanos kOverheadWindow = std::chrono::minutes(5);
 std::optional<PauseTimers::Tags> timer_tags_of(const GcPause& pause, const JvmStats& stats) {
   const bool is_minor = pause.kind == PauseKind::kYoung || pause.kind == PauseKind::kMixed;
   const bool is_major = pause.kind == PauseKind::kFull;
-  const std::string_view bean = stats.gc == "shenandoah" ? "Shenandoah Pauses"
-                                                         : collector_bean(stats, is_minor   ? "young"
-                                                                                 : is_major ? "full"
-                                                                                            : "concurrent");
+  const std::string_view bean = stats.gc == GcKind::kShenandoah
+                                    ? "Shenandoah Pauses"
+                                    : collector_bean(stats, is_minor   ? "young"
+                                                            : is_major ? "full"
+                                                                       : "concurrent");
   if (bean.empty()) return std::nullopt;
   std::string cause = pause.cause.empty() ? "unknown" : printable(pause.cause.substr(0, kLongestTimerCause));
   std::string action = is_minor ? "end of minor GC" : "end of major GC";

@@ -26,21 +26,21 @@ void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& sta
   Collections counts;
   for (const CollectionTotals& totals : stats.collections) {
     counts.any += totals.count;
-    const bool is_collection = stats.gc == "cms" || !collector_bean(stats, totals.kind).empty();
+    const bool is_collection = stats.gc == GcKind::kCms || !collector_bean(stats, totals.kind).empty();
     if (totals.kind != "young" && is_collection) counts.of_old += totals.count;
   }
   const bool any_collected = !counted_ || counts.any != counted_->any;
   const bool old_collected =
       has_new_old_collection(figures) || (counted_ && counts.of_old != counted_->of_old);
   // Shenandoah counts no collections of a pool, so any fall is one.
-  const bool is_concurrent = stats.gc == "shenandoah";
+  const bool is_concurrent = stats.gc == GcKind::kShenandoah;
   counted_ = counts;
 
   for (const PoolBean& pool : pools) {
     Past& past = pools_[pool.name];
     if (std::isnan(pool.use.used)) continue;
     if (pool.kind == Kind::kEden || pool.kind == Kind::kWholeHeap) {
-      const bool misses_major_cycles = stats.gc == "zgc" && pool.kind == Kind::kEden;
+      const bool misses_major_cycles = stats.gc == GcKind::kZgc && pool.kind == Kind::kEden;
       if (figures.pauses && figures.pauses->allocated && !misses_major_cycles) {
         past.allocated = figures.pauses->allocated;
       }
@@ -50,13 +50,13 @@ void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& sta
     const bool has_shrunk = pool.use.used < past.used;
     past.used = pool.use.used;
     // ZGC publishes its use before a cycle has freed anything.
-    if (pool.kind == Kind::kNonHeap || stats.gc == "zgc") continue;
+    if (pool.kind == Kind::kNonHeap || stats.gc == GcKind::kZgc) continue;
 
     const bool is_young = !is_concurrent && pool.kind != Kind::kOld;
     if (any_collected || has_shrunk) past.used_after_any_collection = pool.use.used;
     const bool none_yet = counts.any == 0 && !is_concurrent;
     const bool is_untouched_old =
-        !past.collected && !is_young && counts.of_old == 0 && stats.gc != "g1" && !is_concurrent;
+        !past.collected && !is_young && counts.of_old == 0 && stats.gc != GcKind::kG1 && !is_concurrent;
     if (!none_yet && (is_young ? any_collected : old_collected || has_shrunk)) {
       past.collected = pool.use;
       if (is_young && pool.kind == Kind::kEden) past.collected->used = 0;

@@ -12,7 +12,8 @@ inline constexpr Metric kTargetExits{
         "Processes that ended under this name, by the reason that there is evidence for. It stays for an "
         "hour after the last one.",
     .labels = {"target", "reason"},
-    .scope = Scope::kMachine};
+    .scope = Scope::kMachine,
+    .lean = true};
 
 inline constexpr std::string_view kExitsCollectorName = "exits";
 

@@ -11,7 +11,9 @@ namespace jvmpulse {
 inline constexpr Metric kGcPauseForecast{
     .name = "jvmpulse_gc_pause_forecast_seconds",
     .help = "Forecast of the next pause, if it is of this kind; kind any is for the next pause of all.",
-    .labels = {"kind", "estimate"}};
+    .labels = {"kind", "estimate"},
+    .lean = true,
+    .lean_leaves_out = {"estimate", "planning"}};
 inline constexpr Metric kGcAllocationForecast{
     .name = "jvmpulse_gc_allocation_forecast_bytes_per_second",
     .help = "Forecast of the allocation rate from the newest collection to the next.",

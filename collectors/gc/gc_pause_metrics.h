@@ -9,7 +9,8 @@ inline constexpr Metric kGcPauseSeconds{.name = "jvmpulse_gc_pause_seconds",
                                         .help =
                                             "Every pause, as the GC log or else the JVM's counters time it. "
                                             "Merged pauses fall into the bucket of their mean.",
-                                        .labels = {"kind"}};
+                                        .labels = {"kind"},
+                                        .lean = true};
 inline constexpr Metric kGcPauseSource{.name = "jvmpulse_gc_pause_source_info",
                                        .help = "1 for where pauses come from now: log, stdout or counters.",
                                        .labels = {"source"}};
@@ -25,7 +26,8 @@ inline constexpr Metric kGcPausesOmitted{.name = "jvmpulse_gc_pauses_omitted",
 inline constexpr Metric kGcPauseMax{.name = "jvmpulse_gc_pause_max_seconds",
                                     .help =
                                         "The longest pause of the last minute; 0 if there was none. Of those "
-                                        "before jvmpulse came, only dated ones count."};
+                                        "before jvmpulse came, only dated ones count.",
+                                    .lean = true};
 inline constexpr Metric kGcPauseCauses{.name = "jvmpulse_gc_pause_causes_total",
                                        .type = MetricType::kCounter,
                                        .help =
@@ -40,7 +42,8 @@ inline constexpr Metric kGcPauseCpu{
 inline constexpr Metric kGcEvacuationFailures{
     .name = "jvmpulse_gc_evacuation_failures_total",
     .type = MetricType::kCounter,
-    .help = "Pauses that could not move a live object: failed evacuations, promotions and copies."};
+    .help = "Pauses that could not move a live object: failed evacuations, promotions and copies.",
+    .lean = true};
 inline constexpr Metric kGcPauseTimeRatio{
     .name = "jvmpulse_gc_pause_time_ratio",
     .help =
@@ -53,7 +56,8 @@ inline constexpr Metric kGcAllocated{.name = "jvmpulse_gc_allocated_bytes_total"
                                      .type = MetricType::kCounter,
                                      .help =
                                          "Bytes allocated up to the newest collection. For HotSpot, "
-                                         "approximated from heap sizes and allocation buffers."};
+                                         "approximated from heap sizes and allocation buffers.",
+                                     .lean = true};
 inline constexpr Metric kGcPromoted{
     .name = "jvmpulse_gc_promoted_bytes_total",
     .type = MetricType::kCounter,
@@ -65,7 +69,8 @@ inline constexpr Metric kGcCopied{
     .help = "Bytes that young and mixed pauses copied, the promoted ones included."};
 inline constexpr Metric kGcHeapAfter{
     .name = "jvmpulse_gc_heap_after_bytes",
-    .help = "Heap in use after the newest collection. From ZGC's counters, an approximation."};
+    .help = "Heap in use after the newest collection. From ZGC's counters, an approximation.",
+    .lean = true};
 inline constexpr Metric kGcHeapLive{.name = "jvmpulse_gc_heap_live_bytes",
                                     .help =
                                         "Heap in use after the newest collection that reclaimed old objects: "

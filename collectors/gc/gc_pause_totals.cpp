@@ -11,11 +11,11 @@ constexpr std::array kPauseBounds = {0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01,
 
 // These kinds are exported from 0 on, or `increase()` would miss the first full pause.
 bool is_expected(PauseKind kind, const PauseStream& stream) {
-  const std::string& collector = stream.collector;
-  if (collector.empty() || collector == "zgc" || collector == "epsilon") return false;
-  if (collector == "shenandoah") return kind == PauseKind::kFull || kind == PauseKind::kDegenerated;
+  GcKind collector = stream.collector;
+  if (!collector.is_known() || collector == GcKind::kZgc || collector == GcKind::kEpsilon) return false;
+  if (collector == GcKind::kShenandoah) return kind == PauseKind::kFull || kind == PauseKind::kDegenerated;
   return kind == PauseKind::kYoung || kind == PauseKind::kFull ||
-         (kind == PauseKind::kMixed && collector == "g1" && stream.source != PauseSource::kCounters);
+         (kind == PauseKind::kMixed && collector == GcKind::kG1 && stream.source != PauseSource::kCounters);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engines/durations.h"
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/hsperfdata/jvm_stats.h"
 
 namespace jvmpulse {
@@ -25,8 +26,8 @@ class LogAudit {
     bool is_logged = false;
   };
 
-  explicit LogAudit(std::string_view collector)
-      : counts_nested_(collector == "serial" || collector == "cms") {}
+  explicit LogAudit(GcKind collector)
+      : counts_nested_(collector == GcKind::kSerial || collector == GcKind::kCms) {}
 
   // Call these in this order, each tick.
   void expect(std::span<const CountedPause> counted, Nanos now);

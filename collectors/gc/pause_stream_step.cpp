@@ -65,12 +65,12 @@ class PauseStreamStep final : public Collector {
     const Problem& log = facts.gc_log.problem();
     if (!facts.jvm_stats) return audit_ && !log_tells_pauses_ ? facts.jvm_stats.problem() : log;
     if (log.reason != Reason::kNoGcLog) return log;
-    return {Reason::kCountersLackPauses, std::string(facts.jvm_stats->gc), log.remedy};
+    return {Reason::kCountersLackPauses, std::string(facts.jvm_stats->gc.name()), log.remedy};
   }
 
   void expect_counted(const Facts& facts, PauseStream& stream) {
     const JvmStats& stats = *facts.jvm_stats;
-    if (!stats.gc.empty()) stream.collector = stats.gc;
+    if (stats.gc.is_known()) stream.collector = stats.gc;
     stream.blind.reset();
     const bool is_first = !audit_;
     if (is_first) {

@@ -48,7 +48,7 @@ void HistoryByTicks::learn(const JvmStats& stats, double now, Seconds wall_time,
   const double used = stats.heap->used;
   const auto before = std::exchange(previous_, {{now, used}}).value_or(GrowthTrend::Point{now, 0});
   // ZGC refreshes its use only in a cycle.
-  if (stats.gc == "zgc") {
+  if (stats.gc == GcKind::kZgc) {
     if (std::islessgreater(used, before.size)) course_.observe({now, used}, true, limit);
     return;
   }

@@ -46,7 +46,7 @@ class HistoryByPauses {
 // whose counters tell of no pauses.
 class HistoryByTicks {
  public:
-  static bool suits(const JvmStats& stats) { return stats.gc == "zgc" || stats.gc == "shenandoah"; }
+  static bool suits(const JvmStats& stats) { return stats.gc.is_concurrent(); }
 
   // `now` is on the course's clock, and `wall_time` is since the Unix epoch.
   void learn(const JvmStats& stats, double now, Seconds wall_time, std::optional<double> limit);

@@ -7,8 +7,8 @@
 namespace jvmpulse {
 namespace {
 
-std::optional<double> room_for_live_data(const HeapFigures& heap, std::string_view collector) {
-  if (!heap.max || collector != "parallel") return heap.max;
+std::optional<double> room_for_live_data(const HeapFigures& heap, GcKind collector) {
+  if (!heap.max || collector != GcKind::kParallel) return heap.max;
   // Parallel leaves both survivor spaces empty, and may widen each to a third of the young generation. By
   // default the old generation is two thirds of the heap.
   const double old = heap.old_max.value_or(*heap.max * 2 / 3);
@@ -17,7 +17,7 @@ std::optional<double> room_for_live_data(const HeapFigures& heap, std::string_vi
 
 HistoryByPauses::Marking marking_in(const PauseStream& stream, const Result<JvmStats>& stats) {
   using Marking = HistoryByPauses::Marking;
-  if (stream.source != PauseSource::kCounters || !stats || stats->gc != "g1") return Marking::kNamed;
+  if (stream.source != PauseSource::kCounters || !stats || stats->gc != GcKind::kG1) return Marking::kNamed;
   return stats->version.starts_with("1.8") ? Marking::kUnseen : Marking::kCounted;
 }
 
@@ -47,8 +47,8 @@ class HeapOutlookCollector final : public Collector {
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     const Result<PauseStream>& stream = figures.pause_stream;
     HeapOutlookFigures& outlook = figures.heap_outlook;
-    std::string_view collector = facts.jvm_stats ? facts.jvm_stats->gc : "";
-    if (stream && collector.empty()) collector = stream->collector;
+    GcKind collector = facts.jvm_stats ? facts.jvm_stats->gc : GcKind();
+    if (stream && !collector.is_known()) collector = stream->collector;
     outlook.limit = room_for_live_data(figures.heap, collector);
     if (stream) learn_pauses(*stream, facts, outlook.limit);
     const auto& newest = by_pauses_.course().newest;

@@ -7,7 +7,8 @@ namespace jvmpulse {
 inline constexpr Metric kHeapExhaustion{.name = "jvmpulse_heap_exhaustion_seconds",
                                         .help =
                                             "Forecast of the time until live data fills the heap. Absent "
-                                            "unless collections of old objects confirm that it grows."};
+                                            "unless collections of old objects confirm that it grows.",
+                                        .lean = true};
 inline constexpr Metric kHeapGrowth{
     .name = "jvmpulse_heap_growth_bytes_per_second",
     .help =

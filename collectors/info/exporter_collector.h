@@ -7,7 +7,8 @@ namespace jvmpulse {
 inline constexpr Metric kBuildInfo{.name = "jvmpulse_build_info",
                                    .help = "1, with jvmpulse's version and the compiler's.",
                                    .labels = {"version", "compiler"},
-                                   .scope = Scope::kMachine};
+                                   .scope = Scope::kMachine,
+                                   .lean = true};
 inline constexpr Metric kExporterCpuSeconds{.name = "jvmpulse_exporter_cpu_seconds_total",
                                             .type = MetricType::kCounter,
                                             .help = "CPU time that jvmpulse itself used.",

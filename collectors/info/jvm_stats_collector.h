@@ -6,11 +6,12 @@ namespace jvmpulse {
 
 inline constexpr Metric kHeapUsed{
     .name = "jvmpulse_heap_used_bytes",
-    .help = "Heap in use, garbage included. Under Parallel and Serial on JDK 25, as of the last collection."};
+    .help = "Heap in use, garbage included. Under Parallel and Serial on JDK 25, as of the last collection.",
+    .lean = true};
 inline constexpr Metric kHeapCommitted{.name = "jvmpulse_heap_committed_bytes",
                                        .help = "Heap that the JVM has taken from the system."};
-inline constexpr Metric kHeapMax{.name = "jvmpulse_heap_max_bytes",
-                                 .help = "The most that the heap may grow to."};
+inline constexpr Metric kHeapMax{
+    .name = "jvmpulse_heap_max_bytes", .help = "The most that the heap may grow to.", .lean = true};
 inline constexpr Metric kHeapPoolUsed{
     .name = "jvmpulse_heap_pool_used_bytes",
     .help = "Bytes in use in one part of the heap: eden, survivor, young or old.",
@@ -46,7 +47,8 @@ inline constexpr Metric kGcCollectionSeconds{
     .name = "jvmpulse_gc_collection_seconds_total",
     .type = MetricType::kCounter,
     .help = "Time in the pauses that jvmpulse_gc_collections_total counts.",
-    .labels = {"kind"}};
+    .labels = {"kind"},
+    .lean = true};
 inline constexpr Metric kSafepoints{
     .name = "jvmpulse_safepoints_total",
     .type = MetricType::kCounter,

@@ -17,16 +17,16 @@ class TargetInfoCollector : public Collector {
     }
     if (facts.jvm_stats) {
       learn(jvm_.version, facts.jvm_stats->version);
-      learn(jvm_.gc, facts.jvm_stats->gc);
+      if (!jvm_.gc.is_known()) jvm_.gc = facts.jvm_stats->gc;
     }
     if (facts.gc_log) {
       learn(jvm_.vm, facts.gc_log->info.vm);
       learn(jvm_.version, facts.gc_log->info.version);
-      learn(jvm_.gc, facts.gc_log->info.collector);
+      if (!jvm_.gc.is_known()) jvm_.gc = facts.gc_log->info.collector;
     }
     figures.jvm = jvm_;
     const std::string pid = facts.target.pid ? std::to_string(*facts.target.pid) : "";
-    report.add(kTargetInfo, 1, {pid, jvm_.vm, jvm_.version, jvm_.gc});
+    report.add(kTargetInfo, 1, {pid, jvm_.vm, jvm_.version, jvm_.gc.name()});
     report_labels(facts.target.labels, report);
     if (const auto started = facts.target.started_at) report.add(kProcessStartTime, to_seconds(*started));
     return State::ok();

@@ -73,7 +73,7 @@ class MemoryCollector final : public Collector {
   void split_off_heap(const JvmStats& stats, MemoryFigures& memory) {
     if (!stats.heap || !memory.process) return;
     const double anonymous = memory.process->anonymous + memory.process->swapped;
-    if (stats.gc == "zgc") {
+    if (stats.gc == GcKind::kZgc) {
       // The cgroup's count is fresher than the JVM's, but may include files in tmpfs.
       const double shared = memory.container ? std::min(memory.container->shared, memory.max_heap.value_or(0))
                                              : stats.heap->committed;

@@ -7,9 +7,11 @@ namespace jvmpulse {
 inline constexpr Metric kCgroupWorkingSet{.name = "jvmpulse_cgroup_memory_working_set_bytes",
                                           .help =
                                               "Memory of the cgroup with the tightest limit, less inactive "
-                                              "page cache: what the kubelet evicts by."};
+                                              "page cache: what the kubelet evicts by.",
+                                          .lean = true};
 inline constexpr Metric kCgroupMemoryLimit{.name = "jvmpulse_cgroup_memory_limit_bytes",
-                                           .help = "That cgroup's memory limit. Absent if there is none."};
+                                           .help = "That cgroup's memory limit. Absent if there is none.",
+                                           .lean = true};
 inline constexpr Metric kCgroupAnonymous{.name = "jvmpulse_cgroup_memory_anonymous_bytes",
                                          .help = "That cgroup's anonymous memory."};
 inline constexpr Metric kCgroupPageCache{
@@ -29,7 +31,8 @@ inline constexpr Metric kCgroupMemoryPressure{
 inline constexpr Metric kCgroupOomKills{
     .name = "jvmpulse_cgroup_oom_kills_total",
     .type = MetricType::kCounter,
-    .help = "Processes of the cgroup that the kernel killed for lack of memory."};
+    .help = "Processes of the cgroup that the kernel killed for lack of memory.",
+    .lean = true};
 inline constexpr Metric kProcessAnonymous{.name = "jvmpulse_process_anonymous_memory_bytes",
                                           .help = "The process's resident memory that no file backs."};
 inline constexpr Metric kProcessSwap{.name = "jvmpulse_process_swap_bytes",

@@ -10,13 +10,15 @@ inline constexpr Metric kResourceUtilization{
         "Share of its limit that a resource uses: the heap after the newest collection, container memory "
         "without "
         "page cache, metaspace and class space as estimated between collections. Absent without a limit.",
-    .labels = {"resource"}};
+    .labels = {"resource"},
+    .lean = true};
 inline constexpr Metric kResourceExhaustion{.name = "jvmpulse_resource_exhaustion_seconds",
                                             .help =
                                                 "Forecast of the time until a resource reaches its limit. "
                                                 "Absent unless it grows steadily. The heap's "
                                                 "growth counts before it is known to be a leak.",
-                                            .labels = {"resource"}};
+                                            .labels = {"resource"},
+                                            .lean = true};
 inline constexpr Metric kOpenDescriptors{.name = "jvmpulse_process_open_fds",
                                          .help = "File descriptors that the process has open."};
 inline constexpr Metric kMaxDescriptors{.name = "jvmpulse_process_max_fds",

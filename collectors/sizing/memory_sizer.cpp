@@ -27,14 +27,14 @@ std::optional<double> bytes_beside_heap(const Figures& figures) {
   if (!memory.container || !memory.container->limit) return own;
   // ZGC's heap is shared memory.
   const double shared_heap =
-      figures.jvm.gc == "zgc" && memory.resident_heap ? memory.resident_heap->at_most : 0;
+      figures.jvm.gc == GcKind::kZgc && memory.resident_heap ? memory.resident_heap->at_most : 0;
   return own + std::max(0.0, memory.container->unreclaimable - anonymous - shared_heap);
 }
 
 // Before its first collection a JVM may not publish its heap's use, which cannot be more than is resident.
 std::optional<double> heap_use_at_most(const Figures& figures) {
   if (figures.heap.used) return figures.heap.used;
-  const bool is_anonymous = !figures.jvm.gc.empty() && figures.jvm.gc != "zgc";
+  const bool is_anonymous = figures.jvm.gc.is_known() && figures.jvm.gc != GcKind::kZgc;
   if (!is_anonymous || !figures.memory || !figures.memory->process) return std::nullopt;
   return figures.memory->process->anonymous;
 }
@@ -43,7 +43,7 @@ std::optional<double> heap_use_at_most(const Figures& figures) {
 
 void MemorySizer::update(const Figures& figures, Nanos now) {
   if (figures.pause_stream) {
-    const bool is_concurrent = figures.jvm.gc == "zgc" || figures.jvm.gc == "shenandoah";
+    const bool is_concurrent = figures.jvm.gc.is_concurrent();
     for (const StreamedPause& streamed : figures.pause_stream->pauses)
       follow(streamed.pause, is_concurrent, now);
   }

@@ -22,7 +22,8 @@ inline constexpr Metric kPoolSaturation{
         "Share of the last 10 s in which a pool had no thread to spare: all of an executor's workers were in "
         "a task, or all of its threads waited for a lock. Absent for a pool that is no executor, unless "
         "above 0.",
-    .labels = {"role", "pool"}};
+    .labels = {"role", "pool"},
+    .lean = true};
 
 Plugin executors_plugin();
 

@@ -31,7 +31,8 @@ inline constexpr Metric kThreadAllocatedBytes{
     .labels = {"role", "pool"}};
 inline constexpr Metric kDeadlockedThreads{
     .name = "jvmpulse_deadlocked_threads",
-    .help = "Threads in a cycle in which each waits for a lock that the next one holds."};
+    .help = "Threads in a cycle in which each waits for a lock that the next one holds.",
+    .lean = true};
 inline constexpr Metric kContendedLockWaiters{
     .name = "jvmpulse_contended_lock_waiters",
     .help =

@@ -11,7 +11,8 @@ inline constexpr Metric kThreadCpuSeconds{
     .name = "jvmpulse_thread_cpu_seconds_total",
     .type = MetricType::kCounter,
     .help = "CPU time of a pool's threads. Pool unattributed has what threads used unseen before they ended.",
-    .labels = {"role", "pool"}};
+    .labels = {"role", "pool"},
+    .lean = true};
 inline constexpr Metric kThreadRunqueueSeconds{
     .name = "jvmpulse_thread_runqueue_seconds_total",
     .type = MetricType::kCounter,
@@ -23,7 +24,9 @@ inline constexpr Metric kThreadCpuUsage{.name = "jvmpulse_thread_cpu_usage_cores
 inline constexpr Metric kThreadDutyCycle{
     .name = "jvmpulse_thread_duty_cycle_ratio",
     .help = "Share of the last 15 s spent on a CPU: by the pool's mean thread, and by its busiest (max).",
-    .labels = {"role", "pool", "stat"}};
+    .labels = {"role", "pool", "stat"},
+    .lean = true,
+    .lean_leaves_out = {"stat", "mean"}};
 inline constexpr Metric kThreadsWaitingForCpu{
     .name = "jvmpulse_threads_waiting_for_cpu",
     .help = "Mean number of threads that were ready to run but had no CPU, over the last 15 s."};

@@ -16,19 +16,20 @@ constexpr std::string_view kReferenceIntroduction = R"(# Metrics
 
 A value that is unknown is an absent series, never 0; `jvmpulse_collector_state` gives the [reason](#reasons).
 Each heading is a collector, which `--no-collector.NAME` switches off.
+`--metrics.set=lean` keeps those marked as lean, without histograms' buckets.
 [Forecasts](forecasts.md) explains the label `estimate`.
 )";
 
 std::string table_of_metrics(const std::vector<const Metric*>& metrics) {
   constexpr std::array kTypeNames{"gauge", "counter", "histogram", "summary"};
-  std::string table = "| Metric | Type | Labels | Meaning |\n|---|---|---|---|\n";
+  std::string table = "| Metric | Type | Labels | Lean | Meaning |\n|---|---|---|---|---|\n";
   for (const Metric* metric : metrics) {
     std::vector<std::string_view> labels(metric->labels.begin(), metric->labels.end());
     std::erase(labels, "");
     if (metric->scope == Scope::kTarget) labels.insert(labels.begin(), "target");
-    table += fmt::format("| `{}` | {} | {} | {} |\n", metric->name,
+    table += fmt::format("| `{}` | {} | {} | {} | {} |\n", metric->name,
                          kTypeNames.at(static_cast<std::size_t>(metric->type)), fmt::join(labels, ", "),
-                         metric->help);
+                         metric->lean ? "yes" : "", metric->help);
   }
   return table;
 }

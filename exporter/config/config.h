@@ -10,7 +10,7 @@
 #include "collectors/plugin.h"
 #include "exporter/http/server.h"
 #include "exporter/log.h"
-#include "exporter/views/metrics/metric_set.h"
+#include "model/metric.h"
 
 namespace jvmpulse {
 
@@ -45,6 +45,7 @@ struct Config {
 
   std::vector<int> pids;
   std::vector<Pattern> matches;
+  std::vector<Pattern> excludes;
   std::vector<TargetRule> target_rules;
   NameStyle target_names = NameStyle::kCommand;
   std::map<std::string, bool, std::less<>> collector_switches;

@@ -47,6 +47,9 @@ std::vector<Option> plain_options() {
       {"target.match", "REGEX", "Watch processes whose name or command line matches; repeatable",
        [](Value value, Config& config) { config.matches = read_list(value, read_pattern); },
        Form::kRepeatable},
+      {"target.exclude", "REGEX", "Leave alone processes whose name or command line matches; repeatable",
+       [](Value value, Config& config) { config.excludes = read_list(value, read_pattern); },
+       Form::kRepeatable},
       {"target.names", "command|service", "What the label 'target' is made from (default command)",
        [](Value value, Config& config) {
          config.target_names = static_cast<NameStyle>(read_choice(value, {"command", "service"}));

@@ -62,7 +62,7 @@ CrashFileSummary remains_of(const LastCounters& last) {
                 "killed, or left by -XX:+ExitOnOutOfMemoryError.");
   add_known_row(remains, "State", std::string(last_state_of(last)));
   add_known_row(remains, "Java",
-                stats.gc.empty() ? stats.version : fmt::format("{}, {}", stats.version, stats.gc));
+                !stats.gc.is_known() ? stats.version : fmt::format("{}, {}", stats.version, stats.gc.name()));
   if (last.started_at) {
     add_known_row(remains, "Started", utc_time_of(*last.started_at));
     add_known_row(remains, "Last alive", utc_time_of(*last.started_at + last.last_sign_of_life));

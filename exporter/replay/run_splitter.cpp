@@ -10,7 +10,7 @@ namespace {
 
 bool are_set_up_differently(const GcLogInfo& one, const GcLogInfo& other) {
   return one.run != other.run &&
-         ((!one.collector.empty() && !other.collector.empty() && one.collector != other.collector) ||
+         ((one.collector.is_known() && other.collector.is_known() && one.collector != other.collector) ||
           (one.max_heap_bytes && other.max_heap_bytes && one.max_heap_bytes != other.max_heap_bytes));
 }
 

@@ -25,7 +25,7 @@ Result<HotSpotReading> HotSpotSource::read() {
   auto& [process, kernel, search, memory, reader] = *parts_;
   const Problem gone{.reason = Reason::kProcessGone};
   if (memory && !memory->is_still_the_jvm()) return gone;
-  if (!reader && search.due()) {
+  if (!reader && search.due(process->host->now())) {
     if (!memory) memory = hotspot::JvmMemory::open(*process);
     reader = memory ? hotspot::HotSpotReader::open(*memory, memory->library(), kernel) : memory.problem();
   }

@@ -1,8 +1,9 @@
 """--metrics.set=lean, beside the full set of the same JVM."""
 
 import re
+import subprocess
 
-from harness import ROOT
+from harness import BINARY, ROOT
 
 RULES = "".join(path.read_text() for path in (ROOT / "deploy" / "prometheus").glob("*.rules.yml"))
 # These stand in only where jvmpulse_target_service_info is switched off.
@@ -35,6 +36,7 @@ def test_a_quarter_of_the_series_holds_all_that_the_alerts_select(start_jvm, sta
 
 def test_the_lean_set_names_each_metric_of_the_rules():
     """Also those that a healthy JVM lacks."""
-    lean = set(re.findall(r'\{"(\w+)"', (ROOT / "exporter/views/metrics/metric_set.cpp").read_text()))
+    reference = subprocess.run([BINARY, "metrics"], capture_output=True, text=True, check=True).stdout
+    lean = set(re.findall(r"^\| `jvmpulse_(\w+)` \|[^|]*\|[^|]*\| yes \|", reference, re.MULTILINE))
     named = set(re.findall(r"(?<![:\w])jvmpulse_(\w+?)(?:_sum|_count)?(?![:\w])", RULES))
     assert named and named <= lean

@@ -64,7 +64,7 @@ TEST_F(AllClear, IsWithheldWhileAnySourceThatMattersIsUnread) {
 }
 
 TEST_F(AllClear, ListsAnExtraThatIsMissing) {
-  figures_.jvm.gc = "zgc";
+  figures_.jvm.gc = GcKind::kZgc;
   EXPECT_EQ(after(5), Verdict::kClear);
   EXPECT_EQ(figures_.checkup->checks.back().name, "stalls");
   EXPECT_TRUE(figures_.checkup->checks.back().problem);

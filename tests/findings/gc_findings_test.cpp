@@ -48,7 +48,7 @@ class GcFindings : public testing::TestWithParam<bool> {
   const Finding& first() const { return figures_.findings.at(0); }
 
   GcLogBatch log_{
-      .info = {.format = GcLogFormat::kUnified, .collector = "g1", .max_heap_bytes = 1000 * kMiB}};
+      .info = {.format = GcLogFormat::kUnified, .collector = GcKind::kG1, .max_heap_bytes = 1000 * kMiB}};
   double uptime_ = 0;
   Figures figures_;
 
@@ -90,7 +90,7 @@ TEST_P(GcFindings, ACollectionAskedForEachHourIsNoFinding) {
 }
 
 TEST_P(GcFindings, AFullCollectionTwiceAMinuteHoldsUntilItIsOverdue) {
-  log_.info.collector = "parallel";
+  log_.info.collector = GcKind::kParallel;
   for (int round = 0; round < 3; ++round) {
     collect(1, 1, PauseKind::kFull, "Ergonomics", 0.5);
     collect_quietly(29);
@@ -118,7 +118,7 @@ TEST_P(GcFindings, GarbageThatOnlyYoungCollectionsHaveSeenIsNoFullHeap) {
 }
 
 TEST_P(GcFindings, StallsAreTimed) {
-  log_.info.collector = "zgc";
+  log_.info.collector = GcKind::kZgc;
   for (int stall = 0; stall < 40; ++stall) {
     pass(0.25);
     log_.stalls.push_back({.duration = Seconds(stall == 9 ? 0.263 : 0.07), .end_uptime = Seconds(uptime_)});

@@ -18,7 +18,7 @@ namespace {
 class RecordedSeries : public LogCollectorTest<findings_plugin> {
  protected:
   // The figures of each second.
-  std::vector<Figures> replay(const std::string& name, std::string_view gc) {
+  std::vector<Figures> replay(const std::string& name, GcKind gc) {
     std::istringstream text(read_text(source_path("tests/data/growth/" + name + ".tsv")));
     std::string line;
     std::getline(text, line);
@@ -29,7 +29,8 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
     std::vector<Figures> seconds;
     while (text >> std::ws && !text.eof()) {
       for (const std::string& column : columns) text >> row_[column];
-      const std::string pauses = gc == "g1" || gc == "parallel" ? newest_pause(seconds.size()) : "";
+      const std::string pauses =
+          gc == GcKind::kG1 || gc == GcKind::kParallel ? newest_pause(seconds.size()) : "";
       set_facts(gc);
       tick(pauses);
       seconds.push_back(figures_);
@@ -42,8 +43,8 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
   }
 
   // The recording ends as the resource runs out.
-  void expect_foretold(const std::string& name, std::string_view gc, Resource resource,
-                       std::string_view finding, double error) {
+  void expect_foretold(const std::string& name, GcKind gc, Resource resource, std::string_view finding,
+                       double error) {
     const std::vector<Figures> seconds = replay(name, gc);
     const std::size_t left = seconds.size() / 2;
     const Figures& half_way = seconds.at(seconds.size() - left - 1);
@@ -53,7 +54,7 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
     EXPECT_NEAR(forecast / static_cast<double>(left), 1, error);
   }
 
-  void expect_quiet(const std::string& name, std::string_view gc) {
+  void expect_quiet(const std::string& name, GcKind gc) {
     for (const Figures& figures : replay(name, gc)) {
       ASSERT_FALSE(figures.resources.outlooks.empty());
       ASSERT_TRUE(figures.findings.empty()) << figures.findings.front().evidence;
@@ -75,10 +76,10 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
     return pause_line(static_cast<int>(second), static_cast<double>(second), title, 1);
   }
 
-  void set_facts(std::string_view gc) {
+  void set_facts(GcKind gc) {
     JvmStats stats{.gc = gc, .heap = MemoryUse{.max = bytes("heap_max")}};
     for (const char* pool : {"eden", "survivor", "old"}) {
-      if (gc != "shenandoah") stats.pools.push_back({pool, use_of(pool)});
+      if (gc != GcKind::kShenandoah) stats.pools.push_back({pool, use_of(pool)});
       stats.heap->used += use_of(pool).used;
       stats.heap->committed += use_of(pool).committed;
     }
@@ -103,34 +104,37 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
 };
 
 TEST_F(RecordedSeries, AFixedG1HeapIsSuspectedBeforeItIsMarked) {
-  expect_foretold("heap-leak-17-g1", "g1", Resource::kHeap, "heap_growing", 0.2);
+  expect_foretold("heap-leak-17-g1", GcKind::kG1, Resource::kHeap, "heap_growing", 0.2);
   EXPECT_THAT(evidence_, testing::HasSubstr("not yet known to be a leak"));
 }
 
 TEST_F(RecordedSeries, ParallelIsForetoldEarlyByTheGarbageThatItPromotes) {
-  expect_foretold("heap-leak-25-parallel", "parallel", Resource::kHeap, "heap_growing", 0.35);
+  expect_foretold("heap-leak-25-parallel", GcKind::kParallel, Resource::kHeap, "heap_growing", 0.35);
 }
 
 TEST_F(RecordedSeries, ShenandoahIsForetoldByItsTroughs) {
-  expect_foretold("heap-leak-25-shenandoah", "shenandoah", Resource::kHeap, "heap_growing", 0.35);
+  expect_foretold("heap-leak-25-shenandoah", GcKind::kShenandoah, Resource::kHeap, "heap_growing", 0.35);
 }
 
 TEST_F(RecordedSeries, ANativeLeakIsToldFromTheHeap) {
-  expect_foretold("native-leak-17-g1", "g1", Resource::kContainerMemory, "container_memory_running_out", 0.2);
+  expect_foretold("native-leak-17-g1", GcKind::kG1, Resource::kContainerMemory,
+                  "container_memory_running_out", 0.2);
   EXPECT_THAT(evidence_, testing::HasSubstr("The growth is outside the heap"));
 }
 
 TEST_F(RecordedSeries, AMetaspaceLeakIsFollowedBetweenCollections) {
-  expect_foretold("metaspace-leak-8-g1", "g1", Resource::kMetaspace, "metaspace_running_out", 0.2);
+  expect_foretold("metaspace-leak-8-g1", GcKind::kG1, Resource::kMetaspace, "metaspace_running_out", 0.2);
 }
 
-TEST_F(RecordedSeries, AHeapTouchedForTheFirstTimeIsNoLeak) { expect_quiet("steady-17-g1", "g1"); }
-TEST_F(RecordedSeries, NorIsShenandoahsWholeHeap) { expect_quiet("steady-25-shenandoah", "shenandoah"); }
-TEST_F(RecordedSeries, WarmingUpIsNoLeak) { expect_quiet("warming-17-g1", "g1"); }
-TEST_F(RecordedSeries, BurstsAreNoLeak) { expect_quiet("bursty-8-parallel", "parallel"); }
+TEST_F(RecordedSeries, AHeapTouchedForTheFirstTimeIsNoLeak) { expect_quiet("steady-17-g1", GcKind::kG1); }
+TEST_F(RecordedSeries, NorIsShenandoahsWholeHeap) {
+  expect_quiet("steady-25-shenandoah", GcKind::kShenandoah);
+}
+TEST_F(RecordedSeries, WarmingUpIsNoLeak) { expect_quiet("warming-17-g1", GcKind::kG1); }
+TEST_F(RecordedSeries, BurstsAreNoLeak) { expect_quiet("bursty-8-parallel", GcKind::kParallel); }
 
 TEST_F(RecordedSeries, ACacheShowsOnlyUntilSoonAfterItIsFull) {
-  const std::vector<Figures> seconds = replay("cache-17-g1", "g1");
+  const std::vector<Figures> seconds = replay("cache-17-g1", GcKind::kG1);
   EXPECT_TRUE(has(seconds.at(40), "heap_growing"));
   for (std::size_t second = 70; second < seconds.size(); ++second)
     EXPECT_TRUE(seconds[second].findings.empty()) << second;

@@ -18,10 +18,10 @@ TEST(FindingRules, APauseMustLastLongerThanASignalToBeFrozen) {
 }
 
 TEST(FindingRules, SlowSafepointsAreBlamedOnLoopsOnlyWhereLoopsDoNotPoll) {
-  Figures figures{.jvm = {.version = "17.0.15", .gc = "parallel"},
+  Figures figures{.jvm = {.version = "17.0.15", .gc = GcKind::kParallel},
                   .stops = StopFigures{.stopped_time = StoppedTime{.longest_sync_seconds = 4}}};
   EXPECT_THAT(diagnose_slow_safepoints(figures).value().remedy, HasSubstr("UseCountedLoopSafepoints"));
-  figures.jvm.gc = "g1";
+  figures.jvm.gc = GcKind::kG1;
   EXPECT_THAT(diagnose_slow_safepoints(figures).value().remedy, HasSubstr("SafepointTimeout"));
   figures.throttling = {.ratio = 0.9};
   EXPECT_FALSE(diagnose_slow_safepoints(figures));

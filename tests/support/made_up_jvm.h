@@ -43,7 +43,7 @@ class MadeUpJvm : public testing::Test {
   CgroupMemory container{.limit = 1000 * kMiB};
   ResourceReading reading{.cgroup = std::optional(container), .file_descriptors = Allowance{10, 1000}};
   LaunchOptions options;
-  JvmStats stats{.gc = "serial",
+  JvmStats stats{.gc = GcKind::kSerial,
                  .heap = MemoryUse{10 * kMiB, 600 * kMiB, 600 * kMiB},
                  .pools = {{"eden", {10 * kMiB, 400 * kMiB}}, {"old", {0, 200 * kMiB}}},
                  .collections = {{"young"}}};

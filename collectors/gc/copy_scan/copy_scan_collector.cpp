@@ -48,8 +48,8 @@ class CopyScanCollector final : public Collector {
 
   State why_no_figures(const GcLogBatch& log) const {
     const GcLogInfo& info = log.info;
-    const std::string& collector = info.collector;
-    if (!collector.empty() && collector != "g1" && collector != "gencon" && collector != "balanced") {
+    GcKind collector = info.collector;
+    if (collector.is_known() && !collector.logs_copying()) {
       return Problem{Reason::kOtherCollector, "only G1, gencon and balanced log how their workers copy"};
     }
     if (!saw_copying_) return State::warming_up();

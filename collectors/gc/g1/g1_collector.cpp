@@ -64,8 +64,9 @@ State G1Collector::collect(const Facts& facts, const Settings& settings, Figures
       if (seconds) seconds = 0;
     }
   }
-  const bool is_g1 = batch.info.collector == "g1";
-  if (!is_g1 && (model_ || !batch.info.collector.empty())) return Problem{.reason = Reason::kOtherCollector};
+  const bool is_g1 = batch.info.collector == GcKind::kG1;
+  if (!is_g1 && (model_ || batch.info.collector.is_known()))
+    return Problem{.reason = Reason::kOtherCollector};
   if (!model_) return State::warming_up();
 
   report_logged_figures(report);

@@ -17,7 +17,8 @@ inline constexpr Metric kG1WorkerPhase{
         "The mean worker's time in those pauses: root_scan, card_merge, card_scan, object_copy, termination.",
     .labels = {"phase"}};
 inline constexpr Metric kG1PauseGoal{.name = "jvmpulse_g1_pause_goal_seconds",
-                                     .help = "The pause time that G1 aimed for in its newest pause."};
+                                     .help = "The pause time that G1 aimed for in its newest pause.",
+                                     .lean = true};
 inline constexpr Metric kG1JvmPredictedPause{
     .name = "jvmpulse_g1_jvm_predicted_pause_seconds",
     .help = "What the JVM itself predicted as the newest pause of this kind began.",

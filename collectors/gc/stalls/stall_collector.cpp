@@ -31,8 +31,8 @@ class StallCollector final : public Collector {
     if (backlog_ends && figures.pause_stream && figures.pause_stream->backlog_is_partial) totals_ = {};
 
     const StallFigures totals = totals_.describe(log.info);
-    if (totals.kinds.empty() && log.info.collector != "shenandoah") {
-      return log.info.collector.empty() ? State::warming_up() : State(never_stalls());
+    if (totals.kinds.empty() && log.info.collector != GcKind::kShenandoah) {
+      return !log.info.collector.is_known() ? State::warming_up() : State(never_stalls());
     }
     StallFigures& stalls = figures.stalls.emplace(totals);
     stalls.recent =
@@ -48,8 +48,8 @@ class StallCollector final : public Collector {
   }
 
   static Problem why_no_log(const Facts& facts) {
-    const bool has_no_stalls = facts.jvm_stats && !facts.jvm_stats->gc.empty() &&
-                               facts.jvm_stats->gc != "zgc" && facts.jvm_stats->gc != "shenandoah";
+    const bool has_no_stalls =
+        facts.jvm_stats && facts.jvm_stats->gc.is_known() && !facts.jvm_stats->gc.is_concurrent();
     return has_no_stalls ? never_stalls() : facts.gc_log.problem();
   }
 

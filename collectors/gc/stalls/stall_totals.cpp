@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kStretchesKept = 1024;
 
 bool log_shows(StallKind kind, const GcLogInfo& info) {
-  return kind == StallKind::kPacing ? info.logs_pacing : info.collector == "zgc";
+  return kind == StallKind::kPacing ? info.logs_pacing : info.collector == GcKind::kZgc;
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ class GcSymptomsStep final : public Collector {
     }
     const bool log_tells =
         facts.gc_log && figures.pause_stream && figures.pause_stream->source != PauseSource::kCounters;
-    if (heap.is_concurrent() && facts.jvm_stats && figures.heap.used) {
+    if (heap.collector.is_concurrent() && facts.jvm_stats && figures.heap.used) {
       watch_->add_heap_reading(*figures.heap.used, log_tells ? "" : facts.jvm_stats->current_cause, heap,
                                now);
     }

@@ -24,7 +24,7 @@ GcTrigger trigger_of(std::string_view cause, const HeapShape& heap) {
     return GcTrigger::kTool;
   }
   const bool stalled =
-      cause == "Allocation Stall" || (heap.is_concurrent() && cause.starts_with("Allocation Fail"));
+      cause == "Allocation Stall" || (heap.collector.is_concurrent() && cause.starts_with("Allocation Fail"));
   return stalled ? GcTrigger::kStall : GcTrigger::kOrdinary;
 }
 
@@ -41,7 +41,7 @@ void GcWatch::add(const GcPause& pause, double count, const HeapShape& heap, dou
   if (pause.kind == PauseKind::kDegenerated) add_to(second_at(at).degenerated, {count, seconds});
   if (pause.kind != PauseKind::kConcurrent) {
     tally(pause.cause, heap, {count, seconds}, at);
-  } else if (heap.is_concurrent()) {
+  } else if (heap.collector.is_concurrent()) {
     constexpr double kPausesOfACycle = 3;
     tally(pause.cause, heap, {count / kPausesOfACycle, seconds}, at);
   }
@@ -55,7 +55,7 @@ void GcWatch::add(const GcPause& pause, double count, const HeapShape& heap, dou
   if (!pause.heap) return;
   const auto after = static_cast<double>(pause.heap->after);
   if (pause.heap_includes_old || is_full) live_bytes_ = after;
-  if (!heap.is_concurrent() || is_full) {
+  if (!heap.collector.is_concurrent() || is_full) {
     follow_heap(after, pause.heap->capacity, is_full, heap);
   } else if (pause.kind == PauseKind::kConcurrent && heap.max) {  // a log has it in its cycles
     follow_concurrent_heap(after, *heap.max, at);
@@ -63,7 +63,8 @@ void GcWatch::add(const GcPause& pause, double count, const HeapShape& heap, dou
 }
 
 void GcWatch::add(const GcCycle& cycle, const HeapShape& heap, double at) {
-  if (!heap.is_concurrent()) return;  // G1's and CMS's marking follows a pause that has the same cause
+  if (!heap.collector.is_concurrent())
+    return;  // G1's and CMS's marking follows a pause that has the same cause
   tally(cycle.cause, heap, {.count = 1}, at);
   if (!cycle.heap) return;
   const auto after = static_cast<double>(cycle.heap->after);
@@ -91,7 +92,7 @@ void GcWatch::add(const OutOfMemory& error, double at) {
 void GcWatch::add_heap_reading(double used, std::string_view cause, const HeapShape& heap, double at) {
   tally(cause, heap, {.count = 1}, at);
   // ZGC publishes its use only in pauses, before it has freed anything.
-  if (heap.max && heap.collector != "zgc") follow_concurrent_heap(used, *heap.max, at);
+  if (heap.max && heap.collector != GcKind::kZgc) follow_concurrent_heap(used, *heap.max, at);
 }
 
 GcWatch::Second& GcWatch::second_at(double at) {
@@ -115,8 +116,7 @@ void GcWatch::follow_heap(double after, std::optional<double> capacity, bool com
   constexpr double kFullShareOfGenerations = 0.75;
   const auto max = heap.max ? heap.max : capacity;  // a heap that could grow would have
   if (!max) return;
-  const bool has_generations =
-      heap.collector == "parallel" || heap.collector == "serial" || heap.collector == "cms";
+  const bool has_generations = heap.collector.has_fixed_generations();
   const bool is_full = after >= kFullHeapShare * *max;
   const double old_room = heap.old_max ? 0.98 * *heap.old_max : kFullShareOfGenerations * *max;
   if (!is_full && !(has_generations && heap.max && after >= old_room)) {

@@ -6,14 +6,13 @@
 #include <string_view>
 
 #include "model/gc_symptoms.h"
+#include "sources/jvm/gc_kind.h"
 
 namespace jvmpulse {
 
 // What is known of the heap that an event happened in. Sizes are in bytes.
 struct HeapShape {
-  bool is_concurrent() const { return collector == "zgc" || collector == "shenandoah"; }
-
-  std::string_view collector;
+  GcKind collector;
   std::optional<double> max;
   std::optional<double> old_max;
 };

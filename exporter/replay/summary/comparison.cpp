@@ -47,7 +47,7 @@ void Comparison::add(const RunSummary& run) {
   const std::size_t findings = run.figures.past_findings.size();
   names_.push_back(run.name);
   rows_.push_back({run.name,
-                   run.info.collector,
+                   std::string(run.info.collector.name()),
                    {std::to_string(findings), std::nullopt, findings > 0},
                    duration_text(digest.axis.elapsed()),
                    if_known(!run.info.hides_pauses, std::to_string(digest.pauses.count())),

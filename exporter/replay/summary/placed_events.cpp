@@ -51,7 +51,7 @@ std::vector<Placed<Event>> yet_to_place(const std::vector<Event>& events) {
 
 // ZGC's and Shenandoah's short pauses only pass on what the cycle before them freed.
 bool changed_the_heap_itself(const GcPause& pause, const GcLogInfo& info) {
-  const bool frees_concurrently = info.collector == "zgc" || info.collector == "shenandoah";
+  const bool frees_concurrently = info.collector.is_concurrent();
   return !frees_concurrently || pause.kind == PauseKind::kFull || pause.kind == PauseKind::kDegenerated;
 }
 

@@ -57,7 +57,7 @@ GcLogLosses losses_in(const Figures& figures) {
 
 std::string RunSummary::description() const {
   const std::uint64_t restarts = digest.axis.restarts();
-  return joined({joined({info.vm, printable(info.version)}, " "), printable(info.collector),
+  return joined({joined({info.vm, printable(info.version)}, " "), std::string(info.collector.name()),
                  info.max_heap_bytes ? "heap up to " + bytes_text(info.max_heap_bytes) : "",
                  restarts > 0 ? counted(restarts, "restart") : ""});
 }

@@ -67,7 +67,7 @@ StatusJson summary_json(const RunSummary& run) {
   return {{"name", run.name},
           {"vm", json_text(run.info.vm)},
           {"version", json_text(run.info.version)},
-          {"gc", json_text(run.info.collector)},
+          {"gc", json_text(run.info.collector.name())},
           {"findings", json_array_of(run.findings(), finding_json)},
           {"restarts", digest.axis.restarts()},
           {"elapsed_seconds", json_exact(digest.axis.elapsed())},

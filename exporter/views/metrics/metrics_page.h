@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "exporter/views/metrics/metric_set.h"
+#include "model/metric.h"
 #include "model/snapshot.h"
 
 namespace jvmpulse {

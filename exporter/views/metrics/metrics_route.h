@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "exporter/http/server.h"
-#include "exporter/views/metrics/metric_set.h"
 #include "model/metric.h"
 #include "model/snapshot.h"
 
@@ -13,14 +12,17 @@ namespace jvmpulse {
 
 inline constexpr Metric kSnapshotAge{.name = "jvmpulse_snapshot_age_seconds",
                                      .help = "How long ago the values on this page were sampled.",
-                                     .scope = Scope::kMachine};
+                                     .scope = Scope::kMachine,
+                                     .lean = true};
 inline constexpr Metric kSampleInterval{.name = "jvmpulse_sample_interval_seconds",
                                         .help = "The configured time between samples.",
-                                        .scope = Scope::kMachine};
+                                        .scope = Scope::kMachine,
+                                        .lean = true};
 inline constexpr Metric kReloadSuccessful{
     .name = "jvmpulse_config_last_reload_successful",
     .help = "0 if the last reload was refused, so that an older configuration is running; else 1.",
-    .scope = Scope::kMachine};
+    .scope = Scope::kMachine,
+    .lean = true};
 
 // Answers scrapes. A snapshot is rendered when it is first asked for, and all its scrapes share that text.
 // Thread-safe.

@@ -120,7 +120,7 @@ StatusJson target_summary_json(const TargetSnapshot& target) {
       {"pid", json_figure(target.identity.pid)},
       {"vm", json_text(figures.jvm.vm)},
       {"version", json_text(figures.jvm.version)},
-      {"gc", json_text(figures.jvm.gc)},
+      {"gc", json_text(figures.jvm.gc.name())},
       {"findings", json_array_of(figures.findings, finding_json)},
       {"cpu", cpu_json(figures)},
       {"pauses", pauses_json(figures)},

@@ -83,7 +83,7 @@ std::string description_of(const ShownTarget& target) {
   const std::string uptime = uptime_text(*target.figures);
   return joined({joined({labels.pod_namespace, labels.pod, labels.container}, "/"),
                  target.identity->pid ? fmt::format("pid {}", *target.identity->pid) : "a GC log only",
-                 joined({jvm.vm, jvm.version}, " "), jvm.gc,
+                 joined({jvm.vm, jvm.version}, " "), std::string(jvm.gc.name()),
                  uptime.empty() ? "" : (target.has_ended() ? "ran for " : "up ") + uptime});
 }
 

@@ -16,7 +16,7 @@ Result<LastCounters> last_counters_in(const Result<File>& file) {
 }  // namespace
 
 void HeldCounters::note_alive(const Process& process) {
-  if (started_at_ || !search_.due()) return;
+  if (started_at_ || !search_.due(process.host->now())) return;
   if (!file_) open(process);
   if (const auto counters = last_counters_in(file_)) started_at_ = counters->started_at;
 }

@@ -114,7 +114,7 @@ void FormatChoice::note_records(std::size_t found) {
 
 bool FormatChoice::outdoes_chosen(const Rival& rival, const GcLogInfo& chosen) const {
   if (!chosen_ || records_in(rival.held) >= std::min(records_ + 1, kRecordsToTakeOver)) return true;
-  return records_ == 0 && chosen.collector.empty() && !rival.held.info.collector.empty();
+  return records_ == 0 && !chosen.collector.is_known() && rival.held.info.collector.is_known();
 }
 
 void FormatChoice::let_rival_take_over(GcLogBatch& out) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/gc_events.h"
 #include "sources/jvm/gclog/gc_pause.h"
 #include "sources/jvm/gclog/openj9/scavenge_history.h"
@@ -23,9 +24,9 @@ enum class GcLogFormat : std::uint8_t {
 /// What a log says of one JVM that wrote it. A text is empty while unknown.
 struct GcLogInfo {
   GcLogFormat format = GcLogFormat::kUnknown;
-  std::string vm;         ///< "hotspot" or "openj9".
-  std::string version;    ///< Such as "21.0.10".
-  std::string collector;  ///< "g1", "parallel", "serial", "cms", "zgc", "shenandoah", or OpenJ9's policy.
+  std::string vm;       ///< "hotspot" or "openj9".
+  std::string version;  ///< Such as "21.0.10".
+  GcKind collector;
   std::optional<std::int64_t> max_heap_bytes;
   std::optional<int> max_workers;
   bool hides_pauses = false;  // ZGC has run, but its pauses are logged only with `gc+phases`.

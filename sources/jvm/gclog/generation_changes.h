@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
@@ -13,11 +14,11 @@ struct GenerationChanges {
   std::optional<HeapChange> young;
   std::optional<HeapChange> old;
 
-  /// The collector whose young generation's name begins `text`, or "".
-  static std::string_view collector_of_young(std::string_view text) {
-    if (text.starts_with("DefNew")) return "serial";
-    if (text.starts_with("PSYoungGen")) return "parallel";
-    return text.starts_with("ParNew") ? "cms" : "";
+  /// The collector whose young generation's name begins `text`.
+  static GcKind collector_of_young(std::string_view text) {
+    if (text.starts_with("DefNew")) return GcKind::kSerial;
+    if (text.starts_with("PSYoungGen")) return GcKind::kParallel;
+    return text.starts_with("ParNew") ? GcKind::kCms : GcKind::kUnknown;
   }
 
   static bool names_old(std::string_view text) {

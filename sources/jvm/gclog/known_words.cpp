@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "sources/jvm/gclog/lines/log_cursor.h"
 
@@ -30,19 +29,12 @@ constexpr auto kKnownCauses = std::to_array<std::string_view>(
      "vm idle", "rasdump", "native out of memory", "explicit not aggressive", "complete concurrent",
      "prepare for checkpoint"});
 
-constexpr auto kOpenJ9Policies =
-    std::to_array<std::string_view>({"gencon", "balanced", "optthruput", "optavgpause", "metronome", "nogc"});
-
-std::string_view word_among(std::span<const std::string_view> words, std::string_view text) {
-  const auto found = std::ranges::find(words, text);
-  return found == words.end() ? "" : *found;
-}
-
 }  // namespace
 
-std::string_view known_cause(std::string_view text) { return word_among(kKnownCauses, text); }
-
-std::string_view known_openj9_policy(std::string_view text) { return word_among(kOpenJ9Policies, text); }
+std::string_view known_cause(std::string_view text) {
+  const auto* const found = std::ranges::find(kKnownCauses, text);
+  return found == kKnownCauses.end() ? "" : *found;
+}
 
 std::string_view leading_java_version(std::string_view text) {
   constexpr int kMostParts = 5;

@@ -11,8 +11,6 @@ namespace jvmpulse {
 /// A cause of a collection, in HotSpot's or OpenJ9's words.
 std::string_view known_cause(std::string_view text);
 
-std::string_view known_openj9_policy(std::string_view text);
-
 /// The version that begins `text`, such as `21.0.10` or `1.8.0_472`.
 std::string_view leading_java_version(std::string_view text);
 

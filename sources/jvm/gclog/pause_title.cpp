@@ -12,25 +12,25 @@ namespace {
 struct PauseName {
   std::string_view words;
   PauseKind kind;
-  std::string_view collector;
+  GcKind collector;
 };
 
 constexpr auto kPauseNames = std::to_array<PauseName>({
-    {"Young", PauseKind::kYoung, ""},
-    {"Mixed", PauseKind::kMixed, "g1"},
-    {"Full", PauseKind::kFull, ""},
-    {"Remark", PauseKind::kRemark, ""},
-    {"Cleanup", PauseKind::kCleanup, "g1"},
-    {"Initial Mark", PauseKind::kInitialMark, ""},
-    {"Mark Start", PauseKind::kInitialMark, "zgc"},
-    {"Mark End", PauseKind::kRemark, "zgc"},
-    {"Relocate Start", PauseKind::kRelocate, "zgc"},
-    {"Init Mark", PauseKind::kInitialMark, "shenandoah"},
-    {"Final Mark", PauseKind::kRemark, "shenandoah"},
-    {"Final Evac", PauseKind::kRelocate, "shenandoah"},
-    {"Init Update Refs", PauseKind::kUpdateRefs, "shenandoah"},
-    {"Final Update Refs", PauseKind::kUpdateRefs, "shenandoah"},
-    {"Degenerated", PauseKind::kDegenerated, "shenandoah"},
+    {"Young", PauseKind::kYoung},
+    {"Mixed", PauseKind::kMixed, GcKind::kG1},
+    {"Full", PauseKind::kFull},
+    {"Remark", PauseKind::kRemark},
+    {"Cleanup", PauseKind::kCleanup, GcKind::kG1},
+    {"Initial Mark", PauseKind::kInitialMark},
+    {"Mark Start", PauseKind::kInitialMark, GcKind::kZgc},
+    {"Mark End", PauseKind::kRemark, GcKind::kZgc},
+    {"Relocate Start", PauseKind::kRelocate, GcKind::kZgc},
+    {"Init Mark", PauseKind::kInitialMark, GcKind::kShenandoah},
+    {"Final Mark", PauseKind::kRemark, GcKind::kShenandoah},
+    {"Final Evac", PauseKind::kRelocate, GcKind::kShenandoah},
+    {"Init Update Refs", PauseKind::kUpdateRefs, GcKind::kShenandoah},
+    {"Final Update Refs", PauseKind::kUpdateRefs, GcKind::kShenandoah},
+    {"Degenerated", PauseKind::kDegenerated, GcKind::kShenandoah},
 });
 
 // Notes that qualify one of G1's evacuation pauses and are not its cause.
@@ -40,16 +40,16 @@ constexpr auto kG1Variants = std::to_array<std::string_view>(
 void apply_note(std::string_view note, PauseTitle& title) {
   if (note == "Mixed" || note == "mixed" || note == "partial") {
     title.kind = PauseKind::kMixed;
-    title.collector = "g1";
+    title.collector = GcKind::kG1;
   } else if (std::ranges::find(kG1Variants, note) != kG1Variants.end()) {
-    title.collector = "g1";
+    title.collector = GcKind::kG1;
     title.starts_marking |= note == "Concurrent Start" || note == "initial-mark";
   } else if (note.starts_with("Evacuation Failure") || note.starts_with("to-space ") ||
              note.starts_with("promotion failed")) {
     title.evacuation_failed = true;
   } else if (title.cause.empty()) {
     title.cause = known_cause(note);
-    if (title.cause.starts_with("G1 ")) title.collector = "g1";
+    if (title.cause.starts_with("G1 ")) title.collector = GcKind::kG1;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
@@ -10,8 +11,8 @@ namespace jvmpulse {
 /// The words that name a pause, such as `Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure)`.
 struct PauseTitle {
   PauseKind kind = PauseKind::kOther;
-  std::string_view cause;      ///< A literal: see known_words.h.
-  std::string_view collector;  ///< Where only one collector uses these words.
+  std::string_view cause;  ///< A literal: see known_words.h.
+  GcKind collector;        ///< Where only one collector uses these words.
   bool evacuation_failed = false;
   std::string_view rest;        ///< What follows the title.
   bool starts_marking = false;  ///< The young pause in which G1 begins a concurrent cycle.

@@ -20,7 +20,7 @@ void HeapInference::describe(const GcCounters& counters, const JvmStats& stats,
   if (!stats.heap) return;
   const Spaces now = spaces_of(stats);
   if (!ended.empty() && stats.heap->used > 0) {
-    if (stats.gc == "zgc") {
+    if (stats.gc == GcKind::kZgc) {
       describe_zgc_cycle(counters, stats, ended.back().pause);
     } else {
       describe_collection(counters, stats, now, ended);
@@ -41,7 +41,7 @@ HeapInference::Spaces HeapInference::spaces_of(const JvmStats& stats) {
       spaces.survivors = used;
     } else if (pool.name == "old") {
       spaces.old = used;
-      spaces.old_is_full = stats.gc != "g1" && pool.use.max && used >= kFullShare * *pool.use.max;
+      spaces.old_is_full = stats.gc != GcKind::kG1 && pool.use.max && used >= kFullShare * *pool.use.max;
     }
   }
   return spaces;
@@ -65,7 +65,7 @@ void HeapInference::describe_collection(const GcCounters& counters, const JvmSta
   // Old space that has shrunk since the last collection shows that this one was mixed, or followed a sweep.
   pause.heap_includes_old = full > 0 || (old_after_ && now.old < kClearlyLess * *old_after_);
   if (previous_) {
-    const bool eden_was_full = stats.gc != "g1" && pause.cause == "Allocation Failure";
+    const bool eden_was_full = stats.gc != GcKind::kG1 && pause.cause == "Allocation Failure";
     const double capacity = std::max(previous_->eden, previous_->eden_capacity);
     const double eden =
         eden_was_full ? capacity : std::clamp(counters.buffer_bytes, previous_->eden, capacity);

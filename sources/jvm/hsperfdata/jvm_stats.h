@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
@@ -46,7 +47,7 @@ struct JvmStats {
   std::string vm_name;
   std::string vm_vendor;
   std::string vm_version;
-  std::string_view gc;  // "g1", "parallel", "serial", "cms", "zgc", "shenandoah", "epsilon", or empty
+  GcKind gc;
 
   std::optional<MemoryUse> heap;
   bool heap_use_lags = false;   // it is as of the last collection

@@ -11,19 +11,19 @@ constexpr Seconds kCounterRounding{1e-6};
 
 // The counters tell neither young from mixed, nor one pause of a concurrent cycle from another. CMS counts
 // those in with its full collections.
-PauseKind kind_of_collector(std::size_t number, std::string_view gc) {
-  if (gc == "zgc" || number == GcCounters::kConcurrent) return PauseKind::kConcurrent;
+PauseKind kind_of_collector(std::size_t number, GcKind gc) {
+  if (gc == GcKind::kZgc || number == GcCounters::kConcurrent) return PauseKind::kConcurrent;
   if (number == GcCounters::kYoung) return PauseKind::kYoung;
-  return gc == "cms" ? PauseKind::kOther : PauseKind::kFull;
+  return gc == GcKind::kCms ? PauseKind::kOther : PauseKind::kFull;
 }
 
 // The JVM has one cause for all its collectors. It is that of the newest pause, and of one that led straight
 // to it, as a young collection may lead to a full one.
-std::string_view cause_of_newest_pause(std::size_t number, const GcCounters& counters, std::string_view gc) {
+std::string_view cause_of_newest_pause(std::size_t number, const GcCounters& counters, GcKind gc) {
   constexpr Seconds kStraightAfter{0.002};
   const Seconds own_exit = counters.collectors[number]->last_exit;
   const std::size_t other = number != GcCounters::kYoung ? GcCounters::kYoung
-                            : gc == "zgc"                ? GcCounters::kConcurrent
+                            : gc == GcKind::kZgc         ? GcCounters::kConcurrent
                                                          : GcCounters::kFull;
   const auto& rival = counters.collectors[other];
   const bool is_overtaken =
@@ -36,7 +36,7 @@ std::string_view cause_of_newest_pause(std::size_t number, const GcCounters& cou
 
 bool PauseInference::can_tell(const GcCounters& counters, const JvmStats& stats) {
   const auto is_there = [](const auto& collector) { return collector.has_value(); };
-  return stats.gc != "shenandoah" &&
+  return stats.gc != GcKind::kShenandoah &&
          std::any_of(counters.collectors.begin(), counters.collectors.end(), is_there);
 }
 
@@ -65,7 +65,7 @@ void PauseInference::tell(std::size_t number, const GcCounters& counters, const 
   if (count > 0 && (now.last_exit <= told.until || total <= Seconds() || total + kCounterRounding < last))
     return;
 
-  const bool has_causes = number != GcCounters::kConcurrent || stats.gc == "zgc";
+  const bool has_causes = number != GcCounters::kConcurrent || stats.gc == GcKind::kZgc;
   const std::string_view cause = cause_of_newest_pause(number, counters, stats.gc);
   const auto cause_of = [&](std::int64_t first, std::int64_t newest) -> std::string_view {
     if (!has_causes) return "";

@@ -49,7 +49,7 @@ struct PerfDataSource::Reader {
       region = {};
       search = {};
     }
-    if (file || region || !search.due()) return;
+    if (file || region || !search.due(process->host->now())) return;
     file = open_perf_file(*process);
     if (memory == ReadMemory::kYes && is_only_in_memory(file)) region = open_in_memory(*process);
   }

@@ -5,8 +5,8 @@
 
 namespace jvmpulse {
 
-std::optional<ReadPace::Time> ReadPace::period_after(std::span<const CountedPause> pauses,
-                                                     std::string_view gc, Time now) {
+std::optional<ReadPace::Time> ReadPace::period_after(std::span<const CountedPause> pauses, GcKind gc,
+                                                     Time now) {
   // Two pauses between reads are still known singly, so this leaves room for a rate that more than doubles.
   constexpr double kReadsPerCollection = 1.25;
   // A cycle's pauses come too close together to be read apart, and are too short to differ much.
@@ -15,7 +15,7 @@ std::optional<ReadPace::Time> ReadPace::period_after(std::span<const CountedPaus
   double collections = 0;
   for (const CountedPause& counted : pauses) {
     const auto count = static_cast<double>(counted.count);
-    if (gc == "zgc") collections += count / kPausesPerZgcCycle;
+    if (gc == GcKind::kZgc) collections += count / kPausesPerZgcCycle;
     if (counted.pause.kind != PauseKind::kConcurrent) collections += count;
   }
   // At first, go by the JVM's whole life.

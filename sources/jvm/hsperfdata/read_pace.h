@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/hsperfdata/jvm_stats.h"
 
 namespace jvmpulse {
@@ -18,7 +19,7 @@ class ReadPace {
   static constexpr Time kHeldFor = std::chrono::seconds(30);
 
   // Once a tick, with its pauses. Empty if the ticks are enough.
-  std::optional<Time> period_after(std::span<const CountedPause> pauses, std::string_view gc, Time now);
+  std::optional<Time> period_after(std::span<const CountedPause> pauses, GcKind gc, Time now);
 
  private:
   std::optional<Time> previous_tick_;

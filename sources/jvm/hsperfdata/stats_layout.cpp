@@ -33,24 +33,24 @@ constexpr auto kNamedScalars = std::to_array<NamedScalar>({
     {"java.ci.totalTime", &JvmStats::compilation_seconds, true},
 });
 
-std::string_view gc_in(const PerfIndex& index) {
+GcKind gc_in(const PerfIndex& index) {
   const std::string_view policy = index.text("sun.gc.policy.name");
-  if (policy == "GarbageFirst") return "g1";
-  if (policy.ends_with(":CMS")) return "cms";
-  if (policy.starts_with("ParScav:")) return "parallel";
-  if (policy.ends_with(":MSC")) return "serial";
-  if (!policy.empty()) return "";
-  if (index.text("sun.gc.collector.1.name").starts_with("Shenandoah")) return "shenandoah";
+  if (policy == "GarbageFirst") return GcKind::kG1;
+  if (policy.ends_with(":CMS")) return GcKind::kCms;
+  if (policy.starts_with("ParScav:")) return GcKind::kParallel;
+  if (policy.ends_with(":MSC")) return GcKind::kSerial;
+  if (!policy.empty()) return GcKind::kUnknown;
+  if (index.text("sun.gc.collector.1.name").starts_with("Shenandoah")) return GcKind::kShenandoah;
   const std::string_view only_generation = index.text("sun.gc.generation.1.name");
-  if (only_generation == "Heap") return "epsilon";
-  return only_generation == "old" ? "zgc" : "";
+  if (only_generation == "Heap") return GcKind::kEpsilon;
+  return only_generation == "old" ? GcKind::kZgc : GcKind::kUnknown;
 }
 
 // Their names change from release to release, while their numbers do not. Shenandoah's counters include its
 // concurrent work, so they say nothing about pauses.
-std::vector<std::string_view> collection_kinds_of(std::string_view gc) {
-  if (gc == "shenandoah") return {};
-  return {"young", gc == "cms" ? "old" : "full", "concurrent"};
+std::vector<std::string_view> collection_kinds_of(GcKind gc) {
+  if (gc == GcKind::kShenandoah) return {};
+  return {"young", gc == GcKind::kCms ? "old" : "full", "concurrent"};
 }
 
 std::optional<double> number_at(const PerfSlot& slot, std::string_view bytes) {
@@ -104,7 +104,7 @@ StatsLayout::StatsLayout(const PerfIndex& index)
   // The ticks are the mark of the task that refreshes these between collections, which JDK 25 lacks.
   const bool is_refreshed = index.numbers.contains("sun.os.hrt.ticks");
   constants_.heap_use_lags =
-      constants_.gc == "zgc" || (!is_refreshed && (constants_.gc == "serial" || constants_.gc == "parallel"));
+      constants_.gc == GcKind::kZgc || (!is_refreshed && (constants_.gc.collects_old_in_one_pause()));
   for (const std::string_view kind : collection_kinds_of(constants_.gc)) {
     const std::string prefix = fmt::format("sun.gc.collector.{}.", collectors_.size());
     collectors_.push_back({kind, index.slot(prefix + "invocations"), index.slot(prefix + "time")});
@@ -167,7 +167,7 @@ void StatsLayout::read_heap(std::string_view bytes, JvmStats& stats) const {
   if (has_survivors) stats.pools.push_back({"survivor", combined(*first, *second)});
 
   // Under G1 and ZGC any region may serve any pool, and each pool claims the whole heap as its maximum.
-  const bool regions_are_shared = stats.gc == "g1" || stats.gc == "zgc";
+  const bool regions_are_shared = stats.gc.shares_regions();
   for (HeapPool& pool : stats.pools) {
     stats.heap = combined(*stats.heap, pool.use);
     if (regions_are_shared) pool.use.max.reset();

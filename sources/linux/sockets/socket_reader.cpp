@@ -15,7 +15,7 @@ constexpr std::array kTcpTables = {"net/tcp", "net/tcp6"};
 }  // namespace
 
 const Result<std::vector<AcceptQueue>>& SocketReader::read_accept_queues(std::chrono::nanoseconds now) {
-  const bool searching = search_.due();
+  const bool searching = search_.due(now);
   if (searching) {
     listeners_.clear();
     const auto sockets = own_sockets(kSearchedForListeners);

@@ -55,9 +55,9 @@ class AuditedLog : public testing::Test {
     return std::string(report.labels_of(*samples_in(report, kGcPauseSource).at(0))[0]);
   }
 
-  GcLogBatch log{.info = {.format = GcLogFormat::kUnified, .collector = "g1"}};
+  GcLogBatch log{.info = {.format = GcLogFormat::kUnified, .collector = GcKind::kG1}};
   bool has_log = true;
-  std::string_view gc = "g1";
+  GcKind gc = GcKind::kG1;
   Nanos age = 1h;
   std::uint64_t happened = 0;
   Facts facts;
@@ -112,7 +112,7 @@ TEST_F(AuditedLog, ALineThatIsALittleLateIsNoLoss) {
 }
 
 TEST_F(AuditedLog, SerialsYoungCollectionInsideAFullOneIsNoLoss) {
-  gc = "serial";
+  gc = GcKind::kSerial;
   tick();
   happen();
   log.pauses = {happen(PauseKind::kFull)};
@@ -171,7 +171,7 @@ TEST_F(AuditedLog, WithoutCountersTheLogsOwnIdsTellOfALoss) {
 }
 
 TEST_F(AuditedLog, CountersThatCannotTellPausesSaySo) {
-  const Facts shenandoah{.jvm_stats = JvmStats{.gc = "shenandoah"},
+  const Facts shenandoah{.jvm_stats = JvmStats{.gc = GcKind::kShenandoah},
                          .gc_log = Problem{.reason = Reason::kNoGcLog}};
   EXPECT_EQ(LoneCollector("gc_pauses").collect(shenandoah, {}, report).reason, Reason::kCountersLackPauses);
   EXPECT_TRUE(report.samples.empty());

@@ -161,7 +161,7 @@ TEST(ShenandoahsCourse, LeavesOutWhatWasAllocatedBetweenACycleAndTheTick) {
   HistoryByTicks course;
   for (int now = 1; now <= 50; ++now) {
     const double cycle = 2.7 * std::floor(now / 2.7);
-    const JvmStats stats{.gc = "shenandoah",
+    const JvmStats stats{.gc = GcKind::kShenandoah,
                          .heap = MemoryUse{.used = cycle + 20 * (now - cycle)},
                          .cycle_ended_at = Seconds(1000 + cycle)};
     course.learn(stats, now, Seconds(1000 + now), 100);

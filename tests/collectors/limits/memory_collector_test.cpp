@@ -35,7 +35,7 @@ TEST_F(MemoryCollectorTest, AHeapThatWasTouchedBeforeWeCameIsNotTakenForNativeMe
 }
 
 TEST_F(MemoryCollectorTest, ZgcsHeapIsNotAnonymous) {
-  stats.gc = "zgc";
+  stats.gc = GcKind::kZgc;
   run(1);
   EXPECT_EQ(outside_heap(), 100);
 }

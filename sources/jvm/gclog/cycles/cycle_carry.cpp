@@ -21,27 +21,27 @@ std::optional<std::int64_t> last_column(LogCursor row) {
 
 }  // namespace
 
-std::string_view CycleCarry::read(std::string_view message) {
+GcKind CycleCarry::read(std::string_view message) {
   LogCursor line(message);
   if (line.skip("Concurrent cleanup")) {
     const auto change = line.find_heap_change();
-    if (!change) return "";
+    if (!change) return GcKind::kUnknown;
     heap_ = change;
     includes_old_ = !line.skip(" (Young)");
     shenandoah_ = true;
-    return "shenandoah";
+    return GcKind::kShenandoah;
   }
   if (line.skip("Reclaimed:")) {
     add_logged(reclaimed_, last_column(line));
-    return "";
+    return GcKind::kUnknown;
   }
   const bool minor = line.skip("Minor Collection ");
-  if (!minor && !line.skip("Major Collection ") && !line.skip("Garbage Collection ")) return "";
+  if (!minor && !line.skip("Major Collection ") && !line.skip("Garbage Collection ")) return GcKind::kUnknown;
   const auto cause = line.parenthesized();
-  if (!cause) return "";
+  if (!cause) return GcKind::kUnknown;
   if (line.rest().empty()) cause_ = known_cause(*cause);
   if (const auto change = line.skip_spaces().heap_change()) end_zgc_cycle(*change, !minor);
-  return "zgc";
+  return GcKind::kZgc;
 }
 
 // The application allocates throughout a cycle, so the heap's growth between cycles is only part of it.

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/gc_pause.h"
 
 namespace jvmpulse {
@@ -14,7 +15,7 @@ namespace jvmpulse {
 class CycleCarry {
  public:
   /// Takes in a message if it is about a cycle, and returns the collector that prints it, or "".
-  std::string_view read(std::string_view message);
+  GcKind read(std::string_view message);
 
   void hand_to(GcPause& pause);
   bool has_ended_one() const { return last_used_.has_value(); }

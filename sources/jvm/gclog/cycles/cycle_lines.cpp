@@ -72,10 +72,10 @@ void CycleLines::read_concurrent(LogCursor line, const LogStamp& stamp, GcLogBat
     GcCycle cycle{.cause = std::string(std::exchange(next_cause_, {})), .duration = duration};
     stamp.mark_end_of(cycle);
     add_cycle(std::move(cycle), out);
-  } else if (duration && out.info.collector == "cms" && open_) {
+  } else if (duration && out.info.collector == GcKind::kCms && open_) {
     open_->add_phase(stamp, *duration);
     if (line.skip("Reset")) end(out);
-  } else if (duration && (out.info.collector == "shenandoah" || out.info.collector.empty())) {
+  } else if (duration && (out.info.collector == GcKind::kShenandoah || !out.info.collector.is_known())) {
     read_shenandoah(line, stamp, out);
   }
 }
@@ -98,7 +98,7 @@ bool CycleLines::read_trigger(std::string_view message, GcLogBatch& out) {
   if (!line.skip("Trigger")) return false;
   line.skip_spaces().parenthesized();
   if (!line.skip(": ")) return false;
-  if (out.info.collector == "shenandoah") end(out);
+  if (out.info.collector == GcKind::kShenandoah) end(out);
   next_cause_ = cause_of_trigger(line.rest());
   return true;
 }
@@ -112,7 +112,7 @@ void CycleLines::note_pause(const GcPause& pause, bool starts_marking, GcLogBatc
     return open_->add_phase(stamp, Seconds{});
   }
   if (pause.kind == PauseKind::kFull || pause.kind == PauseKind::kDegenerated) return end(out);
-  if (pause.kind <= PauseKind::kMixed || out.info.collector == "zgc") return;
+  if (pause.kind <= PauseKind::kMixed || out.info.collector == GcKind::kZgc) return;
   if (pause.kind == PauseKind::kInitialMark && (!open_ || open_->has_marked)) begin(out);
   if (!open_) return;
   open_->has_marked = true;

@@ -16,13 +16,13 @@ namespace {
 
 constexpr std::string_view kFlagsOpening = "CommandLine flags: ";
 
-constexpr auto kCollectorFlags = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"+UseG1GC", "g1"},
-    {"+UseParallelGC", "parallel"},
-    {"+UseParallelOldGC", "parallel"},
-    {"+UseSerialGC", "serial"},
-    {"+UseConcMarkSweepGC", "cms"},
-    {"+UseShenandoahGC", "shenandoah"},
+constexpr auto kCollectorFlags = std::to_array<std::pair<std::string_view, GcKind>>({
+    {"+UseG1GC", GcKind::kG1},
+    {"+UseParallelGC", GcKind::kParallel},
+    {"+UseParallelOldGC", GcKind::kParallel},
+    {"+UseSerialGC", GcKind::kSerial},
+    {"+UseConcMarkSweepGC", GcKind::kCms},
+    {"+UseShenandoahGC", GcKind::kShenandoah},
 });
 
 bool is_vm_banner(std::string_view line) {
@@ -78,7 +78,7 @@ bool LegacyParser::read(const LogLine& line, GcLogBatch& out) {
   }
   if (record_) record_->end_line();
   if (line_is_ours_ || read_header(whole, out)) return true;
-  if (out.info.collector == "shenandoah") read_shenandoah_notice(whole, out);
+  if (out.info.collector == GcKind::kShenandoah) read_shenandoah_notice(whole, out);
   return false;
 }
 
@@ -122,7 +122,7 @@ void LegacyParser::read_flags(std::string_view flags, GcLogBatch& out) {
   if (const auto workers = cursor.after(":ParallelGCThreads=").count()) {
     out.info.max_workers = static_cast<int>(std::min<std::int64_t>(*workers, 1 << 20));
   }
-  out.info.collector.clear();
+  out.info.collector = {};
   for (const auto& [flag, collector] : kCollectorFlags) {
     if (flags.find(flag) != std::string_view::npos) out.info.collector = collector;
   }
@@ -176,9 +176,9 @@ void LegacyParser::end_record(GcLogBatch& out) {
   if (clock_fell && !after_header_) {
     cycles_.finish(out);
     begin_next_run(out);
-    if (!record_->collector().empty()) out.info.collector = record_->collector();
+    if (record_->collector().is_known()) out.info.collector = record_->collector();
   }
-  if (out.info.collector.empty()) out.info.collector = record_->collector();
+  if (!out.info.collector.is_known()) out.info.collector = record_->collector();
 
   const bool starts_marking = record_->starts_marking();
   GcPause& pause = out.pauses.emplace_back(std::move(*record_).finish(region_bytes_));

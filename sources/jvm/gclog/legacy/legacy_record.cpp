@@ -32,7 +32,7 @@ bool ends_in_heap_level(std::string_view text) {
 
 LegacyRecord::LegacyRecord(const PauseTitle& title, std::string_view before)
     : collector_(title.collector),
-      stamped_at_end_(title.collector == "shenandoah"),
+      stamped_at_end_(title.collector == GcKind::kShenandoah),
       starts_marking_(title.starts_marking) {
   pause_.kind = title.kind;
   pause_.cause = title.cause;
@@ -41,12 +41,12 @@ LegacyRecord::LegacyRecord(const PauseTitle& title, std::string_view before)
 }
 
 bool LegacyRecord::take_inner_pause() {
-  return open_ && pause_.kind == PauseKind::kRemark && collector_ == "cms" &&
+  return open_ && pause_.kind == PauseKind::kRemark && collector_ == GcKind::kCms &&
          !std::exchange(had_inner_pause_, true);
 }
 
 LegacyRecord::Inner LegacyRecord::classify(std::string_view text) {
-  if (const std::string_view collector = GenerationChanges::collector_of_young(text); !collector.empty()) {
+  if (GcKind collector = GenerationChanges::collector_of_young(text); collector.is_known()) {
     collector_ = collector;
     return Inner::kYoung;
   }
@@ -55,7 +55,7 @@ LegacyRecord::Inner LegacyRecord::classify(std::string_view text) {
     if (is_old) pause_.kind = PauseKind::kFull;
     if (text.starts_with("1 CMS-initial-mark")) pause_.kind = PauseKind::kInitialMark;
     if (text.starts_with("YG occupancy")) pause_.kind = PauseKind::kRemark;
-    if (pause_.kind > PauseKind::kFull) collector_ = "cms";
+    if (pause_.kind > PauseKind::kFull) collector_ = GcKind::kCms;
   }
   const auto begins_text = [&](std::string_view name) { return text.starts_with(name); };
   return is_old || std::ranges::any_of(kTimedBrackets, begins_text) ? Inner::kTimed : Inner::kUnknown;
@@ -89,7 +89,7 @@ void LegacyRecord::read_leaf(std::string_view text) {
     read_g1_spaces(cursor.rest());
   } else if (const G1Line* known = match_g1_phase(text)) {
     known->read(text, g1_);
-  } else if (collector_ == "g1" && !pause_.heap) {
+  } else if (collector_ == GcKind::kG1 && !pause_.heap) {
     pause_.heap = cursor.skip_spaces().heap_change();  // Early G1: `[ 70M->22M(256M)]`.
   }
 }
@@ -118,15 +118,15 @@ void LegacyRecord::close(std::string_view text, const LogLine& line) {
 }
 
 void LegacyRecord::name_bare_mark(PauseKind kind) {
-  if (pause_.kind != PauseKind::kYoung || !shows_level_ || pause_.heap || collector_ == "g1") return;
+  if (pause_.kind != PauseKind::kYoung || !shows_level_ || pause_.heap || collector_ == GcKind::kG1) return;
   pause_.kind = kind;
-  collector_ = "cms";
+  collector_ = GcKind::kCms;
 }
 
 // `10.0M(10.0M)->0.0B(10.0M) Survivors: 2048.0K->2048.0K Heap: 138.5M(256.0M)->119.0M(256.0M)`
 void LegacyRecord::read_g1_spaces(std::string_view text) {
   LogCursor cursor(text);
-  collector_ = "g1";
+  collector_ = GcKind::kG1;
   eden_bytes_ = cursor.bytes();
   survivors_ = cursor.after("Survivors:").heap_change();
   if (const auto heap = cursor.after("Heap:").heap_change()) pause_.heap = heap;
@@ -139,7 +139,7 @@ GcPause LegacyRecord::finish(std::optional<std::int64_t> region_bytes) && {
   pause_.heap_includes_old =
       pause_.heap && (pause_.kind == PauseKind::kMixed || pause_.kind == PauseKind::kFull ||
                       pause_.kind == PauseKind::kDegenerated);
-  if (collector_ != "g1" || pause_.kind > PauseKind::kMixed) {
+  if (collector_ != GcKind::kG1 || pause_.kind > PauseKind::kMixed) {
     generations_.complete(pause_);
     return std::move(pause_);
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/g1/g1_record.h"
 #include "sources/jvm/gclog/gc_pause.h"
 #include "sources/jvm/gclog/generation_changes.h"
@@ -24,7 +25,7 @@ class LegacyRecord {
 
   bool is_open() const { return open_; }
   bool is_amid_phase_table() const { return g1_.evacuate.has_value(); }
-  std::string_view collector() const { return collector_; }
+  GcKind collector() const { return collector_; }
   bool starts_marking() const { return starts_marking_; }
   std::optional<Seconds> start_uptime() const { return pause_.end_uptime; }
 
@@ -58,7 +59,7 @@ class LegacyRecord {
   GenerationChanges generations_;
   std::optional<std::int64_t> eden_bytes_;
   std::optional<HeapChange> survivors_;
-  std::string_view collector_;  // A literal.
+  GcKind collector_;
   std::array<Inner, 8> inner_{};
   std::size_t depth_ = 0;
   bool open_ = true;

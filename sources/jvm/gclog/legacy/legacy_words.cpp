@@ -9,7 +9,7 @@ namespace {
 std::optional<PauseTitle> shenandoah_title(std::string_view text) {
   if (contains(text, ", start]") || !contains(text, " ms]")) return std::nullopt;
   PauseTitle title = read_pause_title(text);
-  title.collector = "shenandoah";
+  title.collector = GcKind::kShenandoah;
   return title;
 }
 
@@ -34,18 +34,19 @@ std::optional<PauseTitle> legacy_title(std::string_view before, std::string_view
   PauseTitle title{.kind = cursor.skip("Full ") ? PauseKind::kFull : PauseKind::kYoung};
   if (!cursor.skip("GC")) return std::nullopt;
   if (cursor.skip(" remark")) {
-    title = {.kind = PauseKind::kRemark, .collector = "g1"};
+    title = {.kind = PauseKind::kRemark, .collector = GcKind::kG1};
   } else if (cursor.skip(" cleanup")) {
-    title = {.kind = PauseKind::kCleanup, .collector = "g1"};
+    title = {.kind = PauseKind::kCleanup, .collector = GcKind::kG1};
   } else if (cursor.skip(" pause")) {
-    title.collector = "g1";
+    title.collector = GcKind::kG1;
   }
   title.rest = cursor.rest();
   read_pause_notes(title);
-  if (title.collector.empty() && title.cause.empty() && !opens_bare_pause(before, cursor.rest()))
+  if (!title.collector.is_known() && title.cause.empty() && !opens_bare_pause(before, cursor.rest()))
     return std::nullopt;
-  if (title.cause == "CMS Initial Mark") title = {PauseKind::kInitialMark, "", "cms", false, title.rest};
-  if (title.cause == "CMS Final Remark") title = {PauseKind::kRemark, "", "cms", false, title.rest};
+  if (title.cause == "CMS Initial Mark")
+    title = {PauseKind::kInitialMark, "", GcKind::kCms, false, title.rest};
+  if (title.cause == "CMS Final Remark") title = {PauseKind::kRemark, "", GcKind::kCms, false, title.rest};
   title.evacuation_failed |= title.rest.starts_with("--");
   return title;
 }

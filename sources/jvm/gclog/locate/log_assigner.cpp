@@ -30,7 +30,7 @@ std::vector<UnownedLog> LogAssigner::assign(const std::vector<std::string>& comm
   // Listing a busy server's descriptors is dear, so it is done ever more seldom while nothing changes.
   if (scene != scene_) pairing_ = {};
   scene_ = std::move(scene);
-  if (pairing_.due()) pair_up();
+  if (pairing_.due(now_())) pair_up();
   for (const LogClaimant& claimant : claimants) fill_slot(claimant);
   return unowned(common_patterns);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/backoff.h"
+#include "base/clock.h"
 #include "sources/jvm/gclog/locate/given_files.h"
 #include "sources/jvm/gclog/locate/log_slot.h"
 
@@ -30,6 +31,8 @@ struct UnownedLog {
 // the other's one best match. Every other log is a target of its own.
 class LogAssigner {
  public:
+  explicit LogAssigner(MonotonicClock clock = steady_now) : now_(std::move(clock)) {}
+
   // Fills the claimants' slots. Only the logs of `common_patterns` can become targets of their own.
   std::vector<UnownedLog> assign(const std::vector<std::string>& common_patterns,
                                  const std::vector<LogClaimant>& claimants);
@@ -61,6 +64,7 @@ class LogAssigner {
   std::map<std::string, Owner> owners_;                          // by the log's key
   std::map<std::string, std::shared_ptr<LogSlot>> own_targets_;  // by the log's key, or the pattern
   Scene scene_;
+  MonotonicClock now_;
   Backoff pairing_;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 void read_openj9_setting(std::string_view name, std::string_view value, GcLogInfo& info) {
   if (name == "gcPolicy") {
-    info.collector = known_openj9_policy(value.substr(value.find(':') + 1));
+    info.collector = GcKind::of_openj9_policy(value.substr(value.find(':') + 1));
   } else if (name == "gcthreads") {
     info.max_workers = parse_integer<std::uint16_t>(value);
   } else if (name == "maxHeapSize" && value.starts_with("0x")) {

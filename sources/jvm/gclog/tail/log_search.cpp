@@ -23,7 +23,7 @@ std::optional<LocatedLog> LogSearch::for_successor(const FollowedLog& silent) {
   const auto file = silent.open_file();
   const bool was_held = silent.located().open_file && !silent.located().is_output();
   const bool is_due = was_held ? silence_.due(now) && (!file || finder_.has_closed(*file))
-                               : now >= last_news_ + SearchSchedule::kLongestWait;
+                               : now >= last_news_ + Backoff::kLongestWait;
   if (!is_due) return std::nullopt;
   last_news_ = now;
   TargetLogs logs = finder_.find();
@@ -33,7 +33,7 @@ std::optional<LocatedLog> LogSearch::for_successor(const FollowedLog& silent) {
 
 void LogSearch::note_pauses() {
   last_news_ = process_->host->now();
-  silence_ = SearchSchedule(last_news_);
+  silence_ = Backoff(last_news_);
 }
 
 const std::string& LogSearch::advice() {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "base/backoff.h"
 #include "sources/jvm/gclog/locate/own_logs.h"
 #include "sources/jvm/gclog/tail/followed_log.h"
-#include "sources/jvm/gclog/tail/search_schedule.h"
 
 namespace jvmpulse {
 
@@ -28,8 +28,8 @@ class LogSearch {
  private:
   std::shared_ptr<const Process> process_;
   OwnLogFinder finder_;
-  SearchSchedule missing_;
-  SearchSchedule silence_;
+  Backoff missing_;
+  Backoff silence_;
   std::chrono::nanoseconds last_news_;  // of a pause, or from a search
   std::string advice_;
   bool has_sought_advice_ = false;

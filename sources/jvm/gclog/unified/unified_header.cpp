@@ -10,15 +10,15 @@
 namespace jvmpulse {
 namespace {
 
-constexpr auto kAnnouncements = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"Using G1", "g1"},
-    {"Using Parallel", "parallel"},
-    {"Using Serial", "serial"},
-    {"Using Concurrent Mark Sweep", "cms"},
-    {"Using The Z Garbage Collector", "zgc"},
-    {"Initializing The Z Garbage Collector", "zgc"},
-    {"Using Shenandoah", "shenandoah"},
-    {"Using Epsilon", "epsilon"},
+constexpr auto kAnnouncements = std::to_array<std::pair<std::string_view, GcKind>>({
+    {"Using G1", GcKind::kG1},
+    {"Using Parallel", GcKind::kParallel},
+    {"Using Serial", GcKind::kSerial},
+    {"Using Concurrent Mark Sweep", GcKind::kCms},
+    {"Using The Z Garbage Collector", GcKind::kZgc},
+    {"Initializing The Z Garbage Collector", GcKind::kZgc},
+    {"Using Shenandoah", GcKind::kShenandoah},
+    {"Using Epsilon", GcKind::kEpsilon},
 });
 
 template <typename Field, typename Value>

@@ -119,7 +119,7 @@ void UnifiedParser::read_with_id(std::int64_t id, const UnifiedLine& line, GcLog
     const auto user = cursor.seconds();
     return pauses_.add_cpu(id, user, cursor.after("Sys=").seconds(), out);
   }
-  if (const std::string_view collector = GenerationChanges::collector_of_young(text); !collector.empty()) {
+  if (GcKind collector = GenerationChanges::collector_of_young(text); collector.is_known()) {
     detail_of(id).generations.young = cursor.find_heap_change();
     note_collector(collector, out);
   } else if (GenerationChanges::names_old(text)) {
@@ -190,7 +190,7 @@ void UnifiedParser::add_detail(std::int64_t id, GcPause& pause) {
   if (std::exchange(detail_has_gaps_, false)) detail_ = {};
   G1Record& g1 = detail_of(id).g1;
   detail_.generations.complete(pause);
-  if (header_.info.collector == "g1" && pause.kind <= PauseKind::kMixed) {
+  if (header_.info.collector == GcKind::kG1 && pause.kind <= PauseKind::kMixed) {
     // A rotated log has lost its header. Regions are a power of two in size and on average over half full.
     if (pause.heap && g1.eden_regions && g1.old && g1.regions_in_use > 0) {
       const auto fill = static_cast<std::uint64_t>(pause.heap->before / g1.regions_in_use);
@@ -236,8 +236,8 @@ void UnifiedParser::begin_next_jvm(GcLogBatch& out) {
   restarted_ = true;
 }
 
-void UnifiedParser::note_collector(std::string_view collector, GcLogBatch& out) {
-  if (collector.empty() || !header_.info.collector.empty()) return;
+void UnifiedParser::note_collector(GcKind collector, GcLogBatch& out) {
+  if (!collector.is_known() || header_.info.collector.is_known()) return;
   header_.info.collector = collector;
   publish_info(out);
 }

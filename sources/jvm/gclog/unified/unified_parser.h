@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/cycles/cycle_carry.h"
 #include "sources/jvm/gclog/cycles/cycle_lines.h"
 #include "sources/jvm/gclog/g1/g1_record.h"
@@ -47,7 +48,7 @@ class UnifiedParser final : public GcLogParser {
   void add_detail(std::int64_t id, GcPause& pause);
   bool implies_restart(std::int64_t id, const GcPause& pause) const;
   void begin_next_jvm(GcLogBatch& out);
-  void note_collector(std::string_view collector, GcLogBatch& out);
+  void note_collector(GcKind collector, GcLogBatch& out);
   void publish_info(GcLogBatch& out) const;
   void distrust_detail();
   Detail& detail_of(std::int64_t id);

@@ -5,7 +5,7 @@
 namespace jvmpulse {
 
 bool UnifiedPauses::can_enclose(const Mark& outer, const Mark& inner, const GcLogBatch& out) {
-  if (outer.id > inner.id || out.info.collector == "g1") return false;
+  if (outer.id > inner.id || out.info.collector == GcKind::kG1) return false;
   if (outer.kind == PauseKind::kYoung) return inner.kind == PauseKind::kFull && inner.id - outer.id <= 1;
   return outer.kind == PauseKind::kRemark && inner.kind == PauseKind::kYoung;
 }

@@ -18,7 +18,7 @@ class CopyScanPlugin : public testing::Test {
   }
 
   Reason collect_g1(const GcPause& pause) {
-    return collect({.pauses = {pause}, .info = {.vm = "hotspot", .collector = "g1"}});
+    return collect({.pauses = {pause}, .info = {.vm = "hotspot", .collector = GcKind::kG1}});
   }
 
   // Four workers, busy for 30 of their 40 ms, on a collection set of 10 MB.
@@ -126,8 +126,8 @@ TEST_F(CopyScanPlugin, TheBacklogWarmsTheForecastsButShowsNothing) {
 
 TEST_F(CopyScanPlugin, SaysWhyThereAreNoFigures) {
   const GcPause bare{.kind = PauseKind::kYoung};
-  EXPECT_EQ(collect({.info = {.collector = "g1"}}), Reason::kFirstSample);
-  EXPECT_EQ(collect({.info = {.collector = "zgc"}}), Reason::kOtherCollector);
+  EXPECT_EQ(collect({.info = {.collector = GcKind::kG1}}), Reason::kFirstSample);
+  EXPECT_EQ(collect({.info = {.collector = GcKind::kZgc}}), Reason::kOtherCollector);
   EXPECT_EQ(collect_g1(bare), Reason::kTooLittleLogDetail);
   EXPECT_EQ(collect({.pauses = {bare}, .info = {.vm = "openj9"}}), Reason::kNoStallTimes);
   EXPECT_TRUE(report_.samples.empty());

@@ -20,7 +20,7 @@ class TargetSummaryTest : public testing::Test {
 };
 
 TEST_F(TargetSummaryTest, TellsEachProblemOnceAndOnlyThoseOfCollectorsThatCanBeMended) {
-  collected.figures.jvm = {.vm = "hotspot", .gc = "g1"};
+  collected.figures.jvm = {.vm = "hotspot", .gc = GcKind::kG1};
   const Problem refused{Reason::kOtherGid, "closed"};
   collected.sources = {{&Facts::process, "process CPU", State::ok()},
                        {&Facts::limits, "CPU limits", refused},

@@ -49,7 +49,7 @@ TEST(FormatChoice, ARestartMayBringAnotherJdk) {
   const GcLogBatch batch = read_gc_log_text(log + std::string(kSerialHeader) + unified_pauses_from(0, 5));
   ASSERT_EQ(batch.pauses.size(), 10U);
   EXPECT_TRUE(batch.pauses[5].follows_restart);
-  EXPECT_EQ(batch.info_of(batch.pauses[4].run).collector, "parallel");
+  EXPECT_EQ(batch.info_of(batch.pauses[4].run).collector, GcKind::kParallel);
   EXPECT_EQ(batch.info_of(batch.pauses[5].run).max_heap_bytes, megabytes(64));
 }
 
@@ -64,7 +64,8 @@ TEST(ImitatedLines, BringNoTextIntoALabel) {
         "<exclusive-start id=\"2\"/>\n<attribute name=\"gcPolicy\" value=\"Hunter2\"/>\n"
         "<sys-start reason=\"Hunter2\"/>\n<exclusive-end id=\"9\" durationms=\"1\"/>\n"}) {
     const GcLogBatch batch = read_gc_log_text(text);
-    std::string labels = batch.info.version + batch.info.collector + batch.pauses.at(0).cause;
+    std::string labels =
+        batch.info.version + std::string(batch.info.collector.name()) + batch.pauses.at(0).cause;
     for (const GcCycle& cycle : batch.cycles) labels += cycle.cause;
     EXPECT_EQ(labels.find("Hunter2"), std::string::npos) << text;
     EXPECT_EQ(labels.find("4111"), std::string::npos) << text;

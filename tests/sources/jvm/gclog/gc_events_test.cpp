@@ -110,7 +110,8 @@ TEST(Runs, EachEventKnowsItsJvmHoweverTheBatchesAreCut) {
         const GcLogBatch batch = reader.take();
         for (const GcPause& pause : batch.pauses) {
           const GcLogInfo& info = batch.info_of(pause.run);
-          seen += fmt::format("{} {} {};", pause.run, info.collector, info.max_heap_bytes.value_or(0) >> 20);
+          seen += fmt::format("{} {} {};", pause.run, info.collector.name(),
+                              info.max_heap_bytes.value_or(0) >> 20);
         }
       }
       ASSERT_EQ(seen, "0 g1 64;1 serial 32;") << log << cut;

@@ -42,7 +42,7 @@ TEST(GcLogReader, GivesEachPauseOnceAndKeepsItsInfo) {
   reader.finish();
   const GcLogBatch next = reader.take();
   EXPECT_TRUE(next.pauses.empty());
-  EXPECT_EQ(next.info.collector, "serial");
+  EXPECT_EQ(next.info.collector, GcKind::kSerial);
 }
 
 TEST(GcLogReader, DoesNotJoinLinesAcrossAGap) {

@@ -161,7 +161,7 @@ TEST(CountersOfGenerationalZgc, ACycleLeavesTheOldGenerationAndWhatTheLastMajorO
     counters.collectors.at(collector) = CollectorCounters{.last_exit = now};
     counters.cause = cause;
     const JvmStats stats{
-        .gc = "zgc", .heap = MemoryUse{young + old}, .pools = {{"young", {young}}, {"old", {old}}}};
+        .gc = GcKind::kZgc, .heap = MemoryUse{young + old}, .pools = {{"young", {young}}, {"old", {old}}}};
     std::vector<CountedPause> ended{{.pause = {.end_uptime = now}}};
     inference.describe(counters, stats, ended);
     return ended.front().pause.heap.value_or(HeapChange{}).after;
@@ -177,12 +177,12 @@ TEST(ReadPace, FollowsTheRateOfCollectionsAndEndsAfterThem) {
   const auto young = [](std::uint64_t count) {
     return std::vector<CountedPause>{{.pause = {.kind = PauseKind::kYoung}, .count = count}};
   };
-  EXPECT_EQ(pace.period_after({}, "g1", 0s), std::nullopt);
-  EXPECT_EQ(pace.period_after(young(1), "g1", 1s), std::nullopt);
-  EXPECT_EQ(pace.period_after(young(8), "g1", 2s), 100ms);
-  EXPECT_EQ(pace.period_after({}, "g1", 3s), 100ms);
-  EXPECT_EQ(pace.period_after(young(500), "g1", 4s), ReadPace::kShortestPeriod);
-  EXPECT_EQ(pace.period_after(young(1), "g1", 4s + ReadPace::kHeldFor), std::nullopt);
+  EXPECT_EQ(pace.period_after({}, GcKind::kG1, 0s), std::nullopt);
+  EXPECT_EQ(pace.period_after(young(1), GcKind::kG1, 1s), std::nullopt);
+  EXPECT_EQ(pace.period_after(young(8), GcKind::kG1, 2s), 100ms);
+  EXPECT_EQ(pace.period_after({}, GcKind::kG1, 3s), 100ms);
+  EXPECT_EQ(pace.period_after(young(500), GcKind::kG1, 4s), ReadPace::kShortestPeriod);
+  EXPECT_EQ(pace.period_after(young(1), GcKind::kG1, 4s + ReadPace::kHeldFor), std::nullopt);
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ void expect_stats_to_match(const JvmStats& stats, const JstatValues& jstat) {
   double collections = 0;
   for (const CollectionTotals& totals : stats.collections) collections += totals.count;
   EXPECT_EQ(collections,
-            stats.gc == "shenandoah" ? 0 : jstat_sum(jstat, "sun.gc.collector.", ".invocations"));
+            stats.gc == GcKind::kShenandoah ? 0 : jstat_sum(jstat, "sun.gc.collector.", ".invocations"));
 }
 
 TEST(PerfData, EveryRecordedFileAgreesWithJstat) {
@@ -72,7 +72,7 @@ TEST(PerfData, EveryRecordedFileAgreesWithJstat) {
     SCOPED_TRACE(path);
     const std::string bytes = read_text(path);
     const JvmStats stats = stats_of_file(path);
-    EXPECT_TRUE(!stats.gc.empty() && path.filename().string().starts_with(stats.gc));
+    EXPECT_TRUE(stats.gc.is_known() && path.filename().string().starts_with(stats.gc.name()));
     const JstatValues jstat = read_jstat(path.replace_extension(".jstat.txt"));
     EXPECT_EQ(as_jstat_prints(bytes), jstat);
     expect_stats_to_match(stats, jstat);
@@ -96,7 +96,7 @@ TEST(PerfData, G1sMaximumIsNoSumOfItsPools) {
 
 TEST(PerfData, ParallelsMaximumIsThatOfItsGenerations) {
   const JvmStats stats = stats_of_file(source_path("tests/data/hsperfdata/jdk8-parallel"));
-  EXPECT_EQ(stats.gc, "parallel");
+  EXPECT_EQ(stats.gc, GcKind::kParallel);
   EXPECT_EQ(stats.heap->max, 256 * kMebibyte);
   EXPECT_EQ(stats.spare_survivor.committed, 28 * kMebibyte);
 }

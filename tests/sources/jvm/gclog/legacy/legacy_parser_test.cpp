@@ -147,7 +147,7 @@ TEST(LegacyParser, TellsARestartFromARotation) {
   EXPECT_FALSE(batch.pauses[1].follows_restart);
   EXPECT_TRUE(batch.pauses[2].follows_restart);
   EXPECT_EQ(batch.info.version, "1.8.0_472");
-  EXPECT_EQ(batch.info.collector, "parallel");
+  EXPECT_EQ(batch.info.collector, GcKind::kParallel);
   EXPECT_EQ(batch.info.max_heap_bytes, megabytes(256));
 }
 

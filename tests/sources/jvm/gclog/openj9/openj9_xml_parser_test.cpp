@@ -47,7 +47,7 @@ TEST_F(OpenJ9Xml, ReadsTheSettings) {
   const GcLogInfo info = read(log_).info;
   EXPECT_EQ(info.format, GcLogFormat::kOpenJ9Xml);
   EXPECT_EQ(info.vm, "openj9");
-  EXPECT_EQ(info.collector, "gencon");
+  EXPECT_EQ(info.collector, GcKind::kGencon);
   EXPECT_EQ(info.max_heap_bytes, 256 << 20);
   EXPECT_EQ(info.max_workers, 4);
 }

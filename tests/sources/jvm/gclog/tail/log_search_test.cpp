@@ -35,7 +35,7 @@ TEST_F(LogSearchTest, GoesOnWithTheFileThatTheJvmOpensInPlaceOfItsLog) {
   tree.append("root/app/gc.log", terse_pauses(2, 1));
   reopen("new.log", terse_pauses(5, 2));
   EXPECT_THAT(ids_within(source, 3), ElementsAre(2, 5, 6));
-  EXPECT_EQ(last.info.collector, "g1");
+  EXPECT_EQ(last.info.collector, GcKind::kG1);
   EXPECT_EQ(losses.breaks, 1U);
   EXPECT_THAT(read_unaided(jvm)->path, testing::EndsWith("new.log")) << "also for a jvmpulse that starts now";
 }

@@ -174,7 +174,7 @@ TEST(UnifiedParser, ReadsTheHeader) {
                              "[0.0s][gc,init] Heap Max Capacity: 2G\n[0.0s][gc,init] Parallel Workers: 8\n")
                              .info;
   EXPECT_EQ(info.vm, "hotspot");
-  EXPECT_EQ(info.collector, "parallel");
+  EXPECT_EQ(info.collector, GcKind::kParallel);
   EXPECT_EQ(info.version, "21.0.10");
   EXPECT_EQ(info.max_heap_bytes, megabytes(2048));
   EXPECT_EQ(info.max_workers, 8);
@@ -189,7 +189,7 @@ TEST(UnifiedParser, NoticesARestartByHeaderClockOrId) {
     ASSERT_EQ(batch.pauses.size(), 2U) << text;
     EXPECT_FALSE(batch.pauses[0].follows_restart) << text;
     EXPECT_TRUE(batch.pauses[1].follows_restart) << text;
-    EXPECT_NE(batch.info.collector, "g1") << text;
+    EXPECT_NE(batch.info.collector, GcKind::kG1) << text;
   }
 }
 
