@@ -11,8 +11,8 @@ README = ROOT / "README.md"
 DOCS = sorted((ROOT / "docs").rglob("*.md"))
 MANUAL = [README, ROOT / "helm/jvmpulse/README.md", *DOCS]
 CHANGELOG = ROOT / "CHANGELOG.md"
-SOURCE_FOLDERS = ("base cmake collectors demo deploy engines examples exporter findings helm library model predictors "
-                  "scripts sources tests").split()
+SOURCE_FOLDERS = ("base cmake collectors demo deploy engines examples exporter findings helm library model "
+                  "predictors scripts sources tests").split()
 
 
 def found_in(pages, pattern):
