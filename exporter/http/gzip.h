@@ -1,26 +1,25 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 
-struct isal_zstream;
-
 namespace jvmpulse {
 
-// Compresses for speed: five times as fast as zlib at its fastest, and a fifth larger.
-class GzipStream {
+// The start of a gzip stream, which any number of short endings can complete.
+class GzipStart {
  public:
-  GzipStream();
-  ~GzipStream();
+  explicit GzipStart(std::string_view text);
 
-  // The next bytes of the stream. Some of `text` may be held back.
-  std::string add(std::string_view text);
-  // The bytes that would end the stream with `text`. The stream stays as it is, so threads may share it.
+  [[nodiscard]] const std::shared_ptr<const std::string>& bytes() const { return bytes_; }
+  // What follows bytes() in a stream that ends with `text`, which is not compressed.
   [[nodiscard]] std::string ending(std::string_view text) const;
 
  private:
-  std::unique_ptr<isal_zstream> stream_;
+  std::shared_ptr<const std::string> bytes_;
+  std::uint32_t checksum_;
+  std::size_t text_size_;
 };
 
 std::string gzip(std::string_view text);

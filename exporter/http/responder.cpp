@@ -17,6 +17,7 @@ namespace jvmpulse {
 namespace {
 
 constexpr std::size_t kMaxUrlBytes = 2048;
+constexpr std::size_t kMaxBytesInFlight = std::size_t{32} << 20;
 constexpr std::chrono::seconds kMaxSendingTime{30};
 
 std::string_view or_empty_view(const char* text) { return text != nullptr ? text : ""; }
@@ -34,64 +35,71 @@ bool request_has_body(const mg_connection* connection) {
          !request_header(connection, "Transfer-Encoding").empty();
 }
 
-void send_head(mg_connection* connection, const HttpResponse& response, std::size_t length, bool gzipped) {
+void send_head(mg_connection* connection, int status, const std::string& content_type, std::size_t length,
+               bool gzipped) {
   const auto add = [connection](const char* name, const std::string& value) {
     mg_response_header_add(connection, name, value.c_str(), -1);
   };
-  mg_response_header_start(connection, response.status);
+  mg_response_header_start(connection, status);
   // civetweb would make this one with gmtime, whose result all threads share.
   add("Date", fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(std::time(nullptr))));
-  add("Content-Type", response.content_type);
+  add("Content-Type", content_type);
   add("Content-Length", std::to_string(length));
   add("Cache-Control", "no-store");
   add("Vary", "Accept-Encoding");
   add("X-Content-Type-Options", "nosniff");
   if (gzipped) add("Content-Encoding", "gzip");
-  if (response.status == 401) add("WWW-Authenticate", R"(Basic realm="jvmpulse", charset="UTF-8")");
-  if (response.status == 405) add("Allow", "GET, HEAD");
+  if (status == 401) add("WWW-Authenticate", R"(Basic realm="jvmpulse", charset="UTF-8")");
+  if (status == 405) add("Allow", "GET, HEAD");
   mg_response_header_send(connection);
 }
 
 // civetweb's timeout starts anew with each bit of progress, so a slow reader could hold its page for ever.
 bool send_by(std::chrono::steady_clock::time_point deadline, mg_connection* connection,
-             std::string_view bytes) {
-  constexpr std::size_t kPieceBytes = std::size_t{64} << 10;
-  while (!bytes.empty() && std::chrono::steady_clock::now() < deadline) {
-    const auto piece = bytes.substr(0, kPieceBytes);
-    if (std::cmp_not_equal(mg_write(connection, piece.data(), piece.size()), piece.size())) break;
-    bytes.remove_prefix(piece.size());
+             BodiesInFlight::Transfer& transfer) {
+  while (transfer.bytes_left() > 0) {
+    const std::optional<std::string> piece = transfer.next_piece();
+    if (!piece || std::chrono::steady_clock::now() >= deadline) return false;
+    if (std::cmp_not_equal(mg_write(connection, piece->data(), piece->size()), piece->size())) return false;
   }
-  return bytes.empty();
+  return true;
 }
 
 }  // namespace
 
-// A response as it is sent: `start`, which lies in its shared text, and then its body.
+// A response as it is sent: its shared text, if it has one, and then its own body.
 struct Responder::Reply {
-  explicit Reply(HttpResponse plain, bool compress = false) : response(std::move(plain)), gzipped(compress) {
-    if (!response.shared_start) {
-      if (gzipped) response.body = gzip(response.body);
+  explicit Reply(HttpResponse response, bool compress = false)
+      : status(response.status), content_type(std::move(response.content_type)), gzipped(compress) {
+    if (const auto& shared = response.shared_start) {
+      start = gzipped ? shared->gzipped().bytes() : shared->plain();
+      if (gzipped) response.body = shared->gzipped().ending(response.body);
     } else if (gzipped) {
-      auto packed = response.shared_start->gzip_with(response.body);
-      start = packed.start;
-      response.body = std::move(packed.end);
-    } else {
-      start = response.shared_start->plain();
+      response.body = gzip(response.body);
     }
+    end = std::make_shared<const std::string>(std::move(response.body));
   }
 
-  HttpResponse response;
+  int status;
+  std::string content_type;
   bool gzipped;
-  std::string_view start;
+  std::shared_ptr<const std::string> start = std::make_shared<const std::string>();
+  std::shared_ptr<const std::string> end;
 };
 
+Responder::Responder(std::vector<Route> routes, WebSecurity& security)
+    : routes_(std::move(routes)), security_(security), bodies_(kMaxBytesInFlight) {}
+
 int Responder::answer(mg_connection* connection) {
-  const auto [response, gzipped, start] = reply_to(connection);
+  Reply reply = reply_to(connection);
+  BodiesInFlight::Transfer start(bodies_, std::move(reply.start));
+  BodiesInFlight::Transfer end(bodies_, std::move(reply.end));
   const auto deadline = std::chrono::steady_clock::now() + kMaxSendingTime;
-  send_head(connection, response, start.size() + response.body.size(), gzipped);
+  send_head(connection, reply.status, reply.content_type, start.bytes_left() + end.bytes_left(),
+            reply.gzipped);
   const bool wants_body = or_empty_view(mg_get_request_info(connection)->request_method) != "HEAD";
-  if (wants_body && send_by(deadline, connection, start)) send_by(deadline, connection, response.body);
-  return response.status;
+  if (wants_body && send_by(deadline, connection, start)) send_by(deadline, connection, end);
+  return reply.status;
 }
 
 Responder::Reply Responder::reply_to(const mg_connection* connection) try {

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <vector>
 
+#include "exporter/http/bodies_in_flight.h"
 #include "exporter/http/security.h"
 #include "exporter/http/server.h"
 
@@ -13,8 +14,7 @@ namespace jvmpulse {
 // Turns one request that civetweb has parsed into one response. Thread-safe.
 class Responder {
  public:
-  Responder(std::vector<Route> routes, WebSecurity& security)
-      : routes_(std::move(routes)), security_(security) {}
+  Responder(std::vector<Route> routes, WebSecurity& security);
 
   // Returns the status that it sent.
   int answer(mg_connection* connection);
@@ -25,6 +25,7 @@ class Responder {
 
   std::vector<Route> routes_;
   WebSecurity& security_;
+  BodiesInFlight bodies_;
   std::mutex one_page_at_a_time_;
 };
 

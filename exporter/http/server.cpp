@@ -2,8 +2,12 @@
 
 #include <civetweb.h>
 #include <fmt/format.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include <array>
+#include <filesystem>
 #include <mutex>
 #include <stdexcept>
 
@@ -50,6 +54,20 @@ std::string civetweb_ports(const std::vector<ListenAddress>& addresses, bool tls
   return list;
 }
 
+// The kernel would queue up to 4 MB for each client that does not read, and charge them to our cgroup.
+// Connections inherit this from the listening sockets, which civetweb does not hand out.
+void limit_unsent_bytes() {
+  constexpr int kMaxUnsentBytes = 128 << 10;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    const int descriptor = std::stoi(entry.path().filename());
+    int is_listening = 0;
+    socklen_t size = sizeof is_listening;
+    if (getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &is_listening, &size) == 0 && is_listening != 0)
+      setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsentBytes, sizeof kMaxUnsentBytes);
+  }
+}
+
 }  // namespace
 
 class HttpServer::Running {
@@ -59,6 +77,7 @@ class HttpServer::Running {
         security_(settings.config_file),
         responder_(std::move(routes), security_),
         context_(start(), mg_stop) {
+    limit_unsent_bytes();
     std::vector<mg_server_port> bound(addresses_.size());
     mg_get_server_ports(context_.get(), static_cast<int>(bound.size()), bound.data());
     for (std::size_t i = 0; i < bound.size(); ++i)

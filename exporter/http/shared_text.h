@@ -1,38 +1,32 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "exporter/http/gzip.h"
 
 namespace jvmpulse {
 
-// Text that many responses begin with. It is held once, and compressed once, when first asked. Thread-safe.
+// Text that many responses begin with. It is held once, and compressed once, when first asked. A response
+// keeps only the form that it sends. Thread-safe.
 class SharedText {
  public:
-  struct Packed {
-    std::string_view start;  // lives as long as the SharedText
-    std::string end;
-  };
+  explicit SharedText(std::string text) : text_(std::make_shared<const std::string>(std::move(text))) {}
 
-  explicit SharedText(std::string text) : text_(std::move(text)) {}
+  [[nodiscard]] const std::shared_ptr<const std::string>& plain() const { return text_; }
 
-  [[nodiscard]] std::string_view plain() const { return text_; }
-
-  // A single gzip stream of the text and then `ending`, in two parts.
-  [[nodiscard]] Packed gzip_with(std::string_view ending) const {
-    std::call_once(compressed_, [this] { packed_ = stream_.emplace().add(text_); });
-    return {packed_, stream_->ending(ending)};
+  const GzipStart& gzipped() const {
+    const std::scoped_lock lock(mutex_);
+    return gzipped_ ? *gzipped_ : gzipped_.emplace(*text_);
   }
 
  private:
-  std::string text_;
-  mutable std::once_flag compressed_;
-  mutable std::optional<GzipStream> stream_;
-  mutable std::string packed_;
+  std::shared_ptr<const std::string> text_;
+  mutable std::mutex mutex_;
+  mutable std::optional<GzipStart> gzipped_;
 };
 
 }  // namespace jvmpulse

@@ -5,8 +5,12 @@ import http.client
 import select
 import socket
 import urllib.parse
+from pathlib import Path
 
 import pytest
+
+import crowd
+from harness import wait_for
 
 SCRAPE = b"GET /metrics HTTP/1.1\r\nHost: test\r\n"
 STALLS = {
@@ -71,6 +75,37 @@ def test_a_client_that_never_reads_is_dropped_though_it_has_more_requests_queued
     hang_up = select.poll()
     hang_up.register(connect(STALLS["never reads"]), select.POLLRDHUP)
     assert hang_up.poll(30_000)
+
+
+def unsent_bytes(port):
+    """What the kernel has queued on each connection of the server."""
+    rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+    return [int(row[4].partition(":")[0], 16) for row in rows if row[1] == f"0100007F:{port:04X}"]
+
+
+def test_slow_readers_of_a_large_page_take_bounded_memory_and_a_prompt_one_is_served(
+        start_exporter, cleanup, tmp_path):
+    exporter = start_exporter(f"--path.procfs={crowd.write_procfs(tmp_path / 'proc')}")
+    wait_for(lambda: len(exporter.get("/metrics")) > 6e6, "the page to reach its size")
+    address = urllib.parse.urlsplit(exporter.url)
+    page = exporter.get("/metrics")
+    peak_before = crowd.peak_resident_bytes(exporter.pid)
+    readers = []
+
+    def shows_new_snapshot(before):
+        for reader in readers:  # enough to escape the timeout
+            reader.recv(50_000)
+        assert exporter.get("/-/healthy") == "OK\n"
+        now = exporter.get("/metrics")
+        assert "\njvmpulse_snapshot_age_seconds " in now[-1000:]
+        return now[:-1000] != before[:-1000] and now
+
+    for _ in range(16):  # each has a snapshot's page to itself
+        page = wait_for(lambda: shows_new_snapshot(page), "a new snapshot")
+        readers.append(cleanup(socket.create_connection((address.hostname, address.port), timeout=30)))
+        readers[-1].sendall(SCRAPE + b"\r\n")
+    assert max(unsent_bytes(address.port)) < 2**20
+    assert crowd.peak_resident_bytes(exporter.pid) - peak_before < 32 * 2**20 + 4 * len(page)
 
 
 @pytest.mark.parametrize("request_bytes, status", [
