@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 # A tick runs once a second on cold caches, so smaller code is faster code. It also compiles sooner.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build")
-project(jvmpulse VERSION 0.1.0 DESCRIPTION "Prometheus exporter for a JVM's CPU, threads and GC" LANGUAGES CXX)
+project(jvmpulse VERSION 0.2.0 DESCRIPTION "Prometheus exporter for a JVM's CPU, threads and GC" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -34,7 +34,6 @@ find_package(ZLIB REQUIRED)
 find_library(RE2_LIBRARY re2 REQUIRED)  # its pkg-config file takes half a minute to resolve on Debian 13
 find_library(NCURSES_LIBRARY ncursesw REQUIRED)
 find_library(TINFO_LIBRARY tinfo REQUIRED)
-pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
 # Each layer links only those before it, and scripts/check-layers holds its includes to the same order.
@@ -51,7 +50,7 @@ jvmpulse_layer(findings SOURCES findings/*.cpp LINKS jvmpulse_collectors)
 jvmpulse_layer(tls SOURCES exporter/http/tls/*.cpp LINKS OpenSSL::SSL fmt::fmt)
 target_link_options(jvmpulse_tls INTERFACE LINKER:--as-needed)
 jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/(main\\.cpp$|http/tls/)"
-  LINKS jvmpulse_findings PkgConfig::ISAL CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
+  LINKS jvmpulse_findings prometheus-cpp::core CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
         yaml-cpp ZLIB::ZLIB jvmpulse_civetweb jvmpulse_status_page jvmpulse_tls crypt
         PkgConfig::UTF8PROC ${RE2_LIBRARY} ${NCURSES_LIBRARY} ${TINFO_LIBRARY})
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")

@@ -2,7 +2,7 @@ FROM debian:13-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       cmake dpkg-dev file g++ ninja-build patch pkgconf xz-utils \
       libcli11-dev libcrypt-dev libexpat1-dev libfmt-dev libjs-dygraphs libncurses-dev libre2-dev libspdlog-dev \
-      libisal-dev libssl-dev libutf8proc-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
+      libssl-dev libutf8proc-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
 COPY scripts/fetch-civetweb scripts/gather-runtime /usr/local/bin/
 RUN fetch-civetweb /civetweb
 
@@ -26,7 +26,7 @@ FROM scratch AS deb
 COPY --from=build /package/*.deb /
 
 FROM scratch
-ARG VERSION=0.1.0
+ARG VERSION=0.2.0
 ARG REVISION=unknown
 LABEL org.opencontainers.image.title="jvmpulse" \
       org.opencontainers.image.description="Prometheus exporter for a JVM's CPU, threads and GC" \

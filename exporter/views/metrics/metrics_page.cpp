@@ -1,135 +1,146 @@
 #include "exporter/views/metrics/metrics_page.h"
 
+#include <prometheus/text_serializer.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
+#include <ostream>
+#include <span>
 #include <unordered_map>
 #include <vector>
-
-// prometheus-cpp's serializer wants each series as an object that owns its labels, and writes to a stream.
-// That took ten times as long as this, and several times the room of the page.
 
 namespace jvmpulse {
 namespace {
 
-template <typename... Arguments>
-void append_digits(std::string& text, Arguments... arguments) {
-  std::array<char, 32> digits;
-  text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), arguments...).ptr);
-}
-
-void append_number(std::string& text, std::uint64_t count) { append_digits(text, count); }
-
-// As printf's %.16g, by which queries know the label `le`. Whole numbers have a quicker way.
-void append_number(std::string& text, double value) {
-  const bool is_count = value >= 0 && value < 1e15 && value == std::floor(value);
-  if (is_count) return append_number(text, static_cast<std::uint64_t>(value));
-  append_digits(text, value, std::chars_format::general, 16);
-}
-
-void append_label(std::string& labels, std::string_view name, std::string_view value) {
-  if (!labels.empty()) labels += ',';
-  labels.append(name).append("=\"");
-  const auto needs_escape = [](char letter) { return letter == '"' || letter == '\\' || letter == '\n'; };
-  for (const auto* rest = value.begin();;) {
-    const auto* const special = std::find_if(rest, value.end(), needs_escape);
-    labels.append(rest, static_cast<std::size_t>(special - rest));
-    if (special == value.end()) break;
-    labels += '\\';
-    labels += *special == '\n' ? 'n' : *special;
-    rest = special + 1;
-  }
-  labels += '"';
-}
-
-// The lines of one metric, from all targets.
-struct FamilyText {
-  template <typename Number>
-  void add_line(std::string_view suffix, std::string_view labels, Number value) {
-    lines.append(metric->name).append(suffix);
-    if (!labels.empty()) lines.append(1, '{').append(labels).append(1, '}');
-    lines += ' ';
-    append_number(lines, value);
-    lines += '\n';
-  }
-
-  void add_histogram(std::string& labels, const Histogram& histogram, MetricSet set) {
-    add_line("_count", labels, histogram.count);
-    add_line("_sum", labels, histogram.sum);
-    if (metric->type == MetricType::kSummary) return;
-    const std::size_t bounded = set == MetricSet::kLean ? 0 : histogram.bounds.size();
-    labels += labels.empty() ? "le=\"" : ",le=\"";
-    const std::size_t bound_at = labels.size();
-    std::uint64_t so_far = 0;
-    for (std::size_t index = 0; index < bounded; ++index) {
-      append_number(labels, histogram.bounds[index]);
-      add_line("_bucket", labels += '"', so_far += histogram.counts[index]);
-      labels.resize(bound_at);
-    }
-    add_line("_bucket", labels += "+Inf\"", histogram.count);
-  }
-
-  const Metric* metric = nullptr;
-  std::string lines;
+// A sample, and where in the snapshot it lies.
+struct SeriesInSnapshot {
+  const Sample* sample;
+  const Report* report;
+  std::string_view target;
 };
 
-class PageWriter {
- public:
-  explicit PageWriter(MetricSet set) : set_(set) {}
+struct SeriesOfMetric {
+  const Metric* metric = nullptr;
+  std::vector<SeriesInSnapshot> series;
+};
 
-  void add(const Report& report, std::string_view target) {
-    std::string target_label;
-    append_label(target_label, "target", target);
-    std::string labels;
+std::vector<SeriesOfMetric> group_by_metric(const Snapshot& snapshot, MetricSet set) {
+  std::vector<SeriesOfMetric> groups;
+  std::unordered_map<const Metric*, std::size_t> places;
+  const auto add = [&](const Report& report, std::string_view target) {
     for (const Sample& sample : report.samples) {
-      const Metric& metric = *sample.metric;
-      const auto values = report.labels_of(sample);
-      if (set_ == MetricSet::kLean && !is_lean(metric, values)) continue;
-      labels = metric.scope == Scope::kTarget ? std::string_view(target_label) : "";
-      for (std::size_t index = 0; index < kMaxLabels && !metric.labels[index].empty(); ++index)
-        append_label(labels, metric.labels[index], values[index]);
-      FamilyText& family = families_[&metric];
-      family.metric = &metric;
-      sample.histogram ? family.add_histogram(labels, *sample.histogram, set_)
-                       : family.add_line("", labels, sample.value);
+      if (set == MetricSet::kLean && !is_lean(*sample.metric, report.labels_of(sample))) continue;
+      const auto [place, is_new] = places.try_emplace(sample.metric, groups.size());
+      if (is_new) groups.push_back({.metric = sample.metric});
+      groups[place->second].series.push_back({&sample, &report, target});
     }
+  };
+  add(snapshot.machine.report, "");
+  for (const TargetSnapshot& target : snapshot.targets) add(target.collected.report, target.identity.name);
+  std::ranges::sort(groups, {}, [](const SeriesOfMetric& group) { return group.metric->name; });
+  return groups;
+}
+
+// Appends to a string. The serializer writes label values a letter at a time, for which this has a short way.
+class AppendingBuffer final : public std::streambuf {
+ public:
+  explicit AppendingBuffer(std::string& text) : text_(text) {}
+
+ private:
+  std::streamsize xsputn(const char* letters, std::streamsize count) override {
+    if (count == 1) {
+      text_.push_back(*letters);
+    } else {
+      text_.append(letters, static_cast<std::size_t>(count));
+    }
+    return count;
   }
 
-  std::string page() const {
-    constexpr std::array<std::string_view, 4> kTypeNames{"gauge", "counter", "histogram", "summary"};
-    constexpr std::size_t kBytesAroundNames = 32;
-    std::vector<const FamilyText*> by_name;
-    std::size_t bytes = 0;
-    for (const auto& [metric, family] : families_) {
-      by_name.push_back(&family);
-      bytes += kBytesAroundNames + 2 * metric->name.size() + metric->help.size() + family.lines.size();
+  int_type overflow(int_type letter) override {
+    if (letter != traits_type::eof()) text_.push_back(traits_type::to_char_type(letter));
+    return traits_type::not_eof(letter);
+  }
+
+  std::string& text_;
+};
+
+// One metric at a time as prometheus-cpp's objects, which take several times the room of their text. Each
+// metric takes over the objects of the one before, so that few are allocated.
+class ClientFamily {
+ public:
+  explicit ClientFamily(MetricSet set) : set_(set) {}
+
+  const std::vector<prometheus::MetricFamily>& fill(const SeriesOfMetric& group) {
+    using Type = prometheus::MetricType;
+    constexpr std::array kTypes{Type::Gauge, Type::Counter, Type::Histogram, Type::Summary};
+    prometheus::MetricFamily& family = family_.front();
+    family.name = group.metric->name;
+    family.help = group.metric->help;
+    family.type = kTypes.at(static_cast<std::size_t>(group.metric->type));
+    resize(family.metric, group.series.size());
+    for (std::size_t index = 0; index < group.series.size(); ++index) {
+      set_labels(family.metric[index].label, group.series[index]);
+      set_value(family.metric[index], *group.series[index].sample);
     }
-    std::ranges::sort(by_name, {}, [](const FamilyText* family) { return family->metric->name; });
-    std::string page;
-    page.reserve(bytes);
-    for (const FamilyText* family : by_name) {
-      const Metric& metric = *family->metric;
-      page.append("# HELP ").append(metric.name).append(" ").append(metric.help);
-      page.append("\n# TYPE ").append(metric.name).append(" ");
-      page.append(kTypeNames.at(static_cast<std::size_t>(metric.type))).append("\n").append(family->lines);
-    }
-    return page;
+    return family_;
   }
 
  private:
+  void resize(std::vector<prometheus::ClientMetric>& used, std::size_t size) {
+    for (; used.size() > size; used.pop_back()) spare_.push_back(std::move(used.back()));
+    used.reserve(size);
+    for (; used.size() < size && !spare_.empty(); spare_.pop_back()) used.push_back(std::move(spare_.back()));
+    used.resize(size);
+  }
+
+  static void set_labels(std::vector<prometheus::ClientMetric::Label>& labels,
+                         const SeriesInSnapshot& series) {
+    const Metric& metric = *series.sample->metric;
+    const auto own = static_cast<std::size_t>(std::ranges::find(metric.labels, "") - metric.labels.begin());
+    const std::size_t first_own = metric.scope == Scope::kTarget ? 1 : 0;
+    labels.resize(first_own + own);
+    const auto set = [&](std::size_t index, std::string_view name, std::string_view value) {
+      labels[index].name = name;
+      labels[index].value = value;
+    };
+    if (metric.scope == Scope::kTarget) set(0, "target", series.target);
+    const auto values = series.report->labels_of(*series.sample);
+    for (std::size_t index = 0; index < own; ++index)
+      set(first_own + index, metric.labels[index], values[index]);
+  }
+
+  // The serializer reads the member that the family's type names, and adds the bucket +Inf.
+  void set_value(prometheus::ClientMetric& series, const Sample& sample) const {
+    series.gauge.value = series.counter.value = sample.value;
+    if (!sample.histogram) return;
+    const Histogram& histogram = *sample.histogram;
+    series.summary.sample_count = series.histogram.sample_count = histogram.count;
+    series.summary.sample_sum = series.histogram.sample_sum = histogram.sum;
+    series.histogram.bucket.resize(set_ == MetricSet::kLean ? 0 : histogram.bounds.size());
+    std::uint64_t so_far = 0;
+    for (std::size_t index = 0; index < series.histogram.bucket.size(); ++index) {
+      so_far += histogram.counts[index];
+      series.histogram.bucket[index] = {.cumulative_count = so_far, .upper_bound = histogram.bounds[index]};
+    }
+  }
+
   MetricSet set_;
-  std::unordered_map<const Metric*, FamilyText> families_;
+  std::vector<prometheus::MetricFamily> family_{1};
+  std::vector<prometheus::ClientMetric> spare_;
 };
 
 }  // namespace
 
-std::string render_metrics_page(const Snapshot& snapshot, MetricSet set) {
-  PageWriter writer(set);
-  writer.add(snapshot.machine.report, "");
-  for (const TargetSnapshot& target : snapshot.targets)
-    writer.add(target.collected.report, target.identity.name);
-  return writer.page();
+std::string render_metrics_page(const Snapshot& snapshot, MetricSet set, std::size_t expected_bytes) {
+  std::string page;
+  page.reserve(expected_bytes);
+  AppendingBuffer buffer(page);
+  std::ostream out(&buffer);
+  out.exceptions(std::ios::badbit);  // else a lack of memory would cut the page short without a word
+  ClientFamily family(set);
+  for (const SeriesOfMetric& group : group_by_metric(snapshot, set))
+    prometheus::TextSerializer().Serialize(out, family.fill(group));
+  return page;
 }
 
 }  // namespace jvmpulse

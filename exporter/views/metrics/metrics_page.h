@@ -7,7 +7,9 @@
 
 namespace jvmpulse {
 
-// The snapshot in Prometheus's text format.
-std::string render_metrics_page(const Snapshot& snapshot, MetricSet set = MetricSet::kFull);
+// The snapshot in Prometheus's text format. Room for `expected_bytes` is taken at once, since a page that
+// grows leaves as much again behind as holes in the heap.
+std::string render_metrics_page(const Snapshot& snapshot, MetricSet set = MetricSet::kFull,
+                                std::size_t expected_bytes = 0);
 
 }  // namespace jvmpulse

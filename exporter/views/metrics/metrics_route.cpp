@@ -6,8 +6,19 @@
 
 namespace jvmpulse {
 
+bool MetricsRoute::is_scrape_due(Nanos interval) const {
+  const std::scoped_lock lock(rhythm_mutex_);
+  const Nanos now = now_();
+  return rhythm_.expects_scrape(now, now + interval);
+}
+
+void MetricsRoute::prepare(const std::shared_ptr<const Snapshot>& snapshot, MetricSet set) const {
+  text_of(snapshot, set)->gzipped();
+}
+
 HttpResponse MetricsRoute::answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
                                   bool reload_succeeded, MetricSet set) const {
+  note_scrape(snapshot);
   auto text = text_of(snapshot, set);
   Snapshot ending;
   ending.machine.report.add(kSnapshotAge, to_seconds(now_() - snapshot->taken_at));
@@ -18,13 +29,22 @@ HttpResponse MetricsRoute::answer(const std::shared_ptr<const Snapshot>& snapsho
           .shared_start = std::move(text)};
 }
 
+// Only a snapshot's first scrape waits for a render, so the others need no predicting.
+void MetricsRoute::note_scrape(const std::shared_ptr<const Snapshot>& snapshot) const {
+  const std::scoped_lock lock(rhythm_mutex_);
+  if (scraped_.lock() != snapshot) rhythm_.note_scrape(now_());
+  scraped_ = snapshot;
+}
+
 std::shared_ptr<const SharedText> MetricsRoute::text_of(const std::shared_ptr<const Snapshot>& snapshot,
                                                         MetricSet set) const {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(text_mutex_);
   if (rendered_.lock() != snapshot) {
+    const std::size_t last_size = text_ ? text_->plain()->size() : 0;
     rendered_.reset();
     text_.reset();  // first, so that two pages are not held for nothing
-    text_ = std::make_shared<const SharedText>(render_metrics_page(*snapshot, set));
+    text_ =
+        std::make_shared<const SharedText>(render_metrics_page(*snapshot, set, last_size + last_size / 16));
     rendered_ = snapshot;
   }
   return text_;

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "exporter/http/server.h"
+#include "exporter/views/metrics/scrape_rhythm.h"
 #include "model/metric.h"
 #include "model/snapshot.h"
 
@@ -24,22 +25,32 @@ inline constexpr Metric kReloadSuccessful{
     .scope = Scope::kMachine,
     .lean = true};
 
-// Answers scrapes. A snapshot is rendered when it is first asked for, and all its scrapes share that text.
-// Thread-safe.
+// Answers scrapes. A snapshot is rendered at most once, and all its scrapes share that text. Thread-safe.
 class MetricsRoute {
  public:
   explicit MetricsRoute(std::function<Nanos()> monotonic_now) : now_(std::move(monotonic_now)) {}
+
+  // Whether a scrape is expected within `interval`, judging by those so far. It never waits for a render.
+  bool is_scrape_due(Nanos interval) const;
+  // Renders and compresses the page now, so that the scrape that is due finds it ready.
+  void prepare(const std::shared_ptr<const Snapshot>& snapshot, MetricSet set = MetricSet::kFull) const;
 
   // The page ends with what may change between two scrapes of one snapshot, such as its age.
   HttpResponse answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval, bool reload_succeeded,
                       MetricSet set = MetricSet::kFull) const;
 
  private:
+  void note_scrape(const std::shared_ptr<const Snapshot>& snapshot) const;
   std::shared_ptr<const SharedText> text_of(const std::shared_ptr<const Snapshot>& snapshot,
                                             MetricSet set) const;
 
   std::function<Nanos()> now_;
-  mutable std::mutex mutex_;
+
+  mutable std::mutex rhythm_mutex_;
+  mutable ScrapeRhythm rhythm_;
+  mutable std::weak_ptr<const Snapshot> scraped_;
+
+  mutable std::mutex text_mutex_;
   mutable std::weak_ptr<const Snapshot> rendered_;
   mutable std::shared_ptr<const SharedText> text_;
 };

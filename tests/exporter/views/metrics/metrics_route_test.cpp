@@ -23,5 +23,61 @@ TEST(MetricsRoute, ScrapesOfOneSnapshotShareItsTextAndEachHasItsOwnAge) {
   EXPECT_NE(route.answer(std::make_shared<const Snapshot>(), 1s, true).shared_start, first.shared_start);
 }
 
+// How many snapshots, one a second, are prepared, and how many scrapes find theirs unprepared.
+struct Renders {
+  int ahead = 0;
+  int on_demand = 0;
+};
+
+Renders renders_in(std::chrono::seconds duration, const std::vector<Nanos>& scrapes) {
+  Nanos now{};
+  const MetricsRoute route([&] { return now; });
+  Renders renders;
+  for (Nanos tick{}; tick < duration; tick += 1s) {
+    now = tick;
+    const auto snapshot = std::make_shared<const Snapshot>();
+    const bool is_prepared = route.is_scrape_due(1s);
+    renders.ahead += is_prepared ? 1 : 0;
+    for (const Nanos scrape : scrapes) {
+      if (scrape < tick || scrape >= tick + 1s) continue;
+      now = scrape;
+      route.answer(snapshot, 1s, true);
+      renders.on_demand += is_prepared ? 0 : 1;
+    }
+  }
+  return renders;
+}
+
+std::vector<Nanos> twenty_rounds(std::initializer_list<Nanos> offsets) {
+  std::vector<Nanos> scrapes;
+  for (int round = 0; round < 20; ++round) {
+    for (const Nanos offset : offsets) scrapes.emplace_back(round * 15s + offset + (round % 3) * 20ms);
+  }
+  return scrapes;
+}
+
+TEST(MetricsRoute, OnlyTheSnapshotsThatWillBeScrapedAreDueAndNoneOnceScrapesStop) {
+  EXPECT_EQ(renders_in(600s, {}).ahead, 0);
+  const Renders renders = renders_in(600s, twenty_rounds({500ms}));
+  EXPECT_EQ(renders.on_demand, 2);
+  EXPECT_EQ(renders.ahead, 18 + 1);  // and the one that never came
+}
+
+TEST(MetricsRoute, ScrapesThatStraddleATickOrComeFromSeveralServersAreExpected) {
+  EXPECT_EQ(renders_in(300s, twenty_rounds({980ms})).on_demand, 2);
+  const Renders of_two = renders_in(300s, twenty_rounds({500ms, 4500ms}));
+  EXPECT_EQ(of_two.on_demand, 3);
+  EXPECT_LE(of_two.ahead, 60);
+}
+
+TEST(MetricsRoute, AScrapeTakesThePageThatWasPrepared) {
+  const MetricsRoute route([] { return Nanos(); });
+  const auto snapshot = std::make_shared<Snapshot>();
+  snapshot->machine.report.add(kSampleInterval, 1);
+  route.prepare(snapshot);
+  snapshot->machine.report.samples.clear();  // a second render would show this
+  EXPECT_THAT(*route.answer(snapshot, 1s, true).shared_start->plain(), testing::EndsWith("_seconds 1\n"));
+}
+
 }  // namespace
 }  // namespace jvmpulse
