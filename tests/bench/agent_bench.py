@@ -1,4 +1,4 @@
-"""jvmpulse with --read-memory, beside what jmx_exporter's Java agent adds to a JVM."""
+"""jvmpulse beside what jmx_exporter's Java agent adds to a JVM."""
 
 import contextlib
 import time
@@ -25,9 +25,7 @@ def rows(classes, folder, arguments, scrapes):
         with_agent = stack.enter_context(Jvm(classes, *arguments, options=[option]))
         with_agent.url = "http://" + address
         twin = stack.enter_context(Jvm(classes, *arguments))
-        ours = stack.enter_context(
-            Exporter(folder / "agent.log", f"--target.pid={twin.pid}", "--read-memory")
-        )
+        ours = stack.enter_context(Exporter(folder / "agent.log", f"--target.pid={twin.pid}"))
         for _ in range(WARMING_SCRAPES):  # so that the agent is not charged for being compiled
             timed_scrape(with_agent.url)
             timed_scrape(ours.url)

@@ -1,4 +1,5 @@
-"""Prints the tables of docs/development/performance.md. All cases take about half an hour."""
+"""Prints the tables of docs/development/performance.md. All cases take about 40 minutes.
+The last release is built for comparison, unless JVMPULSE_RELEASED_BINARY names its binary."""
 
 import argparse
 import contextlib
@@ -19,6 +20,7 @@ import many_jvms_bench  # noqa: E402
 import profile_bench  # noqa: E402
 import read_memory_bench  # noqa: E402
 import replay_bench  # noqa: E402
+import scrape_bench  # noqa: E402
 from harness import BINARY, Exporter, Jvm, compile_workload  # noqa: E402
 from side_by_side import DETAILED_LOG, RELEASE, compare  # noqa: E402
 
@@ -81,7 +83,7 @@ def print_throughput(classes, folder, pairs=12, seconds=4):
     arguments = [f"pool=busy:{os.cpu_count()}:1", "pool=idle:2000:0", "garbage=100"]
     with Jvm(classes, *arguments, options=[f"-Xlog:{DETAILED_LOG}:file={folder}/gc.log"]) as jvm:
         def work_rate(watched):
-            flags = [f"--target.pid={jvm.pid}", "--read-memory"]
+            flags = [f"--target.pid={jvm.pid}"]
             with Exporter(folder / "log", *flags) if watched else contextlib.nullcontext():
                 work, started = jvm.report()["work"], time.monotonic()
                 time.sleep(seconds)
@@ -93,7 +95,7 @@ def print_throughput(classes, folder, pairs=12, seconds=4):
     changes = [100 * (rate[True] / rate[False] - 1) for rate in rates]
     noise = 2 * statistics.stdev(changes) / math.sqrt(pairs)
     print(
-        f"\nThe JVM's throughput with --read-memory: {statistics.mean(changes):+.1f}% ± {noise:.1f}%"
+        f"\nThe JVM's throughput while watched: {statistics.mean(changes):+.1f}% ± {noise:.1f}%"
         f" (two standard errors, {pairs} pairs)."
     )
 
@@ -102,12 +104,13 @@ def other_tables(classes, folder, scrapes):
     """Each one's heads, and its rows yet to be measured."""
     beside_agent = agent_bench.rows(classes, folder, threads(200, 4), scrapes)
     return {
+        "scrape": (scrape_bench.HEADS, scrape_bench.rows(classes, folder)),
         "agent": (
-            ["200 threads", "jvmpulse --read-memory / the agent"],
+            ["200 threads", "jvmpulse / the agent"],
             ((title, side_by_side(values)) for title, *values in beside_agent),
         ),
         "memory": (
-            ["--read-memory", "Cost"],
+            ["Reading memory", "Cost"],
             read_memory_bench.rows(classes, folder, threads(2000, 40), scrapes),
         ),
         "500jvms": (
@@ -125,7 +128,8 @@ def other_tables(classes, folder, scrapes):
 
 
 def main():
-    names = [*CASES, "agent", "memory", "500jvms", "stdout", "load", "replay", "profile", "throughput"]
+    names = [*CASES, "scrape", "agent", "memory", "500jvms", "stdout", "load", "replay", "profile",
+             "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")

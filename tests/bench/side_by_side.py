@@ -1,7 +1,11 @@
-"""Runs jvmpulse, its last release and process-exporter on the same JVMs, and measures what each costs."""
+"""Runs jvmpulse, its last release and process-exporter on the same JVMs, and measures what each costs.
+
+The release is told to read memory, as jvmpulse does by default, so that both do the same work.
+"""
 
 import contextlib
 import json
+import os
 import re
 import socket
 import statistics
@@ -15,7 +19,7 @@ from pathlib import Path
 
 from harness import LOOPBACK, ROOT, Exporter, Jvm, Server, wait_for
 
-RELEASE = "ddbfcc8"
+RELEASE = "70b783c"
 SCRAPE_INTERVAL = 15
 WARMING_SCRAPES = 240  # an hour's
 DETAILED_LOG = "gc*,gc+phases=debug,gc+ergo+cset=trace,gc+refine+stats=debug,gc+plab=debug"
@@ -76,6 +80,9 @@ def free_address():
 
 
 def released_binary():
+    """The one that JVMPULSE_RELEASED_BINARY names; else it is built from the repository's history, once."""
+    if built := os.environ.get("JVMPULSE_RELEASED_BINARY"):
+        return Path(built)
     folder = ROOT / "build" / RELEASE
     if not (folder / "build" / "jvmpulse").exists():
         folder.mkdir(parents=True, exist_ok=True)
@@ -126,7 +133,7 @@ def compare(classes, arguments, scrapes, jvms=1, gc_log=False, options=(), meanw
         ours = stack.enter_context(Exporter(folder / "ours.log", match, prefix=memories[0].prefix))
         time.sleep(0.5)  # so that neither finds the caches warmed by the other's tick
         old = stack.enter_context(
-            Exporter(folder / "old.log", match, prefix=memories[1].prefix, binary=released)
+            Exporter(folder / "old.log", match, "--read-memory", prefix=memories[1].prefix, binary=released)
         )
         servers = [ours, old, stack.enter_context(start_peer(folder, mark, memories[2].prefix))]
         for _ in range(WARMING_SCRAPES):  # until each HTTP worker has served

@@ -16,7 +16,7 @@ from harness import ROOT
 
 # These are served only under some kernels, containers and loads. They are in the declared list all the same.
 CIRCUMSTANTIAL = re.compile("cgroup|pressure|runqueue|waiting_for_cpu|container|steal|throttled|quota|"
-                            "heap_exhaustion|heap_growth|exhaustion_seconds number|growth.* number|"
+                            "_exhaustion|heap_growth|exhaustion_seconds number|growth.* number|"
                             r"waiting_threads number|refined_cards|ended_targets.*history.*\[\]")
 SCENE_SECONDS = 25
 
@@ -30,8 +30,8 @@ def git(*arguments):
 
 
 def flags():
-    """Each command with each of its flags, less their values."""
-    for command in ("serve", "check", "replay"):
+    """Each command with each of its flags that take a value."""
+    for command in ("serve", "check", "top", "replay"):
         text = surface.output_of(*([] if command == "serve" else [command]), "--help")
         for flag in re.findall(r"^  (--[\w.-]+) [A-Za-z]", text, re.MULTILINE):
             yield f"{command} {flag}"
@@ -63,6 +63,7 @@ def main(commit):
     write("declared_metrics", surface.declared_metrics())
     write("replayed_metrics", surface.replayed_metrics())
     write("replayed_fields", surface.replayed_fields())
+    write("summary_fields", surface.summary_fields())
     write("flags", flags())
     write("collectors", collectors())
     write("headers", headers(commit))

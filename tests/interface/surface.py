@@ -57,6 +57,10 @@ def replayed_fields():
     return {field for line in lines for field in fields_of(json.loads(line))}
 
 
+def summary_fields():
+    return fields_of(json.loads(output_of("replay", "--format=json", GC_LOG)))
+
+
 def replayed_metrics():
     return metrics_on(output_of("replay", "--format=prometheus", GC_LOG))
 
@@ -73,7 +77,8 @@ class Scene:
         (folder / "rules.yml").write_text(json.dumps({"target": {"rules": rules}}))
         self.exporter = cleanup(Exporter(
             folder / "jvmpulse.log", f"--config.file={folder}/rules.yml", f"--target.pid={jvm.pid}",
-            f"--target.pid={ending.pid}", "--collector.client_java", "--sample.interval=250ms"))
+            f"--target.pid={ending.pid}", "--collector.client_java", "--read-memory",
+            "--sample.interval=250ms"))
         self.exporter.wait_for(lambda page: page.series("target_info", target="ended"), "both JVMs")
         ending.kill()
 

@@ -49,6 +49,7 @@ def test_a_route_answers_get_and_head(scene, route, content_type):
 def test_replay_gives_its_metrics_and_fields():
     assert not sorted(released("replayed_metrics") - surface.replayed_metrics())
     assert not sorted(released("replayed_fields") - surface.replayed_fields())
+    assert not sorted(released("summary_fields") - surface.summary_fields())
 
 
 @pytest.mark.parametrize("output, sign", [("text", "pause"), ("html", "<html")])

@@ -19,10 +19,13 @@ VALUES = {
     "sample.interval": ["100ms"], "first-sample": ["omit", "zero", "minus-one"],
     "entitlement.cores": ["1500m"], "entitlement.hypervisor-cores": ["4"], "threads.max-pools": ["8"],
     "forecast.alpha": ["0.5"], "forecast.sigma": ["2"], "forecast.coverage": ["0.6"],
-    "path.procfs": ["/proc/"], "path.sysfs": ["/sys/"],
+    "path.procfs": ["/proc/"], "path.sysfs": ["/sys/"], "path.logs": ["/var/log/"],
+    "metrics.set": ["full", "lean"], "target.names": ["command", "service"],
     "log.level": ["debug", "info", "warn", "error"], "log.format": ["text", "json"],
 }
-OTHER_FLAGS = {"config.file": [RELEASED / "jvmpulse.example.yml"], "duration": ["10ms"], "format": ["jsonl"]}
+OTHER_FLAGS = {"config.file": [RELEASED / "jvmpulse.example.yml"], "duration": ["10ms"], "format": ["jsonl"],
+               "since": ["2s"], "until": ["2s"]}
+SWITCHES = ["--read-memory", "--no-read-memory"]
 
 
 def nested(key, value):
@@ -46,7 +49,7 @@ def flags_of(command):
 
 
 def test_check_takes_every_flag_and_keeps_its_statuses():
-    for flag in flags_of("check"):
+    for flag in flags_of("check") + SWITCHES:
         if not flag.startswith("--duration"):
             assert_valid(flag)
     assert run("check", "--duration=10ms", NOTHING).returncode == NO_TARGET
@@ -54,15 +57,22 @@ def test_check_takes_every_flag_and_keeps_its_statuses():
     assert output_of("--version").startswith("jvmpulse ")
 
 
-def test_replay_takes_every_flag_and_each_forecast_flag_counts():
+def test_top_takes_every_flag():
+    flags = {flag.partition("=")[0]: flag for flag in flags_of("top")}
+    for switches in zip(["--once", "--json"], SWITCHES):
+        result = run("top", *switches, *flags.values(), f"--target.pid={os.getpid()}")
+        assert result.returncode == 0, result.stderr
+
+
+def test_replay_takes_every_flag_and_each_forecast_or_time_flag_counts():
     plain = output_of("replay", "--format=jsonl", GC_LOG)
     for flag in flags_of("replay"):
         changed = output_of("replay", flag, *([] if "--format" in flag else ["--format=jsonl"]), GC_LOG)
-        assert (changed != plain) == flag.startswith("--forecast."), flag
+        assert (changed != plain) == flag.startswith(("--forecast.", "--since", "--until")), flag
 
 
 def test_every_flag_is_a_key_both_nested_and_dotted(tmp_path):
-    for key, values in VALUES.items():
+    for key, values in {**VALUES, "read-memory": [True, False]}.items():
         for document in [nested(key, values[0]), *({key: value} for value in values)]:
             (tmp_path / "a.yml").write_text(json.dumps(document))
             assert_valid(f"--config.file={tmp_path}/a.yml")
@@ -91,9 +101,10 @@ def test_the_rules_take_effect(tmp_path):
                           and page.value("process_cpu_entitlement_cores") == 0.25, "both rules")
 
 
+@pytest.mark.parametrize("left_out", ["client_java", "micrometer"])  # these exclude each other
 @pytest.mark.parametrize("switched_on", [True, False])
-def test_every_collector_has_its_switches(tmp_path, switched_on):
-    names = released("collectors")
+def test_every_collector_has_its_switches(tmp_path, switched_on, left_out):
+    names = released("collectors") - {left_out}
     (tmp_path / "a.yml").write_text(json.dumps({"collector": dict.fromkeys(names, not switched_on)}))
     flags = [f"--{'' if switched_on else 'no-'}collector.{name}" for name in names]
     with Exporter(tmp_path / "log", f"--config.file={tmp_path}/a.yml", f"--target.pid={os.getpid()}",

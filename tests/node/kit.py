@@ -7,7 +7,7 @@ from image import build_image, buildah
 from tools import ROOT, run
 
 WORK = ROOT / "build/node"
-RELEASE = "ddbfcc8"
+RELEASE = "70b783c"
 RELEASED_SOURCE = WORK / RELEASE
 REGISTRY = "registry.test"  # only a name: the images are imported, never pulled
 SERVICE_IMAGE = f"{REGISTRY}/service:1"

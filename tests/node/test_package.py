@@ -31,8 +31,9 @@ def upgraded(node, billing):
     write_in_guest(CONFIGURATION, NAMED)
     run_in_guest("systemctl", "restart", "jvmpulse")
     soon(lambda: node.query('jvmpulse_heap_used_bytes{exporter="unit", target="invoices"}'))
-    assert not node.query('jvmpulse_target_service_info{exporter="unit"}'), "the release had no such metric"
+    assert not node.query('jvmpulse_thread_states{exporter="unit"}'), "the release read memory only if asked"
     install("jvmpulse")
+    soon(lambda: node.query('jvmpulse_thread_states{exporter="unit"}'))
     return View(node, "unit", billing)
 
 
@@ -69,11 +70,12 @@ def test_a_jvm_that_swaps_is_found_to(upgraded, swap):
     assert upgraded.total("cgroup_memory_swap_bytes") > MEGABYTE
 
 
-def test_a_reload_turns_on_read_memory(upgraded):
+def test_it_reads_memory_until_a_reload_turns_that_off(upgraded):
     pid = unit("MainPID")
-    write_in_guest(CONFIGURATION, NAMED + "read-memory: true\n")
-    run_in_guest("systemctl", "reload", "jvmpulse")
     upgraded.comes_to(1, "thread_states", pool="order-fulfilment-worker", state="timed_waiting")
+    write_in_guest(CONFIGURATION, NAMED + "read-memory: false\n")
+    run_in_guest("systemctl", "reload", "jvmpulse")
+    soon(lambda: not upgraded.series("thread_states") and upgraded.series("heap_used_bytes"))
     assert unit("MainPID") == pid
 
 

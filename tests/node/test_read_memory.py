@@ -1,10 +1,10 @@
-"""--read-memory in both modes, at Yama's scopes 0 and 1."""
+"""Reading the JVM's memory in both modes, at Yama's scopes 0 and 1."""
 import pytest
 
 from guest import run_in_guest
 from jvm import View, jvm_of_pod
 
-SIDECARS = {"tracer": ("free", {"readMemory": True}), "meek": ("strict", {"extraArgs": ["--read-memory"]})}
+SIDECARS = {"tracer": ("free", {"readMemory": True}), "meek": ("strict", {})}
 
 
 def set_yama(scope):
@@ -18,7 +18,7 @@ def scope(request, node, jvms):
     restart = f"--set-string=podAnnotations.scope={request.param}"
     for release, (namespace, values) in SIDECARS.items():
         node.add_sidecar_release(release, namespace, values)
-    yield request.param, node.set_daemonset("--set=readMemory=true", restart)
+    yield request.param, node.set_daemonset(restart)
     for release, (namespace, _) in SIDECARS.items():
         node.remove_release(release, namespace)
     set_yama(1)
@@ -36,7 +36,7 @@ def view_of_sidecar(node, release):
     return View(node, jvm.pod, jvm)
 
 
-def test_the_daemonset_reads_it(node, jvms, scope):
+def test_the_daemonset_reads_it_by_default(node, jvms, scope):
     _, daemonset = scope
     check_memory_is_read(View(node, daemonset, jvms.plain))
     View(node, daemonset, jvms.privileged).has_reason("java_threads", "apparmor_forbids")

@@ -36,15 +36,17 @@ def before(node, jvms):
     node.remove_release("till", "strict")
 
 
-def test_the_daemonset_keeps_its_metrics_and_gains_the_nodes_logs(node, jvms, before):
+def test_the_daemonset_keeps_its_metrics_and_the_nodes_logs_and_gains_the_jvms_memory(node, jvms, before):
     pod = node.pod_of("free", "daemonset/elder-jvmpulse")
-    View(node, pod, jvms.plain).comes_to(1, "gc_pause_source_info", source="stdout")
+    view = View(node, pod, jvms.plain)
+    view.comes_to(1, "gc_pause_source_info", source="stdout")
+    view.comes_to(0, "deadlocked_threads")
     soon(lambda: before[0]["elder"] <= names_of_series(node, pod))
 
 
-def test_the_sidecar_keeps_its_metrics_and_gives_the_pod_its_class_back(node, before):
+def test_the_sidecar_keeps_its_metrics_and_the_pod_its_class(node, before):
     metrics, former_pod = before
     jvm = jvm_of_pod(node, "strict", "deployment/till")
-    assert (former_pod["status"]["qosClass"], jvm.pod["status"]["qosClass"]) == ("Burstable", "Guaranteed")
+    assert (former_pod["status"]["qosClass"], jvm.pod["status"]["qosClass"]) == ("Guaranteed", "Guaranteed")
     View(node, jvm.pod, jvm).comes_to(0.2, "process_cpu_entitlement_cores")
     soon(lambda: metrics["till"] <= names_of_series(node, jvm.pod))

@@ -9,10 +9,14 @@ web:
   telemetry-path: /metrics
   # config.file: /etc/jvmpulse/web.yml    # TLS and passwords
 
+metrics:
+  set: full    # or lean: about a quarter of the series, on which every shipped alert works
+
 # With neither pid nor match, every JVM is watched.
 target:
   pid: []
   match: []    # regular expressions, sought in the process's name and command line
+  names: command    # or service: what the label `target` is made from
   rules: []    # a name and settings for watched processes; the first rule that fits applies
   # rules:
   #   - match: 'shop\.jar'    # or pid: 4711
@@ -29,13 +33,15 @@ sample:
 # What the load gauges show until they have a value: omit, zero or minus-one.
 first-sample: omit
 
+read-memory: false    # whole thread names, deadlocks and more; needs the right to trace the JVM
+
 # entitlement:
 #   cores: 2               # take this as the limit, whatever the kernel says
 #   hypervisor-cores: 4    # what the hypervisor grants this machine
 
 threads:
   max-pools: 64    # per target; the rest become "other"
-  rules: []        # the first that fits applies; the kernel keeps only 15 bytes of a name
+  rules: []        # the first that fits applies; a name is cut to 15 bytes without read-memory
   # rules:
   #   - match: '^kafka-(\w+)'
   #     pool: 'kafka-\1'
@@ -47,13 +53,15 @@ forecast:
   sigma: 0.5        # deviations that "planning" adds
   coverage: 0.95    # share of values that "upper" aims to cover
 
-# `jvmpulse --help` lists the collectors. All but this one are on.
+# `jvmpulse --help` lists the collectors. All but these are on.
 collector:
   client_java: false
+  micrometer: false
 
 path:
   procfs: /proc
   sysfs: /sys
+  logs: /var/log    # the node's containers/ and pods/
 
 log:
   level: info     # debug, info, warn or error

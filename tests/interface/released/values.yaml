@@ -14,6 +14,9 @@ port: 10147
 # The content of the exporter's configuration file. A change rolls the pods.
 config: {}
 extraArgs: []
+# Passes --read-memory: whole thread names and states, deadlocks, direct memory and the code cache. That takes
+# the right to trace, so a sidecar then gets daemonset.securityContext in place of its own.
+readMemory: false
 
 web:
   # A Secret with tls.crt and tls.key, as cert-manager writes it. A renewal needs no restart.
@@ -25,6 +28,15 @@ web:
   basicAuthUsers: {}
 
 daemonset:
+  # Mounts the node's /var/log/pods and /var/log/containers read-only. They name each JVM's pod, and hold the
+  # GC logs that go to standard output.
+  podLogs: true
+  # Where the runtime is Docker, those are links into /var/lib/docker/containers. Mounting that folder also
+  # shows every container's configuration to the exporter.
+  dockerLogs: false
+  # Mounts the node's /sys/fs/cgroup read-only. On cgroup v2 only the pod's cgroup still tells of an OOM kill once
+  # the container has gone.
+  cgroups: true
   # docs/kubernetes.md has the measurements. No CPU limit: a throttled exporter samples late.
   resources:
     requests: {cpu: 20m, memory: 48Mi}
@@ -36,14 +48,20 @@ daemonset:
     seccompProfile: {type: RuntimeDefault}
     capabilities:
       drop: [ALL]
-      # SYS_PTRACE opens a JVM's /proc/PID/root, and DAC_READ_SEARCH its files. Without them you
-      # still get CPU and threads.
+      # These open the JVMs' files, and with them the memory of other processes: see docs/security.md.
       add: [SYS_PTRACE, DAC_READ_SEARCH]
+    # Under AppArmor, for JVMs of the node or of privileged pods: appArmorProfile: {type: Unconfined}
+    # Under SELinux: seLinuxOptions: {type: spc_t}, or control_t on Bottlerocket
 
 sidecar:
   # A native sidecar starts before the JVM, stops after it and lets Jobs complete. Set false before
   # Kubernetes 1.29.
   native: true
+  # The quality-of-service class that the pod must keep. When empty it follows from app.resources, and in your own
+  # chart it is Guaranteed, which keeps a Burstable pod's class too.
+  podClass: ""
+  # For a Burstable pod. In a Guaranteed one the limits are the requests too, with 100m of CPU unless you set a
+  # limit. In a BestEffort one there are none, unless you change these.
   resources:
     requests: {cpu: 5m, memory: 24Mi}
     limits: {memory: 64Mi}
@@ -74,7 +92,8 @@ app:
   # Any other fields of the container, such as probes and envFrom.
   extra: {}
 
-# Has the JVM write its GC log to a volume that it shares with the sidecar.
+# Has the JVM write a detailed GC log to a volume that it shares with the sidecar. Pauses need no log; G1's
+# cost model and copy/scan do.
 gcLog:
   enabled: false
   # Only the java launcher reads this variable, so jcmd in the container leaves the log alone.
