@@ -2,37 +2,38 @@
 
 #include "base/backoff.h"
 #include "sources/hotspot/hotspot_reader.h"
-#include "sources/hotspot/memory/jvm_memory.h"
 
 namespace jvmpulse {
 
 struct HotSpotSource::Parts {
-  explicit Parts(std::shared_ptr<const Process> watched) : process(std::move(watched)), kernel(process) {}
+  Parts(std::shared_ptr<const Process> watched, std::shared_ptr<HotSpotHandle> shared)
+      : process(std::move(watched)), handle(std::move(shared)), kernel(process) {}
 
   std::shared_ptr<const Process> process;
+  std::shared_ptr<HotSpotHandle> handle;
   hotspot::ProcfsThreads kernel;
   Backoff search;
-  Result<hotspot::JvmMemory> memory;
+  Result<std::shared_ptr<const hotspot::HotSpotJvm>> jvm;
   Result<std::unique_ptr<hotspot::HotSpotReader>> reader;
 };
 
-HotSpotSource::HotSpotSource(std::shared_ptr<const Process> process)
-    : parts_(std::make_unique<Parts>(std::move(process))) {}
+HotSpotSource::HotSpotSource(std::shared_ptr<const Process> process, std::shared_ptr<HotSpotHandle> handle)
+    : parts_(std::make_unique<Parts>(std::move(process), std::move(handle))) {}
 
 HotSpotSource::~HotSpotSource() = default;
 
 Result<HotSpotReading> HotSpotSource::read() {
-  auto& [process, kernel, search, memory, reader] = *parts_;
+  auto& [process, handle, kernel, search, jvm, reader] = *parts_;
   const Problem gone{.reason = Reason::kProcessGone};
-  if (memory && !memory->is_still_the_jvm()) return gone;
+  if (jvm && !(*jvm)->memory().is_still_the_jvm()) return gone;
   if (!reader && search.due(process->host->now())) {
-    if (!memory) memory = hotspot::JvmMemory::open(*process);
-    reader = memory ? hotspot::HotSpotReader::open(*memory, memory->library(), kernel) : memory.problem();
+    if (!jvm) jvm = handle->open(*process);
+    reader = jvm ? hotspot::HotSpotReader::open(*jvm, kernel) : jvm.problem();
   }
   if (!reader) return reader.problem();
   kernel.begin_tick();
   HotSpotReading reading = (*reader)->read(process->host->now());
-  if (!memory->is_still_the_jvm()) return gone;
+  if (!(*jvm)->memory().is_still_the_jvm()) return gone;
   return reading;
 }
 

@@ -2,15 +2,17 @@
 
 #include <memory>
 
+#include "sources/hotspot/hotspot_handle.h"
 #include "sources/hotspot/hotspot_reading.h"
 #include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
 
-// The memory of one JVM, as --read-memory allows it to be read.
+// What one JVM's memory says in each tick.
 class HotSpotSource {
  public:
-  explicit HotSpotSource(std::shared_ptr<const Process> process);
+  explicit HotSpotSource(std::shared_ptr<const Process> process,
+                         std::shared_ptr<HotSpotHandle> handle = std::make_shared<HotSpotHandle>());
   ~HotSpotSource();
 
   Result<HotSpotReading> read();

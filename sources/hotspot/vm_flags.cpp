@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kMostVmFlags = 10'000;
 
-enum class FlagKind { kSwitch, kCount, kSize };
+enum class FlagKind { kSwitch, kCount, kSize, kChanging };
 
 struct KnownFlag {
   std::string_view name;
@@ -44,6 +44,7 @@ constexpr auto kKnownFlags = std::to_array<KnownFlag>({
     {"UseCompactObjectHeaders"},
     {"UseContainerSupport"},
     {"TieredCompilation"},
+    {"UseCompiler", FlagKind::kChanging},
     {"DisableExplicitGC"},
     {"ExitOnOutOfMemoryError"},
     {"HeapDumpOnOutOfMemoryError"},
@@ -59,7 +60,7 @@ std::optional<double> flag_value(MemoryReader& memory, Address address, FlagKind
 
 }  // namespace
 
-VmFlags read_flags(MemoryReader& memory, const VmTables& tables) {
+FlagTable read_flags(MemoryReader& memory, const VmTables& tables) {
   const Address first = memory.pointer(tables.field({"JVMFlag::flags", "Flag::flags"}));
   const auto count = memory.get<std::uint64_t>(tables.field({"JVMFlag::numFlags", "Flag::numFlags"}));
   const auto stride = tables.size_of({"JVMFlag", "Flag"});
@@ -67,7 +68,7 @@ VmFlags read_flags(MemoryReader& memory, const VmTables& tables) {
   const auto value_place = tables.field({"JVMFlag::_addr", "Flag::_addr"});
   expect(count <= kMostVmFlags, "it has over 10,000 flags", Reason::kTooLarge);
 
-  VmFlags flags;
+  FlagTable flags;
   for (std::size_t index = 0; index < count; ++index) {
     const Address row = first + index * stride;
     const Address text = memory.pointer(row + name_at);
@@ -76,9 +77,10 @@ VmFlags read_flags(MemoryReader& memory, const VmTables& tables) {
     const auto* known = std::find_if(kKnownFlags.begin(), kKnownFlags.end(),
                                      [&](const KnownFlag& flag) { return flag.name == name; });
     if (known == kKnownFlags.end()) continue;
-    if (const auto value = flag_value(memory, memory.pointer(row + value_place), known->kind)) {
-      flags.values[known->name] = *value;
-    }
+    const Address address = flags.addresses[known->name] = memory.pointer(row + value_place);
+    if (known->kind == FlagKind::kChanging) continue;
+    if (const auto value = flag_value(memory, address, known->kind))
+      flags.values.values[known->name] = *value;
   }
   return flags;
 }

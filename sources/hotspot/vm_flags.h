@@ -5,7 +5,18 @@
 
 namespace jvmpulse::hotspot {
 
-// Only switches and numbers of a closed list are read: a flag's text may hold a secret.
-VmFlags read_flags(MemoryReader& memory, const VmTables& tables);
+// The flags of a closed list.
+struct FlagTable {
+  std::optional<Address> address_of(std::string_view name) const {
+    const auto found = addresses.find(name);
+    return found == addresses.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  VmFlags values;  // of those that keep the value with which the JVM started
+  std::map<std::string_view, Address> addresses;
+};
+
+// Only switches and numbers are read: a flag's text may hold a secret.
+FlagTable read_flags(MemoryReader& memory, const VmTables& tables);
 
 }  // namespace jvmpulse::hotspot

@@ -37,22 +37,22 @@ std::vector<Address> list_code_heaps(MemoryReader& memory, const VmTables& table
 
 }  // namespace
 
-CodeHeaps::CodeHeaps(MemoryReader& memory, const VmTables& tables)
+CodeHeaps::CodeHeaps(MemoryReader& memory, const HotSpotJvm& jvm)
     : memory_(memory),
-      heap_size_(tables.size_of({"CodeHeap"})),
-      space_(tables.field({"CodeHeap::_memory"})),
-      segment_map_(tables.field({"CodeHeap::_segmap"})),
-      segment_shift_(tables.field({"CodeHeap::_log2_segment_size"})),
-      low_(tables.field({"VirtualSpace::_low"})),
-      high_(tables.field({"VirtualSpace::_high"})),
-      high_boundary_(tables.field({"VirtualSpace::_high_boundary"})),
-      block_size_(tables.size_of({"HeapBlock"})),
-      block_length_(tables.field({"HeapBlock::Header::_length"})),
-      block_used_(tables.field({"HeapBlock::Header::_used"})),
-      has_wide_length_(tables.type_of("HeapBlock::Header::_length") == "size_t") {
+      heap_size_(jvm.tables().size_of({"CodeHeap"})),
+      space_(jvm.tables().field({"CodeHeap::_memory"})),
+      segment_map_(jvm.tables().field({"CodeHeap::_segmap"})),
+      segment_shift_(jvm.tables().field({"CodeHeap::_log2_segment_size"})),
+      low_(jvm.tables().field({"VirtualSpace::_low"})),
+      high_(jvm.tables().field({"VirtualSpace::_high"})),
+      high_boundary_(jvm.tables().field({"VirtualSpace::_high_boundary"})),
+      block_size_(jvm.tables().size_of({"HeapBlock"})),
+      block_length_(jvm.tables().field({"HeapBlock::Header::_length"})),
+      block_used_(jvm.tables().field({"HeapBlock::Header::_used"})),
+      has_wide_length_(jvm.tables().type_of("HeapBlock::Header::_length") == "size_t") {
   expect(heap_size_ <= MemoryReader::kPageSize && block_size_ <= MemoryReader::kPageSize,
          "the code cache's structures are too large", Reason::kUnknownVmLayout);
-  const auto addresses = list_code_heaps(memory, tables);
+  const auto addresses = list_code_heaps(memory, jvm.tables());
   for (const Address address : addresses) {
     const std::string_view name = addresses.size() == 1 ? "all" : name_of_heap(address);
     expect(std::none_of(heaps_.begin(), heaps_.end(),

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "sources/hotspot/hotspot_reading.h"
-#include "sources/hotspot/vm_tables.h"
+#include "sources/hotspot/hotspot_jvm.h"
 
 namespace jvmpulse::hotspot {
 
@@ -11,7 +10,7 @@ class CodeHeaps {
  public:
   using Time = std::chrono::nanoseconds;
 
-  CodeHeaps(MemoryReader& memory, const VmTables& tables);
+  CodeHeaps(MemoryReader& memory, const HotSpotJvm& jvm);
 
   Result<CodeCache> read(Time now);
 

@@ -8,7 +8,6 @@
 namespace jvmpulse::hotspot {
 namespace {
 
-constexpr std::size_t kMostKnownClasses = 4096;
 constexpr int kDeepestInheritance = 32;
 
 // Some have had two names.
@@ -45,23 +44,23 @@ constexpr auto kJavaFieldNames = std::to_array<std::pair<std::string_view, Field
 
 }  // namespace
 
-JavaClasses::JavaClasses(MemoryReader& memory, const VmTables& tables)
+JavaClasses::JavaClasses(MemoryReader& memory, const HotSpotJvm& jvm)
     : memory_(memory),
-      fields_(memory, tables),
-      name_(tables.field({"Klass::_name"})),
-      super_(tables.field({"Klass::_super"})),
-      layout_(tables.field({"Klass::_layout_helper"})),
-      header_shift_(tables.constant({"Klass::_lh_header_size_shift"}) % 32),
-      header_mask_(tables.constant({"Klass::_lh_header_size_mask"})) {}
+      cache_(jvm.classes()),
+      fields_(memory, jvm.tables()),
+      name_(jvm.tables().field({"Klass::_name"})),
+      super_(jvm.tables().field({"Klass::_super"})),
+      layout_(jvm.tables().field({"Klass::_layout_helper"})),
+      header_shift_(jvm.tables().constant({"Klass::_lh_header_size_shift"}) % 32),
+      header_mask_(jvm.tables().constant({"Klass::_lh_header_size_mask"})) {}
 
-const JavaClass& JavaClasses::at(Address klass, int depth) {
-  if (const auto known = known_.find(klass); known != known_.end()) return known->second;
+std::shared_ptr<const JavaClass> JavaClasses::at(Address klass, int depth) {
+  if (auto known = cache_.find(klass)) return known;
   expect(depth < kDeepestInheritance, "a class has too many superclasses");
-  expect(known_.size() < kMostKnownClasses, "over 4,096 classes were met", Reason::kTooLarge);
   JavaClass type;
   const auto layout = memory_.get<std::int32_t>(klass + layout_);
   const Address super = memory_.pointer(klass + super_);
-  if (layout >= 0 && super != 0) type = at(super, depth + 1);
+  if (layout >= 0 && super != 0) type = *at(super, depth + 1);
   type.address = klass;
   type.name = printable(name_of(klass));
   std::replace(type.name.begin(), type.name.end(), '/', '.');
@@ -74,7 +73,9 @@ const JavaClass& JavaClasses::at(Address klass, int depth) {
     // A subclass of Thread adds nothing of use, and may have a "holder" or a "task" of its own.
     add_fields(type, false);
   }
-  return known_.emplace(klass, std::move(type)).first->second;
+  auto shared = std::make_shared<const JavaClass>(std::move(type));
+  cache_.add(shared);
+  return shared;
 }
 
 JavaClass JavaClasses::statics_of(Address klass) {

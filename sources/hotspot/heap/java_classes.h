@@ -1,84 +1,32 @@
 #pragma once
 
-#include <array>
-#include <optional>
+#include <memory>
 #include <string>
-#include <unordered_map>
 
 #include "sources/hotspot/heap/class_fields.h"
+#include "sources/hotspot/hotspot_jvm.h"
 
 namespace jvmpulse::hotspot {
 
-// Every field of a Java object that is ever looked at. The heap holds users' secrets: keep this list short.
-enum class Field {
-  // String, and the atomic numbers
-  kValue,
-  kCoder,
-  // Thread
-  kName,
-  kEetop,
-  kHolder,
-  kThreadStatus,
-  kParkBlocker,
-  kTask,
-  // locks
-  kExclusiveOwnerThread,
-  kState,
-  // ThreadPoolExecutor, its workers, and what wraps them
-  kWrapped,
-  kOuter,
-  kCompletedTasks,
-  kCtl,
-  kMaximumPoolSize,
-  kWorkQueue,
-  kCount,
-  // static
-  kReservedMemory,
-  kTotalCapacity,
-  kTotalSize,
-  kDirectMemory,
-  kProcessors,
-  kPendingFinalizers,
-  kEnd,
-};
-
-struct FieldPlace {
-  std::uint32_t offset = 0;
-  char type = 0;  // the first letter of its signature; 0 if the class has no such field
-};
-
-struct JavaClass {
-  const FieldPlace& operator[](Field field) const { return fields.at(static_cast<std::size_t>(field)); }
-  bool has(Field field) const { return (*this)[field].type != 0; }
-
-  Address address = 0;
-  std::string name;  // printable, such as "java.lang.Thread"
-  bool is_thread = false;
-  std::uint32_t elements_at = 0;                                         // in an array; 0 for any other class
-  std::array<FieldPlace, static_cast<std::size_t>(Field::kEnd)> fields;  // inherited ones too
-};
-
-// The classes met so far, by the address of HotSpot's Klass.
+// Reads classes by the address of HotSpot's Klass, through the cache that all readers share.
 class JavaClasses {
  public:
-  JavaClasses(MemoryReader& memory, const VmTables& tables);
+  JavaClasses(MemoryReader& memory, const HotSpotJvm& jvm);
 
-  // The class holds until forget().
-  const JavaClass& at(Address klass, int depth = 0);
+  std::shared_ptr<const JavaClass> at(Address klass, int depth = 0);
   // Where a class keeps its static fields, which lie in its mirror.
   JavaClass statics_of(Address klass);
   // With slashes, as the JVM spells it.
-  std::string name_of(Address klass) { return fields_.symbol(memory_.pointer(klass + name_)); }
-  // Classes can be unloaded, and their addresses reused.
-  void forget() { known_.clear(); }
+  std::string name_of(Address klass) { return symbol(memory_.pointer(klass + name_)); }
+  std::string symbol(Address address) const { return fields_.symbol(address); }
 
  private:
   void add_fields(JavaClass& type, bool statics);
 
   MemoryReader& memory_;
+  ClassCache& cache_;
   ClassFields fields_;
   std::uint64_t name_, super_, layout_, header_shift_, header_mask_;
-  std::unordered_map<Address, JavaClass> known_;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -38,14 +38,19 @@ std::string utf8_of_java(std::string_view characters, bool is_utf16) {
 
 }  // namespace
 
-JavaHeap::JavaHeap(MemoryReader& memory, const VmTables& tables, const VmFlags& flags)
+JavaHeap::JavaHeap(MemoryReader& memory, const HotSpotJvm& jvm)
     : memory_(memory),
-      references_(memory, tables, flags),
-      classes_(memory, tables),
-      class_at_(tables.field({"oopDesc::_metadata._klass", "oopDesc::_metadata._compressed_klass"})),
+      references_(memory, jvm.tables(), jvm.flags()),
+      classes_(memory, jvm),
+      class_at_(jvm.tables().field({"oopDesc::_compressed_klass", "oopDesc::_metadata._klass",
+                                    "oopDesc::_metadata._compressed_klass"})),
       array_length_at_(class_at_ + sizeof(Address)),
-      mirrored_class_(memory.get<std::uint32_t>(tables.field({"java_lang_Class::_klass_offset"}))),
-      has_compressed_classes_(flags.is_on("UseCompressedClassPointers")) {
+      mirrored_class_(memory.get<std::uint32_t>(jvm.tables().field({"java_lang_Class::_klass_offset"}))),
+      // From JDK 27 there is no other kind, and so no flag.
+      has_compressed_classes_(jvm.flags().is_on("UseCompressedClassPointers") ||
+                              jvm.tables().find({"oopDesc::_compressed_klass"})) {
+  const VmTables& tables = jvm.tables();
+  const VmFlags& flags = jvm.flags();
   if (has_compressed_classes_) {
     class_base_ = memory.pointer(
         tables.field({"CompressedKlassPointers::_base", "CompressedKlassPointers::_narrow_klass._base",
@@ -93,7 +98,7 @@ JavaObject JavaHeap::object_at(Reference reference) {
     object.at.address = mark & ~*forwarded_;
     object.head = head_of(object.at.address);
   }
-  object.type = &classes_.at(class_in(object.head));
+  object.type = classes_.at(class_in(object.head));
   return object;
 }
 

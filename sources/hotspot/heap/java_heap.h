@@ -7,7 +7,7 @@ namespace jvmpulse::hotspot {
 
 struct JavaObject {
   Reference at;  // doubtful if any reference on the way to it was
-  const JavaClass* type = nullptr;
+  std::shared_ptr<const JavaClass> type;
   std::string head;  // its first bytes, which spare a read for most fields
 };
 
@@ -16,7 +16,7 @@ class JavaHeap {
  public:
   static constexpr std::size_t kLongestString = 128;
 
-  JavaHeap(MemoryReader& memory, const VmTables& tables, const VmFlags& flags);
+  JavaHeap(MemoryReader& memory, const HotSpotJvm& jvm);
 
   References& references() { return references_; }
   JavaClasses& classes() { return classes_; }

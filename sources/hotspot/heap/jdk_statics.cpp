@@ -23,23 +23,23 @@ constexpr std::array kJdkClasses{kBitsClass,        kOldVmClass,           kVmCl
 
 }  // namespace
 
-JdkStatics::JdkStatics(MemoryReader& memory, const VmTables& tables, JavaHeap& heap)
+JdkStatics::JdkStatics(MemoryReader& memory, const HotSpotJvm& jvm)
     : memory_(memory),
-      heap_(heap),
-      mirror_(tables.field({"Klass::_java_mirror"})),
-      state_(tables.field({"InstanceKlass::_init_state"})),
-      initialised_(tables.constant({"InstanceKlass::fully_initialized"})),
-      mirror_is_handle_(tables.type_of("Klass::_java_mirror") == "OopHandle") {
+      heap_(memory, jvm),
+      mirror_(jvm.tables().field({"Klass::_java_mirror"})),
+      state_(jvm.tables().field({"InstanceKlass::_init_state"})),
+      initialised_(jvm.tables().constant({"InstanceKlass::fully_initialized"})),
+      mirror_is_handle_(jvm.tables().type_of("Klass::_java_mirror") == "OopHandle") {
   const Address object = memory.pointer(
-      tables.field({"vmClasses::_klasses[static_cast<int>(vmClassID::Object_klass_knum)]",
-                    "SystemDictionary::_well_known_klasses[SystemDictionary::Object_klass_knum]"}));
-  if (const auto classes = tables.find({"ClassLoaderData::_klasses"})) {
-    newest_at_ = memory.pointer(object + tables.field({"Klass::_class_loader_data"})) + *classes;
-    next_ = tables.field({"Klass::_next_link"});
+      jvm.tables().field({"vmClasses::_klasses[static_cast<int>(vmClassID::Object_klass_knum)]",
+                          "SystemDictionary::_well_known_klasses[SystemDictionary::Object_klass_knum]"}));
+  if (const auto classes = jvm.tables().find({"ClassLoaderData::_klasses"})) {
+    newest_at_ = memory.pointer(object + jvm.tables().field({"Klass::_class_loader_data"})) + *classes;
+    next_ = jvm.tables().field({"Klass::_next_link"});
   } else {
-    subclasses_ = tables.field({"Klass::_subklass"});
+    subclasses_ = jvm.tables().field({"Klass::_subklass"});
     newest_at_ = object + *subclasses_;
-    next_ = tables.field({"Klass::_next_sibling"});
+    next_ = jvm.tables().field({"Klass::_next_sibling"});
   }
 }
 
@@ -70,7 +70,7 @@ std::optional<JavaObject> JdkStatics::statics_of(std::string_view name) {
   JavaObject mirror = heap_.root(slot);
   expect(mirror.type->name == "java.lang.Class" && heap_.mirrored_by(mirror) == type.address,
          "a class's mirror has moved", Reason::kObjectsMoving);
-  mirror.type = &type;
+  mirror.type = std::make_shared<JavaClass>(type);
   return mirror;
 }
 

@@ -12,7 +12,7 @@ class JdkStatics {
  public:
   using Time = std::chrono::nanoseconds;
 
-  JdkStatics(MemoryReader& memory, const VmTables& tables, JavaHeap& heap);
+  JdkStatics(MemoryReader& memory, const HotSpotJvm& jvm);
 
   Result<BufferPools> read_buffers(Time now);
   // Known after read_buffers().
@@ -29,7 +29,7 @@ class JdkStatics {
   BufferPools read_pools();
 
   MemoryReader& memory_;
-  JavaHeap& heap_;
+  JavaHeap heap_;
   Address newest_at_ = 0;  // points to the class loaded last
   std::uint64_t next_ = 0;
   std::optional<std::uint64_t> subclasses_;  // JDK 8 has only the tree of subclasses

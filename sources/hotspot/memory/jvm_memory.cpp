@@ -66,8 +66,7 @@ std::size_t JvmMemory::read(std::span<const Extent> extents, std::span<char> int
   if (const auto whole = read_batch(extents, into)) return *whole;
   std::size_t whole = 0;
   for (const Extent& extent : extents) {
-    const auto filled = file_.read_at(extent.address, into.first(extent.size));
-    if (!filled || filled->size() != extent.size) break;
+    if (!read_own(extent.address, into.first(extent.size))) break;
     into = into.subspan(extent.size);
     ++whole;
   }
@@ -94,10 +93,14 @@ std::optional<std::size_t> JvmMemory::read_batch(std::span<const Extent> extents
   return whole;
 }
 
+bool JvmMemory::read_own(Address address, std::span<char> into) const {
+  const auto filled = file_.read_at(address, into);
+  return filled && filled->size() == into.size();
+}
+
 bool JvmMemory::is_still_the_jvm() const {
   std::array<char, 1> byte{};
-  const auto filled = file_.read_at(library_, byte);
-  return filled && !filled->empty();
+  return read_own(library_, byte);
 }
 
 }  // namespace jvmpulse::hotspot

@@ -15,12 +15,11 @@ class JvmMemory : public Memory {
   static Result<JvmMemory> open(const Process& process);
 
   std::size_t read(std::span<const Extent> extents, std::span<char> into) const override;
+  bool read_own(Address address, std::span<char> into) const override;
+  bool is_still_the_jvm() const override;
 
-  const File& file() const { return file_; }
   // Where libjvm.so begins.
   Address library() const { return library_; }
-  // False once the JVM has ended or become another program. Batches go by pid, so ask before and after them.
-  bool is_still_the_jvm() const;
 
  private:
   JvmMemory(File file, int pid, Address library) : file_(std::move(file)), pid_(pid), library_(library) {}

@@ -16,13 +16,17 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-// The memory of a JVM, or an image of one. There is no way to write to it.
+// The memory of a JVM, or an image of one. There is no way to write to it. Any thread may read it.
 class Memory {
  public:
   virtual ~Memory() = default;
 
   // Copies the extents in order, back to back, until one cannot be read. Returns how many were copied whole.
   virtual std::size_t read(std::span<const Extent> extents, std::span<char> into) const = 0;
+  // Reads one extent, and only ever from this very process. False if it cannot be read whole.
+  virtual bool read_own(Address address, std::span<char> into) const = 0;
+  // False once the JVM has ended or become another program. read() may go by pid, so ask before and after it.
+  virtual bool is_still_the_jvm() const = 0;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -15,7 +15,7 @@
 namespace jvmpulse::hotspot {
 
 // A pointer led nowhere, or what it led to failed a check. Any read may race with the JVM, so this is thrown
-// and ends the walk at hand. attempt() turns it into a Result: none leaves sources/vm.
+// and ends the walk at hand. attempt() turns it into a Result: none leaves this layer.
 class Misread : public std::runtime_error {
  public:
   explicit Misread(const std::string& what, Reason reason = Reason::kReadError)
@@ -51,7 +51,8 @@ T value_at(std::string_view bytes, std::uint64_t offset) {
 // The reads that one walk made, in order.
 using Trail = std::vector<Extent>;
 
-// Checked reads, within an allowance that bounds all walks together.
+// Checked reads, within an allowance that bounds all of one reader's walks together. For one thread at a
+// time.
 class MemoryReader {
  public:
   static constexpr std::size_t kPageSize = 4096;

@@ -71,7 +71,7 @@ std::string Monitors::type_of(Address monitor) const {
   // An old copy serves if its header leads back to the monitor, but for the two bits that tag it.
   if (lock.at.is_doubtful && value_at<Address>(lock.head, 0) >> 2 != monitor >> 2) return "";
   if (lock.type->name != "java.lang.Class") return lock.type->name;
-  return heap_.classes().at(heap_.mirrored_by(lock)).name + ".class";
+  return heap_.classes().at(heap_.mirrored_by(lock))->name + ".class";
 }
 
 Address Monitors::holder_of(Address monitor, const WatchedThreads& threads,

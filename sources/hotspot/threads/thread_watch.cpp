@@ -15,12 +15,12 @@ constexpr std::size_t kFewestExaminations = 2;
 
 }  // namespace
 
-ThreadWatch::ThreadWatch(MemoryReader& memory, const VmTables& tables, JavaHeap& heap, KernelThreads& kernel)
+ThreadWatch::ThreadWatch(MemoryReader& memory, const HotSpotJvm& jvm, KernelThreads& kernel)
     : memory_(memory),
-      heap_(heap),
+      heap_(memory, jvm),
       kernel_(kernel),
-      native_(memory, tables),
-      monitors_(memory, tables, heap) {}
+      native_(memory, jvm.tables()),
+      monitors_(memory, jvm.tables(), heap_) {}
 
 JavaThreads ThreadWatch::read(Time now) {
   elapsed_ = tick_++ == 0 ? Time::zero() : now - now_;

@@ -23,7 +23,7 @@ class ThreadWatch {
   // What was last read of a thread that has stirred since serves for so long.
   static constexpr Time kServesFor = std::chrono::seconds(5);
 
-  ThreadWatch(MemoryReader& memory, const VmTables& tables, JavaHeap& heap, KernelThreads& kernel);
+  ThreadWatch(MemoryReader& memory, const HotSpotJvm& jvm, KernelThreads& kernel);
 
   JavaThreads read(Time now);
 
@@ -48,7 +48,7 @@ class ThreadWatch {
   void accept_wait(Address address, WatchedThread& thread, const std::optional<AwaitedLock>& lock);
 
   MemoryReader& memory_;
-  JavaHeap& heap_;
+  JavaHeap heap_;
   KernelThreads& kernel_;
   NativeThreads native_;
   Monitors monitors_;

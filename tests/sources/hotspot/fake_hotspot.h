@@ -40,9 +40,13 @@ class FakeHotSpot : public KernelThreads {
     start("Reference Handler");
   }
 
-  Result<std::unique_ptr<HotSpotReader>> open(std::size_t allowance = MemoryReader::kAllowance) {
+  Result<std::shared_ptr<const HotSpotJvm>> open_shared(std::size_t allowance = MemoryReader::kAllowance) {
     if (address == 0) address = library.publish();
-    return HotSpotReader::open(image, address, *this, allowance);
+    return HotSpotJvm::open(owned_image, address, allowance);
+  }
+  Result<std::unique_ptr<HotSpotReader>> open(std::size_t allowance = MemoryReader::kAllowance) {
+    const auto shared = open_shared(allowance);
+    return shared ? HotSpotReader::open(*shared, *this, allowance) : shared.problem();
   }
 
   // `at` is the address of one that has ended, or 0.
@@ -117,7 +121,8 @@ class FakeHotSpot : public KernelThreads {
   std::string name_of(int tid) override { return kernel_names[tid]; }
 
   Style style;
-  MemoryImage image;
+  std::shared_ptr<MemoryImage> owned_image = std::make_shared<MemoryImage>();
+  MemoryImage& image = *owned_image;
   FakeLibrary library{image};
   FakeHeap heap{image, library, style};
   std::map<int, std::string> kernel_names;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <functional>
 #include <string>
@@ -56,11 +57,16 @@ struct MemoryImage : Memory {
     }
     return whole;
   }
+  bool read_own(Address address, std::span<char> into) const override {
+    const Extent extent{address, into.size()};
+    return read({&extent, 1}, into) == 1;
+  }
+  bool is_still_the_jvm() const override { return true; }
 
   std::string bytes = std::string(kSlack, '\0');
   std::function<void(const Extent&)> before_read;  // what the JVM does meanwhile
-  mutable std::size_t calls = 0;
-  mutable std::size_t reads = 0;
+  mutable std::atomic<std::size_t> calls = 0;
+  mutable std::atomic<std::size_t> reads = 0;
 };
 
 }  // namespace jvmpulse::hotspot

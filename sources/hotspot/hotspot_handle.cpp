@@ -1,0 +1,19 @@
+#include "sources/hotspot/hotspot_handle.h"
+
+#include "sources/hotspot/hotspot_jvm.h"
+#include "sources/hotspot/memory/jvm_memory.h"
+
+namespace jvmpulse {
+
+Result<std::shared_ptr<const hotspot::HotSpotJvm>> HotSpotHandle::open(const Process& process) {
+  const std::scoped_lock lock(mutex_);
+  if (auto jvm = jvm_.lock(); jvm && jvm->memory().is_still_the_jvm()) return jvm;
+  auto memory = hotspot::JvmMemory::open(process);
+  if (!memory) return memory.problem();
+  const hotspot::Address library = memory->library();
+  auto jvm = hotspot::HotSpotJvm::open(std::make_shared<hotspot::JvmMemory>(std::move(*memory)), library);
+  if (jvm) jvm_ = *jvm;
+  return jvm;
+}
+
+}  // namespace jvmpulse

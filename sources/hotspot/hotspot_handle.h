@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "base/result.h"
+#include "sources/linux/proc/process.h"
+
+namespace jvmpulse {
+namespace hotspot {
+class HotSpotJvm;
+}
+
+// One target's way into its JVM's memory. The first reader to ask opens it, the others get the same, and it
+// closes when the last has let go. Any thread may ask.
+class HotSpotHandle {
+ public:
+  Result<std::shared_ptr<const hotspot::HotSpotJvm>> open(const Process& process);
+
+ private:
+  std::mutex mutex_;
+  std::weak_ptr<const hotspot::HotSpotJvm> jvm_;
+};
+
+}  // namespace jvmpulse
