@@ -13,7 +13,7 @@ spec:
       shareProcessNamespace: true
       initContainers:
         - name: jvmpulse
-          image: jvmpulse:0.1.0
+          image: jvmpulse:0.2.0
           restartPolicy: Always
           env:
             - {name: JVMPULSE_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
