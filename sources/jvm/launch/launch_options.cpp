@@ -31,6 +31,8 @@ LaunchOptions parse_launch_options(const std::vector<std::string>& options) {
     if (option.starts_with("-XX:+") || option.starts_with("-XX:-"))
       parsed.switches[std::string(option.substr(5))] = option.starts_with("-XX:+");
   }
+  if (const auto mode = last_value_of(options, "-XX:ShenandoahGCMode="); !mode.empty())
+    parsed.generational_shenandoah = mode == "generational";
   // Its default of -1 leaves the count to the JVM.
   const auto processors = parse_integer<int>(last_value_of(options, "-XX:ActiveProcessorCount="));
   if (processors > 0) parsed.active_processors = processors;

@@ -19,7 +19,8 @@ struct LaunchOptions {
 
   std::optional<double> max_heap;
   std::optional<double> max_metaspace;
-  std::optional<int> active_processors;  // -XX:ActiveProcessorCount
+  std::optional<int> active_processors;         // -XX:ActiveProcessorCount
+  std::optional<bool> generational_shenandoah;  // -XX:ShenandoahGCMode
   std::map<std::string, bool, std::less<>> switches;
 };
 
