@@ -106,9 +106,12 @@ void Sampler::schedule_reads(Target& target, std::vector<Job>& jobs) const {
     return source.fact == &Facts::process || target.collectors.needs(source.fact);
   };
   const FoundTarget& found = target.found;
-  target.sources.schedule(
-      {.host = host_, .process = found.process, .logs = found.logs, .cpu_clock = target.cpu_clock},
-      *found.settings, is_needed, jobs);
+  target.sources.schedule({.host = host_,
+                           .process = found.process,
+                           .logs = found.logs,
+                           .cpu_clock = target.cpu_clock,
+                           .hotspot = target.hotspot},
+                          *found.settings, is_needed, jobs);
   if (!counts_exits_ || !found.process) return target.exit_watch.reset();
   if (!target.exit_watch) target.exit_watch.emplace(found.process);
   target.exit_watch->schedule(jobs);

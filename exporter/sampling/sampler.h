@@ -33,6 +33,7 @@ class Sampler {
   struct Target {
     FoundTarget found;
     std::shared_ptr<CpuClock> cpu_clock = std::make_shared<CpuClock>();
+    std::shared_ptr<HotSpotHandle> hotspot = std::make_shared<HotSpotHandle>();
     SourceSet sources;
     CollectorSet collectors;
     std::optional<ExitWatch> exit_watch;

@@ -21,7 +21,8 @@ struct SourceTarget {
   std::shared_ptr<const Process> process;  // null for a target that is only a log
   std::shared_ptr<LogSlot> logs;
   std::shared_ptr<CpuClock> cpu_clock;
-  OpenCounterStore counters_in_memory = PerfRegion::open;
+  std::shared_ptr<HotSpotHandle> hotspot;
+  OpenCounterStore counters_in_memory = perf_region_through(hotspot);
 };
 
 // What a source describes, which says when it is read and when it starts afresh.

@@ -28,9 +28,9 @@ const std::vector<Source>& all_sources() {
       source_of<ProcessSource>(&Facts::process, "process CPU", Subject::kProcess, &Of::process,
                                &Of::cpu_clock),
       // After the threads, so that each one that they have found has a name here.
-      unless_withheld(
-          source_of<HotSpotSource>(&Facts::hotspot, "JVM memory", Subject::kProgram, &Of::process),
-          memory_is_off),
+      unless_withheld(source_of<HotSpotSource>(&Facts::hotspot, "JVM memory", Subject::kProgram, &Of::process,
+                                               &Of::hotspot),
+                      memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process),
       source_of<WaitsSource>(&Facts::waits, "stops and waits", Subject::kProcess, &Of::process),

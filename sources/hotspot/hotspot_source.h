@@ -11,8 +11,7 @@ namespace jvmpulse {
 // What one JVM's memory says in each tick.
 class HotSpotSource {
  public:
-  explicit HotSpotSource(std::shared_ptr<const Process> process,
-                         std::shared_ptr<HotSpotHandle> handle = std::make_shared<HotSpotHandle>());
+  HotSpotSource(std::shared_ptr<const Process> process, std::shared_ptr<HotSpotHandle> handle);
   ~HotSpotSource();
 
   Result<HotSpotReading> read();

@@ -9,10 +9,4 @@ namespace jvmpulse {
 // file.
 OpenCounterStore perf_region_through(std::shared_ptr<HotSpotHandle> handle);
 
-struct PerfRegion {
-  static Result<std::unique_ptr<CounterStore>> open(const Process& process) {
-    return perf_region_through(std::make_shared<HotSpotHandle>())(process);
-  }
-};
-
 }  // namespace jvmpulse
