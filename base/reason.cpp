@@ -62,6 +62,11 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "Give the chart --set daemonset.securityContext.seLinuxOptions.type=spc_t (on Bottlerocket the type is "
      "control_t) or give Docker --security-opt label=disable"},
     {Reason::kNotAJvm, "not_a_jvm", Availability::kUnavailable, "The process is not a JVM.", ""},
+    {Reason::kNativeImage, "native_image", Availability::kUnavailable,
+     "The process is a GraalVM native image. It has no JVM whose heap, pauses or locks could be read.", ""},
+    {Reason::kKernelTooOld, "kernel_too_old", Availability::kUnavailable,
+     "The kernel does not say which pid the JVM has inside its container.",
+     "Use Linux 4.1 or later, or run jvmpulse in the JVM's pid namespace."},
     {Reason::kJvmStarting, "jvm_starting", Availability::kWarmingUp, "The JVM has not yet set up its files.",
      ""},
     {Reason::kOpenJ9HasNoPerfData, "openj9_has_no_hsperfdata", Availability::kUnavailable,

@@ -25,6 +25,8 @@ enum class Reason {
   kAppArmorForbids,
   kSelinuxForbids,
   kNotAJvm,
+  kNativeImage,
+  kKernelTooOld,
   kJvmStarting,
   kOpenJ9HasNoPerfData,
   kPerfDataOff,
