@@ -24,8 +24,9 @@ struct Facts {
   Nanos now{};        // monotonic
   Nanos wall_time{};  // since the Unix epoch; may jump
   TargetIdentity target;
-  const Process* subject = nullptr;   // null for the machine, and for a target that is only a log
-  const ExitLedger* exits = nullptr;  // null in `replay`
+  const Process* subject = nullptr;     // null for the machine, and for a target that is only a log
+  const ExitLedger* exits = nullptr;    // null in `replay`
+  std::uint64_t dropped_log_lines = 0;  // of jvmpulse's own log, so far
 
   Result<MachineReading> machine;
   Result<ProcessReading> process;

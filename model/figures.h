@@ -22,6 +22,8 @@
 
 namespace jvmpulse {
 
+struct Facts;
+
 // What the collectors have worked out about one target in one tick, for later collectors, for findings and
 // for every view. Each member is given by one plugin, and is empty while unknown.
 struct Figures {
@@ -60,6 +62,10 @@ struct Figures {
   std::vector<PastFinding> past_findings;  // in a replay, all that have held so far; most urgent first
   std::optional<Checkup> checkup;
   std::optional<SizingFigures> sizing;
+
+  // Facts that take long work, such as a dump of stacks. Any collector may add one that its plugin lists as a
+  // source. That source then starts a task on the slow lane, and a later tick's facts have the result.
+  std::vector<MemberOf<Facts>> requests;
 };
 
 using FigureId = MemberOf<Figures>;
