@@ -18,6 +18,8 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kNone, "none", Availability::kOk, "All is well.", ""},
     {Reason::kFirstSample, "first_sample", Availability::kWarmingUp,
      "The source is readable, but has given no usable interval or sample yet.", ""},
+    {Reason::kUnconfirmed, "unconfirmed", Availability::kWarmingUp,
+     "There is a sign of trouble, which the next seconds will confirm or refute.", ""},
     {Reason::kNotRead, "not_read", Availability::kUnavailable, "This target has no such source.", ""},
     {Reason::kNotFound, "not_found", Availability::kUnavailable, "A file does not exist.",
      "Check the path, and --path.procfs and --path.sysfs if they are set."},
@@ -76,14 +78,12 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "Remove -XX:-UsePerfData from the JVM's options."},
     {Reason::kPerfDataNotShared, "hsperfdata_not_shared", Availability::kUnavailable,
      "The JVM keeps its counters to itself, because of -XX:+PerfDisableSharedMem.",
-     "Start jvmpulse with --read-memory or else remove that option, or add -XX:-PerfDisableSharedMem after "
-     "it. To keep the counters off the disk, make "
-     "/tmp a tmpfs (emptyDir with medium: Memory)."},
+     "Let jvmpulse read the JVM's memory. Or remove that option, or add -XX:-PerfDisableSharedMem after it. "
+     "To keep the counters off the disk, make /tmp a tmpfs (emptyDir with medium: Memory)."},
     {Reason::kNoPasswdEntry, "no_passwd_entry", Availability::kUnavailable,
      "The JVM's uid has no user name, without which it writes no hsperfdata.",
-     "Start jvmpulse with --read-memory or else add the uid to /etc/passwd in the JVM's image, or set "
-     "securityContext.runAsUser to a uid that is "
-     "there."},
+     "Let jvmpulse read the JVM's memory. Or add the uid to /etc/passwd in the JVM's image, or set "
+     "securityContext.runAsUser to a uid that is there."},
     {Reason::kPerfDataNotCreated, "hsperfdata_not_created", Availability::kUnavailable,
      "The JVM could not create its file under /tmp.",
      "Give the JVM a writable /tmp: under readOnlyRootFilesystem, mount an emptyDir there. "
@@ -138,7 +138,8 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "This OpenJ9 release does not log how long its GC workers stall.",
      "Add -Xtgc:parallel,file=tgc.log to the JVM's options."},
     {Reason::kMemoryNotRead, "memory_not_read", Availability::kUnavailable,
-     "This takes reading the JVM's memory, which is off.", "Start jvmpulse with --read-memory"},
+     "This takes reading the JVM's memory, which --no-read-memory has turned off.",
+     "Start jvmpulse without --no-read-memory"},
     {Reason::kTraceRefused, "trace_refused", Availability::kUnavailable,
      "The kernel denies jvmpulse the right to trace the JVM, which reading its memory takes.",
      "Add the capability SYS_PTRACE, and DAC_READ_SEARCH too if the JVM runs under another uid."},

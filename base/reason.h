@@ -9,6 +9,7 @@ namespace jvmpulse {
 enum class Reason {
   kNone,
   kFirstSample,
+  kUnconfirmed,
   kNotRead,
   kNotFound,
   kPermissionDenied,

@@ -17,6 +17,17 @@ bool is_cut_character(std::string_view rest) {
          std::all_of(rest.begin() + 1, rest.end(), [](char byte) { return (byte & 0xC0) == 0x80; });
 }
 
+// Controls, line breaks, and the invisible marks that hide text or turn its direction. Joiners are part of
+// words.
+bool steers_the_display(utf8proc_int32_t character) {
+  constexpr utf8proc_int32_t kNonJoiner = 0x200c;
+  constexpr utf8proc_int32_t kJoiner = 0x200d;
+  const utf8proc_category_t category = utf8proc_category(character);
+  if (category == UTF8PROC_CATEGORY_CF) return character != kNonJoiner && character != kJoiner;
+  return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -55,7 +66,7 @@ std::string printable(std::string_view text) {
     const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                          static_cast<utf8proc_ssize_t>(text.size()), &character);
     const std::string_view bytes = text.substr(0, length > 0 ? static_cast<std::size_t>(length) : 1);
-    clean += length > 0 && utf8proc_category(character) != UTF8PROC_CATEGORY_CC ? bytes : "?";
+    clean += length > 0 && !steers_the_display(character) ? bytes : "?";
     text.remove_prefix(bytes.size());
   }
   return clean;

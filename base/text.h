@@ -31,7 +31,7 @@ std::optional<Integer> parse_integer(std::string_view text) {
 }
 
 // Outside text made fit for a label, a terminal or a log line: a character cut off at the end is dropped, and
-// other invalid UTF-8 and control characters become '?'.
+// other invalid UTF-8, control characters and marks such as U+202E become '?'.
 std::string printable(std::string_view text);
 
 }  // namespace jvmpulse

@@ -1,44 +1,25 @@
 #include "findings/findings_collector.h"
 
 #include <algorithm>
-#include <utility>
 
-#include "findings/finding_table.h"
 #include "findings/log_review.h"
+#include "findings/steady_finding.h"
 
 namespace jvmpulse {
 namespace {
 
-// Follows a rule's answers, but only once they have lasted.
-class SteadyDiagnosis {
- public:
-  const std::optional<Diagnosis>& update(std::optional<Diagnosis> answer, Timing timing, Nanos now) {
-    if (timing != Timing::kAtOnce && answer.has_value() != shown_.has_value()) {
-      if (!differs_since_) differs_since_ = now;
-      if (now - *differs_since_ < (shown_ ? kTimeToClear : kTimeToShow)) return shown_;
-    }
-    differs_since_.reset();
-    shown_ = std::move(answer);
-    return shown_;
+// Adds one rule's part to its check.
+void note_outcome(std::vector<CheckOutcome>& checks, CheckOutcome outcome) {
+  for (CheckOutcome& known : checks) {
+    if (known.check.name != outcome.check.name) continue;
+    known.has_finding = outcome.has_finding = known.has_finding || outcome.has_finding;
+    if (!known.problem)
+      known = std::move(outcome);
+    else if (outcome.problem && outcome.problem->reason != known.problem->reason)
+      continue;
+    return;
   }
-
- private:
-  // A little under 3 and 10 s, so that the jitter of ticks does not decide.
-  static constexpr Nanos kTimeToShow = std::chrono::milliseconds(2900);
-  static constexpr Nanos kTimeToClear = std::chrono::milliseconds(9900);
-
-  std::optional<Diagnosis> shown_;
-  std::optional<Nanos> differs_since_;
-};
-
-// So that a remedy's command can be pasted.
-std::string with_pid(std::string remedy, std::optional<int> pid) {
-  constexpr std::string_view kWord = "PID";
-  for (std::size_t at = 1; pid && (at = remedy.find(kWord, at)) != std::string::npos; ++at) {
-    if (remedy[at - 1] == ' ' || remedy[at - 1] == '/')
-      remedy.replace(at, kWord.size(), std::to_string(*pid));
-  }
-  return remedy;
+  checks.push_back(std::move(outcome));
 }
 
 class FindingsCollector final : public Collector {
@@ -49,33 +30,52 @@ class FindingsCollector final : public Collector {
     } else {
       review_.update(figures);
     }
-    for (const Finding& finding : figures.findings) report.add(kFinding, 1, {finding.name});
+    std::ranges::stable_sort(figures.findings, {}, &Finding::severity);
+    for (const Finding& finding : figures.findings) {
+      report.add(kFinding, 1, {finding.name});
+      report.add(kFindingInfo, 1, {finding.name, name_of(finding.severity), finding.subject});
+    }
     return State::ok();
   }
 
  private:
   void follow_live(const Facts& facts, Figures& figures) {
-    auto steady = diagnoses_.begin();
-    for (const FindingRow& row : finding_rows()) {
-      if (const auto& diagnosis = steady++->update(row.rule(figures), row.timing, facts.now)) {
-        figures.findings.push_back(
-            row.with({diagnosis->evidence, with_pid(diagnosis->remedy, facts.target.pid)}));
-      }
+    for (SteadyFinding& steady : findings_) {
+      const Rule& rule = steady.rule();
+      auto problem = steady.update(rule.judge(facts, figures), facts.target, facts.now);
+      auto finding = steady.shown(facts.now);
+      note_outcome(figures.checks, {.check = rule.check,
+                                    .problem = std::move(problem),
+                                    .is_overdue = steady.is_overdue(facts.now),
+                                    .has_finding = finding.has_value()});
+      if (finding) figures.findings.push_back(std::move(*finding));
     }
   }
 
-  std::vector<SteadyDiagnosis> diagnoses_{finding_rows().size()};
+  std::vector<SteadyFinding> findings_{all_rules().begin(), all_rules().end()};
   LogReview review_;
 };
+
+template <typename Id>
+std::vector<Id> of_all_rules(std::vector<Id> Rule::*list) {
+  std::vector<Id> ids;
+  for (const Rule& rule : all_rules()) {
+    for (const Id id : rule.*list) {
+      if (std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
+    }
+  }
+  return ids;
+}
 
 }  // namespace
 
 Plugin findings_plugin() {
   return {.name = "findings",
           .summary = "What is wrong with the JVM, from the other collectors' figures.",
-          .needs = figures_for_findings(),
-          .gives = {&Figures::findings, &Figures::past_findings},
-          .metrics = {&kFinding},
+          .sources = of_all_rules(&Rule::sources),
+          .needs = of_all_rules(&Rule::needs),
+          .gives = {&Figures::findings, &Figures::past_findings, &Figures::checks},
+          .metrics = {&kFinding, &kFindingInfo},
           .make = make_collector<FindingsCollector>,
           .replays = true};
 }

@@ -9,7 +9,14 @@ inline constexpr Metric kFinding{.name = "jvmpulse_finding",
                                  .labels = {"finding"},
                                  .lean = true};
 
-// Applies the table of rules to the other collectors' figures.
+inline constexpr Metric kFindingInfo{.name = "jvmpulse_finding_info",
+                                     .help =
+                                         "1 for each finding that holds now, with its severity (critical, "
+                                         "warning or info) and the one thing to look at, if any.",
+                                     .labels = {"finding", "severity", "subject"},
+                                     .lean = true};
+
+// Applies the rules to the other collectors' figures.
 Plugin findings_plugin();
 
 }  // namespace jvmpulse

@@ -8,7 +8,8 @@ namespace jvmpulse {
 void LogReview::update(Figures& figures) {
   // The first pauses of a JVM take much of its short life so far.
   constexpr double kShortestWindowSeconds = 3;
-  const auto rows = finding_rows();
+  const auto rows = all_rules();
+  const Facts unread;
   Figures then{.jvm = figures.jvm};
   for (const auto& [stamp, max_heap, symptoms] : figures.gc_symptoms.along_log) {
     then.gc_symptoms.now = symptoms;
@@ -18,18 +19,20 @@ void LogReview::update(Figures& figures) {
       then.pause_burden = {.paused = std::min(1.0, symptoms.paused_seconds / symptoms.window_seconds)};
     }
     for (std::size_t row = 0; row < rows.size(); ++row) {
-      if (rows[row].timing == Timing::kAlongLog) note(row, rows[row].rule(then), stamp);
+      if (rows[row].timing == Timing::kAlongLog) note(row, rows[row].judge(unread, then).diagnosis, stamp);
     }
   }
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (rows[row].timing == Timing::kAlongLog) continue;
-    note(row, rows[row].rule(figures), figures.gc_symptoms.along_log.back().stamp);
+    note(row, rows[row].judge(unread, figures).diagnosis, figures.gc_symptoms.along_log.back().stamp);
   }
   for (const auto& [row, record] : records_) {
     figures.past_findings.push_back(record.past);
     if (!record.past.holds_at_end) continue;
-    figures.findings.push_back(rows[row].with(record.newest));
+    figures.findings.push_back(rows[row].finding_of(record.newest, {}));
   }
+  std::ranges::stable_sort(figures.past_findings, {},
+                           [](const PastFinding& past) { return past.finding.severity; });
 }
 
 void LogReview::note(std::size_t row, std::optional<Diagnosis> diagnosis, const LogMoment& stamp) {
@@ -48,7 +51,7 @@ void LogReview::note(std::size_t row, std::optional<Diagnosis> diagnosis, const 
   record.newest = std::move(*diagnosis);
   if (++record.moments < record.most_moments) return;
   record.most_moments = record.moments;
-  past.finding = finding_rows()[row].with(record.newest);
+  past.finding = all_rules()[row].finding_of(record.newest, {});
 }
 
 }  // namespace jvmpulse

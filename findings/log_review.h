@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "findings/finding_table.h"
+#include "findings/rule.h"
 
 namespace jvmpulse {
 

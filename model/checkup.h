@@ -11,17 +11,30 @@ namespace jvmpulse {
 
 // One kind of trouble that the findings look for.
 struct Check {
-  std::string_view name;           // the value of the `check` label
-  std::string_view topic;          // fits a list in a sentence, such as "GC pauses"
-  std::optional<Problem> problem;  // why it could not be made
-  bool matters = true;             // else it is an extra, without which there can still be an all-clear
+  std::string_view name;   // the value of the `check` label
+  std::string_view topic;  // fits a list in a sentence, such as "GC pauses"
+};
+
+// How a check went in one tick. It is listed once for each reason that kept some of its rules from an answer,
+// and else once as made.
+struct CheckOutcome {
+  bool is_switched_off() const { return problem && problem->reason == Reason::kMemoryNotRead; }
+  // Its answer will come by itself. One that has been awaited for long counts as unchecked.
+  bool is_too_early() const {
+    return problem && !is_overdue && describe(problem->reason).availability == Availability::kWarmingUp;
+  }
+
+  Check check;
+  std::optional<Problem> problem;
+  bool is_overdue = false;
+  bool has_finding = false;
 };
 
 enum class Verdict : std::uint8_t {
   kWarmingUp,   // too early to say
   kFindings,    // something holds
-  kIncomplete,  // nothing was found, but a check that matters could not be made
-  kClear,       // the only one that may be shown as green
+  kIncomplete,  // nothing was found, but a check could not be made
+  kClear,       // each check is clear or was switched off; the only one that may be shown as green
 };
 
 constexpr std::string_view name_of(Verdict verdict) {
@@ -30,11 +43,5 @@ constexpr std::string_view name_of(Verdict verdict) {
          : verdict == Verdict::kIncomplete ? "incomplete"
                                            : "clear";
 }
-
-// What the absence of findings is worth.
-struct Checkup {
-  Verdict verdict = Verdict::kWarmingUp;
-  std::vector<Check> checks;
-};
 
 }  // namespace jvmpulse

@@ -60,7 +60,8 @@ struct Figures {
   std::optional<StopFigures> stops;
   std::vector<Finding> findings;           // most urgent first
   std::vector<PastFinding> past_findings;  // in a replay, all that have held so far; most urgent first
-  std::optional<Checkup> checkup;
+  std::vector<CheckOutcome> checks;
+  std::optional<Verdict> verdict;  // the sum of the findings and the checks
   std::optional<SizingFigures> sizing;
 
   // Facts that take long work, such as a dump of stacks. Any collector may add one that its plugin lists as a

@@ -30,7 +30,7 @@ struct Settings {
   ForecastTuning forecast;
   std::optional<double> override_cores;
   std::optional<double> hypervisor_cores;
-  bool read_memory = false;
+  bool read_memory = true;
   std::size_t max_pools = 64;
   std::vector<ThreadRule> thread_rules;
   std::vector<std::string> gc_logs;  // paths or globs

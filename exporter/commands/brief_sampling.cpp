@@ -8,6 +8,9 @@
 namespace jvmpulse {
 namespace {
 
+constexpr Nanos kLongestBriefInterval = std::chrono::seconds(1);
+constexpr Nanos kUsualDuration = std::chrono::seconds(6);
+constexpr Nanos kLongestWaitForChecks = std::chrono::seconds(45);
 constexpr Nanos kTimeToReadBacklog = std::chrono::seconds(20);
 constexpr Nanos kTimeToFindTargets = std::chrono::seconds(20);
 
@@ -35,6 +38,24 @@ bool is_present(const TargetSnapshot& target) {
          });
 }
 
+bool has_check_to_wait_for(const TargetSnapshot& target) {
+  return is_present(target) &&
+         std::ranges::any_of(target.collected.figures.checks, &CheckOutcome::is_too_early);
+}
+
+bool fails(const Snapshot& snapshot, const BriefOptions& options, std::string_view name) {
+  const auto fails_with = [&](const TargetIdentity& identity, const Figures& figures) {
+    return (name.empty() || name == identity.name) && options.fail_on && !figures.findings.empty() &&
+           figures.findings.front().severity <= *options.fail_on;
+  };
+  return std::ranges::any_of(snapshot.targets,
+                             [&](const TargetSnapshot& target) {
+                               return fails_with(target.identity, target.collected.figures);
+                             }) ||
+         std::ranges::any_of(snapshot.ended,
+                             [&](const auto& ended) { return fails_with(ended->identity, ended->last); });
+}
+
 bool any_target(const Snapshot& snapshot, bool (*test)(const TargetSnapshot&)) {
   return std::any_of(snapshot.targets.begin(), snapshot.targets.end(), test);
 }
@@ -46,8 +67,9 @@ bool is_discovery_blocked(const Snapshot& snapshot) {
   });
 }
 
-std::shared_ptr<const Snapshot> sample_briefly(Config config, Nanos duration,
+std::shared_ptr<const Snapshot> sample_briefly(Config config, const BriefOptions& options,
                                                const std::function<void()>& announce) {
+  const Nanos duration = options.duration.value_or(kUsualDuration);
   const Nanos interval = std::min({config.settings.interval, kLongestBriefInterval, duration});
   config.settings.interval = interval;
   Sampler sampler(config);
@@ -59,7 +81,11 @@ std::shared_ptr<const Snapshot> sample_briefly(Config config, Nanos duration,
   const Nanos backlog_deadline = steady_now() + kTimeToReadBacklog;
   while (any_target(*snapshot, is_behind_its_log) && steady_now() < backlog_deadline)
     snapshot = sampler.tick();
-  for (Nanos sampled{}; sampled < duration; sampled += interval) {
+  const auto goes_on = [&](Nanos sampled) {
+    return sampled < duration || (!options.duration && sampled < kLongestWaitForChecks &&
+                                  any_target(*snapshot, has_check_to_wait_for));
+  };
+  for (Nanos sampled{}; goes_on(sampled); sampled += interval) {
     std::this_thread::sleep_for(interval);
     snapshot = sampler.tick();
   }

@@ -8,7 +8,8 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "exporter/commands/brief_sampling.h"
+#include "base/format.h"
+#include "exporter/commands/command_line.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/views/check/blind_spot.h"
@@ -17,9 +18,6 @@
 
 namespace jvmpulse {
 namespace {
-
-// A finding must hold for three seconds, from the end of the first interval on.
-constexpr Nanos kTimeToTellFindings = std::chrono::seconds(3) + kLongestBriefInterval;
 
 // The files and addresses, which the server would first meet as it starts.
 void validate_what_it_names(const Config& config) {
@@ -42,8 +40,7 @@ std::optional<std::size_t> terminal_columns() {
 bool is_process(const TargetSnapshot& target) { return target.identity.pid.has_value(); }
 
 bool is_partly_unchecked(const TargetSnapshot& target) {
-  const auto& checkup = target.collected.figures.checkup;
-  return is_present(target) && (!checkup || checkup->verdict == Verdict::kIncomplete);
+  return is_present(target) && target.collected.figures.verdict != Verdict::kClear;
 }
 
 // Empty if no process is missing.
@@ -80,25 +77,22 @@ void write_results(const Snapshot& snapshot, const Config& config, const TextWri
   }
 }
 
-std::string verdict_on(const Snapshot& snapshot, Nanos duration) {
+std::string verdict_on(const Snapshot& snapshot) {
   const auto targets = std::count_if(snapshot.targets.begin(), snapshot.targets.end(), is_present);
   std::size_t findings = 0;
   for (const TargetSnapshot& target : snapshot.targets) findings += target.collected.figures.findings.size();
   if (targets == 0)
     return is_discovery_blocked(snapshot) ? "The search for targets did not finish." : "No target.";
-  const std::string counted = fmt::format("{} target{}", targets, targets == 1 ? "" : "s");
-  if (findings == 0 && duration < kTimeToTellFindings) {
-    return fmt::format("{}. Too short to tell findings: give --duration={:g}s or more.", counted,
-                       to_seconds(kTimeToTellFindings));
-  }
-  return fmt::format("{}, {} finding{}{}.", counted, findings == 0 ? "no" : std::to_string(findings),
-                     findings == 1 ? "" : "s",
-                     any_target(snapshot, is_partly_unchecked) ? " in what can be read" : "");
+  const std::string all = counted(targets, "target");
+  if (findings > 0) return fmt::format("{}, {}.", all, counted(findings, "finding"));
+  if (any_target(snapshot, has_check_to_wait_for))
+    return all + ". It is too early to say: sample for longer, with --duration.";
+  return all + (any_target(snapshot, is_partly_unchecked) ? ", not fully checked." : ", no findings.");
 }
 
 }  // namespace
 
-int check(const ConfigOrigin& origin, Nanos duration) {
+int check(const ConfigOrigin& origin, const BriefOptions& options) {
   const Config config = origin.load();
   start_logging(config.log_format);
   set_log_level(config.log_level);
@@ -106,13 +100,15 @@ int check(const ConfigOrigin& origin, Nanos duration) {
   const TextWriter out(std::cout, terminal_columns());
   out.line("The configuration is valid.");
 
-  const auto snapshot = sample_briefly(config, duration, [&] {
-    out.line(fmt::format("Sampling for {:g} s.", to_seconds(duration)));
+  const auto snapshot = sample_briefly(config, options, [&] {
+    out.line(options.duration ? fmt::format("Sampling for {:g} s.", to_seconds(*options.duration))
+                              : "Sampling until each check is made.");
     std::cout.flush();
   });
   write_results(*snapshot, config, out);
   out.line();
-  out.line(verdict_on(*snapshot, duration));
+  out.line(verdict_on(*snapshot));
+  if (fails(*snapshot, options)) return kExitFindings;
   if (any_target(*snapshot, is_present)) return EXIT_SUCCESS;
   return is_discovery_blocked(*snapshot) ? EXIT_FAILURE : kExitNoTarget;
 }

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "exporter/commands/check.h"
-#include "exporter/commands/metrics_reference.h"
+#include "exporter/commands/reference.h"
 #include "exporter/commands/serve.h"
 #include "exporter/commands/top.h"
 #include "exporter/config/nearest.h"
@@ -81,14 +81,30 @@ const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOp
   return replay;
 }
 
-const CLI::App* add_top_command(CLI::App& app, ConfigOrigin& origin, TopOptions& options,
-                                std::string& duration) {
+void add_brief_options(CLI::App& command, BriefOptions& options) {
+  const auto set_duration = [&options](const std::string& text) {
+    options.duration = read_interval(flag_value("duration", text));
+  };
+  const auto set_fail_on = [&options](const std::string& text) {
+    options.fail_on =
+        static_cast<Severity>(read_choice(flag_value("fail-on", text), {"critical", "warning"}));
+  };
+  command
+      .add_option_function<std::string>("--duration", set_duration,
+                                        "How long to sample (default 6s, or until each check is made)")
+      ->type_name("TIME");
+  command
+      .add_option_function<std::string>("--fail-on", set_fail_on,
+                                        "Exit with status 4 on a finding of this severity or worse")
+      ->type_name("critical|warning");
+}
+
+const CLI::App* add_top_command(CLI::App& app, ConfigOrigin& origin, TopOptions& options) {
   CLI::App* command = app.add_subcommand("top", "Show the JVMs live in the terminal, worst first");
   command->add_option("TARGET", options.target, "The one to show in full")->type_name("");
   command->add_flag("--once", options.once, "Print plain text once, and end");
   command->add_flag("--json", options.json, "Print /api/v1/status once, and end");
-  command->add_option("--duration", duration, "How long to sample before that (default 6s)")
-      ->type_name("TIME");
+  add_brief_options(*command, options.brief);
   add_config_flags(*command, origin);
   return command;
 }
@@ -131,14 +147,15 @@ int parse_and_run(int count, const char* const* arguments) {
   add_config_flags(app, origin);
   CLI::App* checking =
       app.add_subcommand("check", "Validate the configuration and say what can be read of each target");
-  std::string duration = "6s";
-  checking->add_option("--duration", duration, "How long to sample (default 6s)")->type_name("TIME");
+  BriefOptions check_options;
+  add_brief_options(*checking, check_options);
   add_config_flags(*checking, origin);
   TopOptions top_options;
-  const CLI::App* top_command = add_top_command(app, origin, top_options, duration);
+  const CLI::App* top_command = add_top_command(app, origin, top_options);
   ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
   const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
+  const CLI::App* findings = app.add_subcommand("findings", "List every finding, as Markdown");
   app.footer(list_collectors());
 
   try {
@@ -152,17 +169,14 @@ int parse_and_run(int count, const char* const* arguments) {
     if (extra != "--") reject_unknown_argument(app, extra);
   }
 
-  if (checking->parsed()) return check(origin, read_interval(flag_value("duration", duration)));
-  if (top_command->parsed()) {
-    top_options.duration = read_interval(flag_value("duration", duration));
-    return top(origin, top_options);
-  }
+  if (checking->parsed()) return check(origin, check_options);
+  if (top_command->parsed()) return top(origin, top_options);
   if (replay->parsed()) {
     replay_options.settings = origin.load().settings;
     return run_replay(replay_options, std::cout, std::cerr);
   }
-  if (metrics->parsed()) {
-    std::cout << render_metrics_reference();
+  if (metrics->parsed() || findings->parsed()) {
+    std::cout << (metrics->parsed() ? render_metrics_reference() : render_findings_reference());
     return 0;
   }
   serve(origin);
@@ -173,7 +187,10 @@ int parse_and_run(int count, const char* const* arguments) {
 
 int run_command_line(int count, const char* const* arguments) {
   try {
-    return parse_and_run(count, arguments);
+    const int status = parse_and_run(count, arguments);
+    if (status != kExitFailure && !std::cout.flush())
+      throw std::runtime_error("cannot write to standard output: it is closed, or its disk is full");
+    return status;
   } catch (const std::exception& error) {
     std::cerr << "jvmpulse: " << printable(error.what()) << '\n';
     return dynamic_cast<const ConfigError*>(&error) != nullptr ? kExitBadConfiguration : kExitFailure;

@@ -8,8 +8,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "exporter/commands/brief_sampling.h"
-#include "exporter/commands/check.h"
+#include "exporter/commands/command_line.h"
 #include "exporter/commands/signals.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
@@ -47,14 +46,14 @@ void print_text(const Snapshot& snapshot, const std::vector<ShownTarget>& target
             << " UTC\n";
   print_lines(fleet_lines(targets, std::nullopt));
   for (const ShownTarget& target : targets) {
-    const bool is_news = targets.size() == 1 || target.standing() <= Standing::kTroubled;
+    const bool is_news = targets.size() == 1 || target.standing() <= Standing::kUnsure;
     if (name.empty() ? is_news : name == target.identity->name)
       print_lines(target_lines(target, std::nullopt));
   }
 }
 
 int print_once(const Config& config, const TopOptions& options) {
-  const auto snapshot = sample_briefly(config, options.duration);
+  const auto snapshot = sample_briefly(config, options.brief);
   const std::vector<ShownTarget> targets = shown_targets(*snapshot);
   if (options.json) {
     StatusPage page(config.telemetry_path);
@@ -69,6 +68,7 @@ int print_once(const Config& config, const TopOptions& options) {
   });
   if (!found && !options.target.empty())
     std::cerr << "jvmpulse: no JVM is named " << printable(options.target) << '\n';
+  if (fails(*snapshot, options.brief, options.target)) return kExitFindings;
   return found ? EXIT_SUCCESS : kExitNoTarget;
 }
 
@@ -78,7 +78,8 @@ int top(const ConfigOrigin& origin, const TopOptions& options) {
   const Config config = origin.load();
   start_logging(config.log_format);
   set_log_level(config.log_level);
-  if (options.once || options.json || isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0)
+  if (options.once || options.json || options.brief.fail_on || isatty(STDIN_FILENO) == 0 ||
+      isatty(STDOUT_FILENO) == 0)
     return print_once(config, options);
   show_live(config, options.target);
   return EXIT_SUCCESS;

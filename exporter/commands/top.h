@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "exporter/commands/brief_sampling.h"
 #include "exporter/config/config_origin.h"
 
 namespace jvmpulse {
@@ -10,11 +11,11 @@ struct TopOptions {
   std::string target;  // the one to show in full
   bool once = false;
   bool json = false;
-  Nanos duration{};  // of the sampling before a single print
+  BriefOptions brief;  // of a single print
 };
 
 // Shows the targets live in the terminal, or prints them once if asked to or if there is no terminal. Returns
-// 0 or kExitNoTarget. Throws ConfigError.
+// the exit status. Throws ConfigError.
 int top(const ConfigOrigin& origin, const TopOptions& options);
 
 }  // namespace jvmpulse

@@ -61,7 +61,7 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) { config.settings.gc_logs = read_list(value, read_word); },
        Form::kRepeatable},
 
-      {"read-memory", "", "Read the JVM's own tables too; needs the right to trace it",
+      {"read-memory", "", "Read the JVM's memory where the kernel allows it (default on)",
        [](Value value, Config& config) { config.settings.read_memory = read_switch(value); }, Form::kSwitch},
       {"sample.interval", "TIME", "Time between samples (default 1s)",
        [](Value value, Config& config) { config.settings.interval = read_interval(value); }},

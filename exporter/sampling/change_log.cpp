@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "exporter/log.h"
+#include "exporter/views/wording/target_view.h"
 
 namespace jvmpulse {
 namespace {
@@ -71,11 +72,31 @@ void ChangeLog::note(const Snapshot& snapshot, const Config& config) {
                                            : ": watching a GC log"));
     }
     note_problems(target.identity.name, target.collected, snapshot.taken_at, known->second.logged);
+    note_findings(target.collected.figures.findings, known->second);
   }
   if (!std::exchange(said_waiting_, targets_.empty()) && targets_.empty()) {
     log_info(fmt::format("waiting for {} in {}; a sidecar sees one only with shareProcessNamespace",
                          describe_wanted(config), config.procfs));
   }
+}
+
+void ChangeLog::note_findings(const std::vector<Finding>& findings, Known& known) {
+  const auto title = [&](const Finding& finding) {
+    return fmt::format("{}: finding {} ({})", known.name, finding.name, severity_and_subject(finding));
+  };
+  for (const Finding& former : known.findings) {
+    if (std::ranges::find(findings, former.name, &Finding::name) != findings.end()) continue;
+    log_info(fmt::format("{} closed. Its last evidence: {}", title(former), former.evidence));
+  }
+  for (const Finding& finding : findings) {
+    const auto former = std::ranges::find(known.findings, finding.name, &Finding::name);
+    const bool is_new = former == known.findings.end();
+    if (!is_new && former->severity == finding.severity && former->subject == finding.subject) continue;
+    log_message(finding.severity == Severity::kInfo ? LogLevel::kInfo : LogLevel::kWarn,
+                fmt::format("{} {}. {}. {} {}", title(finding), is_new ? "opened" : "changed", finding.title,
+                            finding.evidence, finding.remedy));
+  }
+  known.findings = findings;
 }
 
 void ChangeLog::note_problems(const std::string& whose, const Collected& collected, Nanos now,

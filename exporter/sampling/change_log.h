@@ -3,14 +3,15 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "exporter/config/config.h"
 #include "model/snapshot.h"
 
 namespace jvmpulse {
 
-// Logs what changes from one snapshot to the next: targets that come and go, and what keeps a collector from
-// working. A problem that lasts, or comes and goes, is logged once.
+// Logs what changes from one snapshot to the next: targets that come and go, findings that open and close,
+// and what keeps a collector from working. A problem that lasts, or comes and goes, is logged once.
 class ChangeLog {
  public:
   void note(const Snapshot& snapshot, const Config& config);
@@ -20,8 +21,10 @@ class ChangeLog {
   struct Known {
     std::string name;
     Logged logged;
+    std::vector<Finding> findings;
   };
 
+  static void note_findings(const std::vector<Finding>& findings, Known& known);
   static void note_problems(const std::string& whose, const Collected& collected, Nanos now, Logged& logged);
 
   std::map<std::uint64_t, Known> targets_;  // by id

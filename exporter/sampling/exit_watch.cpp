@@ -43,6 +43,8 @@ std::optional<TargetExit> ExitWatch::conclude(const Facts& facts, const Figures&
 }
 
 void ExitHistory::add(EndedTarget ended) {
+  // Their commands name a pid that is gone.
+  for (Finding& finding : ended.last.findings) finding.remedy = finding.advice;
   ledger_.add(ended.identity.name, ended.exit);
   ended_.insert(ended_.begin(), std::make_shared<const EndedTarget>(std::move(ended)));
 }

@@ -16,5 +16,9 @@ TEST(Printable, ReplacesControlCharactersAndInvalidBytes) {
   EXPECT_EQ(printable("a\nb\x1B[0m\xFF\xED\xA0\x80z"), "a?b?[0m????z");
 }
 
+TEST(Printable, LetsNoMarkTurnOrBreakTheLine) {
+  EXPECT_EQ(printable("a\u202Eb\u2066c\u2028d\u200Be\u200Df"), "a?b?c?d?e\u200Df");
+}
+
 }  // namespace
 }  // namespace jvmpulse

@@ -2,72 +2,77 @@
 
 #include <gtest/gtest.h>
 
-#include <utility>
+#include <set>
 
+#include "findings/findings_collector.h"
+#include "tests/support/rules.h"
 #include "tests/support/samples.h"
 
 namespace jvmpulse {
 namespace {
 
-Facts readable_facts() {
-  Facts facts{.process = ProcessReading{}, .threads = ThreadActivity{}, .jvm_stats = JvmStats{}};
-  facts.waits = WaitsReading{.accept_queues = std::vector<AcceptQueue>()};
-  facts.resources = ResourceReading{.cgroup = std::optional<CgroupMemory>(), .file_descriptors = Allowance{}};
-  return facts;
-}
-
-// A JVM of which everything can be read, until a test changes that.
 class AllClear : public testing::Test {
  protected:
-  Verdict after(int seconds) {
-    for (; seconds > 0; --seconds) {
-      facts_.now += std::chrono::seconds(1);
-      report_ = {};
-      collector_->collect(facts_, {}, figures_, report_);
-    }
-    return figures_.checkup.value().verdict;
+  Verdict with(std::initializer_list<Reason> obstacles, bool are_overdue = false) {
+    figures_.checks = {{.check = {"cpu"}}};
+    for (const Reason reason : obstacles) figures_.checks.push_back({{"heap"}, Problem{reason}, are_overdue});
+    report_ = {};
+    checkup_plugin().make()->collect({}, {}, figures_, report_);
+    return figures_.verdict.value();
   }
 
-  Facts facts_ = readable_facts();
-  Figures figures_{.entitlement = EntitlementFigures{}, .pause_stream = PauseStream{}};
+  Figures figures_;
   Report report_;
-  std::unique_ptr<Collector> collector_ = checkup_plugin().make();
 };
 
-TEST_F(AllClear, WaitsUntilAFindingCouldHaveShown) {
-  EXPECT_EQ(after(4), Verdict::kWarmingUp);
-  EXPECT_EQ(value_in(report_, kAllClear), std::nullopt);
-  EXPECT_EQ(after(1), Verdict::kClear);
+TEST_F(AllClear, TakesEachCheckToBeClearOrSwitchedOff) {
+  EXPECT_EQ(with({Reason::kMemoryNotRead}), Verdict::kClear);
   EXPECT_EQ(value_in(report_, kAllClear), 1);
+  EXPECT_TRUE(samples_in(report_, kUnchecked).empty());
   figures_.findings.push_back({.name = "frozen"});
-  EXPECT_EQ(after(1), Verdict::kFindings);
+  EXPECT_EQ(with({}), Verdict::kFindings);
   EXPECT_EQ(value_in(report_, kAllClear), 0);
 }
 
-TEST_F(AllClear, IsWithheldWhileAnySourceThatMattersIsUnread) {
-  const auto withheld_without = [&](auto& source, std::string_view check) {
-    const auto readable = std::exchange(source, Problem{Reason::kPermissionDenied});
-    EXPECT_EQ(after(10), Verdict::kIncomplete) << check;
-    EXPECT_EQ(value_in(report_, kUnchecked, {check, "permission_denied"}), 1);
-    source = readable;
-    EXPECT_EQ(after(1), Verdict::kClear);
-  };
-  withheld_without(facts_.process, "cpu");
-  withheld_without(facts_.threads, "threads");
-  withheld_without(facts_.jvm_stats, "safepoints");
-  withheld_without(facts_.waits, "stops");
-  withheld_without(facts_.waits->accept_queues, "connections");
-  withheld_without(facts_.resources->cgroup, "memory_limit");
-  withheld_without(facts_.resources->file_descriptors, "file_descriptors");
-  withheld_without(figures_.entitlement, "cpu");
-  withheld_without(figures_.pause_stream, "gc_pauses");
+TEST_F(AllClear, IsWithheldForEveryOtherReasonWhichIsNamed) {
+  for (const ReasonInfo& reason : all_reasons()) {
+    if (reason.reason == Reason::kNone || reason.reason == Reason::kMemoryNotRead) continue;
+    EXPECT_NE(with({reason.reason}), Verdict::kClear) << reason.name;
+    EXPECT_NE(value_in(report_, kAllClear), 1) << reason.name;
+    EXPECT_EQ(value_in(report_, kUnchecked, {"heap", reason.name}), 1) << reason.name;
+  }
 }
 
-TEST_F(AllClear, ListsAnExtraThatIsMissing) {
-  figures_.jvm.gc = GcKind::kZgc;
-  EXPECT_EQ(after(5), Verdict::kClear);
-  EXPECT_EQ(figures_.checkup->checks.back().name, "stalls");
-  EXPECT_TRUE(figures_.checkup->checks.back().problem);
+TEST_F(AllClear, IsAbsentOnlyWhileAnAnswerCanBeExpected) {
+  EXPECT_EQ(with({Reason::kFirstSample}), Verdict::kWarmingUp);
+  EXPECT_EQ(value_in(report_, kAllClear), std::nullopt);
+  EXPECT_EQ(with({Reason::kFirstSample, Reason::kTraceRefused}), Verdict::kIncomplete);
+  EXPECT_EQ(with({Reason::kObjectsMoving}, true), Verdict::kIncomplete);
+  EXPECT_EQ(value_in(report_, kAllClear), 0);
+}
+
+TEST(Checks, NoneThatRestsOnASourceIsMadeWithoutIt) {
+  const Problem refused{Reason::kPermissionDenied};
+  Facts facts;
+  facts.machine = refused;
+  facts.process = refused;
+  facts.resources = refused;
+  facts.threads = refused;
+  facts.hotspot = refused;
+  facts.jvm_stats = refused;
+  facts.gc_log = refused;
+  facts.waits = refused;
+  Figures figures{.entitlement = refused, .pause_stream = refused};
+  Report report;
+  findings_plugin().make()->collect(facts, {}, figures, report);
+
+  std::set<std::string_view> listed;
+  for (const CheckOutcome& outcome : figures.checks) {
+    EXPECT_TRUE(listed.insert(outcome.check.name).second) << outcome.check.name << " has one reason";
+    if (outcome.check.name == "restarts") continue;  // which jvmpulse sees for itself
+    EXPECT_EQ(outcome.problem.value_or(Problem{}).reason, Reason::kPermissionDenied) << outcome.check.name;
+  }
+  for (const Rule& rule : all_rules()) EXPECT_TRUE(listed.contains(rule.check.name)) << rule.name;
 }
 
 }  // namespace

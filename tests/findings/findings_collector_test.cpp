@@ -49,7 +49,6 @@ class Findings : public testing::Test {
   std::string vm_ = "hotspot";
   std::string worker_pool_ = "GC Thread";
   double workers_ = 4;
-  double running_ = 0.9;
   double live_mebibytes_ = 300;
   std::optional<double> exhaustion_seconds_;
 
@@ -91,7 +90,6 @@ class Findings : public testing::Test {
     if (!has_log_) return;
     figures_.pauses->cpu_seconds = pause_cpu_total_ += pauses_per_second_ * pause_cpu_seconds_;
     figures_.gc_symptoms.now = GcSymptoms{.live_bytes = live_mebibytes_ * kMebibyte};
-    figures_.copy_scan = {.source = "g1", .newest = {.workers = workers_, .running = running_}};
     if (exhaustion_seconds_) figures_.heap_outlook.growth = {kMebibyte / 60, *exhaustion_seconds_};
   }
 
@@ -246,21 +244,6 @@ TEST_F(Findings, MoreWorkersThanCoresRoundedUp) {
   workers_ = 8;
   EXPECT_THAT(after(5), ElementsAre("gc_workers_exceed_cores"));
   EXPECT_EQ(remedy(), "Add -XX:ParallelGCThreads=4 to the JVM's options.");
-}
-
-TEST_F(Findings, WorkersStarveOnlyInPausesThatMatter) {
-  running_ = 0.3;
-  pause_seconds_ = 0.002;
-  pauses_per_second_ = 10;
-  EXPECT_THAT(after(20), IsEmpty());
-  pause_seconds_ = 0.05;
-  pauses_per_second_ = 1;
-  EXPECT_THAT(after(20), ElementsAre("gc_workers_starving"));
-  EXPECT_THAT(evidence(), HasSubstr("4 GC workers had work for 30%"));
-  EXPECT_THAT(remedy(), HasSubstr("linked list"));
-  neighbour_cores_ = 5.5;
-  after(20);
-  EXPECT_THAT(evidence(), HasSubstr("too few free cores"));
 }
 
 TEST_F(Findings, JitWarmUpIsNoPinnedThreadAndNeedsRealCpu) {

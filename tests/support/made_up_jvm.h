@@ -34,6 +34,7 @@ class MadeUpJvm : public testing::Test {
     }
   }
 
+  const Facts& facts() const { return facts_; }
   MemoryUse& eden() { return stats.pools.front().use; }
   MemoryUse& old() { return stats.pools.back().use; }
 

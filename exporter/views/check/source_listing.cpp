@@ -32,8 +32,6 @@ void write_entry(const SourceEntry& entry, const TextWriter& out) {
 
 void list_sources(const Collected& collected, const TextWriter& out) {
   for (const SourceEntry& entry : source_entries(collected)) write_entry(entry, out);
-  if (const std::string offer = read_memory_offer(collected); !offer.empty())
-    out.line("  off          ", offer);
 }
 
 bool has_problem(const Collected& collected) {

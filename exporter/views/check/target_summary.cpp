@@ -79,7 +79,8 @@ void write_busiest_pools(const Figures& figures, const TextWriter& out) {
 void write_findings(const Figures& figures, const TextWriter& out) {
   for (const Finding& finding : figures.findings) {
     out.line();
-    out.line("  Finding      ", fmt::format("{} ({})", finding.title, finding.name));
+    out.line("  Finding      ",
+             fmt::format("{} ({}, {})", finding.title, finding.name, severity_and_subject(finding)));
     out.line("               ", finding.evidence);
     out.line("               Fix: ", finding.remedy);
   }
@@ -87,7 +88,7 @@ void write_findings(const Figures& figures, const TextWriter& out) {
 
 void write_verdict(const ShownTarget& target, const TextWriter& out) {
   const VerdictView verdict = verdict_of(target);
-  if (verdict.title.empty() || !target.figures->checkup) return;
+  if (verdict.title.empty() || !target.figures->verdict) return;
   out.line();
   out.line("  ", verdict.title + '.');
   for (const std::string& sentence : verdict.sentences) out.line("  ", sentence);

@@ -96,13 +96,26 @@ StatusJson outcome_json(const CollectorOutcome& outcome) {
           {"remedy", json_text(printable(outcome.state.remedy()))}};
 }
 
+StatusJson check_json(const CheckOutcome& outcome) {
+  const std::string_view unmade = outcome.is_switched_off() ? "switched_off"
+                                  : outcome.is_too_early()  ? "too_early"
+                                                            : "unchecked";
+  return {{"name", outcome.check.name},
+          {"state", outcome.problem       ? unmade
+                    : outcome.has_finding ? "found"
+                                          : "clear"},
+          {"reason", json_text(outcome.problem ? describe(outcome.problem->reason).name : "")}};
+}
+
 }  // namespace
 
 StatusJson finding_json(const Finding& finding) {
   return {{"name", finding.name},
           {"title", finding.title},
           {"evidence", finding.evidence},
-          {"remedy", finding.remedy}};
+          {"remedy", finding.remedy},
+          {"severity", name_of(finding.severity)},
+          {"subject", json_text(finding.subject)}};
 }
 
 StatusJson machine_json(const Collected& machine) {
@@ -130,7 +143,8 @@ StatusJson target_summary_json(const TargetSnapshot& target) {
       {"pod", json_text(labels.pod)},
       {"container", json_text(labels.container)},
       {"uptime_seconds", figures.life.uptime ? json_figure(to_seconds(*figures.life.uptime)) : StatusJson()},
-      {"verdict", json_text(figures.checkup ? name_of(figures.checkup->verdict) : "")},
+      {"verdict", json_text(figures.verdict ? name_of(*figures.verdict) : "")},
+      {"checks", json_array_of(figures.checks, check_json)},
       {"resources", json_array_of(figures.resources.outlooks, outlook_json)}};
 }
 

@@ -43,18 +43,23 @@ class ScreenWriter {
 };
 
 void write_trouble(const ShownTarget& target, ScreenWriter& out) {
-  if (const VerdictView verdict = verdict_of(target); !verdict.title.empty()) {
+  const auto write_verdict = [&](Tone tone) {
+    const VerdictView verdict = verdict_of(target);
+    if (verdict.title.empty()) return;
     out.skip();
-    out.paragraph("", verdict.title, tone_of(target.standing()));
+    out.paragraph("", verdict.title, tone);
     for (const std::string& sentence : verdict.sentences) out.paragraph("  ", sentence);
-  }
+  };
+  if (target.has_ended()) write_verdict(tone_of(target.standing()));
   for (const Finding& finding : target.figures->findings) {
     out.skip();
-    out.paragraph("! ", finding.title,
-                  finding.severity == Severity::kFailing ? Tone::kAlarm : Tone::kWarning);
+    out.paragraph("! ", fmt::format("{} ({})", finding.title, severity_and_subject(finding)),
+                  finding.severity == Severity::kCritical ? Tone::kAlarm : Tone::kWarning);
     out.paragraph("  ", finding.evidence);
     out.paragraph("  Fix: ", finding.remedy);
   }
+  if (!target.has_ended())
+    write_verdict(tone_of(target.figures->findings.empty() ? target.standing() : Standing::kUnsure));
   if (const std::string restart = restart_note(target); !restart.empty()) {
     out.skip();
     out.paragraph("", restart);

@@ -19,7 +19,7 @@ Cell nearest_exhaustion(const ShownTarget& target) {
   if (nearest == nullptr) return {};
   return {
       fmt::format("{} in {}", title_of(nearest->resource), rough_duration_text(nearest->exhaustion->seconds)),
-      std::nullopt, target.has_finding_on({"running_out", "heap_growing"})};
+      std::nullopt, target.has_finding_on(nearest->resource)};
 }
 
 Cell fleet_cell(const MainFigure& figure) { return {figure.brief, std::nullopt, figure.lit}; }

@@ -28,21 +28,22 @@ MainFigure throttling_figure(const ShownTarget& target) {
   const auto ratio = figures.throttling ? figures.throttling->ratio : std::nullopt;
   if (!ratio) return unknown_figure("Throttled");
   if (*ratio == 0 && !figures.cpu_limits.quota) return {"Throttled", "No", "it has no CPU quota"};
-  return {"Throttled", percent_text(ratio), "of quota periods", "", target.has_finding_on({"throttled"})};
+  return {"Throttled", percent_text(ratio), "of quota periods", "",
+          target.has_finding_on(Topic::kThrottling)};
 }
 
 MainFigure waiting_figure(const ShownTarget& target) {
   const auto& threads = target.figures->threads;
   if (!threads || !threads->waiting_for_cpu) return unknown_figure("Waiting for CPU");
   return {"Waiting for CPU", cores_text(threads->waiting_for_cpu), "threads on average", "",
-          target.has_finding_on({"cpu_contended"})};
+          target.has_finding_on(Topic::kContention)};
 }
 
 MainFigure longest_pause_figure(const ShownTarget& target) {
   const auto& pauses = target.figures->pauses;
   if (!pauses || !pauses->longest_seconds) return unknown_figure("Longest pause");
   return {"Longest pause", pauses->longest_seconds == 0 ? "None" : duration_text(pauses->longest_seconds),
-          "in the last minute", "", target.has_finding_on({"pauses"})};
+          "in the last minute", "", target.has_finding_on(Topic::kLongestPause)};
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ MainFigure cpu_figure(const ShownTarget& target) {
   if (!figures.entitlement) return {"CPU", used, "cores, limit not known", used};
   const std::string limit = fmt::format("of {:.4g}", figures.entitlement->cores);
   return {"CPU", used, fmt::format("{} cores ({})", limit, figures.entitlement->limit), used + ' ' + limit,
-          target.has_finding_on({"cpu_throttled"})};
+          target.has_finding_on(Topic::kCpu)};
 }
 
 MainFigure pause_share_figure(const ShownTarget& target) {
@@ -62,12 +63,12 @@ MainFigure pause_share_figure(const ShownTarget& target) {
   if (!pauses || !pauses->time_ratio) return unknown_figure("Time in pauses");
   const std::string share = percent_text(pauses->time_ratio);
   return {"Time in pauses", share, "over the last 10 pauses", share,
-          target.has_finding_on({"gc_overhead", "heap_full", "explicit_gc"})};
+          target.has_finding_on(Topic::kPauseShare)};
 }
 
 MainFigure heap_figure(const ShownTarget& target) {
   const Figures& figures = *target.figures;
-  const bool lit = target.has_finding_on({"heap_"});
+  const bool lit = target.has_finding_on(Topic::kHeap);
   if (figures.heap.used) return size_figure("Heap", *figures.heap.used, figures.heap.max, lit);
   if (!figures.pauses || !figures.pauses->heap_after) return unknown_figure("Heap");
   return size_figure("Heap after GC", *figures.pauses->heap_after, figures.heap.max, lit);
@@ -77,7 +78,7 @@ MainFigure heap_figure(const ShownTarget& target) {
 MainFigure memory_figure(const ShownTarget& target) {
   if (!target.figures->memory) return unknown_figure("Memory");
   const MemoryFigures& memory = *target.figures->memory;
-  const bool lit = target.has_finding_on({"container_memory", "swapping", "exceeds_limit"});
+  const bool lit = target.has_finding_on(Topic::kMemory);
   if (memory.container && memory.container->limit)
     return size_figure("Container memory", memory.container->working_set, memory.container->limit, lit);
   return memory.process ? size_figure("Memory", memory.process->anonymous, std::nullopt, lit)
@@ -91,7 +92,7 @@ std::vector<MainFigure> main_figures(const ShownTarget& target) {
                                   memory_figure(target)};
   if (const auto& stalls = target.figures->stalls; stalls && !stalls->kinds.empty() && stalls->recent) {
     figures.push_back({"Stalled", percent_text(stalls->recent->stalled_ratio), "of the last minute", "",
-                       target.has_finding_on({"stall"})});
+                       target.has_finding_on(Topic::kStalls)});
   }
   return figures;
 }

@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "base/format.h"
-#include "base/text.h"
 
 namespace jvmpulse {
 
@@ -25,11 +24,12 @@ Standing ShownTarget::standing() const {
     const bool went_wrong = exit.reason != ExitReason::kOrderly && exit.reason != ExitReason::kUnknown;
     return went_wrong && now - exit.wall_time < kRecently ? Standing::kDied : Standing::kEnded;
   }
-  if (!figures->findings.empty())
-    return figures->findings.front().severity == Severity::kFailing ? Standing::kFailing
-                                                                    : Standing::kTroubled;
-  return figures->checkup && figures->checkup->verdict == Verdict::kClear ? Standing::kCalm
-                                                                          : Standing::kUnsure;
+  if (figures->findings.empty())
+    return figures->verdict == Verdict::kClear ? Standing::kCalm : Standing::kUnsure;
+  const Severity worst = figures->findings.front().severity;
+  return worst == Severity::kCritical  ? Standing::kFailing
+         : worst == Severity::kWarning ? Standing::kTroubled
+                                       : Standing::kUnsure;
 }
 
 std::string ShownTarget::title() const {
@@ -46,16 +46,20 @@ std::string ShownTarget::headline() const {
   const auto& findings = figures->findings;
   if (findings.size() > 1) return fmt::format("{} (+{})", findings.front().title, findings.size() - 1);
   if (!findings.empty()) return std::string(findings.front().title);
-  if (!figures->checkup) return "Not checked";
-  if (figures->checkup->verdict == Verdict::kWarmingUp) return "Taking the first samples";
-  return figures->checkup->verdict == Verdict::kClear ? "No findings" : "No findings in what can be read";
+  if (!figures->verdict) return "Not checked";
+  if (figures->verdict == Verdict::kClear) return "No findings";
+  return figures->verdict == Verdict::kWarmingUp ? "Too early to say" : "Not fully checked";
 }
 
-bool ShownTarget::has_finding_on(const std::vector<std::string_view>& words) const {
-  return std::any_of(figures->findings.begin(), figures->findings.end(), [&](const Finding& finding) {
-    return std::any_of(words.begin(), words.end(),
-                       [&](std::string_view word) { return contains(finding.name, word); });
+bool ShownTarget::has_finding_on(Topic topic) const {
+  return std::ranges::any_of(figures->findings, [&](const Finding& finding) {
+    return std::find(finding.topics.begin(), finding.topics.end(), topic) != finding.topics.end();
   });
+}
+
+bool ShownTarget::has_finding_on(Resource resource) const {
+  return std::ranges::any_of(figures->findings,
+                             [&](const Finding& finding) { return finding.resource == resource; });
 }
 
 std::vector<ShownTarget> shown_targets(const Snapshot& snapshot) {
@@ -75,8 +79,7 @@ std::vector<ShownTarget> shown_targets(const Snapshot& snapshot) {
     }
   }
   const auto rank = [](const ShownTarget& target) {
-    const auto& findings = target.figures->findings;
-    return std::tuple(target.standing(), findings.empty() ? Severity::kSlow : findings.front().severity,
+    return std::tuple(target.standing(), target.figures->findings.empty(),
                       std::string_view(target.identity->name));
   };
   std::sort(shown.begin(), shown.end(),

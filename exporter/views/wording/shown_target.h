@@ -29,8 +29,8 @@ struct ShownTarget {
   std::string title() const;
   // Its state in a few words.
   std::string headline() const;
-  // Whether a finding with one of these words in its name holds.
-  bool has_finding_on(const std::vector<std::string_view>& words) const;
+  bool has_finding_on(Topic topic) const;
+  bool has_finding_on(Resource resource) const;
 };
 
 // One for each name, worst first.

@@ -25,19 +25,4 @@ std::vector<SourceEntry> source_entries(const Collected& collected) {
   return entries;
 }
 
-std::string read_memory_offer(const Collected& collected) {
-  const auto has = [&](Reason reason) {
-    return std::any_of(collected.sources.begin(), collected.sources.end(),
-                       [&](const SourceOutcome& source) { return source.state.reason == reason; });
-  };
-  if (!has(Reason::kMemoryNotRead) || has(Reason::kNotAJvm) || collected.figures.jvm.vm == "openj9")
-    return "";
-  const bool hides_counters = has(Reason::kPerfDataNotShared) || has(Reason::kNoPasswdEntry);
-  return std::string("--read-memory would add ") +
-         (hides_counters ? "the counters that this JVM keeps to itself, " : "") +
-         "whole thread names, Java states and allocation by pool, deadlocks, saturated pools, direct memory "
-         "and the "
-         "code cache.";
-}
-
 }  // namespace jvmpulse

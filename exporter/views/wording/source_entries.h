@@ -16,10 +16,7 @@ struct SourceEntry {
 };
 
 // One entry for the sources that can be read, and one for each problem. A collector is listed only for a
-// problem of its own that the user can mend. Memory that was not asked to be read is no problem.
+// problem of its own that the user can fix. Memory that is switched off is no problem.
 std::vector<SourceEntry> source_entries(const Collected& collected);
-
-// What --read-memory would add for this target; empty if it is on, or would add nothing.
-std::string read_memory_offer(const Collected& collected);
 
 }  // namespace jvmpulse

@@ -49,6 +49,16 @@ std::string exhaustion_text(const ResourceOutlook& outlook, const Figures& figur
          (is_suspected ? "; not yet known to be a leak" : "");
 }
 
+// HotSpot has printed a thread's `nid` in decimal since JDK 18.
+std::string id_in_a_dump(int tid, const JvmDescription& jvm) {
+  constexpr int kFirstWithDecimalIds = 18;
+  std::string_view version = jvm.version;
+  const auto release = parse_integer<int>(version.substr(0, version.find_first_of(".-+")));
+  if (jvm.vm != "openj9" && !release) return std::string(kUnknownFigure);
+  return jvm.vm != "openj9" && release >= kFirstWithDecimalIds ? std::to_string(tid)
+                                                               : fmt::format("{:#x}", tid);
+}
+
 }  // namespace
 
 // A pool that is stuck uses no CPU, so those with busy or blocked threads come before the idle ones.
@@ -96,7 +106,7 @@ Table threads_table(const Figures& figures) {
   for (const BusyThread& thread : figures.threads->busiest) {
     if (table.rows.size() >= kRowsAlwaysListed && thread.duty < kLeastUseListed) break;
     table.rows.push_back({printable(thread.name), thread.pool, std::to_string(thread.tid),
-                          fmt::format("{:#x}", thread.tid), share_cell(thread.duty)});
+                          id_in_a_dump(thread.tid, figures.jvm), share_cell(thread.duty)});
   }
   return table;
 }
@@ -132,7 +142,7 @@ Table resources_table(const ShownTarget& target) {
                {"Trend", Column::kWords}}};
   for (const ResourceOutlook& outlook : target.figures->resources.outlooks) {
     const auto amount = is_in_bytes(outlook.resource) ? bytes_text : count_text;
-    const bool lit = target.has_finding_on({std::string(name_of(outlook.resource)) + '_'});
+    const bool lit = target.has_finding_on(outlook.resource);
     table.rows.push_back(
         {outlook.resource == Resource::kHeap ? "heap after GC" : std::string(title_of(outlook.resource)),
          amount(outlook.used),

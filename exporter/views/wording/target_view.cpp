@@ -15,15 +15,28 @@
 namespace jvmpulse {
 namespace {
 
-std::vector<std::string> checkup_sentences(const Checkup& checkup) {
-  std::vector<std::string> checked;
-  std::map<Reason, std::vector<std::string>> unchecked;
-  for (const Check& check : checkup.checks)
-    (check.problem ? unchecked[check.problem->reason] : checked).emplace_back(check.topic);
+std::string checked_sentence(const std::vector<CheckOutcome>& checks) {
+  std::vector<std::string> topics;
+  for (const CheckOutcome& outcome : checks) {
+    if (!outcome.problem) topics.emplace_back(outcome.check.topic);
+  }
+  return topics.empty() ? "" : fmt::format("Checked: {}.", joined(topics, "; "));
+}
+
+// One for each reason.
+std::vector<std::string> unchecked_sentences(const std::vector<CheckOutcome>& checks) {
+  std::map<std::pair<std::string_view, Reason>, std::vector<std::string>> topics;
+  for (const CheckOutcome& outcome : checks) {
+    if (!outcome.problem) continue;
+    const std::string_view opening = outcome.is_switched_off() ? "Switched off"
+                                     : outcome.is_too_early()  ? "Too early for"
+                                                               : "Not checked";
+    topics[{opening, outcome.problem->reason}].emplace_back(outcome.check.topic);
+  }
   std::vector<std::string> sentences;
-  if (!checked.empty()) sentences.push_back(fmt::format("Checked: {}.", joined(checked, "; ")));
-  for (const auto& [reason, topics] : unchecked)
-    sentences.push_back(fmt::format("Not checked: {}. {}", joined(topics, "; "), describe(reason).cause));
+  sentences.reserve(topics.size());
+  for (const auto& [why, list] : topics)
+    sentences.push_back(fmt::format("{}: {}. {}", why.first, joined(list, "; "), describe(why.second).cause));
   return sentences;
 }
 
@@ -77,6 +90,10 @@ SourceView source_view(const SourceEntry& entry) {
 
 }  // namespace
 
+std::string severity_and_subject(const Finding& finding) {
+  return joined({std::string(name_of(finding.severity)), finding.subject}, ": ");
+}
+
 std::string description_of(const ShownTarget& target) {
   const JvmDescription& jvm = target.figures->jvm;
   const TargetLabels& labels = target.identity->labels;
@@ -91,11 +108,21 @@ VerdictView verdict_of(const ShownTarget& target) {
   if (target.has_ended())
     return {target.headline(),
             {target.last_end->exit.evidence, "The findings and figures below are its last."}};
-  const auto& checkup = target.figures->checkup;
-  if (!target.figures->findings.empty()) return {};
-  if (!checkup) return {target.headline(), {"The checkup collector is off, so there can be no all-clear."}};
-  if (checkup->verdict == Verdict::kWarmingUp) return {target.headline(), {"Findings need a few seconds."}};
-  return {target.headline(), checkup_sentences(*checkup)};
+  const Figures& figures = *target.figures;
+  std::vector<std::string> sentences = unchecked_sentences(figures.checks);
+  if (!figures.findings.empty()) {
+    const auto is_missing = [](const CheckOutcome& outcome) {
+      return outcome.problem && !outcome.is_switched_off();
+    };
+    return std::ranges::any_of(figures.checks, is_missing)
+               ? VerdictView{"There may be more", std::move(sentences)}
+               : VerdictView{};
+  }
+  if (!figures.verdict)
+    return {target.headline(), {"The checkup collector is off, so there can be no all-clear."}};
+  if (std::string checked = checked_sentence(figures.checks); !checked.empty())
+    sentences.push_back(std::move(checked));
+  return {target.headline(), std::move(sentences)};
 }
 
 std::string restart_note(const ShownTarget& target) {
@@ -113,8 +140,7 @@ std::string restart_note(const ShownTarget& target) {
 std::vector<std::string> notes_on(const ShownTarget& target) {
   const Figures& figures = *target.figures;
   std::vector<std::string> notes{lock_note(figures.locks), figures.memory ? memory_note(*figures.memory) : "",
-                                 next_collection_note(target), ergonomics_note(figures.hotspot),
-                                 target.has_ended() ? "" : read_memory_offer(*target.collected)};
+                                 next_collection_note(target), ergonomics_note(figures.hotspot)};
   std::erase(notes, "");
   return notes;
 }

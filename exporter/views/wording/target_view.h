@@ -10,7 +10,7 @@
 // The sentences about one target, which the page, top and check share.
 namespace jvmpulse {
 
-// How it ended, or what having no findings is worth. A running target with findings has none.
+// How it ended, or which checks were made. A target with findings has one only if some were not.
 struct VerdictView {
   std::string title;
   std::vector<std::string> sentences;
@@ -27,6 +27,8 @@ struct SourceView {
 // Such as "hotspot 21.0.10, g1, pid 7, up 3 min".
 std::string description_of(const ShownTarget& target);
 VerdictView verdict_of(const ShownTarget& target);
+// "critical: 10.0.3.7:5432".
+std::string severity_and_subject(const Finding& finding);
 // How the JVM that had this name before ended; empty if none did.
 std::string restart_note(const ShownTarget& target);
 std::vector<std::string> notes_on(const ShownTarget& target);

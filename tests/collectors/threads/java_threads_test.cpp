@@ -4,8 +4,8 @@
 #include "collectors/threads/executors_collector.h"
 #include "collectors/threads/java_threads_collector.h"
 #include "collectors/threads/threads_collector.h"
-#include "findings/rules.h"
 #include "tests/support/lone_collector.h"
+#include "tests/support/rules.h"
 
 namespace jvmpulse {
 namespace {
@@ -45,7 +45,7 @@ class VmCollectorsTest : public testing::Test {
   std::optional<Diagnosis> saturation_after_ten_seconds(const Executor& executor) {
     java.executors = std::vector{executor};
     tick(11);
-    return diagnose_saturated_pool(collected.figures);
+    return diagnosis_of("pool_saturated", collected.figures);
   }
 
   CollectorSet set;
@@ -114,7 +114,7 @@ TEST_F(VmCollectorsTest, ADeadlockNamesItsThreadsAndLocks) {
   tick();
   EXPECT_EQ(value(kDeadlockedThreads), 2);
   EXPECT_EQ(
-      diagnose_deadlock(collected.figures)->evidence,
+      diagnosis_of("deadlock", collected.figures)->evidence,
       R"("pay" waits for the lock of a shop.Cart held by "ship", which waits for a ReentrantLock held by "pay".)");
 }
 
@@ -129,7 +129,7 @@ TEST_F(VmCollectorsTest, AnExecutorIsSaturatedOnlyIfItHasHadNoWorkerToSpareForSe
   java.executors = std::vector<Executor>{{member, 2, 2, 2, 5}};
   tick(3);
   EXPECT_NEAR(value(kPoolSaturation, {"app", "exec"}).value_or(0), 0.3, 1e-9);
-  EXPECT_FALSE(diagnose_saturated_pool(collected.figures));
+  EXPECT_FALSE(diagnosis_of("pool_saturated", collected.figures));
   EXPECT_THAT(saturation_after_ten_seconds({member, 2, 2, 2, 5})->evidence, HasSubstr("its queue holds 5"));
   EXPECT_THAT(saturation_after_ten_seconds({member, 200, 200, 200, 0})->evidence,
               HasSubstr("such as a backend"));
@@ -139,7 +139,7 @@ TEST_F(VmCollectorsTest, AnyPoolIsSaturatedIfAllItsThreadsWaitForALock) {
   for (int tid = 1; tid <= 4; ++tid) start({tid, "qtp-" + std::to_string(tid), JavaState::kBlocked, true});
   java.most_contended = {"shop.Cart", ThreadLabel{9, "report"}, 4};
   tick(11);
-  EXPECT_THAT(diagnose_saturated_pool(collected.figures)->evidence,
+  EXPECT_THAT(diagnosis_of("pool_saturated", collected.figures)->evidence,
               HasSubstr(R"(shop.Cart, held by "report")"));
   EXPECT_EQ(value(kContendedLockWaiters, {"shop.Cart", "other"}), 4);
 }

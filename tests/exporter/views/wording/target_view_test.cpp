@@ -18,7 +18,7 @@ class TargetViewTest : public testing::Test {
  protected:
   Collected& add(const std::string& name, Verdict verdict, std::vector<Finding> findings = {}) {
     Collected& collected = snapshot_.targets.emplace_back(TargetSnapshot{{.name = name, .pid = 7}}).collected;
-    collected.figures.checkup = Checkup{verdict};
+    collected.figures.verdict = verdict;
     collected.figures.findings = std::move(findings);
     return collected;
   }
@@ -37,9 +37,9 @@ class TargetViewTest : public testing::Test {
 TEST_F(TargetViewTest, TheWorstComeFirst) {
   add("clear", Verdict::kClear);
   add("blind", Verdict::kIncomplete);
-  add("a-slow", Verdict::kFindings, {{.title = "Slow"}});
-  add("leaking", Verdict::kFindings, {{.title = "Leak", .severity = Severity::kWillFail}, {.title = "Slow"}});
-  add("stuck", Verdict::kFindings, {{.title = "Deadlock", .severity = Severity::kFailing}});
+  add("a-warming", Verdict::kFindings, {{.title = "JIT", .severity = Severity::kInfo}});
+  add("leaking", Verdict::kFindings, {{.title = "Leak", .severity = Severity::kWarning}, {.title = "Slow"}});
+  add("stuck", Verdict::kFindings, {{.title = "Deadlock", .severity = Severity::kCritical}});
   end("a-job", ExitReason::kOrderly);
   end("dead", ExitReason::kCrash);
   end("clear", ExitReason::kCrash);
@@ -48,21 +48,31 @@ TEST_F(TargetViewTest, TheWorstComeFirst) {
   for (const auto& row : fleet_table(shown_targets(snapshot_)).rows)
     rows.push_back(row[0].text + ": " + row[1].text);
   EXPECT_THAT(rows, testing::ElementsAre("stuck: Deadlock", "dead: Crashed, 3 min ago", "leaking: Leak (+1)",
-                                         "a-slow: Slow", "blind: No findings in what can be read",
-                                         "clear: No findings", "a-job: Shut down in order, 3 min ago"));
+                                         "a-warming: JIT", "blind: Not fully checked", "clear: No findings",
+                                         "a-job: Shut down in order, 3 min ago"));
 }
 
 TEST_F(TargetViewTest, OnlyAWholeCheckupIsCalmAndItListsWhatWasAndWasNotChecked) {
-  auto& checkup = add("shop", Verdict::kIncomplete).figures.checkup;
+  Figures& figures = add("shop", Verdict::kIncomplete).figures;
   const Problem refused{.reason = Reason::kOtherUid};
-  checkup->checks = {{"cpu", "CPU use"}, {"gc", "GC pauses", refused}, {"heap", "the heap", refused}};
+  figures.checks = {{{"cpu", "CPU use"}},
+                    {{"gc", "GC pauses"}, refused},
+                    {{"heap", "the heap"}, refused},
+                    {{"deadlocks", "deadlocks"}, Problem{.reason = Reason::kMemoryNotRead}},
+                    {{"connections", "connections"}, Problem{.reason = Reason::kUnconfirmed}}};
   EXPECT_EQ(first().standing(), Standing::kUnsure);
-  EXPECT_THAT(verdict_of(first()).sentences,
-              testing::ElementsAre("Checked: CPU use.",
-                                   testing::StartsWith("Not checked: GC pauses; the heap. The ")));
-  checkup->verdict = Verdict::kClear;
+  using testing::StartsWith;
+  EXPECT_THAT(
+      verdict_of(first()).sentences,
+      testing::ElementsAre(StartsWith("Not checked: GC pauses; the heap. The process runs under another uid"),
+                           StartsWith("Switched off: deadlocks."), StartsWith("Too early for: connections."),
+                           "Checked: CPU use."));
+  figures.findings.emplace_back();
+  EXPECT_THAT(verdict_of(first()).sentences, testing::SizeIs(3)) << "a finding hides none of them";
+  figures.findings.clear();
+  figures.verdict = Verdict::kClear;
   EXPECT_EQ(first().standing(), Standing::kCalm);
-  checkup.reset();
+  figures.verdict.reset();
   EXPECT_EQ(first().standing(), Standing::kUnsure);
 }
 
@@ -86,13 +96,22 @@ TEST_F(TargetViewTest, AStuckPoolIsListedThoughItUsesNoCpu) {
   EXPECT_EQ(row.back().text, "200 of 200, 31 queued");
 }
 
-TEST_F(TargetViewTest, UnreadMemoryIsAnOfferAndNoProblem) {
+TEST_F(TargetViewTest, MemoryThatIsSwitchedOffIsNoProblem) {
   Collected& collected = add("shop", Verdict::kClear);
   collected.sources = {{&Facts::hotspot, "JVM memory", Problem{.reason = Reason::kMemoryNotRead}}};
   EXPECT_THAT(source_entries(collected), testing::IsEmpty());
-  EXPECT_THAT(read_memory_offer(collected), testing::HasSubstr("deadlocks"));
-  collected.figures.jvm.vm = "openj9";
-  EXPECT_EQ(read_memory_offer(collected), "");
+}
+
+TEST_F(TargetViewTest, AThreadsIdIsWrittenAsItsJvmsDumpsWriteIt) {
+  Figures figures{.threads = ThreadFigures{.busiest = {{.tid = 255}}}};
+  for (const auto& [version, id] : {std::pair{"1.8.0_412", "0xff"},
+                                    {"17.0.15", "0xff"},
+                                    {"21.0.1", "255"},
+                                    {"27-ea", "255"},
+                                    {"", "-"}}) {
+    figures.jvm.version = version;
+    EXPECT_EQ(threads_table(figures).rows.at(0).at(3).text, id) << version;
+  }
 }
 
 TEST(FigureText, RoundsOnceAndClaimsNoPerfection) {

@@ -8,8 +8,12 @@ function withFlags(text) {
 
 const heading = (title, facts) => element('header.heading', element('h1', { tabindex: -1 }, title), element('p', facts));
 
-const findingCard = ({ title, evidence, remedy }) =>
-  element('article.finding', element('h2', title), element('p', withFlags(evidence)), element('p.remedy', withFlags(remedy)));
+const findingCard = ({ title, severity, subject, evidence, remedy }) =>
+  element(`article.finding.${severity}`,
+    element('h2', title),
+    element('p.severity', severity, subject && [': ', element('code', subject)]),
+    element('p', withFlags(evidence)),
+    element('p.remedy', withFlags(remedy)));
 
 const verdictCard = (state, title, ...content) => element(`article.verdict.${state}`, element('h2', title), content);
 

@@ -1,15 +1,16 @@
+// A process, or one of its threads, that gets less CPU than it wants.
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "findings/rules.h"
+#include "findings/families.h"
 
 namespace jvmpulse {
 namespace {
 
-bool is_throttled(const Figures& figures) {
-  return figures.throttling && figures.throttling->ratio >= kLeastThrottledShare;
-}
+constexpr Check kCpuCheck{"cpu", "CPU use and limits"};
+constexpr Check kThreadsCheck{"threads", "busy threads"};
 
 std::optional<Diagnosis> diagnose_steal(const Figures& figures, double usage) {
   constexpr double kLeastStealShare = 0.1;
@@ -48,11 +49,11 @@ double stolen_per_second_run(const Figures& figures) {
   return figures.machine->steal_ratio.value_or(0) * figures.machine->cpus / *figures.machine->usage_cores;
 }
 
-}  // namespace
-
-std::optional<Diagnosis> diagnose_throttling(const Figures& figures) {
+Answer judge_cpu_throttled(const Facts& facts, const Figures& figures) {
   constexpr double kBurstyBelow = 0.7;
-  if (!is_throttled(figures) || !figures.cpu_limits.quota || !figures.cpu) return std::nullopt;
+  if (!figures.entitlement) return figures.entitlement.problem();
+  if (!figures.cpu) return unknown_from(facts.process);
+  if (!is_throttled(figures) || !figures.cpu_limits.quota) return Answer::clear();
   const double quota = *figures.cpu_limits.quota;
   const double usage = figures.cpu->usage_cores;
   const std::string evidence =
@@ -70,17 +71,22 @@ std::optional<Diagnosis> diagnose_throttling(const Figures& figures) {
 }
 
 std::optional<Diagnosis> diagnose_contention(const Figures& figures) {
-  if (!figures.cpu || !figures.machine) return std::nullopt;
   if (auto steal = diagnose_steal(figures, figures.cpu->usage_cores)) return steal;
   return diagnose_neighbours(figures, figures.cpu->usage_cores);
 }
 
-std::optional<Diagnosis> diagnose_pinned_thread(const Figures& figures) {
+Answer judge_cpu_contended(const Facts& facts, const Figures& figures) {
+  if (!figures.cpu || !figures.machine) return unknown_from(facts.process, facts.machine);
+  return diagnose_contention(figures);
+}
+
+Answer judge_thread_pinned(const Facts& facts, const Figures& figures) {
   constexpr double kLeastPinnedShare = 0.9;
   constexpr double kLeastPinnedDuty = 0.6;  // below this, the lack of a CPU is the greater trouble
   constexpr double kLeastFreeCores = 0.5;
-  if (!figures.cpu || !figures.entitlement || !figures.threads) return std::nullopt;
-  if (figures.entitlement->cores - figures.cpu->usage_cores < kLeastFreeCores) return std::nullopt;
+  if (!figures.threads) return unknown_from(facts.threads);
+  if (!figures.cpu || !figures.entitlement) return unknown_from(facts.process, figures.entitlement);
+  if (figures.entitlement->cores - figures.cpu->usage_cores < kLeastFreeCores) return Answer::clear();
   for (const BusyThread& thread : figures.threads->busiest) {
     if (thread.role != name_of(Role::kApp) || thread.duty < kLeastPinnedDuty) continue;
     const double denied =
@@ -92,24 +98,59 @@ std::optional<Diagnosis> diagnose_pinned_thread(const Figures& figures) {
                     thread.pool, 100 * thread.duty,
                     denied >= 0.01 ? fmt::format(" and waited for a CPU another {:.0f}%", 100 * denied) : "",
                     figures.cpu->usage_cores, figures.entitlement->cores),
-        fmt::format("More cores will not help. Take a thread dump (jcmd PID Thread.print) to see "
+        fmt::format("More cores will not help. Take a thread dump (`jcmd PID Thread.print`) to see "
                     "whether \"{}\" is looping or has work that could be split.",
-                    thread.pool)};
+                    thread.pool),
+        thread.pool};
   }
-  return std::nullopt;
+  return Answer::clear();
 }
 
-std::optional<Diagnosis> diagnose_jit_warmup(const Figures& figures) {
-  constexpr double kLeastJitShare = 1.0 / 3;
-  constexpr double kLeastJitCores = 0.2;
-  if (!figures.threads) return std::nullopt;
-  const auto jit = figures.threads->cores(Role::kJit);
-  const auto all = figures.threads->cores();
-  const double scale = figures.entitlement ? std::min(1.0, figures.entitlement->cores) : 1;
-  if (!jit || !all || *jit < kLeastJitCores * scale || *jit < kLeastJitShare * *all) return std::nullopt;
-  return Diagnosis{fmt::format("The JIT compilers used {:.2f} cores, {:.0f}% of the process's CPU time.",
-                               *jit, 100 * *jit / *all),
-                   "Send a new instance its traffic gradually, until this has passed."};
+}  // namespace
+
+bool is_throttled(const Figures& figures) {
+  constexpr double kLeastThrottledShare = 0.05;  // of the quota's periods
+  return figures.throttling && figures.throttling->ratio >= kLeastThrottledShare;
+}
+
+bool is_contended(const Figures& figures) {
+  return figures.cpu && figures.machine && diagnose_contention(figures);
+}
+
+std::vector<Rule> cpu_rules() {
+  return {
+      {.name = "cpu_throttled",
+       .title = "Throttled by its CPU quota",
+       .severity = Severity::kWarning,
+       .check = kCpuCheck,
+       .meaning = "5% of the quota's periods are throttled. Below a mean use of 70%, bursts are the cause.",
+       .advice = "Raise the CPU limit.",
+       .topics = {Topic::kCpu, Topic::kThrottling},
+       .sources = {&Facts::process},
+       .needs = {&Figures::cpu, &Figures::cpu_limits, &Figures::entitlement, &Figures::throttling},
+       .judge = judge_cpu_throttled},
+      {.name = "cpu_contended",
+       .title = "Waiting for CPU that others use",
+       .severity = Severity::kWarning,
+       .check = kCpuCheck,
+       .meaning = "Other processes hold it up, or the hypervisor steals 10% of the CPU time.",
+       .advice = "Raise its CPU request, or move it to dedicated CPUs.",
+       .topics = {Topic::kContention},
+       .sources = {&Facts::process},
+       .needs = {&Figures::machine, &Figures::cpu, &Figures::cpu_limits, &Figures::threads,
+                 &Figures::throttling},
+       .judge = judge_cpu_contended},
+      {.name = "thread_pinned",
+       .title = "One thread is at its limit while cores are free",
+       .severity = Severity::kWarning,
+       .check = kThreadsCheck,
+       .meaning = "One application thread wants a CPU 90% of the time, while half a core is unused. The "
+                  "subject is its pool.",
+       .advice = "Take a thread dump, and see whether that thread loops or its work can be split.",
+       .sources = {&Facts::process, &Facts::threads},
+       .needs = {&Figures::machine, &Figures::cpu, &Figures::entitlement, &Figures::threads},
+       .judge = judge_thread_pinned},
+  };
 }
 
 }  // namespace jvmpulse

@@ -1,10 +1,14 @@
+// A service that keeps ending.
+
 #include <fmt/format.h>
 
 #include "base/format.h"
-#include "findings/rules.h"
+#include "findings/families.h"
 
 namespace jvmpulse {
 namespace {
+
+constexpr Check kRestartsCheck{"restarts", "restarts"};
 
 constexpr Nanos kRestartWindow = std::chrono::minutes(15);
 
@@ -26,9 +30,7 @@ const char* remedy_for_exits(ExitReason reason) {
   return "Read the end of its previous output, as with kubectl logs --previous or journalctl.";
 }
 
-}  // namespace
-
-std::optional<Diagnosis> diagnose_restart_loop(const Figures& figures) {
+Answer judge_restart_loop(const Facts& /*facts*/, const Figures& figures) {
   int exits = 0;
   int failures = 0;
   const TargetExit* telling = nullptr;  // the newest that failed, or else the newest
@@ -40,12 +42,28 @@ std::optional<Diagnosis> diagnose_restart_loop(const Figures& figures) {
     failures += failed ? 1 : 0;
   }
   // Two restarts without a sign of failure may be a deployment and its rollback.
-  if (telling == nullptr || (failures < 2 && exits < 3)) return std::nullopt;
+  if (telling == nullptr || (failures < 2 && exits < 3)) return Answer::clear();
   const std::string lifetime =
       telling->lifetime ? ", after " + time_span(to_seconds(*telling->lifetime)) : "";
   return Diagnosis{fmt::format("It has ended {} times in the last {}. {}{}.", exits,
                                time_span(to_seconds(kRestartWindow)), title_of(telling->reason), lifetime),
                    remedy_for_exits(telling->reason)};
+}
+
+}  // namespace
+
+std::vector<Rule> restarts_rules() {
+  return {
+      {.name = "restart_loop",
+       .title = "It keeps ending and starting again",
+       .severity = Severity::kCritical,
+       .check = kRestartsCheck,
+       .meaning = "Within 15 minutes it has failed twice, or ended three times.",
+       .advice = "Follow the reason of its exits.",
+       .needs = {&Figures::life},
+       .judge = judge_restart_loop,
+       .timing = Timing::kAtOnce},
+  };
 }
 
 }  // namespace jvmpulse

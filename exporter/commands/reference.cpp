@@ -1,4 +1,4 @@
-#include "exporter/commands/metrics_reference.h"
+#include "exporter/commands/reference.h"
 
 #include <fmt/format.h>
 
@@ -6,6 +6,7 @@
 #include "collectors/forecast_series.h"
 #include "exporter/sampling/collector_table.h"
 #include "exporter/views/metrics/metrics_route.h"
+#include "findings/rule.h"
 
 namespace jvmpulse {
 namespace {
@@ -35,6 +36,18 @@ std::string table_of_metrics(const std::vector<const Metric*>& metrics) {
 }
 
 }  // namespace
+
+std::string render_findings_reference() {
+  std::string table = "| Finding | Severity | Check | What it means | What to do |\n|---|---|---|---|---|\n";
+  for (const Severity severity : {Severity::kCritical, Severity::kWarning, Severity::kInfo}) {
+    for (const Rule& rule : all_rules()) {
+      if (rule.severity != severity) continue;
+      table += fmt::format("| `{}` | {} | {} | {} | {} |\n", rule.name, name_of(severity), rule.check.name,
+                           rule.meaning, rule.advice);
+    }
+  }
+  return table;
+}
 
 std::string render_metrics_reference() {
   std::string page(kReferenceIntroduction);

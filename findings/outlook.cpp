@@ -1,0 +1,35 @@
+#include "findings/outlook.h"
+
+#include <fmt/format.h>
+
+#include "base/format.h"
+
+namespace jvmpulse {
+
+const ResourceOutlook* running_out(const Figures& figures, Resource resource) {
+  constexpr double kNearlyUsedUp = 0.95;
+  const ResourceOutlook* outlook = figures.resources.find(resource);
+  return outlook != nullptr && (outlook->exhaustion || outlook->utilization() >= kNearlyUsedUp) ? outlook
+                                                                                                : nullptr;
+}
+
+std::string rough_growth(Resource resource, double per_second) {
+  const double per_hour = per_second * 3600 / (is_in_bytes(resource) ? 1 << 20 : 1);
+  const std::string_view unit = is_in_bytes(resource) ? " MiB" : "";
+  if (per_hour < 1) return fmt::format("{:.1f}{} a day", per_hour * 24, unit);
+  if (per_hour < 600) return fmt::format("{:.1f}{} an hour", per_hour, unit);
+  return fmt::format("{:.0f}{} a minute", per_hour / 60, unit);
+}
+
+std::string use_and_outlook(const ResourceOutlook& outlook, std::string_view subject) {
+  const double used = outlook.utilization() * outlook.limit;
+  const std::string use = is_in_bytes(outlook.resource)
+                              ? fmt::format("{} {}", subject, share_in_mebibytes(used, outlook.limit))
+                              : fmt::format("{} {:.0f} of {:.0f}", subject, used, outlook.limit);
+  if (!outlook.exhaustion) return use + '.';
+  return fmt::format("{}, and has grown by {} for {}. At that rate the limit is reached in about {}.", use,
+                     rough_growth(outlook.resource, outlook.exhaustion->growth_per_second),
+                     time_span(outlook.exhaustion->window_seconds), time_span(outlook.exhaustion->seconds));
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,148 @@
+// What has a limit of its own, and is running out.
+
+#include <fmt/format.h>
+
+#include "findings/families.h"
+#include "findings/outlook.h"
+
+namespace jvmpulse {
+namespace {
+
+constexpr Check kMetaspaceCheck{"metaspace", "the metaspace"};
+constexpr Check kDirectMemoryCheck{"direct_memory", "direct memory"};
+constexpr Check kCodeCacheCheck{"code_cache", "the code cache"};
+constexpr Check kThreadLimitCheck{"thread_limit", "the limit of threads"};
+constexpr Check kDescriptorsCheck{"file_descriptors", "file descriptors"};
+
+constexpr std::string_view kFindClassLeak =
+    "Find the class loaders that pile up with `jcmd PID VM.classloader_stats`, and restart the JVM in time.";
+
+std::optional<Diagnosis> diagnose_limit(const Figures& figures, Resource resource, std::string_view subject,
+                                        std::string_view if_growing, std::string_view if_level) {
+  const ResourceOutlook* outlook = running_out(figures, resource);
+  if (outlook == nullptr) return std::nullopt;
+  return Diagnosis{use_and_outlook(*outlook, subject),
+                   std::string(outlook->exhaustion ? if_growing : if_level)};
+}
+
+Answer judge_metaspace_running_out(const Facts& facts, const Figures& figures) {
+  if (!facts.jvm_stats) return facts.jvm_stats.problem();
+  return diagnose_limit(figures, Resource::kMetaspace, "The metaspace takes", kFindClassLeak,
+                        "Raise -XX:MaxMetaspaceSize.");
+}
+
+Answer judge_class_space_running_out(const Facts& facts, const Figures& figures) {
+  if (!facts.jvm_stats) return facts.jvm_stats.problem();
+  return diagnose_limit(figures, Resource::kClassSpace, "The class space takes", kFindClassLeak,
+                        "Raise -XX:CompressedClassSpaceSize.");
+}
+
+Answer judge_direct_memory_running_out(const Facts& facts, const Figures& figures) {
+  if (!facts.hotspot) return facts.hotspot.problem();
+  if (!facts.hotspot->buffers) return facts.hotspot->buffers.problem();
+  // Dead buffers may fill it: the JVM collects them when it needs the room.
+  const ResourceOutlook* outlook = figures.resources.find(Resource::kDirectMemory);
+  if (outlook == nullptr || !outlook->exhaustion) return Answer::clear();
+  return Diagnosis{use_and_outlook(*outlook, "Direct memory takes"),
+                   "Find what holds the instances of java.nio.DirectByteBuffer in a heap dump, and restart "
+                   "the JVM in time."};
+}
+
+Answer judge_code_cache_running_out(const Facts& facts, const Figures& figures) {
+  constexpr std::string_view kRemedy =
+      "Raise -XX:ReservedCodeCacheSize: when it is full, the JVM stops compiling.";
+  if (!facts.hotspot) return facts.hotspot.problem();
+  if (!facts.hotspot->code_cache) return facts.hotspot->code_cache.problem();
+  return diagnose_limit(figures, Resource::kCodeCache, "The code cache takes", kRemedy, kRemedy);
+}
+
+Answer judge_threads_running_out(const Facts& facts, const Figures& figures) {
+  const bool of_cgroup = figures.resources.thread_limit == ThreadAllowance::Limit::kPidsMax;
+  if (!facts.resources) return facts.resources.problem();
+  return diagnose_limit(
+      figures, Resource::kThreads,
+      of_cgroup ? "The cgroup's count of threads (pids.max) is"
+                : "The JVM's count of threads (RLIMIT_NPROC) is",
+      "Find the pool that grows in jvmpulse_threads or `jcmd PID Thread.print`, and give it a bound.",
+      of_cgroup ? "Raise pids.max: the kubelet's podPidsLimit, or systemd's TasksMax."
+                : "Raise RLIMIT_NPROC: ulimit -u, or systemd's LimitNPROC.");
+}
+
+Answer judge_file_descriptors_running_out(const Facts& facts, const Figures& figures) {
+  if (!facts.resources) return facts.resources.problem();
+  if (!facts.resources->file_descriptors) return facts.resources->file_descriptors.problem();
+  return diagnose_limit(
+      figures, Resource::kFileDescriptors, "The count of open descriptors is",
+      "See what is not being closed with `ls -l /proc/PID/fd`, and restart the JVM in time.",
+      "See what is open with `ls -l /proc/PID/fd`. If all of it is needed, raise ulimit -n "
+      "or systemd's LimitNOFILE.");
+}
+
+}  // namespace
+
+std::vector<Rule> resources_rules() {
+  return {
+      {.name = "metaspace_running_out",
+       .title = "The metaspace is running out",
+       .severity = Severity::kWarning,
+       .check = kMetaspaceCheck,
+       .meaning = "The metaspace grows steadily, or has reached 95% of its limit.",
+       .advice = "Find the class loaders that pile up, or raise -XX:MaxMetaspaceSize.",
+       .resource = Resource::kMetaspace,
+       .sources = {&Facts::jvm_stats},
+       .needs = {&Figures::resources},
+       .judge = judge_metaspace_running_out},
+      {.name = "class_space_running_out",
+       .title = "The class space is running out",
+       .severity = Severity::kWarning,
+       .check = kMetaspaceCheck,
+       .meaning = "The compressed class space grows steadily, or has reached 95% of its limit.",
+       .advice = "Find the class loaders that pile up, or raise -XX:CompressedClassSpaceSize.",
+       .resource = Resource::kClassSpace,
+       .sources = {&Facts::jvm_stats},
+       .needs = {&Figures::resources},
+       .judge = judge_class_space_running_out},
+      {.name = "direct_memory_running_out",
+       .title = "Direct memory is running out",
+       .severity = Severity::kWarning,
+       .check = kDirectMemoryCheck,
+       .meaning = "The direct memory that survives collections grows steadily.",
+       .advice = "Find what holds the direct buffers, and restart the JVM in time.",
+       .resource = Resource::kDirectMemory,
+       .sources = {&Facts::hotspot},
+       .needs = {&Figures::resources},
+       .judge = judge_direct_memory_running_out},
+      {.name = "threads_running_out",
+       .title = "It is running out of threads",
+       .severity = Severity::kWarning,
+       .check = kThreadLimitCheck,
+       .meaning = "The count of threads grows steadily, or has reached 95% of its limit.",
+       .advice = "Bound the pool that grows, or raise the limit.",
+       .resource = Resource::kThreads,
+       .sources = {&Facts::resources},
+       .needs = {&Figures::resources},
+       .judge = judge_threads_running_out},
+      {.name = "file_descriptors_running_out",
+       .title = "It is running out of file descriptors",
+       .severity = Severity::kWarning,
+       .check = kDescriptorsCheck,
+       .meaning = "The count of open descriptors grows steadily, or has reached 95% of its limit.",
+       .advice = "Find what is not being closed, or raise the limit.",
+       .resource = Resource::kFileDescriptors,
+       .sources = {&Facts::resources},
+       .needs = {&Figures::resources},
+       .judge = judge_file_descriptors_running_out},
+      {.name = "code_cache_running_out",
+       .title = "The code cache is running out",
+       .severity = Severity::kWarning,
+       .check = kCodeCacheCheck,
+       .meaning = "The code cache grows steadily, or has reached 95% of its limit.",
+       .advice = "Raise -XX:ReservedCodeCacheSize.",
+       .resource = Resource::kCodeCache,
+       .sources = {&Facts::hotspot},
+       .needs = {&Figures::resources},
+       .judge = judge_code_cache_running_out},
+  };
+}
+
+}  // namespace jvmpulse

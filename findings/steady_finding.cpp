@@ -1,0 +1,51 @@
+#include "findings/steady_finding.h"
+
+#include <fmt/format.h>
+
+#include "base/format.h"
+
+namespace jvmpulse {
+
+std::optional<Problem> SteadyFinding::update(Answer answer, const TargetIdentity& target, Nanos now) {
+  if (answer.problem) {
+    // A source that comes and goes must not keep a finding from opening, but it proves no end.
+    differs_since_.reset();
+    if (!unanswered_since_) unanswered_since_ = now;
+    if (answer.problem->reason == Reason::kMemoryNotRead) *this = SteadyFinding(*rule_);
+    return std::move(answer.problem);
+  }
+  unanswered_since_.reset();
+  auto finding =
+      answer.diagnosis ? std::optional(rule_->finding_of(*answer.diagnosis, target)) : std::nullopt;
+  if (rule_->timing == Timing::kAtOnce || has_lasted(finding, now)) {
+    shown_ = std::move(finding);
+    differs_since_ = worse_since_ = std::nullopt;
+  }
+  // What is merely worth knowing does not put off the verdict.
+  const bool is_pending = !shown_ && worse_since_ && finding->severity != Severity::kInfo;
+  return is_pending ? Answer::unconfirmed().problem : std::nullopt;
+}
+
+bool SteadyFinding::has_lasted(const std::optional<Finding>& answer, Nanos now) {
+  const bool is_worse = answer && (!shown_ || answer->severity < shown_->severity);
+  worse_since_ = is_worse ? std::optional(worse_since_.value_or(now)) : std::nullopt;
+  if (is_worse) {
+    differs_since_.reset();
+    return now - *worse_since_ >= kTimeToShow;
+  }
+  if (!shown_ || (answer && answer->severity == shown_->severity && answer->subject == shown_->subject))
+    return true;
+  if (!differs_since_) differs_since_ = now;
+  return now - *differs_since_ >= kTimeToClear;
+}
+
+std::optional<Finding> SteadyFinding::shown(Nanos now) const {
+  std::optional<Finding> finding = shown_;
+  if (finding && unanswered_since_ && now - *unanswered_since_ >= kTimeToClear) {
+    finding->evidence += fmt::format(" This was {} ago, and could not be checked since.",
+                                     time_span(to_seconds(now - *unanswered_since_)));
+  }
+  return finding;
+}
+
+}  // namespace jvmpulse

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "findings/rule.h"
+
+namespace jvmpulse {
+
+// Follows one rule's answers for one target, and shows a change only once it has lasted: a new or worse
+// finding after 3 s, and its end, a lower severity or another subject after 10 s. While the rule cannot
+// answer, a finding stands.
+class SteadyFinding {
+ public:
+  explicit SteadyFinding(const Rule& rule) : rule_(&rule) {}
+
+  const Rule& rule() const { return *rule_; }
+  // Returns what keeps the rule's check from being made, if anything.
+  std::optional<Problem> update(Answer answer, const TargetIdentity& target, Nanos now);
+  std::optional<Finding> shown(Nanos now) const;
+  // Whether the rule has given no answer for longer than any start takes.
+  bool is_overdue(Nanos now) const { return unanswered_since_ && now - *unanswered_since_ >= kLongestWait; }
+
+ private:
+  // A little under 3 and 10 s, so that the jitter of ticks does not decide.
+  static constexpr Nanos kTimeToShow = std::chrono::milliseconds(2900);
+  static constexpr Nanos kTimeToClear = std::chrono::milliseconds(9900);
+  static constexpr Nanos kLongestWait = std::chrono::seconds(30);
+
+  bool has_lasted(const std::optional<Finding>& answer, Nanos now);
+
+  const Rule* rule_;
+  std::optional<Finding> shown_;
+  std::optional<Nanos> differs_since_;
+  std::optional<Nanos> worse_since_;
+  std::optional<Nanos> unanswered_since_;
+};
+
+}  // namespace jvmpulse
