@@ -8,10 +8,10 @@ namespace jvmpulse {
 namespace {
 
 constexpr std::string_view kAddDetailedLog =
-    "Start it with -Xlog:gc*,gc+ergo+cset=trace,gc+plab=debug,gc+phases=debug:file=/tmp/gc-%p.log:"
-    "time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 or later, with -Xloggc:/tmp/gc-%p.log "
+    "Start it with -Xlog:gc*,gc+ergo+cset=trace,gc+plab=debug,gc+phases=debug:file=/tmp/gc.log:"
+    "time,uptime,level,tags:filecount=5,filesize=20m on JDK 9 or later, with -Xloggc:/tmp/gc.log "
     "-XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintAdaptiveSizePolicy on JDK 8, or with "
-    "-Xverbosegclog:/tmp/verbosegc.%pid.%seq.log,5,1000 on OpenJ9.";
+    "-Xverbosegclog:/tmp/verbosegc.%seq.log,5,1000 on OpenJ9. Give each JVM a file name of its own.";
 
 // A flag in a remedy has no punctuation stuck to it: pasted along, that would stop the JVM.
 constexpr auto kReasons = std::to_array<ReasonInfo>({
@@ -103,6 +103,10 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kGcLogIsPipe, "gc_log_is_pipe", Availability::kUnavailable,
      "The GC log goes to a pipe or device. Reading it would take the text from its rightful reader.",
      kAddDetailedLog},
+    {Reason::kOutputNotInFile, "output_not_in_file", Availability::kUnavailable,
+     "The JVM's standard output and error end in no file that jvmpulse can find, so an OutOfMemoryError "
+     "shows only in the state of its memory and threads.",
+     ""},
     {Reason::kGcLogNotWritten, "gc_log_not_written", Availability::kUnavailable,
      "The JVM's options name a GC log that it has not written.",
      "Create the log's folder and let the JVM write there. Give --gc-log=PATH if the log lies elsewhere."},

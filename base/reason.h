@@ -39,6 +39,7 @@ enum class Reason {
   kNoGcLog,
   kGcLogOnStdout,
   kGcLogIsPipe,
+  kOutputNotInFile,
   kGcLogNotWritten,
   kGcLogAmbiguous,
   kGcLogNotFound,
