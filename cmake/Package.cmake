@@ -25,6 +25,6 @@ endforeach()
 install(DIRECTORY engines/ predictors/ library/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/jvmpulse
   COMPONENT library FILES_MATCHING PATTERN "*.h")
 
-write_basic_package_version_file(jvmpulseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(jvmpulseConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/jvmpulseConfig.cmake ${PROJECT_BINARY_DIR}/jvmpulseConfigVersion.cmake
   DESTINATION ${package_dir} COMPONENT library)
