@@ -59,12 +59,6 @@ constexpr auto kCodeBeans = std::to_array<BeanName>({
     {{}, "non_profiled", "CodeHeap 'non-profiled nmethods'"},
 });
 
-// 1 for JDK 8.
-int feature_release_of(const JvmStats& stats) {
-  std::string_view version = stats.version;
-  return parse_integer<int>(next_field(version, '.')).value_or(0);
-}
-
 std::optional<double> room_for_eden(const JvmStats& stats) {
   std::optional<double> room = stats.heap ? stats.heap->max : std::nullopt;
   for (const HeapPool& pool : stats.pools) {
@@ -94,7 +88,15 @@ MemoryUse as_its_bean_reports(const HeapPool& pool, const JvmStats& stats) {
   return use;
 }
 
-void add_heap_beans(const JvmStats& stats, std::vector<PoolBean>& beans) {
+// With generations it has two pools, while its counters still show one heap. Only the options give the mode.
+bool is_single_generation_shenandoah(const Facts& facts, const JvmStats& stats) {
+  constexpr int kLastSeenWithoutGenerationsByDefault = 27;
+  return stats.gc == GcKind::kShenandoah && facts.options &&
+         !facts.options->generational_shenandoah.value_or(feature_release_of(stats) >
+                                                          kLastSeenWithoutGenerationsByDefault);
+}
+
+void add_heap_beans(const Facts& facts, const JvmStats& stats, std::vector<PoolBean>& beans) {
   using Kind = PoolBean::Kind;
   for (const HeapPool& pool : stats.pools) {
     const std::string_view name = bean_name(kPoolBeans, stats.gc, pool.name);
@@ -105,7 +107,8 @@ void add_heap_beans(const JvmStats& stats, std::vector<PoolBean>& beans) {
   }
   if (!stats.heap || !stats.pools.empty()) return;
   if (stats.gc == GcKind::kZgc) beans.push_back({"ZHeap", Kind::kWholeHeap, *stats.heap});
-  if (stats.gc == GcKind::kShenandoah) beans.push_back({"Shenandoah", Kind::kWholeHeap, *stats.heap});
+  if (is_single_generation_shenandoah(facts, stats))
+    beans.push_back({"Shenandoah", Kind::kWholeHeap, *stats.heap});
 }
 
 void add_code_beans(const HotSpotReading& vm, const JvmStats& stats, std::vector<PoolBean>& beans) {
@@ -126,9 +129,24 @@ std::optional<double> metaspace_bean_limit(const Facts& facts) {
 
 }  // namespace
 
+int feature_release_of(const JvmStats& stats) {
+  const std::string_view version = stats.version;
+  return parse_integer<int>(version.substr(0, version.find_first_of(".-+"))).value_or(0);
+}
+
+std::optional<double> available_processors(const Facts& facts, const Figures& figures) {
+  if (facts.hotspot && facts.hotspot->processors) return facts.hotspot->processors;
+  if (!facts.options) return std::nullopt;
+  if (facts.options->active_processors) return facts.options->active_processors;
+  // The entitlement follows the container's limits, which the JVM can be told to ignore.
+  if (!figures.entitlement || !facts.options->is_switched_on("UseContainerSupport", true))
+    return std::nullopt;
+  return figures.entitlement->whole_cpus;
+}
+
 std::vector<PoolBean> pool_beans(const Facts& facts, const JvmStats& stats) {
   std::vector<PoolBean> beans;
-  add_heap_beans(stats, beans);
+  add_heap_beans(facts, stats, beans);
   if (const auto& use = stats.metaspace) {
     beans.push_back(
         {.name = "Metaspace", .use = {use->used, use->committed, metaspace_bean_limit(facts), 0}});

@@ -35,6 +35,10 @@ struct ThreadStateCounts {
   double unknown = 0;
 };
 
+// Such as 21; 1 for JDK 8.
+int feature_release_of(const JvmStats& stats);
+// What Runtime.availableProcessors() returns.
+std::optional<double> available_processors(const Facts& facts, const Figures& figures);
 std::vector<PoolBean> pool_beans(const Facts& facts, const JvmStats& stats);
 std::optional<MemoryUse> heap_bean(const Facts& facts, const JvmStats& stats);
 // Empty unless the code cache and the metaspace are both known.

@@ -9,8 +9,8 @@ namespace jvmpulse {
 namespace {
 
 void report_meter_process(const Facts& facts, const Figures& figures, Report& report) {
-  auto processors = facts.hotspot ? facts.hotspot->processors : std::nullopt;
-  if (!processors && figures.entitlement) processors = figures.entitlement->whole_cpus;
+  const auto processors = available_processors(facts, figures);
+  if (facts.process) report.add(kMeterProcessCpuTime, static_cast<double>(facts.process->cpu.count()));
   report.add(kMeterProcessors, processors);
   if (figures.cpu && processors)
     report.add(kMeterProcessCpu, std::min(1.0, figures.cpu->usage_cores / *processors));
@@ -49,7 +49,9 @@ void report_meter_runtime(const Facts& facts, const JvmStats& stats, Report& rep
   }
   report.add(kMeterClassesUnloaded, stats.unloaded_classes);
   if (!stats.compilation_seconds) return;
-  const bool is_tiered = !facts.hotspot || facts.hotspot->flags.is_on("TieredCompilation");
+  const bool is_tiered = facts.hotspot
+                             ? facts.hotspot->flags.is_on("TieredCompilation")
+                             : !facts.options || facts.options->is_switched_on("TieredCompilation", true);
   report.add(kMeterCompilation, 1000 * *stats.compilation_seconds,
              {is_tiered ? "HotSpot 64-Bit Tiered Compilers" : "HotSpot 64-Bit Server Compiler"});
 }
@@ -90,8 +92,11 @@ class MicrometerCollector final : public Collector {
     if (figures.pause_stream) {
       timers_.update(*figures.pause_stream, stats, facts.now);
       for (const auto& [tags, timer] : timers_.timers()) {
-        report.add(kMeterPauses, timer.summary, {tags[0], tags[1], tags[2]});
-        report.add(kMeterLongestPause, timer.longest(), {tags[0], tags[1], tags[2]});
+        const bool is_phase = tags.is_concurrent_phase();
+        report.add(is_phase ? kMeterConcurrentPhases : kMeterPauses, timer.summary,
+                   {tags.action, tags.cause, tags.collector});
+        report.add(is_phase ? kMeterLongestConcurrentPhase : kMeterLongestPause, timer.longest(),
+                   {tags.action, tags.cause, tags.collector});
       }
       report.add(kMeterOverhead, timers_.overhead());
     }
@@ -106,23 +111,25 @@ class MicrometerCollector final : public Collector {
 }  // namespace
 
 Plugin micrometer_plugin() {
-  return {.name = "micrometer",
-          .summary = "The JVM's figures once more, under Micrometer's jvm_* and process_* names.",
-          .sources = {&Facts::jvm_stats, &Facts::resources, &Facts::options, &Facts::hotspot},
-          .needs = {&Figures::machine, &Figures::cpu, &Figures::entitlement, &Figures::threads,
-                    &Figures::pause_stream, &Figures::pauses},
-          .metrics = {&kMeterInfo,           &kMeterMemoryUsed,      &kMeterMemoryCommitted,
-                      &kMeterMemoryMax,      &kMeterUsageAfterGc,    &kMeterBuffers,
-                      &kMeterBufferUsed,     &kMeterBufferCapacity,  &kMeterPauses,
-                      &kMeterLongestPause,   &kMeterLiveData,        &kMeterMaxData,
-                      &kMeterAllocated,      &kMeterPromoted,        &kMeterOverhead,
-                      &kMeterClasses,        &kMeterClassesUnloaded, &kMeterCompilation,
-                      &kMeterThreads,        &kMeterDaemonThreads,   &kMeterPeakThreads,
-                      &kMeterThreadsStarted, &kMeterThreadStates,    &kMeterProcessCpu,
-                      &kMeterOpenFiles,      &kMeterMaxFiles,        &kMeterProcessStart,
-                      &kMeterUptime,         &kMeterProcessors,      &kMeterSystemCpu},
-          .make = make_collector<MicrometerCollector>,
-          .presence = Presence::kOff};
+  return {
+      .name = "micrometer",
+      .summary = "The JVM's figures once more, under Micrometer's jvm_* and process_* names.",
+      .sources = {&Facts::jvm_stats, &Facts::process, &Facts::resources, &Facts::options, &Facts::hotspot},
+      .needs = {&Figures::machine, &Figures::cpu, &Figures::entitlement, &Figures::threads,
+                &Figures::pause_stream, &Figures::pauses},
+      .metrics = {&kMeterInfo,           &kMeterMemoryUsed,       &kMeterMemoryCommitted,
+                  &kMeterMemoryMax,      &kMeterUsageAfterGc,     &kMeterBuffers,
+                  &kMeterBufferUsed,     &kMeterBufferCapacity,   &kMeterPauses,
+                  &kMeterLongestPause,   &kMeterLiveData,         &kMeterMaxData,
+                  &kMeterAllocated,      &kMeterPromoted,         &kMeterOverhead,
+                  &kMeterClasses,        &kMeterClassesUnloaded,  &kMeterCompilation,
+                  &kMeterThreads,        &kMeterDaemonThreads,    &kMeterPeakThreads,
+                  &kMeterThreadsStarted, &kMeterThreadStates,     &kMeterProcessCpu,
+                  &kMeterOpenFiles,      &kMeterMaxFiles,         &kMeterProcessStart,
+                  &kMeterUptime,         &kMeterProcessors,       &kMeterSystemCpu,
+                  &kMeterProcessCpuTime, &kMeterConcurrentPhases, &kMeterLongestConcurrentPhase},
+      .make = make_collector<MicrometerCollector>,
+      .presence = Presence::kOff};
 }
 
 }  // namespace jvmpulse

@@ -36,9 +36,20 @@ inline constexpr Metric kMeterPauses{.name = "jvm_gc_pause_seconds",
 inline constexpr Metric kMeterLongestPause{.name = "jvm_gc_pause_seconds_max",
                                            .help = "The longest GC pause of the last one to two minutes.",
                                            .labels = {"action", "cause", "gc"}};
+inline constexpr Metric kMeterConcurrentPhases{
+    .name = "jvm_gc_concurrent_phase_time_seconds",
+    .type = MetricType::kSummary,
+    .help = "Time in G1's remark and cleanup pauses since jvmpulse started, from JDK 20.",
+    .labels = {"action", "cause", "gc"}};
+inline constexpr Metric kMeterLongestConcurrentPhase{
+    .name = "jvm_gc_concurrent_phase_time_seconds_max",
+    .help = "The longest of those pauses in the last one to two minutes.",
+    .labels = {"action", "cause", "gc"}};
 inline constexpr Metric kMeterLiveData{
     .name = "jvm_gc_live_data_size_bytes",
-    .help = "Bytes in the long-lived pool after its last collection, as the next tick found it."};
+    .help =
+        "Bytes in the long-lived pool after its last collection, as the next tick found it. Under "
+        "Shenandoah it is from the GC log, and one cycle late."};
 inline constexpr Metric kMeterMaxData{.name = "jvm_gc_max_data_size_bytes",
                                       .help = "The limit of the long-lived pool."};
 inline constexpr Metric kMeterAllocated{.name = "jvm_gc_memory_allocated_bytes_total",
@@ -71,6 +82,9 @@ inline constexpr Metric kMeterThreadStates{
 inline constexpr Metric kMeterProcessCpu{
     .name = "process_cpu_usage",
     .help = "Share of its processors that the JVM's process used over the last 15 s."};
+inline constexpr Metric kMeterProcessCpuTime{.name = "process_cpu_time_ns_total",
+                                             .type = MetricType::kCounter,
+                                             .help = "CPU time of the JVM's process, in nanoseconds."};
 inline constexpr Metric kMeterOpenFiles{.name = "process_files_open_files",
                                         .help = "File descriptors that the JVM has open."};
 inline constexpr Metric kMeterMaxFiles{.name = "process_files_max_files",

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "collectors/moving_window.h"
 #include "model/pause_stream.h"
@@ -17,7 +17,17 @@ namespace jvmpulse {
 // The pauses since jvmpulse started, sorted as the JVM's notifications sort them for Micrometer.
 class PauseTimers {
  public:
-  using Tags = std::array<std::string, 3>;  // action, cause and collector
+  static constexpr std::string_view kNoCause = "No GC";
+
+  struct Tags {
+    auto operator<=>(const Tags&) const = default;
+    // Micrometer times these apart from the pauses.
+    bool is_concurrent_phase() const { return cause == kNoCause; }
+
+    std::string action;
+    std::string cause;
+    std::string collector;
+  };
   struct Timer {
     double longest() const { return std::max(longest_now, longest_before); }
 
@@ -29,7 +39,7 @@ class PauseTimers {
   void update(const PauseStream& stream, const JvmStats& stats, Nanos now);
 
   const std::map<Tags, Timer>& timers() const { return timers_; }
-  // The share of the last five minutes.
+  // The share of the last five minutes, without the concurrent phases.
   std::optional<double> overhead() const { return paused_.mean(); }
 
  private:

@@ -14,6 +14,16 @@ bool has_new_old_collection(const Figures& figures) {
              [](const StreamedPause& each) { return !each.from_backlog && each.pause.heap_includes_old; });
 }
 
+// The application allocates throughout a cycle and after it, so only the log has what a cycle left.
+void take_logged_cycles(const Figures& figures, const PoolBean& pool, PoolHistory::Past& past) {
+  if (!figures.pause_stream) return;
+  for (const StreamedPause& each : figures.pause_stream->pauses) {
+    if (!each.is_logged || !each.pause.heap || !each.pause.heap_includes_old) continue;
+    past.collected = pool.use;
+    past.used_after_any_collection = past.collected->used = static_cast<double>(each.pause.heap->after);
+  }
+}
+
 }  // namespace
 
 void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& stats, const Figures& figures) {
@@ -32,8 +42,6 @@ void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& sta
   const bool any_collected = !counted_ || counts.any != counted_->any;
   const bool old_collected =
       has_new_old_collection(figures) || (counted_ && counts.of_old != counted_->of_old);
-  // Shenandoah counts no collections of a pool, so any fall is one.
-  const bool is_concurrent = stats.gc == GcKind::kShenandoah;
   counted_ = counts;
 
   for (const PoolBean& pool : pools) {
@@ -49,14 +57,16 @@ void PoolHistory::update(const std::vector<PoolBean>& pools, const JvmStats& sta
     }
     const bool has_shrunk = pool.use.used < past.used;
     past.used = pool.use.used;
+    if (pool.kind == Kind::kNonHeap) continue;
+    if (stats.gc == GcKind::kShenandoah) take_logged_cycles(figures, pool, past);
     // ZGC publishes its use before a cycle has freed anything.
-    if (pool.kind == Kind::kNonHeap || stats.gc == GcKind::kZgc) continue;
+    if (stats.gc.is_concurrent()) continue;
 
-    const bool is_young = !is_concurrent && pool.kind != Kind::kOld;
+    const bool is_young = pool.kind != Kind::kOld;
     if (any_collected || has_shrunk) past.used_after_any_collection = pool.use.used;
-    const bool none_yet = counts.any == 0 && !is_concurrent;
+    const bool none_yet = counts.any == 0;
     const bool is_untouched_old =
-        !past.collected && !is_young && counts.of_old == 0 && stats.gc != GcKind::kG1 && !is_concurrent;
+        !past.collected && !is_young && counts.of_old == 0 && stats.gc != GcKind::kG1;
     if (!none_yet && (is_young ? any_collected : old_collected || has_shrunk)) {
       past.collected = pool.use;
       if (is_young && pool.kind == Kind::kEden) past.collected->used = 0;

@@ -31,10 +31,11 @@ MB = 1 << 20
 LEEWAY = {
     r"_usage\{|_overhead": (0, 1),  # over other windows
     r"usage_after_gc": (0.1, 0.01),
-    r"(pause|collection)_seconds_(sum|max)": (0.5, 0.05),  # the beans count more of a pause, in whole ms
+    # The beans count more of a pause, in whole ms.
+    r"(pause|collection|phase_time)_seconds_(sum|max)": (0.5, 0.05),
     r"(allocated|promoted)_bytes_total": (0.25, 16 * MB),  # since another moment
     r"compilation_time_ms": (0.2, 0),
-    r"compilation_time|cpu_seconds|resident|virtual": (0.2, 0),
+    r"compilation_time|cpu_seconds|cpu_time|resident|virtual": (0.2, 0),
     r"_time_seconds|uptime": (0, 10),
     r"open_f": (0, 3),
     r"classes_(currently_)?loaded": (0.01, 0),
@@ -46,7 +47,8 @@ LEEWAY = {
 SPECIAL_LEEWAY = {
     r"-Z": {r'(used|committed)_bytes.*(ZGC|ZHeap|area="heap")': (0, 16 * MB),
             r"pause_seconds_count": (0, 8)},  # a cycle may come before jvmpulse does
-    r"Shenandoah": {r"collection_used": (0.1, 0),
+    r"Shenandoah": {r"collection_used|live_data_size": (0.1, MB),  # the log has whole megabytes
+                    r"usage_after_gc": (0.1, 0.02), r"pause_seconds_count": (0, 8),
                     r"allocated_bytes.*(Metaspace|Class Space)": (1, 0)},  # the library counts it again
     r"2[56]-Parallel": {r'(committed|max)_bytes.*(Survivor|Eden|area="heap"\})': (0, 4 * MB)},
 }
@@ -65,10 +67,10 @@ def series_of(page):
             if not name.startswith("jvmpulse_")}
 
 
-def without_causes(all_series):
+def without_label(label, all_series):
     merged = {}
     for series, value in all_series.items():
-        name = re.sub(r',cause="[^"]*"', "", series)
+        name = re.sub(rf'{label}="[^"]*",', "", series)
         merged[name] = (max if "_max{" in name else sum)((merged.get(name, 0), value))
     return merged
 
@@ -80,27 +82,43 @@ def is_close(series, ours, theirs, runtime):
     return abs(ours - theirs) <= share * abs(theirs) + amount
 
 
+def twins(jvm, exporter, library, runtime):
+    """The library's series and ours, once it is asserted that each of ours is a twin of one of those."""
+    theirs = series_of(Page("".join(jvm.ask(library))))
+    ours = series_of(exporter.scrape())
+    for label in ("cause", "action"):  # the counters keep only the last cause, and Shenandoah's log has none
+        if any(f'{label}="unknown"' in series for series in ours):
+            ours, theirs = without_label(label, ours), without_label(label, theirs)
+    assert {series: (value, theirs.get(series)) for series, value in ours.items()
+            if series not in theirs or not is_close(series, value, theirs[series], runtime)} == {}
+    return theirs, ours
+
+
+@pytest.fixture
+def watch(start_exporter):
+    def start(jvm, library, *flags):
+        exporter = start_exporter(f"--collector.{library}", f"--target.pid={jvm.pid}",
+                                  "--sample.interval=250ms", *flags)
+        exporter.wait_for(lambda page: page.reason(library) == "none", library)
+        return exporter
+    return start
+
+
 @pytest.mark.timeout(400)  # the first run fetches the libraries
 @pytest.mark.parametrize("runtime", runtimes("21-G1"))
 def test_nine_in_ten_series_of_each_library_have_a_twin_of_the_same_value(
-    cleanup, class_path, start_exporter, runtime
+    cleanup, class_path, watch, tmp_path, runtime
 ):
-    jvm = cleanup(Program(class_path, runtime, "Instrumented", options=["-Xms128m", "-Xmn32m"]))
-    exporters = {library: start_exporter("--read-memory", f"--collector.{library}", f"--target.pid={jvm.pid}",
-                                         "--sample.interval=250ms")
-                 for library in ("client_java", "micrometer")}
-    for library, exporter in exporters.items():
-        exporter.wait_for(lambda page: page.reason(library) == "none", library)
-    for command in (*exporters, "garbage", "gc"):
+    # Only its log has what a cycle left, and says so as the next one begins.
+    needs_log = "Shenandoah" in runtime
+    log = [f"-Xlog:gc:file={tmp_path}/gc.log"] if needs_log else []
+    jvm = cleanup(Program(class_path, runtime, "Instrumented", options=["-Xms128m", "-Xmn32m", *log]))
+    exporters = {library: watch(jvm, library, "--read-memory") for library in ("client_java", "micrometer")}
+    for command in (*exporters, "garbage", *["gc"] * (2 if needs_log else 1)):
         jvm.ask(command)
 
     def check(library):
-        theirs = series_of(Page("".join(jvm.ask(library))))
-        ours = series_of(exporters[library].scrape())
-        if any('cause="unknown"' in series for series in ours):  # the counters keep only the last cause
-            ours, theirs = without_causes(ours), without_causes(theirs)
-        assert {series: (value, theirs.get(series)) for series, value in ours.items()
-                if series not in theirs or not is_close(series, value, theirs[series], runtime)} == {}
+        theirs, ours = twins(jvm, exporters[library], library, runtime)
         absent = sorted(theirs.keys() - ours.keys())
         # These collectors hide their cycles from the counters: docs/drop-in.md.
         may_lack = 0.4 if "Shenandoah" in runtime else 0.3 if "-Z" in runtime else 0.1
@@ -108,3 +126,58 @@ def test_nine_in_ten_series_of_each_library_have_a_twin_of_the_same_value(
         return f"{runtime}, {library}: {len(ours)} of {len(theirs)}; absent: {absent}"
     for library in exporters:
         print(eventually(lambda: check(library), timeout=70))
+
+
+@pytest.mark.timeout(400)
+def test_g1s_concurrent_pauses_the_cpu_time_and_a_set_processor_count_need_no_memory(
+    cleanup, class_path, watch
+):
+    options = ["-Xms128m", "-Xmn32m", "-XX:+ExplicitGCInvokesConcurrent", "-XX:ActiveProcessorCount=16"]
+    jvm = cleanup(Program(class_path, "25-G1", "Instrumented", options=options))
+    exporter = watch(jvm, "micrometer", "--no-read-memory")
+    for command in ("micrometer", "garbage", "gc"):
+        jvm.ask(command)
+
+    def check():
+        theirs, ours = Page("".join(jvm.ask("micrometer"))), exporter.scrape()
+        for page in (theirs, ours):
+            assert page.value("system_cpu_count") == 16
+            assert not page.series("jvm_gc_pause_seconds_count", gc="G1 Concurrent GC")
+            assert page.value("jvm_gc_concurrent_phase_time_seconds_count", gc="G1 Concurrent GC",
+                              action="end of concurrent GC pause", cause="No GC") == 2
+        cpu_time = "process_cpu_time_ns_total"
+        assert ours.value(cpu_time) == pytest.approx(theirs.value(cpu_time), rel=0.1)
+    eventually(check)
+
+
+@pytest.mark.timeout(400)
+def test_generational_shenandoah_has_no_pool_that_the_jvm_lacks(cleanup, class_path, watch):
+    options = ["-XX:ShenandoahGCMode=generational"]
+    jvm = cleanup(Program(class_path, "25-Shenandoah", "Instrumented", options=options))
+    jvm.ask("gc")
+    ours = watch(jvm, "micrometer").wait_for(lambda page: page.value("heap_used_bytes"), "the heap")
+    theirs = Page("".join(jvm.ask("micrometer")))
+
+    def pools(page):
+        return {labels["id"] for labels, _ in page.series("jvm_memory_used_bytes")}
+    assert "Shenandoah Old Gen" in pools(theirs)
+    assert pools(ours) and pools(ours) <= pools(theirs)
+
+
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("has_log", [True, False])
+def test_shenandoahs_live_size_leaves_out_what_was_allocated_since_the_cycle(
+    cleanup, class_path, watch, tmp_path, has_log
+):
+    # No cycle starts by itself, so the garbage stays.
+    options = ["-Xms512m", "-Xmx512m", "-XX:ShenandoahGCHeuristics=static"]
+    options += [f"-Xlog:gc:file={tmp_path}/gc.log"] if has_log else []
+    jvm = cleanup(Program(class_path, "17-Shenandoah", "Instrumented", options=options))
+    for command in ("gc", "gc", "garbage"):
+        jvm.ask(command)
+    live_size = "jvm_gc_live_data_size_bytes"
+    ours = watch(jvm, "micrometer").wait_for(
+        lambda page: (page.value("jvm_memory_used_bytes", id="Shenandoah") or 0) > 64 * MB
+        and (not has_log or page.series(live_size)), "the garbage")
+    theirs = Page("".join(jvm.ask("micrometer"))).value(live_size)
+    assert ours.value(live_size) == (pytest.approx(theirs, abs=2 * MB) if has_log else None)
