@@ -9,6 +9,7 @@
 #include "sources/jvm/gclog/gc_log_batch.h"
 #include "sources/jvm/hsperfdata/jvm_stats.h"
 #include "sources/jvm/launch/launch_options.h"
+#include "sources/jvm/output/output_reading.h"
 #include "sources/linux/cgroup/cpu_limits.h"
 #include "sources/linux/proc/cpu_readings.h"
 #include "sources/linux/proc/process.h"
@@ -36,6 +37,7 @@ struct Facts {
   Result<HotSpotReading> hotspot;
   Result<JvmStats> jvm_stats;
   Result<GcLogBatch> gc_log;
+  Result<OutputReading> output;
   Result<WaitsReading> waits;
   Result<LaunchOptions> options;
 };
