@@ -156,6 +156,12 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "The garbage collector may have moved the objects that hold these figures, so they cannot be trusted "
      "just now.",
      ""},
+    {Reason::kVirtualThreadsUnchecked, "virtual_threads_unchecked", Availability::kUnavailable,
+     "Some virtual threads may be in a deadlock that jvmpulse cannot follow.",
+     "See what they wait for, with: jcmd PID Thread.dump_to_file -format=json threads.json"},
+    {Reason::kDirectMemoryUncounted, "direct_memory_uncounted", Availability::kUnavailable,
+     "Netty takes direct memory that neither it nor the JDK counts.",
+     "Upgrade Netty, or remove -Dio.netty.maxDirectMemory=0 from the JVM's options."},
     {Reason::kCountersLackPauses, "counters_lack_pauses", Availability::kUnavailable,
      "This collector's counters do not tell its pauses, and the JVM writes no GC log that can be read. Its "
      "safepoint time is an upper bound.",

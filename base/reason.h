@@ -58,6 +58,8 @@ enum class Reason {
   kYamaForbids,
   kUnknownVmLayout,
   kObjectsMoving,
+  kVirtualThreadsUnchecked,
+  kDirectMemoryUncounted,
   kCountersLackPauses,
   kGcLogLosesPauses,
 };
