@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "collectors/threads/thread_names.h"
 
 namespace jvmpulse {
 
