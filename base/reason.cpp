@@ -134,6 +134,10 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
     {Reason::kCgroupNotVisible, "cgroup_not_visible", Availability::kUnavailable,
      "The process's cgroup is not mounted anywhere that jvmpulse can read.",
      "Run jvmpulse with the JVM's uid and gid or with the capability SYS_PTRACE, or set entitlement.cores."},
+    {Reason::kKernelHidesWaits, "kernel_hides_waits", Availability::kUnavailable,
+     "The kernel does not say what a thread waits for (its wchan is always 0), so a pool that waits for a "
+     "backend shows only once requests pile up.",
+     "Use a kernel of version 5.16 or later that was built with CONFIG_KALLSYMS."},
     {Reason::kOtherCollector, "other_collector", Availability::kUnavailable,
      "The JVM's garbage collector has no such figures.", ""},
     {Reason::kTooLittleLogDetail, "too_little_log_detail", Availability::kUnavailable,

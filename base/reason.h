@@ -50,6 +50,7 @@ enum class Reason {
   kAwaitingPauses,
   kGcLogLacksCpuTimes,
   kCgroupNotVisible,
+  kKernelHidesWaits,
   kOtherCollector,
   kTooLittleLogDetail,
   kNoStallTimes,
