@@ -16,6 +16,7 @@ metrics:
 target:
   pid: []
   match: []    # regular expressions, sought in the process's name and command line
+  exclude: []    # the same, for processes to leave alone
   names: command    # or service: what the label `target` is made from
   rules: []    # a name and settings for watched processes; the first rule that fits applies
   # rules:
@@ -33,7 +34,7 @@ sample:
 # What the load gauges show until they have a value: omit, zero or minus-one.
 first-sample: omit
 
-read-memory: false    # whole thread names, deadlocks and more; needs the right to trace the JVM
+read-memory: true    # deadlocks, pools and more, wherever the kernel lets jvmpulse trace the JVM
 
 # entitlement:
 #   cores: 2               # take this as the limit, whatever the kernel says

@@ -31,6 +31,17 @@ jvmpulse_tests(sources hotspot base sources)
 jvmpulse_tests(collectors exporter collectors findings)
 jvmpulse_tests(exporter exporter exporter)
 
+# The examples of the architecture page, for findings/architecture_examples_test.cpp.
+jvmpulse_read_files(architecture ${PROJECT_SOURCE_DIR}/docs/development/architecture.md)
+foreach(example judge rule test metric collector)
+  if(NOT architecture MATCHES "<!-- compiled: ${example} -->\n```cpp\n(([^`]|`[^`])*)```")
+    message(FATAL_ERROR "docs/development/architecture.md lacks the example '${example}'")
+  endif()
+  set(code "${CMAKE_MATCH_1}")
+  file(CONFIGURE OUTPUT examples/${example}.inc CONTENT "@code@" @ONLY)
+endforeach()
+target_include_directories(collectors_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 # For ThreadSanitizer: only the files that have a suite whose name ends in Concurrent.
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   jvmpulse_glob(sources *_test.cpp "")

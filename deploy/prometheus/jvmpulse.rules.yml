@@ -21,6 +21,13 @@ groups:
                 "service", "$1", "target", "(.+)")
           )
 
+      # Alerts on this take their severity from the finding. The subject is left out, so that a new one does not
+      # start an alert anew; their descriptions look it up.
+      - record: target:jvmpulse_finding:info
+        expr: |
+          max without (subject) (jvmpulse_finding_info)
+          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+
       - record: target:jvmpulse_process_cpu_seconds:rate5m
         expr: |
           sum without (mode) (rate(jvmpulse_process_cpu_seconds_total[5m]))
@@ -44,6 +51,27 @@ groups:
             or sum without (kind) (rate(jvmpulse_gc_collection_seconds_total[5m]))
           )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+
+  # Every finding of these severities that has no alert of its own below.
+  - name: jvmpulse.findings
+    rules:
+      - alert: JvmCriticalFinding
+        expr: |
+          target:jvmpulse_finding:info{severity="critical", finding!~"frozen|restart_loop|out_of_memory|heap_full|heap_growing|.+_running_out|deadlock|requests_unanswered|pool_stuck|accept_queue_growing|threads_stuck_on_disk"}
+        for: 1m
+        annotations:
+          summary: The JVM is failing.
+          description: &finding_and_subject >-
+            {{ $labels.service }} has the finding {{ $labels.finding }}
+            {{- range printf "topk(1, jvmpulse_finding_info{job=%q, instance=%q, target=%q, finding=%q, subject!=''})" $labels.job $labels.instance $labels.target $labels.finding | query }}: {{ .Labels.subject }}{{ end }}.
+
+      - alert: JvmWarningFinding
+        expr: |
+          target:jvmpulse_finding:info{severity="warning", finding!~"cpu_throttled|thread_pinned|gc_overhead|pool_saturated|heap_exceeds_limit|slow_safepoints|allocation_stalls|full_gc_recurring|swapping|explicit_gc|metaspace_gc|humongous_allocation|gc_locker"}
+        for: 15m
+        annotations:
+          summary: The JVM is slow, or will fail later.
+          description: *finding_and_subject
 
   - name: jvmpulse.jvm
     rules:
@@ -92,8 +120,8 @@ groups:
           summary: The JVM spends too much time in GC pauses.
           description: "{{ $labels.service }} is paused {{ $value | humanizePercentage }} of the time."
 
-      # The goal is G1's own where the log states it, else 200 ms, which is G1's default. A forecast moves only
-      # with a pause, so an idle JVM's is left out.
+      # The goal is G1's own where the log states it, else 200 ms, which is G1's default. Parallel and Serial
+      # have none. A forecast moves only with a pause, so an idle JVM's is left out.
       - alert: JvmPauseForecastOverGoal
         expr: |
           (
@@ -103,6 +131,7 @@ groups:
           )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
           and on (job, instance, target) increase(jvmpulse_gc_pause_seconds_count[10m]) > 0
+          unless on (job, instance, target) jvmpulse_target_info{gc=~"parallel|serial"}
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -121,27 +150,21 @@ groups:
 
   - name: jvmpulse.resources
     rules:
-      # A cache that levels off under 70% of the heap pages nobody.
       - alert: JvmHeapRunningOut
         expr: |
-          (
-            jvmpulse_heap_exhaustion_seconds < 3600
-            unless on (job, instance, target) jvmpulse_resource_utilization_ratio{resource="heap"} < 0.7
-          )
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          jvmpulse_heap_exhaustion_seconds
+          * on (job, instance, target) group_right () target:jvmpulse_finding:info{finding="heap_growing", severity="critical"}
         for: 2m
-        labels: {severity: critical}
         annotations:
           summary: The JVM's live heap is growing toward its maximum.
           description: "At this rate {{ $labels.service }} runs out of heap in {{ $value | humanizeDuration }}."
 
-      # The heap is left out, because its time here includes growth that is not yet known to be a leak.
+      # What is used up already has no time left.
       - alert: JvmResourceRunningOut
         expr: |
-          (jvmpulse_resource_exhaustion_seconds{resource!="heap"} < 3600 and jvmpulse_resource_utilization_ratio > 0.7)
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          label_replace(target:jvmpulse_finding:info{finding=~".+_running_out", severity="critical"}, "resource", "$1", "finding", "(.+)_running_out")
+          * on (job, instance, target, resource) group_left () (jvmpulse_resource_exhaustion_seconds or 0 * last_over_time(jvmpulse_resource_utilization_ratio[1h]))
         for: 2m
-        labels: {severity: critical}
         annotations:
           summary: Something that the JVM needs is growing toward its limit.
           description: "At this rate {{ $labels.service }} runs out of {{ $labels.resource }} in {{ $value | humanizeDuration }}."
@@ -158,77 +181,63 @@ groups:
           description: "{{ $labels.service }} uses {{ $value | humanizePercentage }} of its {{ $labels.resource }}."
 
       - alert: JvmHeapExceedsLimit
-        expr: |
-          max without (finding) (jvmpulse_finding{finding="heap_exceeds_limit"})
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        expr: target:jvmpulse_finding:info{finding="heap_exceeds_limit"}
         for: 15m
-        labels: {severity: warning}
         annotations:
           summary: The JVM's maximum heap does not fit its container.
           description: "The kernel will kill {{ $labels.service }} before its heap is full."
 
       - alert: JvmHeapFull
-        expr: |
-          max without (finding) (jvmpulse_finding{finding=~"heap_full|out_of_memory"})
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        expr: target:jvmpulse_finding:info{finding="heap_full"}
         for: 1m
-        labels: {severity: critical}
         annotations:
           summary: The JVM's heap is full of live data.
-          description: "Collections free almost nothing in {{ $labels.service }}."
+          description: *finding_and_subject
+
+      - alert: JvmOutOfMemory
+        expr: target:jvmpulse_finding:info{finding="out_of_memory"}
+        for: 1m
+        annotations:
+          summary: The JVM has had an OutOfMemoryError.
+          description: *finding_and_subject
 
   - name: jvmpulse.stops
     rules:
       - alert: JvmFrozen
-        expr: |
-          max without (finding) (jvmpulse_finding{finding="frozen"})
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        expr: target:jvmpulse_finding:info{finding="frozen"}
         for: 1m
-        labels: {severity: critical}
         annotations:
           summary: The JVM is not running.
           description: "{{ $labels.service }} is stopped, frozen, or in a pause that has not ended."
 
       # Stalls come and go, so gaps of up to two minutes are bridged.
       - alert: JvmStalling
-        expr: |
-          max_over_time(jvmpulse_finding{finding=~"slow_safepoints|allocation_stalls|full_gc_recurring|swapping"}[2m])
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        expr: max_over_time(target:jvmpulse_finding:info{finding=~"slow_safepoints|allocation_stalls|full_gc_recurring|swapping", severity="warning"}[2m])
         for: 10m
-        labels: {severity: warning}
         annotations:
           summary: The JVM's threads stop for longer than its usual pauses show.
-          description: "{{ $labels.service }} has the finding {{ $labels.finding }}."
+          description: *finding_and_subject
 
       - alert: JvmNeedlessCollections
-        expr: |
-          jvmpulse_finding{finding=~"explicit_gc|metaspace_gc|humongous_allocation|gc_locker"}
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        expr: target:jvmpulse_finding:info{finding=~"explicit_gc|metaspace_gc|humongous_allocation|gc_locker", severity="warning"}
         for: 15m
-        labels: {severity: warning}
         annotations:
           summary: Something other than a lack of heap sets off collections.
-          description: "{{ $labels.service }} has the finding {{ $labels.finding }}."
+          description: *finding_and_subject
 
       - alert: JvmStuck
-        expr: |
-          jvmpulse_finding{finding=~"pool_stuck|accept_queue_growing|threads_stuck_on_disk"}
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
-        for: 2m
-        labels: {severity: critical}
+        expr: target:jvmpulse_finding:info{finding=~"requests_unanswered|pool_stuck|accept_queue_growing|threads_stuck_on_disk", severity="critical"}
+        for: 1m
         annotations:
-          summary: Requests wait while the JVM's threads do not run.
-          description: "{{ $labels.service }} has the finding {{ $labels.finding }}."
+          summary: The JVM leaves requests waiting.
+          description: *finding_and_subject
 
       - alert: JvmDeadlock
-        expr: |
-          (jvmpulse_deadlocked_threads > 0)
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+        expr: target:jvmpulse_finding:info{finding="deadlock"}
         for: 1m
-        labels: {severity: critical}
         annotations:
           summary: Threads of the JVM wait for each other for ever.
-          description: "{{ $labels.service }} has {{ $value }} deadlocked threads."
+          description: *finding_and_subject
 
       - alert: JvmThreadPoolSaturated
         expr: |
@@ -244,13 +253,12 @@ groups:
   # ended before its first scrape.
   - name: jvmpulse.exits
     rules:
-      # Three exits or two failures, allowing for how increase() extrapolates. Orderly exits alone may be a
-      # batch job's or a rollout's, so they count only where jvmpulse finds a loop.
+      # Two failures, allowing for how increase() extrapolates. Other exits may be a probe's, a job's or a rollout's,
+      # so they count only where jvmpulse finds a loop.
       - alert: JvmRestartLoop
         expr: |
           (
-            sum without (reason) (increase(jvmpulse_target_exits_total{reason!="orderly"}[15m])) > 2.5
-            or sum without (reason) (increase(jvmpulse_target_exits_total{reason=~"oom_kill|out_of_memory_error|crash"}[15m])) > 1.5
+            sum without (reason) (increase(jvmpulse_target_exits_total{reason=~"oom_kill|out_of_memory_error|crash"}[15m])) > 1.5
             or max without (finding) (max_over_time(jvmpulse_finding{finding="restart_loop"}[5m]))
           )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
@@ -289,6 +297,14 @@ groups:
 
   - name: jvmpulse.exporter
     rules:
+      - alert: JvmpulseDown
+        expr: up == 0 and on (job, instance) last_over_time(jvmpulse_build_info[1d])
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: jvmpulse cannot be scraped, so its alerts cannot fire.
+          description: "{{ $labels.instance }} does not answer."
+
       - alert: JvmpulseCollectorFailing
         expr: jvmpulse_collector_state{state="failed"} == 1
         for: 10m
@@ -297,6 +313,7 @@ groups:
           summary: One of jvmpulse's collectors is failing.
           description: '{{ $labels.collector }} fails for {{ or $labels.target "the machine" }}: {{ $labels.reason }}.'
 
+      # A standing lack of rights pages nobody.
       - alert: JvmpulseBlindSpot
         expr: |
           max without (check) (jvmpulse_unchecked)

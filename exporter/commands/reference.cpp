@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kReferenceIntroduction = R"(# Metrics
 
-<!-- Made by `jvmpulse metrics > docs/metrics.md`, from the declarations beside each collector. -->
+<!-- Made by `jvmpulse metrics`, from the declarations beside each collector. -->
 
 A value that is unknown is an absent series, never 0; `jvmpulse_collector_state` gives the [reason](#reasons).
 Each heading is a collector, which `--no-collector.NAME` switches off.

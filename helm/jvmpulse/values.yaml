@@ -14,8 +14,8 @@ port: 10147
 # The content of the exporter's configuration file. A change rolls the pods.
 config: {}
 extraArgs: []
-# Passes --read-memory: whole thread names and states, deadlocks, direct memory and the code cache. That takes
-# the right to trace, so a sidecar then gets daemonset.securityContext in place of its own.
+# jvmpulse reads the JVM's memory wherever the kernel allows it: deadlocks, pools, direct memory and the code
+# cache. This gives a sidecar the right to, with daemonset.securityContext in place of its own.
 readMemory: false
 
 web:

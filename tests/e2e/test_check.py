@@ -60,11 +60,12 @@ def advised_flag(entry, start):
     (["-Xlog:gc:own.log", "-XX:+PerfDisableSharedMem"], "hsperfdata_not_shared", "-XX:-"),
 ])
 def test_the_advised_flag_mends_the_cause(check, start_jvm, tmp_path, options, reason, flag_start):
-    found = problems(check(f"--target.pid={start_jvm('pool=idle:1:0', options=options, cwd=tmp_path).pid}"))
+    jvm = start_jvm("pool=idle:1:0", options=options, cwd=tmp_path)
+    found = problems(check(f"--target.pid={jvm.pid}", "--no-read-memory"))
     assert list(found) == [reason]
     remedy = advised_flag(found[reason], flag_start)
     mended = start_jvm("pool=idle:1:0", options=[*options, remedy], cwd=tmp_path)
-    text = check(f"--target.pid={mended.pid}")
+    text = check(f"--target.pid={mended.pid}", "--no-read-memory")
     for log in Path("/tmp").glob(f"gc-uid*-{mended.pid}.log"):
         log.unlink()
     assert not problems(text)
@@ -87,7 +88,16 @@ def test_the_advised_flag_adds_the_missing_log_detail(check, start_jvm, tmp_path
 def test_a_tmp_that_cannot_be_written(check, start_jvm):
     read_only_tmp = ["unshare", "--mount", "sh", "-c", 'mount -o bind,ro /tmp /tmp && exec "$@"', "sh"]
     jvm = start_jvm("pool=idle:1:0", prefix=read_only_tmp)
-    assert "emptyDir" in problems(check(f"--target.pid={jvm.pid}"))["hsperfdata_not_created"]
+    flag = f"--target.pid={jvm.pid}"
+    assert "emptyDir" in problems(check(flag, "--no-read-memory"))["hsperfdata_not_created"]
+    assert list(problems(check(flag))) == ["no_gc_log"]
+
+
+def test_no_advice_on_counters_that_were_deleted_but_are_in_memory(check, start_jvm):
+    jvm = start_jvm("pool=idle:1:0")
+    os.unlink(f"/tmp/hsperfdata_{pwd.getpwuid(os.getuid()).pw_name}/{jvm.pid}")
+    assert "hsperfdata_deleted" in problems(check(f"--target.pid={jvm.pid}", "--no-read-memory"))
+    assert list(problems(check(f"--target.pid={jvm.pid}"))) == ["no_gc_log"]
 
 
 def test_counters_that_are_switched_off(check, start_jvm):
@@ -101,7 +111,8 @@ def test_counters_that_are_switched_off(check, start_jvm):
 def test_a_uid_without_a_passwd_entry(check, start_jvm):
     uid = min(set(range(50000, 51000)) - {user.pw_uid for user in pwd.getpwall()})
     jvm = start_jvm("pool=idle:1:0", prefix=as_user(uid, uid), cwd="/")
-    entry = problems(check(f"--target.pid={jvm.pid}", prefix=as_user(uid, uid)))["no_passwd_entry"]
+    text = check(f"--target.pid={jvm.pid}", "--no-read-memory", prefix=as_user(uid, uid))
+    entry = problems(text)["no_passwd_entry"]
     assert f"/etc/passwd has no uid {uid}" in entry and "runAsUser" in entry
 
 
@@ -193,10 +204,12 @@ def test_a_log_from_before_a_jvm_is_not_its_own_but_may_be_a_stand_ins(check, st
     assert f"GC log: {log}" in text and "a GC log only" not in text
 
 
-def test_no_findings_is_said_only_after_long_enough(check):
-    flags = (NO_PROCESS, f"--gc-log={OPENJ9_LOG}")
-    advised = re.search(r"1 target\. Too short to tell findings: give --duration=(\S+)", check(*flags))[1]
-    assert check(*flags, duration=advised).endswith("1 target, no findings in what can be read.\n")
+def test_no_findings_is_said_only_of_checks_that_were_made(check, start_jvm):
+    early = check(f"--target.pid={start_jvm('pool=idle:1:0').pid}")
+    assert "Too early for: " in early and "too early to say" in early
+    log_alone = check(NO_PROCESS, f"--gc-log={OPENJ9_LOG}", duration="4s")
+    assert "Not checked: " in log_alone and log_alone.endswith("1 target, not fully checked.\n")
+    assert "no findings" not in (early + log_alone).lower()
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace, to slow a system call")
@@ -213,4 +226,4 @@ def test_shows_the_busiest_pool_and_the_finding_of_a_throttled_jvm(check, make_c
     text = check(f"--target.pid={jvm.pid}", duration="6s")
     assert re.search(r"CPU +0\.\d+ of 0\.1 cores \(quota\)", text)
     assert re.search(r"Busiest pools.*\n  batch +app +0\.\d+ +2 ", text)
-    assert re.search(r"Finding .*\(cpu_throttled\)\n.*\d.*\n +Fix: ", text)
+    assert re.search(r"Finding .*\(cpu_throttled, warning\)\n.*\d.*\n +Fix: ", text)

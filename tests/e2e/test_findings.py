@@ -111,8 +111,9 @@ def test_a_heap_too_small_for_its_load(first_in_line, start_jvm, watch, gc_log):
     assert page.value("gc_pause_time_ratio", window="long") > 0.1
 
 
-def test_no_all_clear_while_the_counters_are_hidden(start_jvm, watch):
-    exporter = watch(start_jvm("pool=idle:1:0", options=["-XX:+PerfDisableSharedMem"]))
+def test_no_all_clear_while_the_counters_are_hidden(start_jvm, start_exporter):
+    jvm = start_jvm("pool=idle:1:0", options=["-XX:+PerfDisableSharedMem"])
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--no-read-memory")
 
     page = exporter.wait_for(lambda page: page.value("unchecked", reason="hsperfdata_not_shared"), "a reason")
 

@@ -63,6 +63,12 @@ def test_every_metric_in_the_manual_is_declared():
             if not {name, re.sub(r"_(bucket|sum|count)$", "", name)} & declared] == []
 
 
+def test_the_table_of_findings_is_the_programs_own():
+    table = output_of("findings")
+    assert "| `deadlock` | critical |" in table
+    assert table in (ROOT / "docs/findings.md").read_text(), "run: ./dev docs"
+
+
 def test_every_dotted_flag_in_the_manual_is_accepted():
     """Flags without a dot cannot be told from those of docker, helm and cmake."""
     helps = "".join(output_of(*command, "--help") for command in ([], ["check"], ["top"], ["replay"]))

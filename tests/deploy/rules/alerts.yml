@@ -84,6 +84,10 @@ tests:
       - {series: 'jvmpulse_collector_state{target="bad-without-goal"}', values: 1x30}
       - {series: 'jvmpulse_collector_state{target="lenient"}', values: 1x30}
       - {series: 'jvmpulse_collector_state{target="idle"}', values: 1x30}
+      - {series: 'jvmpulse_collector_state{target="batch"}', values: 1x30}
+      - {series: 'jvmpulse_target_info{target="batch", gc="parallel"}', values: 1x30}
+      - {series: 'jvmpulse_gc_pause_forecast_seconds{target="batch", kind="any", estimate="upper"}', values: 0.9x30}
+      - {series: 'jvmpulse_gc_pause_seconds_count{target="batch", kind="young"}', values: 0+1x30}
       - {series: 'jvmpulse_g1_pause_goal_seconds{target="bad"}', values: 0.05x30}
       - {series: 'jvmpulse_g1_pause_goal_seconds{target="lenient"}', values: 0.5x30}
       - {series: 'jvmpulse_gc_pause_forecast_seconds{target="bad", kind="any", estimate="upper"}', values: 0.08x30}
@@ -124,18 +128,20 @@ tests:
               description: bad had about 3 failed evacuations in 15 minutes.
       - {alertname: JvmEvacuationFailures, eval_time: 35m}
 
-  - name: the heap runs out within the hour
+  - name: the heap pages once its finding is critical
     interval: 1m
     input_series:
       - {series: 'jvmpulse_collector_state{target="bad"}', values: 1x30}
       - {series: 'jvmpulse_collector_state{target="good"}', values: 1x30}
       - {series: 'jvmpulse_heap_exhaustion_seconds{target="bad"}', values: 2400-60x30}
-      - {series: 'jvmpulse_heap_exhaustion_seconds{target="good"}', values: 86400-60x30}
+      - {series: 'jvmpulse_heap_exhaustion_seconds{target="good"}', values: 600x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="heap_growing", severity="critical"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="good", finding="heap_growing", severity="warning"}', values: 1x30}
     alert_rule_test:
       - alertname: JvmHeapRunningOut
         eval_time: 10m
         exp_alerts:
-          - exp_labels: {severity: critical, target: bad, service: bad}
+          - exp_labels: {severity: critical, target: bad, service: bad, finding: heap_growing}
             exp_annotations:
               summary: The JVM's live heap is growing toward its maximum.
               description: At this rate bad runs out of heap in 30m 0s.
@@ -153,6 +159,21 @@ tests:
             exp_annotations:
               summary: One of jvmpulse's collectors is failing.
               description: "threads fails for bad: blocked."
+
+  - name: jvmpulse is down, but not another exporter
+    interval: 1m
+    input_series:
+      - {series: 'up{instance="bad"}', values: 1 0x20}
+      - {series: 'up{instance="good"}', values: 1 0x20}
+      - {series: 'jvmpulse_build_info{instance="bad"}', values: 1 stale}
+    alert_rule_test:
+      - alertname: JvmpulseDown
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad}
+            exp_annotations:
+              summary: jvmpulse cannot be scraped, so its alerts cannot fire.
+              description: bad does not answer.
 
   - name: a stale snapshot
     interval: 1m

@@ -1,73 +1,66 @@
 # In each case the target "bad" must fire, and nothing else.
 rule_files: [../../../deploy/prometheus/jvmpulse.rules.yml]
 tests:
-  - name: a heap that grows, but is under 70% full
-    interval: 1m
-    input_series:
-      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
-      - {series: 'jvmpulse_heap_exhaustion_seconds{target="good"}', values: 600x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="heap"}', values: 0.6x30}
-    alert_rule_test:
-      - {alertname: JvmHeapRunningOut, eval_time: 20m}
-
-  - name: each resource runs out within the hour
+  - name: a resource pages once its finding is critical, also when it is used up
     interval: 1m
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
       - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="container_memory"}', values: 0.8x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="container_memory"}', values: 2400-60x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="metaspace"}', values: 0.8x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="metaspace"}', values: 2400-60x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="class_space"}', values: 0.8x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="class_space"}', values: 2400-60x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="direct_memory"}', values: 0.8x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="direct_memory"}', values: 2400-60x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="code_cache"}', values: 0.8x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="code_cache"}', values: 2400-60x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="threads"}', values: 0.8x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="threads"}', values: 2400-60x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="file_descriptors"}', values: 0.8x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="file_descriptors"}', values: 2400-60x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="mappings_running_out", severity="critical"}', values: 1x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="mappings"}', values: 0.8x30}
+      - {series: 'jvmpulse_resource_exhaustion_seconds{target="bad", resource="mappings"}', values: 2400-60x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="threads_running_out", severity="critical"}', values: 1x30}
+      - {series: 'jvmpulse_resource_utilization_ratio{target="bad", resource="threads"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="good", finding="threads_running_out", severity="warning"}', values: 1x30}
       - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="threads"}', values: 0.5x30}
       - {series: 'jvmpulse_resource_exhaustion_seconds{target="good", resource="threads"}', values: 600x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="metaspace"}', values: 0.9x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="good", resource="metaspace"}', values: 86400x30}
-      - {series: 'jvmpulse_resource_utilization_ratio{target="good", resource="heap"}', values: 0.9x30}
-      - {series: 'jvmpulse_resource_exhaustion_seconds{target="good", resource="heap"}', values: 600x30}
     alert_rule_test:
       - {alertname: JvmResourceRunningOut, eval_time: 1m}
+      - {alertname: JvmCriticalFinding, eval_time: 10m}
       - alertname: JvmResourceRunningOut
         eval_time: 10m
         exp_alerts:
-          - exp_labels: {severity: critical, target: bad, service: shop, resource: container_memory}
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: mappings, finding: mappings_running_out}
             exp_annotations:
               summary: Something that the JVM needs is growing toward its limit.
-              description: At this rate shop runs out of container_memory in 30m 0s.
-          - exp_labels: {severity: critical, target: bad, service: shop, resource: metaspace}
+              description: At this rate shop runs out of mappings in 30m 0s.
+          - exp_labels: {severity: critical, target: bad, service: shop, resource: threads, finding: threads_running_out}
             exp_annotations:
               summary: Something that the JVM needs is growing toward its limit.
-              description: At this rate shop runs out of metaspace in 30m 0s.
-          - exp_labels: {severity: critical, target: bad, service: shop, resource: class_space}
+              description: At this rate shop runs out of threads in 0s.
+
+  - name: any finding alerts with its own severity, and goes on when its subject changes; info never does
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="gc_overhead", severity="critical"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="out_of_memory", severity="critical", subject="metaspace"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="new", severity="warning", subject="first"}', values: 1x9 stale}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="new", severity="warning", subject="second"}', values: _x10 1x20}
+      - {series: 'jvmpulse_finding_info{target="good", finding="jit_warmup", severity="info"}', values: 1x30}
+    alert_rule_test:
+      - alertname: JvmCriticalFinding
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop, finding: gc_overhead}
             exp_annotations:
-              summary: Something that the JVM needs is growing toward its limit.
-              description: At this rate shop runs out of class_space in 30m 0s.
-          - exp_labels: {severity: critical, target: bad, service: shop, resource: direct_memory}
+              summary: The JVM is failing.
+              description: shop has the finding gc_overhead.
+      - alertname: JvmOutOfMemory
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop, finding: out_of_memory}
             exp_annotations:
-              summary: Something that the JVM needs is growing toward its limit.
-              description: At this rate shop runs out of direct_memory in 30m 0s.
-          - exp_labels: {severity: critical, target: bad, service: shop, resource: code_cache}
+              summary: The JVM has had an OutOfMemoryError.
+              description: "shop has the finding out_of_memory: metaspace."
+      - alertname: JvmWarningFinding
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop, finding: new}
             exp_annotations:
-              summary: Something that the JVM needs is growing toward its limit.
-              description: At this rate shop runs out of code_cache in 30m 0s.
-          - exp_labels: {severity: critical, target: bad, service: shop, resource: threads}
-            exp_annotations:
-              summary: Something that the JVM needs is growing toward its limit.
-              description: At this rate shop runs out of threads in 30m 0s.
-          - exp_labels: {severity: critical, target: bad, service: shop, resource: file_descriptors}
-            exp_annotations:
-              summary: Something that the JVM needs is growing toward its limit.
-              description: At this rate shop runs out of file_descriptors in 30m 0s.
+              summary: The JVM is slow, or will fail later.
+              description: "shop has the finding new: second."
 
   - name: a resource at its limit, but not one that garbage fills
     interval: 1m
@@ -92,31 +85,31 @@ tests:
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
       - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="bad", finding="heap_exceeds_limit"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="bad", finding="heap_full"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="bad", finding="frozen"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="good", finding="heap_exceeds_limit"}', values: _x19 1 stale}
-      - {series: 'jvmpulse_finding{target="good", finding="heap_full"}', values: _x19 1 stale}
-      - {series: 'jvmpulse_finding{target="good", finding="frozen"}', values: _x19 1 stale}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="heap_exceeds_limit", severity="warning"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="heap_full", severity="critical"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="frozen", severity="critical"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="good", finding="heap_exceeds_limit", severity="warning"}', values: _x19 1 stale}
+      - {series: 'jvmpulse_finding_info{target="good", finding="heap_full", severity="critical"}', values: _x19 1 stale}
+      - {series: 'jvmpulse_finding_info{target="good", finding="frozen", severity="critical"}', values: _x19 1 stale}
     alert_rule_test:
       - alertname: JvmHeapExceedsLimit
         eval_time: 19m
         exp_alerts:
-          - exp_labels: {severity: warning, target: bad, service: shop}
+          - exp_labels: {severity: warning, target: bad, service: shop, finding: heap_exceeds_limit}
             exp_annotations:
               summary: The JVM's maximum heap does not fit its container.
               description: The kernel will kill shop before its heap is full.
       - alertname: JvmHeapFull
         eval_time: 19m
         exp_alerts:
-          - exp_labels: {severity: critical, target: bad, service: shop}
+          - exp_labels: {severity: critical, target: bad, service: shop, finding: heap_full}
             exp_annotations:
               summary: The JVM's heap is full of live data.
-              description: Collections free almost nothing in shop.
+              description: shop has the finding heap_full.
       - alertname: JvmFrozen
         eval_time: 19m
         exp_alerts:
-          - exp_labels: {severity: critical, target: bad, service: shop}
+          - exp_labels: {severity: critical, target: bad, service: shop, finding: frozen}
             exp_annotations:
               summary: The JVM is not running.
               description: shop is stopped, frozen, or in a pause that has not ended.
@@ -126,9 +119,9 @@ tests:
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x40}
       - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x40}
-      - {series: 'jvmpulse_finding{target="bad", finding="slow_safepoints"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
-      - {series: 'jvmpulse_finding{target="bad", finding="allocation_stalls"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
-      - {series: 'jvmpulse_finding{target="good", finding="slow_safepoints"}', values: 1 stale}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="slow_safepoints", severity="warning"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="allocation_stalls", severity="warning"}', values: 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale 1 stale}
+      - {series: 'jvmpulse_finding_info{target="good", finding="slow_safepoints", severity="warning"}', values: 1 stale}
     alert_rule_test:
       - alertname: JvmStalling
         eval_time: 12m
@@ -147,10 +140,10 @@ tests:
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x40}
       - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x40}
-      - {series: 'jvmpulse_finding{target="bad", finding="explicit_gc"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="bad", finding="pool_stuck"}', values: 1x30}
-      - {series: 'jvmpulse_finding{target="good", finding="explicit_gc"}', values: _x14 1x9}
-      - {series: 'jvmpulse_finding{target="good", finding="pool_stuck"}', values: _x19 1}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="explicit_gc", severity="warning"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="pool_stuck", severity="critical", subject="10.0.3.7:5432"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="good", finding="explicit_gc", severity="warning"}', values: _x14 1x9}
+      - {series: 'jvmpulse_finding_info{target="good", finding="pool_stuck", severity="critical", subject="10.0.3.7:5432"}', values: _x20 1}
     alert_rule_test:
       - alertname: JvmNeedlessCollections
         eval_time: 20m
@@ -164,8 +157,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: pool_stuck}
             exp_annotations:
-              summary: Requests wait while the JVM's threads do not run.
-              description: shop has the finding pool_stuck.
+              summary: The JVM leaves requests waiting.
+              description: "shop has the finding pool_stuck: 10.0.3.7:5432."
 
   - name: one alert for all the checks that one cause prevents
     interval: 1m
@@ -207,16 +200,15 @@ tests:
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x30}
       - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x30}
-      - {series: 'jvmpulse_deadlocked_threads{target="bad"}', values: 2x30}
-      - {series: 'jvmpulse_deadlocked_threads{target="good"}', values: 0x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="deadlock", severity="critical", subject="shop.Cart"}', values: 1x30}
     alert_rule_test:
       - alertname: JvmDeadlock
         eval_time: 5m
         exp_alerts:
-          - exp_labels: {severity: critical, target: bad, service: shop}
+          - exp_labels: {severity: critical, target: bad, service: shop, finding: deadlock}
             exp_annotations:
               summary: Threads of the JVM wait for each other for ever.
-              description: shop has 2 deadlocked threads.
+              description: "shop has the finding deadlock: shop.Cart."
 
   - name: a saturated pool
     interval: 1m
@@ -234,13 +226,13 @@ tests:
               summary: A thread pool has no thread free for new work.
               description: Pool http of shop has no thread to spare.
 
-  - name: a restart every 110 s, with the JVM gone in between, but not two kills or orderly ones
+  - name: a restart every 110 s, with the JVM gone in between, but not a probe's ends
     interval: 10s
     input_series:
       - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1x9 stale 1}
       - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x90}
       - {series: 'jvmpulse_target_exits_total{target="bad", reason="out_of_memory_error"}', values: 0x10 1x10 2x10 3x10 4x10 5x10 6x10 7x10}
-      - {series: 'jvmpulse_target_exits_total{target="good", reason="killed"}', values: 0x9 1x9 2x70}
+      - {series: 'jvmpulse_target_exits_total{target="good", reason="unknown"}', values: 0+1x90}
       - {series: 'jvmpulse_target_exits_total{target="good", reason="orderly"}', values: 0+1x90}
     alert_rule_test:
       - {alertname: JvmRestartLoop, eval_time: 3m}

@@ -72,7 +72,7 @@ def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start
     )
     browser.wait_for_text(".table-pauses h2", "from the JVM's counters")
     assert "file descriptors" in [row[0] for row in browser.rows("limits")]
-    assert "--read-memory" in browser.texts(".notes code")
+    browser.wait_for_text(".notes", "The JVM counts")
     assert not re.search(r"\b(gc_pauses|process_cpu|g1_model)\b", browser.texts("main")[0])
     assert browser.evaluate("document.images.length") == 0
 
@@ -113,14 +113,14 @@ def test_the_worst_jvm_is_first_and_keeps_its_findings_once_it_has_ended(
     browser.wait_for_text(".table-jvms", "Throttled by its CPU quota")
     assert listed(browser) == ["slow", "a-blind"] and browser.rows("jvms")[0][2].endswith("of 0.1")
     browser.find("a[title=a-blind]").click()
-    browser.wait_for_text(".verdict.unsure", "No findings in what can be read")
-    assert re.search(r"Checked: CPU.*Not checked: GC pauses", browser.texts(".verdict")[0], re.DOTALL)
+    browser.wait_for_text(".verdict.unsure", "Not fully checked")
+    assert re.search(r"Not checked: .*GC pauses.*Checked: .*CPU", browser.texts(".verdict")[0], re.DOTALL)
     assert "-XX:-UsePerfData" in browser.texts(".sources code")
 
     browser.driver.back()
     wait_for(lambda: listed(browser), "the table")
     browser.find("a[title=slow]").click()
-    browser.wait_for_text(".finding", "Throttled by its CPU quota")
+    browser.wait_for_text(".finding.warning", "Throttled by its CPU quota")
     assert browser.texts("main h2")[0] in browser.texts(".finding h2") and "finding" in browser.driver.title
     slow.kill()
     browser.wait_for_text(".verdict", "below are its last")

@@ -63,7 +63,8 @@ TEST_F(TargetSummaryTest, BreaksLinesBetweenWordsOnlyAndKeepsOutsideTextFromTheT
       {"slow", "Slow", "Pool \x1b[2J\nis busy.", "Add -XX:+AVeryLongFlagIndeed to it."});
   EXPECT_EQ(summary(30), R"(shop (pid 7)
 
-  Finding      Slow (slow)
+  Finding      Slow (slow,
+               warning)
                Pool ?[2J?is
                busy.
                Fix: Add

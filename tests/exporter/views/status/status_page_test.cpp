@@ -51,7 +51,8 @@ TEST_F(StatusPageTest, ShowsWhatTheCollectorsWroteAndNullForTheRest) {
   EXPECT_EQ(shop.at("heap").at("max_bytes"), 268435456);
   EXPECT_EQ(shop.at("vm"), nullptr);
   EXPECT_EQ(shop.at("findings"), parsed(R"([{"name": "cpu_throttled", "title": "Throttled",
-                                             "evidence": "In 40% of periods.", "remedy": "Raise the limit."}])"));
+                                             "evidence": "In 40% of periods.", "remedy": "Raise the limit.",
+                                             "severity": "warning", "subject": null}])"));
   EXPECT_EQ(gauges().at("cpu_entitlement_cores"), parsed("[1.5]"));
   EXPECT_EQ(gauges().at("heap_used_bytes"), parsed("[null]"));
 }
