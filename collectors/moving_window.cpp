@@ -8,7 +8,7 @@ void MovingWindow::add(double value, Nanos span, Nanos length) {
   if (span <= Nanos::zero()) return;
   covered_ += span;
   auto oldest = entries_.begin();
-  for (; oldest != entries_.end() && covered_ > length; ++oldest) covered_ -= oldest->span;
+  for (; oldest != entries_.end() && covered_ - oldest->span / 2 > length; ++oldest) covered_ -= oldest->span;
   entries_.erase(entries_.begin(), oldest);
   entries_.push_back({value, span});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace jvmpulse {
@@ -9,6 +10,11 @@ enum class LogFormat { kText, kJson };
 
 // Logs go to standard error, one line each, whatever a message holds. Call this before any thread starts.
 void start_logging(LogFormat format);
+// As start_logging(), for a server: no caller waits for standard error, and what it does not take is dropped.
+void start_background_logging(LogFormat format);
+// Waits for the lines that are queued, for a second at most.
+void flush_log();
+std::uint64_t dropped_log_lines();
 void set_log_level(LogLevel level);
 
 bool is_logged(LogLevel level);

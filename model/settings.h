@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <string>
@@ -21,10 +20,10 @@ struct Settings {
   static constexpr Nanos kGaugeWindow = std::chrono::seconds(15);
   static constexpr Nanos kPeakWindow = std::chrono::minutes(1);
 
-  // A window of about `length` that holds a whole number of ticks despite jitter, and at least one.
-  Nanos window_of(Nanos length) const { return std::max(length, interval) + interval / 2; }
-  Nanos gauge_window() const { return window_of(kGaugeWindow); }
+  static constexpr Nanos window_of(Nanos length) { return length; }
+  static constexpr Nanos gauge_window() { return kGaugeWindow; }
 
+  // Between ticks. A target may be read less often, so collectors go by the times of their readings.
   Nanos interval = std::chrono::seconds(1);
   FirstSample first_sample = FirstSample::kOmit;
   ForecastTuning forecast;

@@ -48,6 +48,9 @@ struct Collected {
 struct TargetSnapshot {
   TargetIdentity identity;
   Collected collected;
+  // Monotonic. For a target that was not due it is before the snapshot's time, and `collected` is its last
+  // result without the events, such as pauses, that an earlier snapshot has delivered.
+  Nanos sampled_at{};
 };
 
 // A process that was watched until it ended.

@@ -20,10 +20,10 @@ inline constexpr std::array<LongWindow, 3> kLongWindows{
 class CpuMeter {
  public:
   // The use since the previous tick; empty while warming up.
-  std::optional<CpuUse> read(const CpuReading& reading, int cpus, const Settings& settings);
+  std::optional<CpuUse> read(const CpuReading& reading, int cpus);
 
-  std::optional<CpuUse> over_gauge_window(const Settings& settings) const;
-  std::optional<CpuUse> over(const LongWindow& window, const Settings& settings) const;
+  std::optional<CpuUse> over_gauge_window() const;
+  std::optional<CpuUse> over(const LongWindow& window) const;
 
  private:
   // The sampler paces the readings, so none is too soon.

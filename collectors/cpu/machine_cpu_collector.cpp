@@ -20,7 +20,7 @@ class MachineCpuCollector : public Collector {
     const auto load = load_.read_machine(machine.at, machine.cpu.busy, machine.cpu.idle);
     report.add(kMachineCpuLoad, load_gauge_.update(load, machine.at, settings));
 
-    const auto use = meter_.over_gauge_window(settings);
+    const auto use = meter_.over_gauge_window();
     if (!use) return State::warming_up();
     own.usage_cores = use->machine_ratio * own.cpus;
     own.utilization_ratio = use->machine_ratio;
@@ -29,7 +29,7 @@ class MachineCpuCollector : public Collector {
     report.add(kMachineCpuUtilization, own.utilization_ratio);
     report.add(kMachineCpuSteal, own.steal_ratio);
     for (const LongWindow& window : kLongWindows) {
-      if (const auto longer = meter_.over(window, settings)) {
+      if (const auto longer = meter_.over(window)) {
         report.add(kMachineCpuWindowUtilization, longer->machine_ratio, {window.label});
       }
     }
@@ -49,12 +49,12 @@ class MachineCpuCollector : public Collector {
   void learn(const MachineReading& machine, const Settings& settings) {
     const int cpus = machine.cpu.online_cpus;
     const Nanos stolen = machine.cpu.steal - std::exchange(previous_steal_, machine.cpu.steal);
-    const auto tick = meter_.read({.at = machine.at, .machine_busy = machine.cpu.busy}, cpus, settings);
+    const auto tick = meter_.read({.at = machine.at, .machine_busy = machine.cpu.busy}, cpus);
     if (!tick) return;
     // From the ratio, which is capped, so that no glitch of a counter poisons the forecasts.
     forecasts_.observe(tick->machine_ratio * cpus, tick->interval, settings.forecast);
     steal_share_.add(std::min(1.0, ratio_of(stolen, cpus * tick->interval)), tick->interval,
-                     settings.gauge_window());
+                     Settings::kGaugeWindow);
   }
 
   CpuMeter meter_;

@@ -22,11 +22,11 @@ class ProcessCpuCollector : public Collector {
     report.add(kProcessCpuLoad, load(process, settings));
     // Cores do not depend on the CPU count, so they go on without it.
     const CpuReading reading{.at = process.at, .process = process.cpu};
-    if (const auto tick = meter_.read(reading, online_cpus_.value_or(1), settings)) {
-      peak_.add(tick->process_cores, tick->interval, settings.window_of(Settings::kPeakWindow));
+    if (const auto tick = meter_.read(reading, online_cpus_.value_or(1))) {
+      peak_.add(tick->process_cores, tick->interval, Settings::kPeakWindow);
       forecasts_.observe(tick->process_cores, tick->interval, settings.forecast);
     }
-    const auto use = meter_.over_gauge_window(settings);
+    const auto use = meter_.over_gauge_window();
     if (!use) return State::warming_up();
     CpuFigures& cpu = figures.cpu.emplace(CpuFigures{.usage_cores = use->process_cores,
                                                      .peak_cores = peak_.max(),
@@ -49,7 +49,7 @@ class ProcessCpuCollector : public Collector {
     report.add(kProcessCpuPeak, cpu.peak_cores);
     report.add(kProcessCpuUtilization, cpu.utilization_ratio);
     for (const LongWindow& window : kLongWindows) {
-      if (const auto longer = meter_.over(window, settings)) {
+      if (const auto longer = meter_.over(window)) {
         report.add(kProcessCpuWindowUsage, longer->process_cores, {window.label});
       }
     }

@@ -59,8 +59,8 @@ void ThrottlingTracker::advance(const CgroupCpu& cgroup, Nanos span, const Setti
 
     const double period_rate = static_cast<double>(periods) / to_seconds(span);
     const double throttled_rate = static_cast<double>(throttled) / to_seconds(span);
-    period_rate_.add(period_rate, span, settings.gauge_window());
-    throttled_period_rate_.add(throttled_rate, span, settings.gauge_window());
+    period_rate_.add(period_rate, span, Settings::kGaugeWindow);
+    throttled_period_rate_.add(throttled_rate, span, Settings::kGaugeWindow);
     forecasts_.observe(throttled_share(throttled_rate, period_rate), span, settings.forecast);
   }
 }

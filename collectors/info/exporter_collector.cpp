@@ -8,6 +8,7 @@ class ExporterCollector : public Collector {
   State collect(const Facts& facts, const Settings& /*settings*/, Figures& /*figures*/,
                 Report& report) override {
     report.add(kBuildInfo, 1, {JVMPULSE_VERSION, __VERSION__});
+    report.add(kDroppedLogLines, static_cast<double>(facts.dropped_log_lines));
     if (!facts.process) return facts.process.problem();
     report.add(kExporterCpuSeconds, to_seconds(facts.process->cpu));
     report.add(kExporterResidentMemory, static_cast<double>(facts.process->resident_bytes));
@@ -22,7 +23,7 @@ Plugin exporter_plugin() {
           .summary = "jvmpulse's own version, CPU and memory.",
           .scope = Scope::kMachine,
           .sources = {&Facts::process},
-          .metrics = {&kBuildInfo, &kExporterCpuSeconds, &kExporterResidentMemory},
+          .metrics = {&kBuildInfo, &kExporterCpuSeconds, &kExporterResidentMemory, &kDroppedLogLines},
           .make = make_collector<ExporterCollector>};
 }
 

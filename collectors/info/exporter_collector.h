@@ -16,6 +16,11 @@ inline constexpr Metric kExporterCpuSeconds{.name = "jvmpulse_exporter_cpu_secon
 inline constexpr Metric kExporterResidentMemory{.name = "jvmpulse_exporter_resident_memory_bytes",
                                                 .help = "jvmpulse's own resident memory.",
                                                 .scope = Scope::kMachine};
+inline constexpr Metric kDroppedLogLines{
+    .name = "jvmpulse_exporter_log_lines_dropped_total",
+    .type = MetricType::kCounter,
+    .help = "Lines of jvmpulse's own log that were dropped because standard error did not take them.",
+    .scope = Scope::kMachine};
 
 Plugin exporter_plugin();
 

@@ -6,14 +6,19 @@
 #include <mutex>
 #include <tuple>
 
-#include "exporter/commands/signals.h"
 #include "exporter/sampling/change_log.h"
-#include "exporter/sampling/sampler.h"
 #include "exporter/views/metrics/metrics_route.h"
 #include "exporter/views/status/status_page.h"
 
 namespace jvmpulse {
 namespace {
+
+// How long a tick may be overdue, with no sign of work on its reads, before /-/healthy fails.
+constexpr Nanos kLongestStall = std::chrono::seconds(15);
+
+HttpResponse probe_answer(int status, std::string text) {
+  return {.status = status, .content_type = "text/plain; charset=utf-8", .body = std::move(text)};
+}
 
 auto fixed_at_start(const Config& config) {
   return std::tie(config.web.listen_addresses, config.web.config_file, config.telemetry_path, config.procfs,
@@ -48,31 +53,35 @@ class Service {
         sampler_(config),
         status_page_(config.telemetry_path) {}
 
-  void run(const Signals& signals) {
+  void run(const ServiceControl& control) {
     Nanos due = steady_now();
     publish(sampler_.tick());  // first, so that no request ever finds nothing to show
+    next_tick_at_ = steady_now();
     const HttpServer server(config_.web, routes());
     for (const std::string& url : server.urls()) {
       log_info(fmt::format("jvmpulse {} serves {}{}", JVMPULSE_VERSION, url, config_.telemetry_path));
     }
     log_news();
+    if (control.on_start) control.on_start(sampler_, server);
     const auto begin = [&] {
-      return await_tick(signals, due) ? std::optional(sampler_.begin_tick()) : std::nullopt;
+      return await_tick(control, due) ? std::optional(sampler_.begin_tick()) : std::nullopt;
     };
     const auto end = [&] {
       publish(sampler_.end_tick());
       log_news();
     };
-    Watchdog(Sampler::kDefaultPatience).repeat({begin, end});
+    watchdog_.repeat({begin, end});
+    sampler_.cancel_tasks();  // now, since the server takes a while to close
     log_info("stopping");
   }
 
  private:
   // False when told to stop.
-  bool await_tick(const Signals& signals, Nanos& due) {
+  bool await_tick(const ServiceControl& control, Nanos& due) {
     for (;;) {
       const Nanos interval = config_.settings.interval;
-      const Signals::Event event = signals.wait_until(due + interval);
+      next_tick_at_ = std::max(due + interval, steady_now());
+      const Signals::Event event = control.wait_until(due + interval);
       if (event == Signals::Event::kStop) return false;
       if (event == Signals::Event::kReload) {
         reload();
@@ -117,16 +126,24 @@ class Service {
     return metrics_.answer(store_.newest(), interval_, reload_succeeded_, metric_set_);
   }
 
+  // Reads that hang make a tick long, but a restart would not help: the watchdog leaves them behind.
+  HttpResponse health() const {
+    const Nanos stalled =
+        steady_now() - std::max({next_tick_at_.load(), watchdog_.last_busy(), sampler_.last_busy()});
+    if (stalled <= kLongestStall) return probe_answer(200, "OK\n");
+    return probe_answer(503, fmt::format("Sampling has stalled for {:.0f} s.\n", to_seconds(stalled)));
+  }
+
   std::vector<Route> routes() const {
     // Ready without a JVM too: a sidecar's readiness gates its whole pod.
-    const auto fine = [](const HttpRequest& /*request*/) {
-      return HttpResponse{.content_type = "text/plain; charset=utf-8", .body = "OK\n"};
-    };
+    const auto ready = [](const HttpRequest& /*request*/) { return probe_answer(200, "OK\n"); };
     return {
         {.path = config_.telemetry_path,
          .respond = [this](const HttpRequest& /*request*/) { return metrics(); }},
-        {.path = "/-/healthy", .needs_password = false, .respond = fine},
-        {.path = "/-/ready", .needs_password = false, .respond = fine},
+        {.path = "/-/healthy",
+         .needs_password = false,
+         .respond = [this](const HttpRequest& /*request*/) { return health(); }},
+        {.path = "/-/ready", .needs_password = false, .respond = ready},
         {.path = "/", .respond = [](const HttpRequest& /*request*/) { return StatusPage::html(); }},
         {.path = "/api/v1/status",
          .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
@@ -139,6 +156,8 @@ class Service {
   Sampler sampler_;
   ChangeLog changes_;
   // These are read by the server's threads.
+  Watchdog watchdog_{Sampler::kDefaultPatience};
+  std::atomic<Nanos> next_tick_at_;
   SnapshotStore store_;
   MetricsRoute metrics_{steady_now};
   StatusPage status_page_;
@@ -149,12 +168,23 @@ class Service {
 
 }  // namespace
 
+void run_service(const ConfigOrigin& origin, const Config& config, const ServiceControl& control) {
+  Service(origin, config).run(control);
+}
+
 void serve(const ConfigOrigin& origin) {
   const Signals signals;
-  const Config config = origin.load();
-  start_logging(config.log_format);
-  set_log_level(config.log_level);
-  Service(origin, config).run(signals);
+  try {
+    const Config config = origin.load();
+    start_background_logging(config.log_format);
+    set_log_level(config.log_level);
+    run_service(origin, config, {.wait_until = [&](Nanos deadline) { return signals.wait_until(deadline); }});
+  } catch (...) {
+    flush_log();
+    signals.release();
+    throw;
+  }
+  flush_log();
 }
 
 }  // namespace jvmpulse

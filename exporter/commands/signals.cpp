@@ -15,6 +15,8 @@ Signals::Signals() {
   ::pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
 }
 
+void Signals::release() const { ::pthread_sigmask(SIG_UNBLOCK, &taken_, nullptr); }
+
 Signals::Event Signals::wait_until(std::chrono::nanoseconds deadline) const {
   for (;;) {
     const auto left = std::max(deadline - steady_now(), std::chrono::nanoseconds::zero());

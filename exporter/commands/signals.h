@@ -13,6 +13,8 @@ class Signals {
 
   Signals();
 
+  // Lets them end the process again, so that one can still stop us while an error message waits for a reader.
+  void release() const;
   // `deadline` is on the monotonic clock. A pending signal is answered even when that has passed.
   Event wait_until(std::chrono::nanoseconds deadline) const;
 

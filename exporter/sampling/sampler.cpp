@@ -7,6 +7,7 @@
 
 #include "collectors/exits/exits_collector.h"
 #include "exporter/config/yaml_file.h"
+#include "exporter/log.h"
 
 namespace jvmpulse {
 namespace {
@@ -24,12 +25,31 @@ std::shared_ptr<const Process> open_ourselves(const std::shared_ptr<const Host>&
   return process ? std::make_shared<const Process>(std::move(*process)) : nullptr;
 }
 
+TaskGroup::IsAlive liveness_of(std::shared_ptr<const Process> process) {
+  if (!process) return {};
+  return [process = std::move(process)] { return !process->read_stat().failed_with(Reason::kProcessGone); };
+}
+
+// For a target that was not due. A view must not take its events for new ones.
+TargetSnapshot carry_over(TargetSnapshot last, const TargetIdentity& identity) {
+  last.identity = identity;
+  Figures& figures = last.collected.figures;
+  if (figures.pause_stream) figures.pause_stream->pauses.clear();
+  figures.gc_forecasts.pauses.clear();
+  figures.g1_predictions.clear();
+  figures.requests.clear();
+  return last;
+}
+
 }  // namespace
 
 Sampler::Sampler(const Config& config, MonotonicClock clock, Nanos patience)
     : host_(open_host(config, std::move(clock))),
       discovery_(host_, patience / 2),
-      ourselves_{.host = host_, .process = open_ourselves(host_), .cpu_clock = std::make_shared<CpuClock>()},
+      ourselves_{.host = host_,
+                 .process = open_ourselves(host_),
+                 .cpu_clock = std::make_shared<CpuClock>(),
+                 .tasks = lane_.make_group()},
       machine_collectors_(host_->now),
       watchdog_(patience) {
   configure(config);
@@ -54,6 +74,7 @@ std::shared_ptr<const Snapshot> Sampler::end_tick() {
   take_survey();
   Facts common{.now = host_->now(), .wall_time = std::chrono::system_clock::now().time_since_epoch()};
   common.exits = &exits_.ledger();
+  common.dropped_log_lines = dropped_log_lines();
   auto machine_sources = machine_sources_.take_into(common);
   const Facts of_machine = common;
   common.process = {};
@@ -64,8 +85,12 @@ std::shared_ptr<const Snapshot> Sampler::end_tick() {
                                           .wall_time = common.wall_time,
                                           .machine = collect_machine(of_machine, std::move(machine_sources)),
                                           .ended = exits_.ended()});
-  for (Reading& reading : readings)
-    snapshot->targets.push_back({reading.target->found.identity, collect_target(reading, snapshot->machine)});
+  for (Reading& reading : readings) snapshot->targets.push_back(collect_target(reading, snapshot->machine));
+  for (const auto& [id, target] : targets_) {
+    const TargetSnapshot* const last = target.is_read ? nullptr : last_shown(id);
+    if (last != nullptr) snapshot->targets.push_back(carry_over(*last, target.found.identity));
+  }
+  list_targets();
   std::sort(snapshot->targets.begin(), snapshot->targets.end(),
             [](const TargetSnapshot& left, const TargetSnapshot& right) {
               return left.identity.name < right.identity.name;
@@ -74,6 +99,8 @@ std::shared_ptr<const Snapshot> Sampler::end_tick() {
 }
 
 std::vector<Job> Sampler::begin_tick() {
+  tick_began_ = host_->now();
+  const Nanos latest_due = tick_began_ + config_->settings.interval / 2;
   std::vector<Job> jobs;
   jobs.reserve((targets_.size() + 1) * (all_sources().size() + 1));
   const auto is_needed = [&](const Source& source) {
@@ -83,7 +110,8 @@ std::vector<Job> Sampler::begin_tick() {
   for (auto& [id, target] : targets_) {
     // Only here, so that a collector and its source always start afresh together.
     if (plan_changed_) target.collectors.select(plan_);
-    schedule_reads(target, jobs);
+    target.is_read = false;
+    if (plan_changed_ || target.due <= latest_due) schedule_reads(target, jobs);
   }
   plan_changed_ = false;
   const auto survey = [config = config_, ended = ended_](Discovery& discovery) {
@@ -99,19 +127,24 @@ void Sampler::take_survey() {
   if (surveyed) adopt(std::move(surveyed->targets));
 }
 
+SourceTarget Sampler::parts_of(const Target& target) const {
+  return {.host = host_,
+          .process = target.found.process,
+          .logs = target.found.logs,
+          .cpu_clock = target.cpu_clock,
+          .tasks = target.tasks,
+          .hotspot = target.hotspot};
+}
+
 void Sampler::schedule_reads(Target& target, std::vector<Job>& jobs) const {
+  target.is_read = true;
   const auto is_needed = [&](const Source& source) {
     if (source.subject == Subject::kMachine) return false;
-    // The process's own source also tells when it has ended.
+    // The process's own source also shows when it has ended.
     return source.fact == &Facts::process || target.collectors.needs(source.fact);
   };
   const FoundTarget& found = target.found;
-  target.sources.schedule({.host = host_,
-                           .process = found.process,
-                           .logs = found.logs,
-                           .cpu_clock = target.cpu_clock,
-                           .hotspot = target.hotspot},
-                          *found.settings, is_needed, jobs);
+  target.sources.schedule(parts_of(target), *found.settings, is_needed, jobs);
   if (!counts_exits_ || !found.process) return target.exit_watch.reset();
   if (!target.exit_watch) target.exit_watch.emplace(found.process);
   target.exit_watch->schedule(jobs);
@@ -130,7 +163,10 @@ void Sampler::adopt(std::vector<FoundTarget> found) {
     added.collectors.select(plan_);
     schedule_reads(added, first_reads);
   }
-  for (auto& [id, target] : former) target.is_dropped = true;
+  for (auto& [id, target] : former) {
+    target.is_dropped = true;
+    if (!target.is_read) schedule_reads(target, first_reads);  // for the evidence of how it ended
+  }
   targets_.merge(former);
   watchdog_.run(std::move(first_reads));
 }
@@ -142,7 +178,10 @@ Sampler::Target Sampler::start_target(FoundTarget found, Targets& former) const 
     return process && found.process && process->pid == found.process->pid &&
            process->started == found.process->started;
   });
-  if (before == former.end()) return {.found = std::move(found), .collectors = CollectorSet(host_->now)};
+  if (before == former.end()) {
+    auto tasks = lane_.make_group(liveness_of(found.process));
+    return {.found = std::move(found), .tasks = std::move(tasks), .collectors = CollectorSet(host_->now)};
+  }
   Target target = std::move(former.extract(before).mapped());
   target.found = std::move(found);
   target.sources.forget_program(target.collectors);
@@ -156,12 +195,18 @@ std::vector<Sampler::Reading> Sampler::take_readings(const Facts& common) {
   std::set<std::string> living;
   for (auto entry = targets_.begin(); entry != targets_.end();) {
     Target& target = entry->second;
+    if (!target.is_read) {
+      if (target.exit_watch) living.insert(target.found.identity.name);
+      ++entry;
+      continue;
+    }
     Facts facts = common;
     facts.target = target.found.identity;
     facts.subject = target.found.process.get();
     auto sources = target.sources.take_into(facts);
     if (target.exit_watch) target.exit_watch->note(facts);
     if (target.is_dropped || facts.process.failed_with(Reason::kProcessGone)) {
+      target.tasks->close();
       record_exit(target, facts);
       entry = targets_.erase(entry);
       continue;
@@ -176,12 +221,9 @@ std::vector<Sampler::Reading> Sampler::take_readings(const Facts& common) {
 
 void Sampler::record_exit(Target& target, const Facts& facts) {
   if (!target.is_dropped) ended_.push_back(target.found.process);
-  if (!target.exit_watch || !previous_) return;
   // One that was never shown has no count to add to. So no end is counted twice, however late discovery is.
-  const auto last =
-      std::find_if(previous_->targets.begin(), previous_->targets.end(),
-                   [&](const TargetSnapshot& shown) { return shown.identity.id == facts.target.id; });
-  if (last == previous_->targets.end()) return;
+  const TargetSnapshot* const last = last_shown(facts.target.id);
+  if (!target.exit_watch || last == nullptr) return;
   const Figures& figures = last->collected.figures;
   if (auto exit = target.exit_watch->conclude(facts, figures, watchdog_))
     exits_.add({last->identity, std::move(*exit), figures});
@@ -196,14 +238,38 @@ Collected Sampler::collect_machine(const Facts& facts, std::vector<SourceOutcome
   return collected;
 }
 
-Collected Sampler::collect_target(Reading& reading, const Collected& machine) {
+TargetSnapshot Sampler::collect_target(Reading& reading, const Collected& machine) const {
   Target& target = *reading.target;
   const Facts facts = std::move(reading.facts);
   const auto cost_of = [&](FactId fact) { return target.sources.cost_of(fact); };
   Collected collected =
       target.collectors.collect(facts, *target.found.settings, cost_of, machine.figures.machine);
   collected.sources = std::move(reading.sources);
-  return collected;
+  for (const FactId fact : collected.figures.requests) target.sources.request(fact);
+  TargetSnapshot sampled{target.found.identity, std::move(collected), facts.now};
+  target.due = tick_began_ + (pace_ ? pace_(sampled) : Nanos::zero());
+  return sampled;
+}
+
+const TargetSnapshot* Sampler::last_shown(std::uint64_t id) const {
+  if (!previous_) return nullptr;
+  const auto last = std::find_if(previous_->targets.begin(), previous_->targets.end(),
+                                 [&](const TargetSnapshot& shown) { return shown.identity.id == id; });
+  return last == previous_->targets.end() ? nullptr : &*last;
+}
+
+void Sampler::list_targets() {
+  const std::scoped_lock lock(listed_mutex_);
+  std::erase_if(listed_, [&](const auto& entry) { return !targets_.contains(entry.first); });
+  for (const auto& [id, target] : targets_) {
+    if (!listed_.contains(id)) listed_.emplace(id, parts_of(target));
+  }
+}
+
+std::optional<SourceTarget> Sampler::find_target(std::uint64_t id) const {
+  const std::scoped_lock lock(listed_mutex_);
+  const auto listed = listed_.find(id);
+  return listed == listed_.end() ? std::nullopt : std::optional(listed->second);
 }
 
 }  // namespace jvmpulse

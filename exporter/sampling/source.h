@@ -3,9 +3,11 @@
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
+#include "base/slow_lane.h"
 #include "collectors/plugin.h"
 #include "exporter/sampling/watchdog/guarded_read.h"
 #include "sources/hotspot/perf_region.h"
@@ -21,6 +23,7 @@ struct SourceTarget {
   std::shared_ptr<const Process> process;  // null for a target that is only a log
   std::shared_ptr<LogSlot> logs;
   std::shared_ptr<CpuClock> cpu_clock;
+  std::shared_ptr<TaskGroup> tasks;
   std::shared_ptr<HotSpotHandle> hotspot;
   OpenCounterStore counters_in_memory = perf_region_through(hotspot);
 };
@@ -41,6 +44,8 @@ class RunningSource {
   // After the watchdog has run the jobs. Returns how the read went.
   virtual State take_into(Facts& facts) = 0;
   virtual Nanos cost() const = 0;
+  // Between ticks. Passes on a collector's request for this source's fact.
+  virtual void request() = 0;
 };
 
 // A row of the table of sources.
@@ -81,16 +86,37 @@ class GuardedSource final : public RunningSource {
   }
   State take_into(Facts& facts) override {
     const Result<Fact>& taken = facts.*fact_ = read_.take();
+    pass_on_request();
     return taken ? state_of_reading(*taken) : taken.problem();
   }
   Nanos cost() const override { return read_.cost(); }
+  void request() override {
+    is_requested_ = true;
+    pass_on_request();
+  }
 
  private:
+  // A request waits for a read that hangs, and for a system that has no thread to spare.
+  void pass_on_request() {
+    if constexpr (requires(Reader reader) { reader.request(); }) {
+      Reader* const reader = is_requested_ ? read_.idle_reader() : nullptr;
+      if (reader == nullptr) return;
+      try {
+        reader->request();
+        is_requested_ = false;
+      } catch (const std::system_error&) {
+        is_requested_ = true;
+      }
+    }
+  }
+
+  bool is_requested_ = false;
   Result<Fact> Facts::*fact_;
   GuardedRead<Reader, Fact> read_;
 };
 
-// A `Reader` is constructed from these `parts` of its target, and its read() fills `fact`.
+// A `Reader` is constructed from these `parts` of its target, and its read() fills `fact`. One that
+// has long work to offer also has request(), which starts a task and does no I/O itself.
 template <typename Reader, typename Fact, typename... Parts>
 Source source_of(Result<Fact> Facts::*fact, std::string_view title, Subject subject,
                  Parts SourceTarget::*... parts) {

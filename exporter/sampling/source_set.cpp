@@ -7,7 +7,7 @@ namespace jvmpulse {
 void SourceSet::schedule(const SourceTarget& target, const Settings& settings,
                          const std::function<bool(const Source&)>& is_needed, std::vector<Job>& jobs) {
   for (std::size_t row = 0; row < slots_.size(); ++row) {
-    const Source& source = all_sources()[row];
+    const Source& source = table_[row];
     Slot& slot = slots_[row];
     const bool has_subject =
         target.process || source.subject == Subject::kLog || source.subject == Subject::kMachine;
@@ -25,7 +25,7 @@ void SourceSet::schedule(const SourceTarget& target, const Settings& settings,
 std::vector<SourceOutcome> SourceSet::take_into(Facts& facts) {
   std::vector<SourceOutcome> outcomes;
   for (std::size_t row = 0; row < slots_.size(); ++row) {
-    const Source& source = all_sources()[row];
+    const Source& source = table_[row];
     const Slot& slot = slots_[row];
     if (slot.withheld) source.set_problem(facts, *slot.withheld);
     if (!slot.withheld && !slot.running) continue;
@@ -37,14 +37,20 @@ std::vector<SourceOutcome> SourceSet::take_into(Facts& facts) {
 
 Nanos SourceSet::cost_of(FactId fact) const {
   for (std::size_t row = 0; row < slots_.size(); ++row) {
-    if (all_sources()[row].fact == fact && slots_[row].running) return slots_[row].running->cost();
+    if (table_[row].fact == fact && slots_[row].running) return slots_[row].running->cost();
   }
   return {};
 }
 
+void SourceSet::request(FactId fact) {
+  for (std::size_t row = 0; row < slots_.size(); ++row) {
+    if (table_[row].fact == fact && slots_[row].running) slots_[row].running->request();
+  }
+}
+
 void SourceSet::forget_program(CollectorSet& collectors) {
   for (std::size_t row = 0; row < slots_.size(); ++row) {
-    const Source& source = all_sources()[row];
+    const Source& source = table_[row];
     if (source.subject != Subject::kProgram && source.subject != Subject::kLog) continue;
     slots_[row] = {};
     collectors.restart_readers_of(source.fact);

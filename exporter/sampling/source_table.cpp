@@ -36,7 +36,7 @@ const std::vector<Source>& all_sources() {
       source_of<WaitsSource>(&Facts::waits, "stops and waits", Subject::kProcess, &Of::process),
       source_of<LaunchOptionsSource>(&Facts::options, "JVM options", Subject::kProgram, &Of::process),
       source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process, &Of::logs,
-                                &Of::counters_in_memory),
+                                &Of::counters_in_memory, &Of::tasks),
       source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
   };
   return kSources;

@@ -8,12 +8,12 @@
 
 #include "base/clock.h"
 #include "base/result.h"
-#include "exporter/sampling/watchdog/watchdog.h"
+#include "base/watchdog.h"
 
 namespace jvmpulse {
 
 // A source that is read by the watchdog. While a read hangs, the source answers kBlocked and is not read
-// again. What the read gives in the end is handed over in a later tick, since some sources tell each event
+// again. What the read gives in the end is handed over in a later tick, since some sources report each event
 // only once.
 template <typename Reader, typename Value>
 class GuardedRead {
@@ -52,6 +52,9 @@ class GuardedRead {
     cost_ = shared_->cost;
     return std::move(shared_->result);
   }
+
+  // Null from schedule() until the result has been taken.
+  Reader* idle_reader() { return awaited_ ? nullptr : &shared_->reader; }
 
   // How long the read took whose result was taken last.
   std::chrono::nanoseconds cost() const { return cost_; }

@@ -77,16 +77,28 @@ struct PerfDataSource::Reader {
   ReadMemory memory_was = ReadMemory::kNo;
   std::size_t used = PerfHeader::kSize;
   PerfCounters counters;
+  std::chrono::nanoseconds period{};  // of the reads between ticks
+};
+
+class PerfDataSource::ReadsBetweenTicks final : public Task {
+ public:
+  explicit ReadsBetweenTicks(std::shared_ptr<Reader> reader) : reader_(std::move(reader)) {}
+
+  NextStep step(const StepBudget& /*budget*/) override {
+    const std::scoped_lock lock(reader_->mutex);
+    reader_->read();
+    return NextStep::after(reader_->period);
+  }
+
+ private:
+  std::shared_ptr<Reader> reader_;
 };
 
 PerfDataSource::PerfDataSource(std::shared_ptr<const Process> process, std::shared_ptr<const LogSlot> logs,
-                               OpenCounterStore open_in_memory)
+                               OpenCounterStore open_in_memory, std::shared_ptr<const TaskGroup> tasks)
     : reader_(std::make_shared<Reader>(std::move(process), std::move(open_in_memory))),
       logs_(std::move(logs)),
-      between_ticks_([reader = reader_] {
-        const std::scoped_lock lock(reader->mutex);
-        reader->read();
-      }) {}
+      tasks_(std::move(tasks)) {}
 
 Result<JvmStats> PerfDataSource::read(ReadMemory memory) {
   const std::scoped_lock lock(reader_->mutex);
@@ -98,8 +110,13 @@ Result<JvmStats> PerfDataSource::read(ReadMemory memory) {
   const auto period =
       stats && stats->pauses ? pace_.period_after(*stats->pauses, stats->gc, host.now()) : std::nullopt;
   // Files that are not the kernel's have no life between ticks.
-  const bool is_wanted = period && !(logs_ && logs_->gives_pauses) && host.procfs.is_on_procfs();
-  between_ticks_.set_period(is_wanted ? period : std::nullopt);
+  if (!period || !tasks_ || (logs_ && logs_->gives_pauses) || !host.procfs.is_on_procfs()) {
+    between_ticks_ = {};
+    return stats;
+  }
+  reader_->period = *period;
+  if (!between_ticks_.is_running())
+    between_ticks_ = tasks_->start_timer(std::make_unique<ReadsBetweenTicks>(reader_), *period);
   return stats;
 }
 

@@ -32,9 +32,9 @@ std::optional<Problem> ThreadSource::sample() {
   // The total comes first and the active threads right after it, so that little runs in between.
   const auto total = read_total();
   if (!total) return total.problem();
-  activity_.at = process_->host->now();
+  const Time before = std::exchange(activity_.at, process_->host->now());
   refresh_active();
-  check_some_names();
+  check_some_names(activity_.at - before);
 
   const auto unexplained = [&] { return *total - credited_ - remainder_at_sweep_; };
   // Agreement to the nanosecond shows that no other thread has run, which is all that a sweep could tell.
@@ -130,8 +130,10 @@ bool ThreadSource::check_identity(int tid, Thread& thread) {
 
 // A JVM's threads name themselves, so only one that ran can have a new name. They take turns, which are
 // slow while no name has been new for a while.
-void ThreadSource::check_some_names() {
-  const std::size_t most = activity_.at < names_settle_at_ ? kNameChecksPerTick : 1;
+void ThreadSource::check_some_names(Time passed) {
+  const auto seconds = std::chrono::round<std::chrono::seconds>(std::max<Time>(passed, 1s)).count();
+  const std::size_t most =
+      static_cast<std::size_t>(seconds) * (activity_.at < names_settle_at_ ? kNameChecksPerSecond : 1);
   std::size_t checks = 0;
   auto next = active_.lower_bound(next_name_check_);
   for (std::size_t left = active_.size(); left > 0 && checks < most; --left) {

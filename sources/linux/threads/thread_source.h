@@ -19,7 +19,7 @@ class ThreadSource {
   using Time = std::chrono::nanoseconds;
   static constexpr Time kLongestBetweenSweeps = std::chrono::minutes(1);
   static constexpr Time kActiveFor = std::chrono::seconds(30);
-  static constexpr std::size_t kNameChecksPerTick = 4;
+  static constexpr std::size_t kNameChecksPerSecond = 4;
 
   explicit ThreadSource(std::shared_ptr<const Process> process,
                         std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
@@ -49,7 +49,7 @@ class ThreadSource {
   // These two answer false if the thread has ended.
   bool refresh(int tid, Thread& thread);
   bool check_identity(int tid, Thread& thread);
-  void check_some_names();
+  void check_some_names(Time passed);
   std::optional<Problem> reconcile_with_listing();
   void adopt(int tid);
   Threads::iterator retire(Threads::iterator thread);

@@ -25,6 +25,7 @@ class SampledMachine : public testing::Test {
     if (sampler_) return sampler_->configure(config);
     sampler_.emplace(config, machine.clock(), patience);
   }
+  void set_pace(Sampler::Pace pace) { sampler_->set_pace(std::move(pace)); }
 
   // A JVM named Shop, as pid 100. Its main thread has run, as a real one has.
   void start_shop() {

@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <atomic>
+
+#include "tests/support/fake_counters.h"
 #include "tests/support/fake_jvm.h"
+#include "tests/support/tasks.h"
 
 namespace jvmpulse {
 namespace {
@@ -92,6 +97,60 @@ TEST_F(PerfDataSourceTest, EachCauseOfAbsenceHasItsReason) {
   EXPECT_EQ(reason(), Reason::kOpenJ9HasNoPerfData);
   jvm.process->vm = Vm::kNone;
   EXPECT_EQ(reason(), Reason::kNotAJvm);
+}
+
+// A JVM that collects once before each read, and by its own clock fifty times a second.
+class BusyCounters final : public CounterStore {
+ public:
+  explicit BusyCounters(std::shared_ptr<std::atomic<int>> reads) : reads_(std::move(reads)) {}
+
+  Result<std::string_view> read_at(std::uint64_t /*offset*/, std::span<char> buffer) const override {
+    const std::string young = "sun.gc.collector.0.";
+    const std::int64_t entry = counters_.number(young + "lastExitTime") + 19'000'000;
+    counters_.add(young + "invocations", 1).add(young + "time", 1'000'000);
+    counters_.set(young + "lastEntryTime", entry).set(young + "lastExitTime", entry + 1'000'000);
+    ++*reads_;
+    return std::string_view(buffer.data(), counters_.bytes().copy(buffer.data(), buffer.size()));
+  }
+  const std::string& path() const override { return path_; }
+
+ private:
+  std::shared_ptr<std::atomic<int>> reads_;
+  std::string path_ = "memory";
+  mutable FakeCounters counters_ = FakeCounters("jdk8-parallel")
+                                       .set("sun.gc.collector.0.invocations", 5000)
+                                       .set("sun.gc.collector.0.time", 5'000'000'000)
+                                       .set("sun.gc.collector.0.lastExitTime", 100'000'000'000);
+};
+
+TEST(PerfDataSourceConcurrent, ReadsBetweenTicksGoOnBesideLongAndHungTasks) {
+  SlowLane lane;
+  const auto tasks = lane.make_group();
+  const auto busy = tasks->start(task_of([](const StepBudget& budget) {
+    burn(budget);
+    return NextStep::in_turn();
+  }));
+  const auto hung = tasks->start(task_of([](const StepBudget& budget) {
+    comes_true([&] { return budget.stop.stop_requested(); });
+    return NextStep::none();
+  }));
+
+  auto ourselves = Process::open(*Host::open("/proc", "/sys"), ::getpid());
+  ourselves->vm = Vm::kHotSpot;
+  ourselves->arguments = {"java", "-XX:+PerfDisableSharedMem", "Main"};
+  const auto reads = std::make_shared<std::atomic<int>>();
+  const auto open = [reads](const Process& /*process*/) -> Result<std::unique_ptr<CounterStore>> {
+    return {std::make_unique<BusyCounters>(reads)};
+  };
+  PerfDataSource source(std::make_shared<const Process>(std::move(*ourselves)), nullptr, open, tasks);
+  ASSERT_TRUE(source.read(ReadMemory::kYes));
+
+  const int before = *reads;
+  ASSERT_TRUE(comes_true([&] { return *reads >= before + 10; }));
+  const auto pauses = *source.read(ReadMemory::kYes)->pauses;
+  EXPECT_GT(pauses.size(), 10);
+  for (const CountedPause& pause : pauses) EXPECT_EQ(pause.count, 1);
+  EXPECT_TRUE(busy.is_running() && hung.is_running());
 }
 
 }  // namespace

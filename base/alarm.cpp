@@ -1,4 +1,4 @@
-#include "exporter/sampling/watchdog/alarm.h"
+#include "base/alarm.h"
 
 #include <sys/timerfd.h>
 #include <unistd.h>

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "exporter/sampling/watchdog/alarm.h"
+#include "base/alarm.h"
 
 namespace jvmpulse {
 
@@ -31,6 +32,8 @@ class Watchdog {
   void repeat(const Round& round);
   // One round.
   void run(std::vector<Job> jobs);
+  // When a recent job began, in a round that outlasts the patience: a sign of life. Thread-safe.
+  std::chrono::nanoseconds last_busy() const { return last_busy_; }
 
  private:
   struct Progress;
@@ -39,6 +42,7 @@ class Watchdog {
 
   std::chrono::nanoseconds patience_;
   Alarm alarm_;
+  std::atomic<std::chrono::nanoseconds> last_busy_{};
 };
 
 }  // namespace jvmpulse

@@ -1,7 +1,8 @@
-#include "exporter/sampling/watchdog/watchdog.h"
+#include "base/watchdog.h"
 
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -72,13 +73,18 @@ void Watchdog::repeat(const Round& round) {
     const std::scoped_lock lock(progress->mutex);
     if (progress->is_over) break;
     if (!progress->job_started) continue;
+    last_busy_ = *progress->job_started;
     if (const auto left = *progress->job_started + patience_ - steady_now(); left.count() > 0) {
       alarm_.ring_in(left);
       continue;
     }
-    progress->job_started.reset();
-    worker.detach();
-    worker = start(++progress->worker);
+    try {
+      std::exchange(worker, start(progress->worker + 1)).detach();
+      ++progress->worker;
+      progress->job_started.reset();
+    } catch (const std::system_error&) {
+      alarm_.ring_in(patience_);  // the system has no thread to spare, so the job keeps its worker for now
+    }
   }
   worker.join();
   if (progress->error) std::rethrow_exception(progress->error);
