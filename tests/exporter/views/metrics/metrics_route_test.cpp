@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "exporter/views/metrics/render_ahead.h"
+
 namespace jvmpulse {
 namespace {
 
@@ -70,13 +72,21 @@ TEST(MetricsRoute, ScrapesThatStraddleATickOrComeFromSeveralServersAreExpected) 
   EXPECT_LE(of_two.ahead, 60);
 }
 
-TEST(MetricsRoute, AScrapeTakesThePageThatWasPrepared) {
-  const MetricsRoute route([] { return Nanos(); });
+TEST(MetricsRoute, AScrapeThatIsDueTakesThePageThatTheSlowLanePrepared) {
+  Nanos now{};
+  const auto route = std::make_shared<const MetricsRoute>([&] { return now; });
+  const SlowLane lane;
+  const auto tasks = lane.make_group();
   const auto snapshot = std::make_shared<Snapshot>();
   snapshot->machine.report.add(kSampleInterval, 1);
-  route.prepare(snapshot);
+  for (; now < 30s; now += 15s) {
+    EXPECT_FALSE(render_ahead_if_due(*tasks, route, snapshot, 1s, MetricSet::kFull).wait_for(60s));
+    route->answer(std::make_shared<const Snapshot>(), 1s, true);
+  }
+  ASSERT_EQ(render_ahead_if_due(*tasks, route, snapshot, 1s, MetricSet::kFull).wait_for(60s),
+            TaskHandle::End::kFinished);
   snapshot->machine.report.samples.clear();  // a second render would show this
-  EXPECT_THAT(*route.answer(snapshot, 1s, true).shared_start->plain(), testing::EndsWith("_seconds 1\n"));
+  EXPECT_THAT(*route->answer(snapshot, 1s, true).shared_start->plain(), testing::EndsWith("_seconds 1\n"));
 }
 
 }  // namespace

@@ -1,0 +1,37 @@
+#include "exporter/views/metrics/render_ahead.h"
+
+#include <system_error>
+#include <utility>
+
+namespace jvmpulse {
+namespace {
+
+// In one step, since a scrape may be waiting for it. If that is long, the lane goes on with another thread.
+class RenderTask final : public Task {
+ public:
+  RenderTask(std::shared_ptr<const MetricsRoute> route, std::shared_ptr<const Snapshot> snapshot,
+             MetricSet set)
+      : route_(std::move(route)), snapshot_(std::move(snapshot)), set_(set) {}
+
+  NextStep step(const StepBudget& /*budget*/) override {
+    route_->prepare(snapshot_, set_);
+    return NextStep::none();
+  }
+
+ private:
+  std::shared_ptr<const MetricsRoute> route_;
+  std::shared_ptr<const Snapshot> snapshot_;
+  MetricSet set_;
+};
+
+}  // namespace
+
+TaskHandle render_ahead_if_due(const TaskGroup& tasks, std::shared_ptr<const MetricsRoute> route,
+                               std::shared_ptr<const Snapshot> snapshot, Nanos interval, MetricSet set) try {
+  if (!route->is_scrape_due(interval)) return {};
+  return tasks.start_timer(std::make_unique<RenderTask>(std::move(route), std::move(snapshot), set), Nanos());
+} catch (const std::system_error&) {
+  return {};  // the lane could get no thread
+}
+
+}  // namespace jvmpulse
