@@ -17,7 +17,8 @@ const char* remedy_for_exits(ExitReason reason) {
     case ExitReason::kOomKill:
       return "Raise the container's memory limit, or lower -Xmx so that the heap and all beside it fit.";
     case ExitReason::kOutOfMemoryError:
-      return "Raise -Xmx to gain time, and add -XX:+HeapDumpOnOutOfMemoryError to see what fills it.";
+      return "Raise the limit that it ran into to gain time. If that is the heap, raise -Xmx and add "
+             "-XX:+HeapDumpOnOutOfMemoryError to see what fills it.";
     case ExitReason::kCrash:
       return "Read its newest hs_err_pid file, which names the frame that crashed.";
     case ExitReason::kKilled:
@@ -33,21 +34,21 @@ const char* remedy_for_exits(ExitReason reason) {
 Answer judge_restart_loop(const Facts& /*facts*/, const Figures& figures) {
   int exits = 0;
   int failures = 0;
-  const TargetExit* telling = nullptr;  // the newest that failed, or else the newest
+  const TargetExit* shown = nullptr;  // the newest that failed, or else the newest
   for (const auto& [exit, ago] : figures.life.earlier_exits) {
     if (ago > kRestartWindow) break;
-    const bool failed = exit.reason == ExitReason::kOomKill || exit.reason == ExitReason::kOutOfMemoryError ||
-                        exit.reason == ExitReason::kCrash;
-    if (++exits == 1 || (failed && failures == 0)) telling = &exit;
+    const bool failed = is_failure(exit.reason);
+    if (++exits == 1 || (failed && failures == 0)) shown = &exit;
     failures += failed ? 1 : 0;
   }
   // Two restarts without a sign of failure may be a deployment and its rollback.
-  if (telling == nullptr || (failures < 2 && exits < 3)) return Answer::clear();
-  const std::string lifetime =
-      telling->lifetime ? ", after " + time_span(to_seconds(*telling->lifetime)) : "";
-  return Diagnosis{fmt::format("It has ended {} times in the last {}. {}{}.", exits,
-                               time_span(to_seconds(kRestartWindow)), title_of(telling->reason), lifetime),
-                   remedy_for_exits(telling->reason)};
+  if (shown == nullptr || (failures < 2 && exits < 3)) return Answer::clear();
+  const std::string lifetime = shown->lifetime ? ", after " + time_span(to_seconds(*shown->lifetime)) : "";
+  const std::string evidence = shown->evidence.empty() ? "" : ' ' + shown->evidence;
+  return Diagnosis{
+      fmt::format("It has ended {} times in the last {}. {}{}.{}", exits,
+                  time_span(to_seconds(kRestartWindow)), title_of(shown->reason), lifetime, evidence),
+      remedy_for_exits(shown->reason)};
 }
 
 }  // namespace
@@ -58,7 +59,8 @@ std::vector<Rule> restarts_rules() {
        .title = "It keeps ending and starting again",
        .severity = Severity::kCritical,
        .check = kRestartsCheck,
-       .meaning = "Within 15 minutes it has failed twice, or ended three times.",
+       .meaning = "Within 15 minutes it has failed twice, or was restarted three times. The runs of a job, a "
+                  "probe or a tool do not count.",
        .advice = "Follow the reason of its exits.",
        .needs = {&Figures::life},
        .judge = judge_restart_loop,

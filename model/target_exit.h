@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engines/durations.h"
+#include "model/target_identity.h"
 
 namespace jvmpulse {
 
@@ -32,6 +33,11 @@ constexpr std::string_view title_of(ExitReason reason) {
   return kTitles.at(static_cast<std::size_t>(reason));
 }
 
+constexpr bool is_failure(ExitReason reason) {
+  return reason == ExitReason::kOomKill || reason == ExitReason::kOutOfMemoryError ||
+         reason == ExitReason::kCrash;
+}
+
 // How one life of a target ended.
 struct TargetExit {
   ExitReason reason = ExitReason::kUnknown;
@@ -39,6 +45,8 @@ struct TargetExit {
   Nanos at{};            // when it was noticed; monotonic
   Nanos wall_time{};     // the same, since the Unix epoch
   std::optional<Nanos> lifetime;
+  bool has_error_status = false;  // it exited by itself, and not with 0
+  ProcessOrigin origin;
 };
 
 // This life of a target, and those before it.
@@ -49,7 +57,9 @@ struct LifeFigures {
   };
 
   std::optional<Nanos> uptime;
-  std::vector<EarlierExit> earlier_exits;  // under this name in the last hour, newest first; 16 at most
+  // Under this name in the last hour, newest first; 16 at most. The ends of jobs, probes and tools that had
+  // done their work are left out.
+  std::vector<EarlierExit> earlier_exits;
 };
 
 }  // namespace jvmpulse

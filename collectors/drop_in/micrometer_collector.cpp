@@ -40,10 +40,7 @@ void report_meter_threads(const Facts& facts, const Figures& figures, Report& re
 void report_meter_runtime(const Facts& facts, const JvmStats& stats, Report& report) {
   if (!stats.vm_version.empty())
     report.add(kMeterInfo, 1, {runtime_name(stats), stats.vm_vendor, runtime_version(stats)});
-  if (stats.started_at) {
-    report.add(kMeterProcessStart, stats.started_at->count());
-    report.add(kMeterUptime, std::max(0.0, to_seconds(facts.wall_time) - stats.started_at->count()));
-  }
+  if (stats.started_at) report.add(kMeterProcessStart, stats.started_at->count());
   if (stats.loaded_classes && stats.unloaded_classes) {
     report.add(kMeterClasses, *stats.loaded_classes - *stats.unloaded_classes);
   }
@@ -89,6 +86,7 @@ class MicrometerCollector final : public Collector {
     }
     report_meter_threads(facts, figures, report);
     report_meter_runtime(facts, stats, report);
+    report.add(kMeterUptime, uptime_of(facts, stats));
     if (figures.pause_stream) {
       timers_.update(*figures.pause_stream, stats, facts.now);
       for (const auto& [tags, timer] : timers_.timers()) {
@@ -104,6 +102,20 @@ class MicrometerCollector final : public Collector {
   }
 
  private:
+  // The wall clock may step, so it only says once how long after its process the JVM began, if that is
+  // likely.
+  std::optional<double> uptime_of(const Facts& facts, const JvmStats& stats) {
+    constexpr Seconds kLongestLaunch = std::chrono::minutes(10);
+    const auto of_process = facts.target.uptime_at(facts.now);
+    if (!of_process || !stats.started_at) return std::nullopt;
+    if (!launch_) {
+      const Seconds launch = *of_process - (facts.wall_time - *stats.started_at);
+      launch_ = launch > Seconds() && launch <= *of_process && launch <= kLongestLaunch ? launch : Seconds();
+    }
+    return (*of_process - *launch_).count();
+  }
+
+  std::optional<Seconds> launch_;
   PoolHistory history_;
   PauseTimers timers_;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <vector>
@@ -28,13 +29,37 @@ std::string signal_name(int signal) {
   return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
 }
 
+// Which of the JVM's own limits it had run into, by its state alone and by no text.
+struct Shortage {
+  bool any() const { return heap || forced_collection || metaspace || direct_memory || threads; }
+  // These are no part of a healthy life, as a forced collection can be.
+  bool is_grave() const { return heap || metaspace || direct_memory || threads; }
+
+  bool heap = false;
+  bool forced_collection = false;
+  bool metaspace = false;
+  bool direct_memory = false;
+  bool threads = false;
+};
+
+Shortage shortage_of(const ExitEvidence& evidence, const LastSamples& samples, const Figures& last) {
+  const auto& counters = evidence.counters;
+  const auto is_heap_full = [](const Finding& finding) { return finding.name == "heap_full"; };
+  const ResourceOutlook* direct = last.resources.find(Resource::kDirectMemory);
+  return {.heap = std::any_of(last.findings.begin(), last.findings.end(), is_heap_full) ||
+                  (counters && counters->heap_was_full()),
+          .forced_collection = counters && counters->was_forced_to_collect(),
+          .metaspace = counters && counters->metaspace_was_full(evidence.options.max_metaspace),
+          // The JDK calls System.gc() before it refuses a buffer.
+          .direct_memory = direct != nullptr && direct->utilization() >= 0.9 && counters &&
+                           counters->last_cause == "System.gc()",
+          .threads = samples.reached_thread_limit(counters ? &counters->stats : nullptr)};
+}
+
 class ExitCase {
  public:
-  ExitCase(const ExitEvidence& evidence, const LastSigns& signs)
-      : evidence_(evidence),
-        signs_(signs),
-        was_forced_to_collect_(evidence.counters && evidence.counters->was_forced_to_collect()),
-        heap_was_full_(signs.heap_was_full || (evidence.counters && evidence.counters->heap_was_full())) {}
+  ExitCase(const ExitEvidence& evidence, const LastSamples& samples, const Figures& last)
+      : evidence_(evidence), samples_(samples), shortage_(shortage_of(evidence, samples, last)) {}
 
   ExitReason reason() const {
     if (evidence_.crash) {
@@ -42,16 +67,10 @@ class ExitCase {
       return on_purpose ? ExitReason::kOutOfMemoryError : ExitReason::kCrash;
     }
     if (kernel_killed()) return ExitReason::kOomKill;
-    if (evidence_.status) return reason_by_status(*evidence_.status);
-    if (evidence_.perf_file == PerfFileFate::kLeftBehind) {
-      const bool ends_on_it = evidence_.exits_on_out_of_memory || evidence_.runs_command_on_out_of_memory;
-      return ends_on_it && ran_short() ? ExitReason::kOutOfMemoryError : ExitReason::kKilled;
-    }
-    if (evidence_.perf_file == PerfFileFate::kRemoved)
-      return reported_out_of_memory() || heap_was_full_ ? ExitReason::kOutOfMemoryError
-                                                        : ExitReason::kOrderly;
-    const bool exited_for_it = evidence_.exits_on_out_of_memory && ran_short();
-    return exited_for_it || reported_out_of_memory() ? ExitReason::kOutOfMemoryError : ExitReason::kUnknown;
+    const ExitReason reason =
+        evidence_.status ? reason_by_status(*evidence_.status) : reason_without_status();
+    const bool is_unexplained = reason == ExitReason::kKilled || reason == ExitReason::kUnknown;
+    return is_unexplained && died_at_memory_limit() ? ExitReason::kOomKill : reason;
   }
 
   std::string text() const {
@@ -60,19 +79,33 @@ class ExitCase {
       if (holds) sentences.push_back(std::move(sentence));
     };
     if (evidence_.crash)
-      sentences.push_back(fmt::format("{} tells of {}.", evidence_.crash_path, summary_of(*evidence_.crash)));
-    say_if(kernel_killed(),
-           evidence_.oom_kill == OomVerdict::kKillInCgroup
-               ? "The kernel counted an OOM kill in its cgroup as it ended."
-               : "Its cgroup went with it, and the kernel counted an OOM kill in the one above.");
+      sentences.push_back(fmt::format("{} reports {}.", evidence_.crash_path, summary_of(*evidence_.crash)));
+    say_if(kernel_killed(), where_the_kill_was_counted());
     say_if(evidence_.status || !evidence_.crash, manner());
-    say_if(reason() == ExitReason::kKilled && evidence_.oom_kill == OomVerdict::kUnknown && may_be_sigkill(),
+    const bool is_uncounted = may_be_sigkill() && evidence_.oom_kill == OomVerdict::kUnknown;
+    const bool is_inferred = reason() == ExitReason::kOomKill &&
+                             (is_uncounted || evidence_.oom_kill == OomVerdict::kKillOnMachine);
+    if (const auto share = samples_.container_memory_share(); share && is_inferred)
+      sentences.push_back(
+          fmt::format("Its container had last held {:.0f}% of its memory limit.", 100 * *share));
+    say_if(is_uncounted && is_inferred,
+           "No count of OOM kills could be read, so the kill is inferred from that.");
+    say_if(is_uncounted && reason() == ExitReason::kKilled,
            "No count of OOM kills could be read, so the kernel may have done it.");
-    say_if(evidence_.printed_out_of_memory || signs_.logged_out_of_memory,
-           "It had just reported an OutOfMemoryError.");
+    say_if(!evidence_.crash && reason() == ExitReason::kCrash && evidence_.output.crash_report,
+           "It printed a crash report.");
+    say_if(!evidence_.crash && aborted_for_lack_of_memory(),
+           "It ran with -XX:+CrashOnOutOfMemoryError, which aborts it at the first such error.");
+    say_if(reported_out_of_memory() || main_thread_ran_out(), "It had just reported an OutOfMemoryError.");
     say_if(evidence_.dumped_heap, "It had just dumped its heap for an OutOfMemoryError.");
-    say_if(heap_was_full_, "Its heap was full.");
-    say_if(was_forced_to_collect_ && !heap_was_full_, "Lack of room had just forced a full collection.");
+    say_if(shortage_.heap, "Its heap was full.");
+    say_if(shortage_.metaspace, "Its metaspace was full.");
+    say_if(shortage_.direct_memory, "Its direct memory was full.");
+    say_if(shortage_.threads, "It had reached its limit of threads.");
+    say_if(shortage_.forced_collection && !shortage_.is_grave(),
+           "Lack of room had just forced a full collection.");
+    say_if(reason() == ExitReason::kUnknown && ran_short(),
+           "Without its exit status, an OutOfMemoryError and a request to stop look alike.");
     return fmt::format("{}", fmt::join(sentences, " "));
   }
 
@@ -82,19 +115,59 @@ class ExitCase {
     return !evidence_.crash && evidence_.perf_file != PerfFileFate::kRemoved;
   }
 
-  // The count does not name its victim, which may have been another process of the cgroup.
+  // A count does not name its victim, which may have been another process.
   bool kernel_killed() const {
-    return may_be_sigkill() && (evidence_.oom_kill == OomVerdict::kKillInCgroup ||
-                                evidence_.oom_kill == OomVerdict::kKillInParent);
+    return may_be_sigkill() && evidence_.oom_kill != OomVerdict::kUnknown &&
+           evidence_.oom_kill != OomVerdict::kNoKill;
   }
 
-  bool reported_out_of_memory() const {
-    return evidence_.dumped_heap || evidence_.printed_out_of_memory || signs_.logged_out_of_memory;
+  bool died_at_memory_limit() const {
+    return may_be_sigkill() && evidence_.oom_kill == OomVerdict::kUnknown &&
+           samples_.container_memory_share() >= 0.9;
   }
-  bool ran_short() const { return reported_out_of_memory() || heap_was_full_ || was_forced_to_collect_; }
+
+  std::string where_the_kill_was_counted() const {
+    if (evidence_.oom_kill == OomVerdict::kKillInCgroup)
+      return "The kernel counted an OOM kill in its cgroup as it ended.";
+    if (evidence_.oom_kill == OomVerdict::kKillInParent)
+      return "Its cgroup went with it, and the kernel counted an OOM kill in the one above.";
+    return "Its cgroup could no longer be read, and the kernel counted an OOM kill on the machine as it "
+           "ended.";
+  }
+
+  // Text counts only where the JVM's state agrees: an application may quote the error.
+  bool reported_out_of_memory() const {
+    return (evidence_.output.out_of_memory || samples_.logged_out_of_memory()) && shortage_.any();
+  }
+
+  // The JVM's own line about an uncaught error counts unless the counters contradict it. They do not show
+  // every limit, and the stack that the error unwinds may take the leak with it.
+  bool main_thread_ran_out() const {
+    constexpr Seconds kLongestShutdown(30);
+    const auto& counters = evidence_.counters;
+    const bool is_contradicted =
+        evidence_.output.about_heap && counters && counters->counts_full_collections &&
+        (!counters->had_full_collection_within(kLongestShutdown) || counters->last_cause == "System.gc()");
+    return evidence_.output.ended_main_thread && !is_contradicted;
+  }
+
+  bool ran_short() const { return evidence_.dumped_heap || shortage_.any(); }
+  bool exits_on_out_of_memory() const { return evidence_.options.is_switched_on("ExitOnOutOfMemoryError"); }
+
+  // With -XX:-CreateCoredumpOnCrash it exits with status 1 instead of aborting.
+  bool aborted_for_lack_of_memory() const {
+    if (!evidence_.options.is_switched_on("CrashOnOutOfMemoryError")) return false;
+    if (!evidence_.status) return evidence_.output.aborted_for_it;
+    if (evidence_.status->signal != SIGABRT && evidence_.status->code != kStatusOfUncaughtException)
+      return false;
+    return evidence_.output.aborted_for_it || (ran_short() && !evidence_.output.crash_report);
+  }
 
   ExitReason reason_by_status(const ExitStatus& status) const {
-    if (is_fault_signal(status.signal)) return ExitReason::kCrash;
+    if (aborted_for_lack_of_memory()) return ExitReason::kOutOfMemoryError;
+    if (is_fault_signal(status.signal) ||
+        (status.code == kStatusOfUncaughtException && evidence_.output.crash_report))
+      return ExitReason::kCrash;
     if (status.signal != 0) {
       const bool by_its_command = evidence_.runs_command_on_out_of_memory && ran_short();
       return by_its_command ? ExitReason::kOutOfMemoryError : ExitReason::kKilled;
@@ -104,11 +177,29 @@ class ExitCase {
 
   bool exited_for_lack_of_memory(int code) const {
     if (is_status_of_stop_request(code)) return evidence_.runs_command_on_out_of_memory && ran_short();
-    if (code == kStatusOfExitOnOutOfMemory && evidence_.exits_on_out_of_memory)
+    if (code == kStatusOfExitOnOutOfMemory && exits_on_out_of_memory())
       return evidence_.perf_file != PerfFileFate::kRemoved || ran_short();
-    // The stack that an uncaught error unwinds may take the leak with it, so the heap need not stay full.
-    if (code == kStatusOfUncaughtException) return ran_short();
-    return reported_out_of_memory() || (code != 0 && heap_was_full_);
+    if (code == kStatusOfUncaughtException) return ran_short() || main_thread_ran_out();
+    return evidence_.dumped_heap || reported_out_of_memory() || (code != 0 && shortage_.is_grave());
+  }
+
+  ExitReason reason_without_status() const {
+    if (aborted_for_lack_of_memory()) return ExitReason::kOutOfMemoryError;
+    if (evidence_.output.crash_report) return ExitReason::kCrash;
+    if (evidence_.perf_file == PerfFileFate::kLeftBehind) {
+      const bool ends_on_it = exits_on_out_of_memory() || evidence_.runs_command_on_out_of_memory;
+      return ends_on_it && ran_short() ? ExitReason::kOutOfMemoryError : ExitReason::kKilled;
+    }
+    if (main_thread_ran_out()) return ExitReason::kOutOfMemoryError;
+    if (evidence_.perf_file == PerfFileFate::kRemoved) {
+      // A crash removes the file too.
+      const bool may_have_aborted =
+          evidence_.options.is_switched_on("CrashOnOutOfMemoryError") && ran_short();
+      const bool is_in_doubt =
+          shortage_.is_grave() || evidence_.dumped_heap || reported_out_of_memory() || may_have_aborted;
+      return is_in_doubt ? ExitReason::kUnknown : ExitReason::kOrderly;
+    }
+    return exits_on_out_of_memory() && ran_short() ? ExitReason::kOutOfMemoryError : ExitReason::kUnknown;
   }
 
   std::string manner() const {
@@ -117,7 +208,7 @@ class ExitCase {
       if (is_status_of_stop_request(status->code))
         return fmt::format("It exited with status {}, as after {}.", status->code,
                            signal_name(status->code - 128));
-      const bool by_option = status->code == kStatusOfExitOnOutOfMemory && evidence_.exits_on_out_of_memory;
+      const bool by_option = status->code == kStatusOfExitOnOutOfMemory && exits_on_out_of_memory();
       return fmt::format("It exited with status {}{}.", status->code,
                          by_option ? ", as -XX:+ExitOnOutOfMemoryError makes it do" : "");
     }
@@ -129,16 +220,18 @@ class ExitCase {
   }
 
   const ExitEvidence& evidence_;
-  const LastSigns& signs_;
-  bool was_forced_to_collect_;
-  bool heap_was_full_;
+  const LastSamples& samples_;
+  Shortage shortage_;
 };
 
 }  // namespace
 
-TargetExit judge_exit(const ExitEvidence& evidence, const LastSigns& signs) {
-  const ExitCase exit_case(evidence, signs);
-  return {.reason = exit_case.reason(), .evidence = exit_case.text()};
+TargetExit judge_exit(const ExitEvidence& evidence, const LastSamples& samples, const Figures& last) {
+  const ExitCase exit_case(evidence, samples, last);
+  const auto& status = evidence.status;
+  return {.reason = exit_case.reason(),
+          .evidence = exit_case.text(),
+          .has_error_status = status && status->code != 0 && !is_status_of_stop_request(status->code)};
 }
 
 }  // namespace jvmpulse

@@ -1,17 +1,12 @@
 #pragma once
 
-#include "model/target_exit.h"
+#include "collectors/exits/last_samples.h"
+#include "model/figures.h"
 #include "sources/jvm/crash/exit_evidence.h"
 
 namespace jvmpulse {
 
-// What the samples showed of a JVM in its last moments.
-struct LastSigns {
-  bool logged_out_of_memory = false;
-  bool heap_was_full = false;
-};
-
-// The reason and the evidence; the times are left to the caller.
-TargetExit judge_exit(const ExitEvidence& evidence, const LastSigns& signs);
+// The reason and the evidence; the times are left to the caller. `last` are the figures of its last tick.
+TargetExit judge_exit(const ExitEvidence& evidence, const LastSamples& samples, const Figures& last);
 
 }  // namespace jvmpulse

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "sources/jvm/hsperfdata/perf_file.h"
 #include "sources/jvm/launch/jvm_options.h"
 #include "sources/jvm/launch/vm_detection.h"
 #include "sources/linux/proc/capabilities.h"
+#include "sources/linux/proc/process_files.h"
 
 namespace jvmpulse {
 namespace {
@@ -22,6 +24,20 @@ bool is_likely_in_our_profile(const Process& process) {
          !is_privileged(process.directory);
 }
 
+bool is_same_program(const Process& before, const Process& now) {
+  return before.started == now.started && before.vm == now.vm &&
+         before.is_native_image == now.is_native_image && before.arguments == now.arguments;
+}
+
+// Whether its own pid is still to come, from the file that a starting JVM is about to make.
+bool learn_own_pid(Process& process) {
+  if (process.knows_own_pid || process.vm != Vm::kHotSpot) return false;
+  const auto own_pid = own_pid_in_perf_file_name(process);
+  process.own_pid = own_pid.value_or(process.pid);
+  process.knows_own_pid = own_pid.has_value();
+  return !own_pid && open_perf_file(process).failed_with(Reason::kJvmStarting);
+}
+
 }  // namespace
 
 Survey Discovery::survey(const std::shared_ptr<const Config>& config,
@@ -34,7 +50,10 @@ Survey Discovery::survey(const std::shared_ptr<const Config>& config,
     reselect();
   }
   auto problem = look_for_newcomers();
+  if (!std::exchange(has_surveyed_, true)) withdraw_shared_names(bearers(), names_, host_->now());
   give_names();
+  drop_those_to_open_anew();
+  follow_wall_clock();
   auto log_problem = assign_logs();
   return {.targets = targets(), .problem = std::move(problem ? problem : log_problem)};
 }
@@ -92,32 +111,35 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
       host_->confinement.logs_refusals() ? open_under_apparmor(sighting) : Process::open(host_, sighting.pid);
   if (!process)
     return process.failed_with(Reason::kReadError) ? std::optional(process.problem()) : std::nullopt;
+  if (is_excluded(*process, *config_) && !watched_.contains(sighting.pid)) return std::nullopt;
   // Reading its mappings is the costly part, so it is spared where nothing depends on it.
   if (!may_be_jvm && !watched_.contains(sighting.pid) && !select_process(*process, *config_))
     return std::nullopt;
   process->vm = detect_vm(process->directory, sighting.stat);
+  process->is_native_image =
+      process->vm == Vm::kNone && sighting.stat.threads > 1 && is_native_image(process->directory);
 
-  if (const auto known = watched_.find(sighting.pid); known != watched_.end()) {
+  const auto known = watched_.find(sighting.pid);
+  if (known != watched_.end() && is_same_program(*known->second.process, *process)) return std::nullopt;
+  auto selection = select_process(*process, *config_);
+  const bool awaits_own_pid = selection && learn_own_pid(*process);
+  const auto main = selection ? read_main_argument(*process) : Problem{};
+  // A JVM that is still starting will soon say what it runs, and with which options.
+  if ((awaits_own_pid || main.failed_with(Reason::kJvmStarting)) && scanner_.sight_again(sighting.pid))
+    return std::nullopt;
+
+  if (known != watched_.end()) {
     const Process& before = *known->second.process;
-    if (before.started == process->started && before.vm == process->vm &&
-        before.arguments == process->arguments) {
-      return std::nullopt;
-    }
     // A launcher that has become another program will not come back for its name.
     if (before.started == process->started) names_.abandon(std::exchange(known->second.name, {}));
     bequeath_name(known->second, {}, names_, host_->now());
     watched_.erase(known);
   }
-  auto selection = select_process(*process, *config_);
   if (!selection) return std::nullopt;
   if (watched_.size() >= host_->most_processes) {
     is_full_ = true;
     return std::nullopt;
   }
-  const auto main = read_main_argument(*process);
-  // A JVM that is still starting will soon say what it runs.
-  if (main.failed_with(Reason::kJvmStarting) && scanner_.sight_again(sighting.pid)) return std::nullopt;
-  if (!booted_at_) booted_at_ = read_boot_time(*host_);
   Watched& watched = watched_[sighting.pid];
   watched.id = ++last_id_;
   watched.profile = profile_of(*process, main.optional().value_or(""));
@@ -132,7 +154,7 @@ std::optional<Problem> Discovery::examine(const ProcessScanner::Sighting& sighti
 // a target or likely to be allowed.
 Result<Process> Discovery::open_under_apparmor(const ProcessScanner::Sighting& sighting) {
   auto process = Process::open(host_, sighting.pid, Process::Look::kQuiet);
-  if (!process || !process->is_closed_by_apparmor()) return process;
+  if (!process || !process->is_closed_by_apparmor() || is_excluded(*process, *config_)) return process;
   if (const auto known = watched_.find(sighting.pid); known != watched_.end()) {
     const Process& before = *known->second.process;
     if (before.is_closed_by_apparmor() && before.comm == process->comm && before.read_stat()) {
@@ -158,7 +180,9 @@ NameRequest Discovery::request_of(const Watched& watched) const {
   const Profile& profile = watched.profile;
   // The user has said that all that fit the rule are one service, so its name passes to the next of them.
   if (!watched.selection.name.empty())
-    return {.wanted = watched.selection.name, .kinship = {.instance = profile.kinship.instance}};
+    return {.wanted = watched.selection.name,
+            .kinship = {.instance = profile.kinship.instance},
+            .is_by_rule = true};
   if (config_->target_names == NameStyle::kCommand) return {profile.command_name, profile.kinship, ""};
   return {profile.labels.service, profile.kinship, profile.mark};
 }
@@ -177,6 +201,29 @@ void Discovery::give_names() {
   drop_if(
       [](const Watched& watched) { return watched.process->read_stat().failed_with(Reason::kProcessGone); });
   name_newcomers(bearers(), names_, host_->now());
+}
+
+// The next survey finds them again, under the same names.
+void Discovery::drop_those_to_open_anew() {
+  constexpr Nanos kBetweenChecks = std::chrono::seconds(3);
+  if (host_->now() < directories_due_) return;
+  directories_due_ = host_->now() + kBetweenChecks;
+  drop_if([](Watched& watched) {
+    // A process that is ending loses it too, for a moment.
+    const bool has_lost_it = watched.process->has_lost_its_directory();
+    return std::exchange(watched.had_lost_its_directory, has_lost_it) && has_lost_it;
+  });
+}
+
+// The kernel's boot time wavers by a second, so it is taken anew only after a step of the wall clock.
+void Discovery::follow_wall_clock() {
+  constexpr Nanos kWavering = std::chrono::seconds(1);
+  const Nanos lead = std::chrono::system_clock::now().time_since_epoch() - host_->now();
+  if (watched_.empty() || (booted_at_ && std::chrono::abs(lead - wall_clock_lead_) <= kWavering)) return;
+  wall_clock_lead_ = lead;
+  const auto booted_at = read_boot_time(*host_);
+  if (!booted_at_ || (booted_at && std::chrono::abs(*booted_at - *booted_at_) > kWavering))
+    booted_at_ = booted_at;
 }
 
 std::optional<Problem> Discovery::assign_logs() {
@@ -202,12 +249,15 @@ std::vector<FoundTarget> Discovery::targets() const {
   std::vector<FoundTarget> found;
   found.reserve(watched_.size() + log_targets_.size());
   for (const auto& [pid, watched] : watched_) {
+    const Process& process = *watched.process;
     TargetIdentity identity{.id = watched.id,
                             .name = watched.name,
                             .pid = pid,
-                            .own_pid = watched.process->own_pid,
-                            .labels = watched.profile.labels};
-    if (booted_at_) identity.started_at = *booted_at_ + watched.process->started;
+                            .own_pid = process.knows_own_pid ? std::optional(process.own_pid) : std::nullopt,
+                            .labels = watched.profile.labels,
+                            .started = started_on_host_clock(process),
+                            .origin = watched.profile.origin};
+    if (booted_at_) identity.started_at = *booted_at_ + process.started;
     found.push_back({identity, watched.process, watched.logs, watched.selection.settings});
   }
   for (const auto& [slot, log] : log_targets_) found.push_back({log, nullptr, slot, common_settings_});

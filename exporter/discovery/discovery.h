@@ -43,6 +43,7 @@ class Discovery {
     std::uint64_t id = 0;
     std::shared_ptr<LogSlot> logs;
     Selection selection;
+    bool had_lost_its_directory = false;
   };
 
   void reselect();
@@ -50,6 +51,8 @@ class Discovery {
   std::optional<Problem> examine(const ProcessScanner::Sighting& sighting);
   Result<Process> open_under_apparmor(const ProcessScanner::Sighting& sighting);
   void give_names();
+  void drop_those_to_open_anew();
+  void follow_wall_clock();
   NameRequest request_of(const Watched& watched) const;
   std::vector<NameBearer*> bearers();
   template <typename Predicate>
@@ -65,7 +68,10 @@ class Discovery {
   GivenLogSearch given_logs_;
   std::map<int, Watched> watched_;
   std::map<std::shared_ptr<LogSlot>, TargetIdentity> log_targets_;
-  std::optional<Nanos> booted_at_;  // since the Unix epoch; read once, since it wavers
+  std::optional<Nanos> booted_at_;  // since the Unix epoch
+  Nanos wall_clock_lead_{};         // over the monotonic clock, when that was read
+  Nanos directories_due_{};
+  bool has_surveyed_ = false;
   std::uint64_t last_id_ = 0;
   bool is_full_ = false;  // a process was passed over for want of a place
 };

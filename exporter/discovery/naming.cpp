@@ -34,7 +34,33 @@ bool replaces(const NameBearer& heir, const NameBearer& ended, Nanos now) {
          now - heir.named_at <= kLongestOverlap;
 }
 
+// A rule says that all that fit it are one service.
+bool are_namesakes(const NameBearer& one, const NameBearer& other) {
+  const auto is_own_jvm = [](const NameBearer& bearer) {
+    return bearer.process->vm != Vm::kNone && !bearer.request.is_by_rule;
+  };
+  return &one != &other && one.request.wanted == other.request.wanted && is_own_jvm(one) && is_own_jvm(other);
+}
+
+// Only their pids set two apart that have the same command in the same place.
+std::string ending_of_its_own(const NameBearer& bearer, const std::vector<NameBearer*>& bearers) {
+  const auto mark_of = [](const NameBearer& one) {
+    return one.request.mark.empty() ? one.profile.digest : one.request.mark;
+  };
+  const bool has_twin = std::any_of(bearers.begin(), bearers.end(), [&](const NameBearer* other) {
+    return are_namesakes(bearer, *other) && mark_of(*other) == mark_of(bearer);
+  });
+  return has_twin ? std::to_string(bearer.process->pid) : mark_of(bearer);
+}
+
 }  // namespace
+
+void withdraw_shared_names(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now) {
+  for (const NameBearer* bearer : bearers) {
+    const auto is_namesake = [&](const NameBearer* other) { return are_namesakes(*bearer, *other); };
+    if (std::any_of(bearers.begin(), bearers.end(), is_namesake)) names.withdraw(bearer->request.wanted, now);
+  }
+}
 
 void name_newcomers(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now) {
   take_names_from_shells(bearers, names);
@@ -52,11 +78,13 @@ void name_newcomers(const std::vector<NameBearer*>& bearers, TargetNames& names,
 
   for (const auto& [right, bearer] : nameless) {
     const NameRequest& request = bearer->request;
-    // Which of them had the plain name before we started cannot be known, so none gets another's.
     const bool is_contested = std::any_of(nameless.begin(), nameless.end(), [&](const auto& other) {
       return other.second->request.wanted == request.wanted && other.second->request.mark != request.mark;
     });
-    bearer->name = names.claim(request, now, is_contested);
+    std::string ending = is_contested ? request.mark : "";
+    if (!request.is_by_rule && names.is_withdrawn(request.wanted, now))
+      ending = ending_of_its_own(*bearer, bearers);
+    bearer->name = names.claim(request, now, ending);
     bearer->named_at = now;
   }
 }

@@ -20,6 +20,10 @@ struct NameBearer {
 // Gives a name to each of them that has none.
 void name_newcomers(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now);
 
+// For those found at jvmpulse's start. Which of several JVMs of one name had "shop" before and which "shop-2"
+// cannot be known, so neither is given out, and each takes an ending that can only be its own.
+void withdraw_shared_names(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now);
+
 // Passes the name of a process that has ended to the one among `living` that was started to replace it, as in
 // a restart with an overlap. With none, it is kept for the next.
 void bequeath_name(NameBearer& ended, const std::vector<NameBearer*>& living, TargetNames& names, Nanos now);

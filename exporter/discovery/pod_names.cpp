@@ -10,9 +10,9 @@ namespace jvmpulse {
 namespace {
 
 // Takes the first answer that is a name by Kubernetes' rules.
-void learn_name(std::string& known, std::string_view told) {
+void learn_name(std::string& known, std::string_view answer) {
   static const RE2 kName("[a-z0-9][-a-z0-9.]{0,252}");
-  const std::string name(trim(told));
+  const std::string name(trim(answer));
   if (known.empty() && RE2::FullMatch(name, kName)) known = name;
 }
 
@@ -72,7 +72,7 @@ TargetLabels find_pod_names(const Process& process, const Environment& environme
   if (!labels.container_id.empty() && (labels.pod.empty() || labels.container.empty()))
     learn_from_container_logs(*process.host, labels);
 
-  // A sidecar is told its pod, and sees no other.
+  // A sidecar is given its pod, and sees no other.
   const Environment ours(process.host->procfs, "self/environ");
   learn_name(labels.pod, ours["JVMPULSE_POD_NAME"]);
   learn_name(labels.pod_namespace, ours["JVMPULSE_POD_NAMESPACE"]);
@@ -83,13 +83,21 @@ TargetLabels find_pod_names(const Process& process, const Environment& environme
 }
 
 PodNameParts split_pod_name(std::string_view pod) {
-  // Generated parts have no vowels, so that they spell no words. A CronJob's revision is a count of minutes.
+  // Generated parts have no vowels, so that they spell no words. A CronJob's revision is a count of minutes,
+  // and that of OpenShift's DeploymentConfig a count of rollouts.
   static const RE2 kGenerated(
-      "(.+?)(?:-([bcdfghjklmnpqrstvwxz2456789]{6,10}|[0-9]{8,10}))?-([bcdfghjklmnpqrstvwxz2456789]{5})");
+      "(.+?)(?:-([bcdfghjklmnpqrstvwxz2456789]{6,10}|[0-9]{1,10}))?-([bcdfghjklmnpqrstvwxz2456789]{5})");
+  // To keep a name within 63 characters, Kubernetes cuts what stands before the last five.
+  constexpr std::size_t kLongestName = 63;
+  static const RE2 kCut(
+      "(.+?)(?:-([bcdfghjklmnpqrstvwxz2456789]{0,10}|[0-9]{1,10}))?([bcdfghjklmnpqrstvwxz2456789]{5})");
   static const RE2 kNumbered("(.+)-([0-9]+)");
   const std::string name(pod);
   PodNameParts parts;
-  if (RE2::FullMatch(name, kGenerated, &parts.workload, &parts.revision, &parts.replica)) return parts;
+  const auto fits = [&](const RE2& form) {
+    return RE2::FullMatch(name, form, &parts.workload, &parts.revision, &parts.replica);
+  };
+  if (fits(kGenerated) || (name.size() == kLongestName && fits(kCut))) return parts;
   parts.is_stateful = true;
   if (!RE2::FullMatch(name, kNumbered, &parts.workload, &parts.replica)) parts.workload = name;
   return parts;

@@ -15,7 +15,7 @@ TargetLabels find_pod_names(const Process& process, const Environment& environme
 // A pod's name, taken apart: "shop-7d9f8b6c5d-x7k2p", "kafka-0".
 struct PodNameParts {
   std::string workload;
-  std::string revision;  // of a Deployment or a CronJob
+  std::string revision;  // of a Deployment, a DeploymentConfig or a CronJob
   std::string replica;
   bool is_stateful = false;  // the pod that replaces it has the same name
 };

@@ -2,24 +2,25 @@
 
 #include <algorithm>
 #include <ctime>
+#include <utility>
 
 #include "base/text.h"
 
 namespace jvmpulse {
 
 Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::set<int>& settled) {
-  ++tick_;
+  const Time before = std::exchange(now_, host_->now());
   if (auto problem = find_newcomers(settled)) return std::move(*problem);
   std::vector<Sighting> sightings;
   const auto is_program = [](const auto& entry) { return !entry.second.stat.kernel_thread; };
-  const auto programs = static_cast<std::size_t>(std::count_if(seen_.begin(), seen_.end(), is_program));
-  std::size_t turns = programs / kLongestRoundInTicks + 1;
+  const auto programs = std::count_if(seen_.begin(), seen_.end(), is_program);
+  auto turns = programs * std::clamp<Time>(now_ - before, {}, kLongestRound) / kLongestRound + 1;
   auto entry = seen_.lower_bound(next_turn_);
   for (std::size_t left = seen_.size(); left > 0; --left, ++entry) {
     if (entry == seen_.end()) entry = seen_.begin();
     auto& [pid, seen] = *entry;
     if (seen.stat.kernel_thread) continue;
-    if (tick_ >= seen.young_until) {
+    if (now_ >= seen.young_until && !seen.wanted_again) {
       if (turns == 0) continue;
       --turns;
       next_turn_ = pid + 1;
@@ -31,7 +32,7 @@ Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::se
 
 bool ProcessScanner::sight_again(int pid) {
   const auto seen = seen_.find(pid);
-  if (seen == seen_.end() || tick_ + 1 >= seen->second.young_until) return false;
+  if (seen == seen_.end() || now_ >= seen->second.young_until) return false;
   return seen->second.wanted_again = true;
 }
 
@@ -45,7 +46,7 @@ std::optional<Problem> ProcessScanner::find_newcomers(const std::set<int>& settl
   const auto before = std::exchange(newest_pid_, read_newest_pid());
   const int given_out = before && newest_pid_ ? *newest_pid_ - *before : -1;
   // lxcfs and gVisor make that number up, hence the longest wait.
-  const bool listing_is_due = listed_in_ == 0 || tick_ >= listed_in_ + kLongestRoundInTicks;
+  const bool listing_is_due = !listed_at_ || now_ - *listed_at_ >= kLongestRound;
   if (listing_is_due || settled != settled_ || given_out < 0 || given_out > kMostPidsTried) {
     return update_listing(settled);
   }
@@ -53,7 +54,7 @@ std::optional<Problem> ProcessScanner::find_newcomers(const std::set<int>& settl
     const int pid = *newest_pid_ - back;
     clockid_t clock{};  // a process has one, a thread or a free pid has not
     if (::clock_getcpuclockid(pid, &clock) == 0 && !settled.contains(pid)) {
-      seen_[pid] = {.young_until = tick_ + kYoungTicks};
+      seen_[pid] = {.young_until = now_ + kYoungFor};
     }
   }
   return std::nullopt;
@@ -68,14 +69,14 @@ std::optional<int> ProcessScanner::read_newest_pid() {
 
 std::optional<Problem> ProcessScanner::update_listing(const std::set<int>& settled) {
   const auto pids = host_->procfs.list_numbers();
-  listed_in_ = pids ? tick_ : 0;
+  listed_at_ = pids ? std::optional(now_) : std::nullopt;
   if (!pids) return pids.problem();
   settled_ = settled;
   std::erase_if(seen_, [&](const auto& entry) {
     return settled.contains(entry.first) || !std::binary_search(pids->begin(), pids->end(), entry.first);
   });
   for (const int pid : *pids) {
-    if (!settled.contains(pid)) seen_.try_emplace(pid, Seen{.young_until = tick_ + kYoungTicks});
+    if (!settled.contains(pid)) seen_.try_emplace(pid, Seen{.young_until = now_ + kYoungFor});
   }
   return std::nullopt;
 }
@@ -85,22 +86,23 @@ void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings
                   ? read_task_status(host_->procfs, std::to_string(pid) + "/status")
                   : read_task_stat(host_->procfs, std::to_string(pid) + "/stat");
   if (!stat || stat->ended()) {
-    seen.young_until = 0;  // the next listing drops it
+    seen.young_until = {};  // the next listing drops it
     return;
   }
-  const bool first = seen.reported_in == 0;
+  const bool first = !seen.reported_at;
   const bool transformed = first || stat->started != seen.stat.started || stat->comm != seen.stat.comm;
   if (transformed) {
-    seen.young_until = tick_ + kYoungTicks;
+    seen.young_until = now_ + kYoungFor;
     seen.was_refused = false;
   }
   // A launcher that loads a JVM gains threads. So do many other programs, all the time.
-  const bool may_look_again = tick_ < seen.young_until || tick_ >= seen.reported_in + kLongestRoundInTicks;
+  const bool may_look_again =
+      now_ < seen.young_until || now_ - seen.reported_at.value_or(now_) >= kLongestRound;
   const bool grew = stat->threads > seen.stat.threads;
   seen.stat.threads = std::min(seen.stat.threads, stat->threads);
   if (!std::exchange(seen.wanted_again, false) && !transformed && !(grew && may_look_again)) return;
   seen.stat = *stat;
-  seen.reported_in = tick_;
+  seen.reported_at = now_;
   if (!stat->kernel_thread) sightings.push_back({pid, std::move(*stat), seen.was_refused});
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -9,12 +11,13 @@
 
 namespace jvmpulse {
 
-// Tells which processes are worth a full scan: new ones, and those that may have become something else, as a
+// Finds which processes are worth a full scan: new ones, and those that may have become something else, as a
 // shell does when it execs java. On a busy host the old ones take turns, so that a tick stays cheap.
 class ProcessScanner {
  public:
-  static constexpr int kYoungTicks = 10;
-  static constexpr std::size_t kLongestRoundInTicks = 20;
+  // A young process is read in each scan, and an old one once in a round.
+  static constexpr std::chrono::seconds kYoungFor{10};
+  static constexpr std::chrono::seconds kLongestRound{20};
   static constexpr int kMostPidsTried = 256;
 
   struct Sighting {
@@ -34,14 +37,16 @@ class ProcessScanner {
   // Makes every process new.
   void forget() {
     seen_.clear();
-    listed_in_ = 0;
+    listed_at_.reset();
   }
 
  private:
+  using Time = std::chrono::nanoseconds;
+
   struct Seen {
     TaskStat stat;  // when it was last reported
-    std::uint64_t young_until = 0;
-    std::uint64_t reported_in = 0;
+    Time young_until{};
+    std::optional<Time> reported_at;
     bool wanted_again = false;
     bool was_refused = false;
   };
@@ -56,8 +61,8 @@ class ProcessScanner {
   std::map<int, Seen> seen_;
   std::set<int> settled_;
   std::optional<int> newest_pid_;
-  std::uint64_t listed_in_ = 0;
-  std::uint64_t tick_ = 0;
+  std::optional<Time> listed_at_;
+  Time now_{};  // of the newest scan
   int next_turn_ = 0;
 };
 

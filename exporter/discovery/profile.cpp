@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "exporter/discovery/origin.h"
 #include "exporter/discovery/pod_names.h"
 #include "exporter/discovery/service_name.h"
 #include "sources/jvm/launch/jvm_options.h"
@@ -18,7 +19,8 @@ namespace jvmpulse {
 namespace {
 
 std::string command_name_of(const Process& process, std::string_view main) {
-  std::string name = name_from_main(main);
+  std::string name = unpacked_application_name(process, main);
+  if (name.empty()) name = name_from_main(main);
   if (name.empty()) name = printable(process.comm);
   return name.empty() ? "unnamed" : name;
 }
@@ -29,8 +31,8 @@ std::string without_versions(std::string path) {
   return path;
 }
 
-// What tells one program from another. Tuning and upgrades are left out: the JVM's path and its options but
-// for properties, the class path, and the versions in the names of the jar and the working directory.
+// What sets one program apart from another. Tuning and upgrades are left out: the JVM's path and its options
+// but for properties, the class path, and the versions in the names of the jar and the working directory.
 std::string command_of(const Process& process, std::string_view main) {
   std::string command = without_versions(absolute_path(process, std::string()));
   const bool is_java = is_java_launcher(process);
@@ -68,9 +70,9 @@ Profile profile_of(const Process& process, std::string_view main) {
                   .labels = find_pod_names(process, environment)};
   TargetLabels& labels = profile.labels;
   const PodNameParts pod = split_pod_name(labels.pod);
+  const std::string unit = unit_name_in(process.directory.read_kernel_file("cgroup").optional().value_or(""));
   const std::string given_name =
-      first_known({declared_service_name(options, environment), pod.workload, labels.container,
-                   unit_name_in(process.directory.read_kernel_file("cgroup").optional().value_or(""))});
+      first_known({declared_service_name(options, environment), pod.workload, labels.container, unit});
   labels.service = first_known({given_name, launcher_name(main, options), profile.command_name});
 
   const std::hash<std::string> hash;
@@ -83,8 +85,9 @@ Profile profile_of(const Process& process, std::string_view main) {
   profile.kinship = {.instance = hash(profile.traits),
                      .lineage = hash(given_name.empty() ? role + command : role),
                      .revision = pod.revision};
-  profile.mark =
-      pod.replica.empty() ? fmt::format("{:04x}", profile.kinship.instance & 0xFFFFU) : pod.replica;
+  profile.origin = origin_of(process, labels, unit);
+  profile.digest = fmt::format("{:04x}", profile.kinship.instance & 0xFFFFU);
+  profile.mark = pod.replica.empty() ? profile.digest : pod.replica;
   if (!labels.pod.empty() && !pod.is_stateful) profile.pod_created = creation_time_of_pod(process);
   return profile;
 }

@@ -15,7 +15,10 @@ struct Profile {
   std::string command_name;  // from its main class or jar, else its comm
   TargetLabels labels;
   Lineage kinship;
-  std::string mark;  // tells it from others of its service, and is the same at each start
+  ProcessOrigin origin;
+  // Each sets it apart from others of its name, and is the same at each start.
+  std::string digest;  // four hex digits
+  std::string mark;    // the ending of its pod's name, or else the digest
 
   // Neither changes when it restarts, so they order those who want one name alike for each start of jvmpulse.
   std::int64_t pod_created = 0;

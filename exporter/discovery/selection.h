@@ -15,6 +15,9 @@ struct Selection {
   std::shared_ptr<const Settings> settings;
 };
 
+// Whether --target.exclude names it, which overrules any other choice.
+bool is_excluded(const Process& process, const Config& config);
+
 // Empty if the process is not to be watched.
 std::optional<Selection> select_process(const Process& process, const Config& config);
 

@@ -5,7 +5,9 @@
 #include <array>
 
 #include "base/text.h"
+#include "sources/jvm/launch/given_launch.h"
 #include "sources/jvm/launch/jvm_options.h"
+#include "sources/linux/proc/process_files.h"
 
 namespace jvmpulse {
 namespace {
@@ -20,6 +22,22 @@ std::string_view service_name_among(std::string_view attributes) {
     if (trim(next_field(value, '=')) == "service.name") return value;
   }
   return {};
+}
+
+// A line of a manifest goes on in the next one if that begins with a blank.
+std::string manifest_value(std::string manifest, std::string_view key) {
+  static const RE2 kContinuation("\r?\n ", RE2::Latin1);
+  RE2::GlobalReplace(&manifest, kContinuation, "");
+  return std::string(find_keyed_line(manifest, key).value_or(""));
+}
+
+std::string application_name_in(const std::string& manifest) {
+  // A title is the project's name as a rule, and so the jar's, but it may be a sentence.
+  static const RE2 kOneWord(R"([\pL\pN][-\pL\pN_.]*)");
+  const std::string start_class = manifest_value(manifest, "Start-Class:");
+  const std::string title = manifest_value(manifest, "Implementation-Title:");
+  return !start_class.empty() && RE2::FullMatch(title, kOneWord) ? as_name(title)
+                                                                 : name_from_main(start_class);
 }
 
 struct KnownLauncher {
@@ -63,14 +81,37 @@ std::string name_from_main(std::string_view main) {
   return printable(name.substr(0, kLongestName));
 }
 
+std::string unpacked_application_name(const Process& process, std::string_view main) {
+  constexpr std::size_t kLongestManifest = std::size_t{1} << 20;
+  constexpr int kMostEntriesTried = 8;
+  if (!main.starts_with("org.springframework.boot.loader.") || !main.ends_with("Launcher")) return "";
+  const GivenLaunch launch = read_given_launch(process);
+  const Environment environment(process.directory);
+  for (const std::string_view chosen :
+       {last_value_of(launch.options, "-Dloader.main="), environment["LOADER_MAIN"]}) {
+    if (!chosen.empty() && main.ends_with(".PropertiesLauncher")) return name_from_main(chosen);
+  }
+  std::string_view class_path = launch.class_path.empty() ? environment["CLASSPATH"] : launch.class_path;
+  if (class_path.empty()) class_path = ".";
+  const auto root = process.open_root();
+  for (int tried = 0; root && tried < kMostEntriesTried && !class_path.empty(); ++tried) {
+    const std::string entry(next_field(class_path, ':'));
+    if (tried == 0 && (entry.ends_with(".jar") || entry.ends_with(".war"))) return name_from_main(entry);
+    const auto manifest =
+        root->read_file(absolute_path(process, entry) + "/META-INF/MANIFEST.MF", kLongestManifest);
+    if (std::string name = manifest ? application_name_in(*manifest) : ""; !name.empty()) return name;
+  }
+  return "";
+}
+
 std::string declared_service_name(const std::vector<std::string>& options, const Environment& environment) {
   // In both frameworks a property beats a variable.
-  for (const std::string_view told :
+  for (const std::string_view declared :
        {last_value_of(options, "-Dotel.service.name="), environment["OTEL_SERVICE_NAME"],
         service_name_among(last_value_of(options, "-Dotel.resource.attributes=")),
         service_name_among(environment["OTEL_RESOURCE_ATTRIBUTES"]),
         last_value_of(options, "-Dspring.application.name="), environment["SPRING_APPLICATION_NAME"]}) {
-    if (std::string name = as_name(told); !name.empty()) return name;
+    if (std::string name = as_name(declared); !name.empty()) return name;
   }
   return "";
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sources/linux/proc/environment.h"
+#include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
 
@@ -14,6 +15,9 @@ namespace jvmpulse {
 // "Kafka", and "com.acme.shop.Main" gives "shop.Main". Empty for a word that is no jar, class, module or
 // source file.
 std::string name_from_main(std::string_view main);
+
+// Where `main` is a launcher of Spring Boot's, the title or the start class in the unpacked jar's manifest.
+std::string unpacked_application_name(const Process& process, std::string_view main);
 
 // What the application is told to call itself, for OpenTelemetry or Spring.
 std::string declared_service_name(const std::vector<std::string>& options, const Environment& environment);

@@ -17,12 +17,16 @@ TargetNames::Right TargetNames::right_of(const NameRequest& request) const {
                                                                       : Right::kInheritedName;
 }
 
-std::string TargetNames::claim(const NameRequest& request, Nanos now, bool is_contested) {
+std::string TargetNames::claim(const NameRequest& request, Nanos now, const std::string& ending) {
   std::string name = request.wanted;
   if (const Released* former = find_predecessor(request)) {
     name = former->name;
   } else {
-    if (!request.mark.empty() && (is_contested || !is_free(name, now))) name += '-' + request.mark;
+    if (!ending.empty()) {
+      name += '-' + ending;
+    } else if (!request.mark.empty() && !is_free(name, now)) {
+      name += '-' + request.mark;
+    }
     const std::string stem = name + '-';
     for (int ordinal = 2; !is_free(name, now); ++ordinal) name = stem + std::to_string(ordinal);
   }
@@ -35,6 +39,11 @@ void TargetNames::release(const std::string& name, const NameRequest& request, N
   taken_.erase(name);
   released_.push_front({name, request, now});
   if (released_.size() > kRememberedNames) released_.pop_back();
+}
+
+bool TargetNames::is_withdrawn(const std::string& wanted, Nanos now) const {
+  const auto found = withdrawn_.find(wanted);
+  return found != withdrawn_.end() && now - found->second < kKeptFor;
 }
 
 // Its own former name before an inherited one, and the plain name before another.

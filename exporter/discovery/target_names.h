@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <map>
 #include <set>
 #include <string>
 
@@ -27,6 +28,7 @@ struct NameRequest {
   std::string wanted;
   Lineage kinship;
   std::string mark;  // to add if the name is not to be had; a number if empty
+  bool is_by_rule = false;
 };
 
 // Such a name is its bearer's alone, and passes to no other.
@@ -45,11 +47,15 @@ class TargetNames {
   enum class Right { kOwnName, kInheritedName, kNone };
   Right right_of(const NameRequest& request) const;
 
-  // With `is_contested`, a newcomer takes its mark even though the plain name is free.
-  std::string claim(const NameRequest& request, Nanos now, bool is_contested = false);
+  // With an `ending`, a newcomer takes that even though the plain name is free.
+  std::string claim(const NameRequest& request, Nanos now, const std::string& ending = "");
   void release(const std::string& name, const NameRequest& request, Nanos now);
   // Frees it for anyone.
   void abandon(const std::string& name) { taken_.erase(name); }
+
+  // Keeps a name and its numbered forms from everyone: any of several may have had them before we started.
+  void withdraw(const std::string& wanted, Nanos now) { withdrawn_[wanted] = now; }
+  bool is_withdrawn(const std::string& wanted, Nanos now) const;
 
  private:
   struct Released {
@@ -62,7 +68,8 @@ class TargetNames {
   bool is_free(const std::string& name, Nanos now) const;
 
   std::set<std::string> taken_;
-  std::deque<Released> released_;  // the latest first; none is taken
+  std::map<std::string, Nanos> withdrawn_;  // each for kKeptFor
+  std::deque<Released> released_;           // the latest first; none is taken
 };
 
 }  // namespace jvmpulse

@@ -8,37 +8,29 @@
 namespace jvmpulse {
 
 void ExitWatch::schedule(std::vector<Job>& jobs) {
-  source_.schedule(jobs, [](ExitSource& witness) {
-    witness.note_alive();
+  source_.schedule(jobs, [](ExitSource& source) {
+    source.note_alive();
     return std::optional<ExitEvidence>();
   });
 }
 
 void ExitWatch::note(const Facts& facts) {
   source_.take();
-  // What a log held before we came is old news.
-  const bool is_news = std::exchange(log_caught_up_, facts.gc_log && facts.gc_log->caught_up);
-  if (is_news && facts.gc_log && !facts.gc_log->out_of_memory.empty()) logged_out_of_memory_at_ = facts.now;
+  samples_.note(facts);
 }
 
 std::optional<TargetExit> ExitWatch::conclude(const Facts& facts, const Figures& last, Watchdog& watchdog) {
-  constexpr Nanos kLastMoments = std::chrono::seconds(10);
   std::vector<Job> jobs;
-  source_.schedule(jobs, [](ExitSource& witness) { return witness.read_evidence(); });
+  source_.schedule(jobs, [](ExitSource& source) { return source.read_evidence(); });
   watchdog.run(std::move(jobs));
   const auto evidence = source_.take().optional().value_or(std::nullopt);
   if (!evidence && !facts.process.failed_with(Reason::kProcessGone)) return std::nullopt;
 
-  const auto is_heap_full = [](const Finding& finding) { return finding.name == "heap_full"; };
-  TargetExit exit =
-      judge_exit(evidence.value_or(ExitEvidence()),
-                 {.logged_out_of_memory =
-                      logged_out_of_memory_at_ && facts.now - *logged_out_of_memory_at_ <= kLastMoments,
-                  .heap_was_full = std::any_of(last.findings.begin(), last.findings.end(), is_heap_full)});
+  TargetExit exit = judge_exit(evidence.value_or(ExitEvidence()), samples_, last);
   exit.at = facts.now;
   exit.wall_time = facts.wall_time;
-  if (const auto started = facts.target.started_at)
-    exit.lifetime = std::max(facts.wall_time - *started, Nanos{});
+  exit.lifetime = facts.target.uptime_at(facts.now);
+  exit.origin = facts.target.origin;
   return exit;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "collectors/exits/last_samples.h"
 #include "exporter/sampling/watchdog/guarded_read.h"
 #include "model/snapshot.h"
 #include "sources/jvm/crash/exit_source.h"
@@ -26,8 +27,7 @@ class ExitWatch {
 
  private:
   GuardedRead<ExitSource, std::optional<ExitEvidence>> source_;
-  std::optional<Nanos> logged_out_of_memory_at_;
-  bool log_caught_up_ = false;
+  LastSamples samples_;
 };
 
 // The targets that have ended: their counts, and the last state of the newest.

@@ -1,5 +1,6 @@
 """Real JVMs under the names that people know, and never under one of their secrets."""
 
+import re
 import subprocess
 import time
 import uuid
@@ -64,7 +65,9 @@ def test_names_do_not_move_between_jvms(start_jvm, start_exporter):
     again.kill()
     expected = {overlapping.pid: "Workload", other.pid: "Workload-2"}
     exporter.wait_for(lambda page: names(page) == expected, "the name to pass on")
-    assert names(start_exporter(*flags).wait_for(names, "the targets")) == expected
+    after_a_restart = names(start_exporter(*flags).wait_for(names, "the targets"))
+    assert after_a_restart.keys() == expected.keys()
+    assert all(re.fullmatch("Workload-[0-9a-f]{4}", name) for name in after_a_restart.values())
 
 
 def test_a_password_after_an_argument_file_reaches_no_output(cleanup, start_exporter, tmp_path):
@@ -86,3 +89,13 @@ def test_a_password_after_an_argument_file_reaches_no_output(cleanup, start_expo
         exporter.wait_for_log("Nap: watching")
         for output in (page.text, exporter.get("/api/v1/status"), exporter.log(), checked):
             assert "Nap" in output and "Hunter2" not in output
+
+
+def test_an_argument_file_names_a_jvm_that_has_no_counters(cleanup, start_exporter, classes, tmp_path):
+    (tmp_path / "class-path").write_text(str(classes))
+    (tmp_path / "args").write_text("-XX:-UsePerfData -cp")
+    jvm = cleanup(Child([JAVA, "-Xmx16m", "@args", "@class-path", "Workload", "pool=idle:1:0"], cwd=tmp_path,
+                        stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+    assert jvm.process.stdout.readline().startswith("ready")
+    page = start_exporter(f"--target.pid={jvm.pid}").wait_for(names, "the target")
+    assert names(page) == {jvm.pid: "Workload"}

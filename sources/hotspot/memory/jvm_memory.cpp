@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "sources/jvm/launch/vm_detection.h"
 #include "sources/linux/proc/capabilities.h"
 #include "sources/linux/proc/mappings.h"
 #include "sources/linux/proc/process_files.h"
@@ -52,14 +53,14 @@ Problem explain_trace_refusal(Problem problem, int yama_scope) {
 }
 
 Result<JvmMemory> JvmMemory::open(const Process& process) {
-  if (process.vm == Vm::kNone) return Problem{.reason = Reason::kNotAJvm};
+  if (process.vm == Vm::kNone) return lack_of_jvm(process);
   if (process.vm == Vm::kOpenJ9) return Problem{Reason::kUnknownVmLayout, "OpenJ9 publishes no such tables"};
   auto file = process.directory.open_kernel_file("mem");
   if (!file) return explain_closed_memory(process, file.problem());
   const auto library = find_jvm_library(process);
   if (!library) return library.problem();
   const bool takes_batches = process.host->own_pid_namespace && process.directory.is_on_procfs();
-  return JvmMemory(std::move(*file), takes_batches ? process.pid : 0, *library);
+  return JvmMemory(std::move(*file), takes_batches ? process.living_thread : 0, *library);
 }
 
 std::size_t JvmMemory::read(std::span<const Extent> extents, std::span<char> into) const {

@@ -5,6 +5,8 @@
 
 #include "sources/jvm/crash/crash_report.h"
 #include "sources/jvm/crash/last_counters.h"
+#include "sources/jvm/crash/last_output.h"
+#include "sources/jvm/launch/launch_options.h"
 #include "sources/linux/cgroup/oom_kills.h"
 #include "sources/linux/exits/exit_status.h"
 
@@ -22,9 +24,10 @@ struct ExitEvidence {
   PerfFileFate perf_file = PerfFileFate::kUnknown;
   std::optional<LastCounters> counters;
 
-  bool dumped_heap = false;                    // for an OutOfMemoryError, shortly before
-  bool printed_out_of_memory = false;          // on a standard error that is a file, in its last seconds
-  bool exits_on_out_of_memory = false;         // -XX:+ExitOnOutOfMemoryError
+  OutputSigns output;
+  bool dumped_heap = false;  // for an OutOfMemoryError, shortly before
+
+  LaunchOptions options;
   bool runs_command_on_out_of_memory = false;  // -XX:OnOutOfMemoryError, which as a rule kills it
 };
 

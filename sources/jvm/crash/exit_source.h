@@ -8,7 +8,7 @@
 
 namespace jvmpulse {
 
-// Stands by while a process lives, so that it can tell how the process ended.
+// Holds on to what it needs while a process lives, so that it can find out how the process ended.
 class ExitSource {
  public:
   explicit ExitSource(std::shared_ptr<const Process> process) : process_(std::move(process)) {}
@@ -20,19 +20,19 @@ class ExitSource {
 
  private:
   // Made by the first note_alive(), which runs under the watchdog.
-  struct Post {
-    Post(const Process& process, const std::vector<std::string>& options);
+  struct Readers {
+    Readers(const Process& process, const std::vector<std::string>& options);
 
     ExitEvidence from_options;
     ExitStatusReader status;
     OomKillReader oom_kills;
     std::optional<FailureFiles> failure_files;
-    ErrorOutput error_output;
+    LastOutput output;
     HeldCounters counters;
   };
 
   std::shared_ptr<const Process> process_;
-  std::unique_ptr<Post> post_;
+  std::unique_ptr<Readers> readers_;
   FileTime last_noted_;
   FileTime last_alive_;  // the note before: the last one may have come after the end
 };

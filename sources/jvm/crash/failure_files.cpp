@@ -69,22 +69,4 @@ void FailureFiles::add_evidence(FileTime since, ExitEvidence& evidence) const {
   }
 }
 
-void ErrorOutput::note_alive(std::chrono::nanoseconds now) {
-  const auto status = file_ ? file_->status() : Problem{};
-  if (!status) return;
-  lengths_.push_back({now, static_cast<std::uint64_t>(status->st_size)});
-  while (lengths_.size() > 1 && now - lengths_[1].at >= kLastMoments) lengths_.pop_front();
-}
-
-bool ErrorOutput::names_out_of_memory_error() const {
-  constexpr std::uint64_t kMostBytes = std::uint64_t{64} << 10;
-  const auto status = lengths_.empty() ? Problem{} : file_->status();
-  if (!status) return false;
-  const auto length = static_cast<std::uint64_t>(status->st_size);
-  std::string text(kMostBytes, '\0');
-  const auto end =
-      file_->read_at(std::max(lengths_.front().bytes, length - std::min(length, kMostBytes)), text);
-  return end && contains(*end, "java.lang.OutOfMemoryError");
-}
-
 }  // namespace jvmpulse

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <chrono>
-#include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,27 +30,6 @@ class FailureFiles {
 
   std::vector<Place> crash_reports_;
   std::optional<Place> heap_dump_;
-};
-
-// The end of a process's standard error, where that is a file. None of its text is kept.
-class ErrorOutput {
- public:
-  explicit ErrorOutput(const Process& process) : file_(process.directory.open_file("fd/2")) {}
-
-  void note_alive(std::chrono::nanoseconds now);
-  // In what was written during about the last kLastMoments.
-  bool names_out_of_memory_error() const;
-
- private:
-  static constexpr std::chrono::seconds kLastMoments{5};
-
-  struct Length {
-    std::chrono::nanoseconds at;
-    std::uint64_t bytes;
-  };
-
-  Result<File> file_;
-  std::deque<Length> lengths_;
 };
 
 }  // namespace jvmpulse

@@ -9,4 +9,7 @@ namespace jvmpulse {
 // problem names the cause.
 Result<File> open_perf_file(const Process& process);
 
+// The JVM's pid in its own namespace, for a kernel that does not give it.
+std::optional<int> own_pid_in_perf_file_name(const Process& process);
+
 }  // namespace jvmpulse

@@ -2,98 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <span>
 #include <utility>
 
 #include "base/text.h"
 #include "sources/jvm/hsperfdata/perf_file.h"
 #include "sources/jvm/hsperfdata/perf_index.h"
-#include "sources/jvm/launch/vm_detection.h"
-#include "sources/linux/proc/environment.h"
-#include "sources/linux/proc/process_files.h"
+#include "sources/jvm/launch/given_launch.h"
 
 namespace jvmpulse {
 namespace {
-
-// The JVM lets a launcher's argument file name an options file, and that one no further.
-constexpr int kMaxOptionFileDepth = 2;
-constexpr int kMaxOptionFiles = 16;
-
-std::optional<std::string_view> option_file_in(std::string_view word) {
-  for (const std::string_view prefix : {"@", "-XX:VMOptionsFile=", "-Xoptionsfile="}) {
-    if (word.starts_with(prefix) && !word.starts_with("@@")) return word.substr(prefix.size());
-  }
-  return std::nullopt;
-}
-
-class OptionGatherer {
- public:
-  explicit OptionGatherer(const Process& process) : process_(process), environment_(process.directory) {}
-
-  void add_variable(std::string_view name) { add_until_main(split_options(environment_[name])); }
-
-  // The launcher reads this one, and only since JDK 9.
-  void add_launchers_variable() {
-    constexpr std::string_view kName = "JDK_JAVA_OPTIONS";
-    const bool by_launcher = is_java_launcher(process_) || process_.comm == "java";
-    if (by_launcher && !environment_[kName].empty() && !is_java_8(process_.directory)) add_variable(kName);
-  }
-
-  void add_command_line() {
-    if (process_.arguments.empty()) return;
-    const auto words = std::span(process_.arguments).subspan(1);
-    if (is_java_launcher(process_)) return add_until_main(words);
-    // Other launchers have a syntax of their own, in which the JVM's options may stand anywhere.
-    for (const std::string& word : words) {
-      if (word.starts_with("-J-")) options_.push_back(word.substr(2));
-      if (word.starts_with("-X")) options_.push_back(word);
-    }
-  }
-
-  std::vector<std::string> take() { return std::move(options_); }
-
- private:
-  void add_until_main(std::span<const std::string> words) {
-    main_seen_ = value_follows_ = false;
-    add_words(words, 0);
-  }
-
-  void add_words(std::span<const std::string> words, int depth) {
-    for (const std::string& word : words) {
-      if (main_seen_) return;
-      if (const auto file = option_file_in(word)) {
-        const std::string path = absolute_path(process_, std::string(*file));
-        if (depth < kMaxOptionFileDepth) add_words(words_in_file(path), depth + 1);
-        // The file may have named the main class, and then the application's own arguments follow.
-        if (word.starts_with('@') && !is_as_at_start(path)) main_seen_ = true;
-      } else if (!std::exchange(value_follows_, takes_next_word(word))) {
-        main_seen_ = !word.starts_with('-') || word.starts_with("--module=");
-        if (!main_seen_) options_.push_back(word);
-      }
-    }
-  }
-
-  std::vector<std::string> words_in_file(const std::string& path) {
-    const auto root = process_.open_root();
-    const bool may_read = root && ++files_read_ <= kMaxOptionFiles;
-    const auto text = may_read ? root->read_file(path).optional() : std::nullopt;
-    return split_options(text.value_or(""));
-  }
-
-  bool is_as_at_start(const std::string& path) const {
-    const auto root = process_.open_root();
-    const auto status = root ? root->status(path) : root.problem();
-    return status && modified_at(*status) <= started_at(process_) + kStartTimeError;
-  }
-
-  const Process& process_;
-  Environment environment_;
-  std::vector<std::string> options_;
-  bool main_seen_ = false;
-  bool value_follows_ = false;
-  int files_read_ = 0;
-};
 
 // Takes a quoted part, whose opening quote is gone already, off `text`. The line's end closes it too.
 std::string take_quoted(std::string_view& text, char quote) {
@@ -114,6 +31,29 @@ std::string take_quoted(std::string_view& text, char quote) {
   return part;
 }
 
+// The JVM's own record of how it was started is among its counters.
+Result<PerfIndex> read_own_record(const Process& process) {
+  const auto file = open_perf_file(process);
+  const auto bytes = file ? file->read_all(PerfHeader::kMaxFileSize) : file.problem();
+  return bytes ? PerfIndex::parse(*bytes) : bytes.problem();
+}
+
+// The record joins the options with blanks and quotes nothing, so a word without a dash continues the one
+// before, unless it is one of JNI's hooks.
+std::vector<std::string> split_recorded_options(std::string_view text) {
+  std::vector<std::string> options;
+  while (!text.empty()) {
+    const std::string_view word = next_field(text, ' ');
+    const bool is_hook = word == "exit" || word == "abort" || word == "vfprintf" || word.starts_with('_');
+    if (word.starts_with('-')) {
+      options.emplace_back(word);
+    } else if (!options.empty() && !is_hook) {
+      options.back().append(" ").append(word);
+    }
+  }
+  return options;
+}
+
 }  // namespace
 
 bool is_java_launcher(const Process& process) {
@@ -130,16 +70,20 @@ bool takes_next_word(std::string_view option) {
 }
 
 std::vector<std::string> read_jvm_options(const Process& process) {
-  OptionGatherer gatherer(process);
-  gatherer.add_variable("JAVA_TOOL_OPTIONS");
-  if (process.vm == Vm::kOpenJ9) {
-    gatherer.add_variable("IBM_JAVA_OPTIONS");
-    gatherer.add_variable("OPENJ9_JAVA_OPTIONS");
+  GivenLaunch given = read_given_launch(process);
+  const auto record = given.is_complete ? Problem{} : read_own_record(process);
+  if (!record || record->text("java.rt.vmArgs").empty()) return std::move(given.options);
+  // The JVM cuts its record at -XX:PerfMaxStringConstLength.
+  constexpr std::size_t kLongestRecord = 1024;
+  const std::string_view recorded = record->text("java.rt.vmArgs");
+  std::vector<std::string> options = split_recorded_options(recorded);
+  if (recorded.size() < kLongestRecord) return options;
+  if (!options.empty()) options.pop_back();
+  for (std::string& option : given.options) {
+    if (std::find(options.begin(), options.end(), option) == options.end())
+      options.push_back(std::move(option));
   }
-  gatherer.add_launchers_variable();
-  gatherer.add_command_line();
-  gatherer.add_variable("_JAVA_OPTIONS");
-  return gatherer.take();
+  return options;
 }
 
 std::vector<std::string> split_options(std::string_view text) {
@@ -176,33 +120,23 @@ bool is_switched_on(const std::vector<std::string>& options, std::string_view na
   return is_on;
 }
 
-namespace {
-
-// The JVM joins the words with blanks, so a path that holds one is cut there: too little, never too much.
-Result<std::string> main_as_the_jvm_reports(const Process& process) {
-  const auto file = open_perf_file(process);
-  const auto bytes = file ? file->read_all(PerfHeader::kMaxFileSize) : file.problem();
-  const auto index = bytes ? PerfIndex::parse(*bytes) : bytes.problem();
-  if (!index) return index.problem();
-  std::string_view command = index->text("sun.rt.javaCommand");
-  const std::string_view main = next_field(command, ' ');
-  // A source file is run by a class of the JDK's, as its first argument.
-  return std::string(main.starts_with("jdk.compiler/") ? next_field(command, ' ') : main);
-}
-
-}  // namespace
-
 Result<std::string> read_main_argument(const Process& process) {
-  if (!is_java_launcher(process)) return Problem{};
-  bool value_follows = false;
-  for (const std::string& word : std::span(process.arguments).subspan(1)) {
-    if (word.starts_with('@')) return main_as_the_jvm_reports(process);
-    if (std::exchange(value_follows, false)) continue;
-    if (word.starts_with("--module=")) return word.substr(word.find('=') + 1);
-    if (!word.starts_with('-')) return word;
-    value_follows = takes_next_word(word);
-  }
-  return Problem{};
+  const bool is_java = is_java_launcher(process);
+  std::string given = is_java ? read_given_launch(process).main : "";
+  const auto main = std::find(process.arguments.begin(), process.arguments.end(), given);
+  const auto is_file = [](const std::string& word) { return word.starts_with('@'); };
+  if (is_java && std::none_of(process.arguments.begin(), main, is_file)) return given;
+
+  const auto record = read_own_record(process);
+  if (!record) return given.empty() ? Result<std::string>(record.problem()) : given;
+  // Another launcher may put anything there.
+  if (!is_java) return std::string();
+  // The JVM joins the words with blanks, so a path that holds one is cut there: too little, never too much.
+  std::string_view command = record->text("sun.rt.javaCommand");
+  if (!given.empty() && command.starts_with(given)) return given;
+  const std::string_view first = next_field(command, ' ');
+  // A source file is run by a class of the JDK's, as its first argument.
+  return std::string(first.starts_with("jdk.compiler/") ? next_field(command, ' ') : first);
 }
 
 }  // namespace jvmpulse

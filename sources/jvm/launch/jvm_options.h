@@ -9,8 +9,10 @@
 namespace jvmpulse {
 
 // The options of a JVM in the order in which it applies them, so that the last one wins: from
-// JAVA_TOOL_OPTIONS and its kin, the command line, and the option files that those name. The application's
-// own arguments are left out, and so is whatever we may not read. They may hold passwords: never show them.
+// JAVA_TOOL_OPTIONS and its kin, the command line, and the option files that those name. Where those do not
+// show them all, as under jpackage or JNI, they come from the JVM's own record in hsperfdata. The
+// application's own arguments are left out, and so is whatever we may not read. They may hold passwords:
+// never show them.
 std::vector<std::string> read_jvm_options(const Process& process);
 
 // Whether it was started as `java`, whose syntax is known, and not by a launcher of its own.
@@ -30,8 +32,9 @@ std::string_view last_value_of(const std::vector<std::string>& options, std::str
 bool is_switched_on(const std::vector<std::string>& options, std::string_view name, bool otherwise);
 
 // What `java` was told to run: a class, jar, module or source file. The application's own arguments follow it
-// and may be passwords, so it is never guessed. It is taken from the command line only up to the first
-// argument file, since that may have changed; past one, only the JVM's own word counts.
+// and may be passwords, so it is never guessed. Past an argument file, the JVM's own record counts, or else
+// the file if it has not changed since the start. Empty under another launcher. kJvmStarting means that the
+// record will soon say more.
 Result<std::string> read_main_argument(const Process& process);
 
 }  // namespace jvmpulse

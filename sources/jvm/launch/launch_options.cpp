@@ -19,6 +19,8 @@ std::optional<double> parse_jvm_size(std::string_view text) {
   return static_cast<double>(*amount) * std::pow(1024.0, static_cast<double>(power));
 }
 
+}  // namespace
+
 LaunchOptions parse_launch_options(const std::vector<std::string>& options) {
   LaunchOptions parsed;
   for (const std::string_view option : options) {
@@ -38,8 +40,6 @@ LaunchOptions parse_launch_options(const std::vector<std::string>& options) {
   if (processors > 0) parsed.active_processors = processors;
   return parsed;
 }
-
-}  // namespace
 
 bool LaunchOptions::is_switched_on(std::string_view name, bool otherwise) const {
   const auto found = switches.find(name);

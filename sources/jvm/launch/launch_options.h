@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sources/linux/proc/process.h"
 
@@ -23,6 +24,8 @@ struct LaunchOptions {
   std::optional<bool> generational_shenandoah;  // -XX:ShenandoahGCMode
   std::map<std::string, bool, std::less<>> switches;
 };
+
+LaunchOptions parse_launch_options(const std::vector<std::string>& options);
 
 // Reads them once: they never change.
 class LaunchOptionsSource {

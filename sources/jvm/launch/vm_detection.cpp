@@ -44,6 +44,21 @@ Vm detect_vm(const Directory& process_directory, const TaskStat& stat) {
   return vm_by_thread_names(process_directory).value_or(stat.comm == "java" ? Vm::kUnknown : Vm::kNone);
 }
 
+bool is_native_image(const Directory& process_directory) {
+  constexpr std::size_t kFirstThreads = 6;
+  auto tids = process_directory.list_numbers("task").optional().value_or(std::vector<int>());
+  tids.resize(std::min(tids.size(), kFirstThreads));
+  return std::any_of(tids.begin(), tids.end(), [&](int tid) {
+    const auto thread = read_task_stat(process_directory, "task/" + std::to_string(tid) + "/stat");
+    // Of a name that is too long for the kernel it keeps the end, where a JVM keeps the start.
+    return thread && (thread->comm == "ference Handler" || thread->comm == "gnal Dispatcher");
+  });
+}
+
+Problem lack_of_jvm(const Process& process) {
+  return {.reason = process.is_native_image ? Reason::kNativeImage : Reason::kNotAJvm};
+}
+
 bool is_java_8(const Directory& process_directory) {
   bool is_old = false;
   search_mappings(process_directory, [&](std::string_view line) {

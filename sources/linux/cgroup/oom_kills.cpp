@@ -1,8 +1,22 @@
 #include "sources/linux/cgroup/oom_kills.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace jvmpulse {
+namespace {
+
+// Those that go with a container: its own, and under crun the scope around that.
+std::size_t count_container_levels(const CgroupLineage& cgroup, const std::string& container_id) {
+  const auto is_inside = [&](const std::string& level) {
+    return !container_id.empty() && contains(level, container_id);
+  };
+  const auto inside = std::count_if(cgroup.levels.begin(), cgroup.levels.end(), is_inside);
+  return std::max<std::size_t>(static_cast<std::size_t>(inside), 1);
+}
+
+}  // namespace
 
 std::optional<std::int64_t> read_oom_kills(PolledFiles& files, const CgroupLineage& cgroup,
                                            const std::string& level) {
@@ -15,36 +29,61 @@ OomKillReader::OomKillReader(const Process& process)
       files_(process.host),
       cgroup_(locate_cgroup(process, process.directory.read_kernel_file("cgroup").optional().value_or(""),
                             "memory")) {
+  if (cgroup_) {
+    // On v1 a kill is counted in its victim's cgroup alone.
+    const std::size_t wanted =
+        cgroup_->v2 ? count_container_levels(*cgroup_, process.container.container_id) + 1 : 1;
+    while (inodes_.size() < std::min(wanted, cgroup_->levels.size()))
+      inodes_.push_back(inode_of(inodes_.size()));
+    needs_machine_count_ = !cgroup_->v2 || inodes_.size() < wanted || !read_cgroups().by_level.back();
+  }
   note_alive();
 }
 
-OomKillReader::Counts OomKillReader::read() {
+OomKillReader::Counts OomKillReader::read_cgroups() {
   Counts counts{.at = host_->now()};
-  if (!cgroup_) return counts;
-  const auto& levels = cgroup_->levels;
-  counts.own = read_oom_kills(files_, *cgroup_, levels[0]);
-  if (cgroup_->v2 && levels.size() > 1) counts.parent = read_oom_kills(files_, *cgroup_, levels[1]);
+  for (std::size_t level = 0; level < inodes_.size(); ++level)
+    counts.by_level.push_back(read_oom_kills(files_, *cgroup_, cgroup_->levels[level]));
   return counts;
 }
 
+// It includes the kills of every cgroup, and any container may read it.
+std::optional<std::int64_t> OomKillReader::read_machine() const {
+  const std::string text = host_->procfs.read_kernel_file("vmstat").optional().value_or("");
+  return parse_integer<std::int64_t>(find_keyed_line(text, "oom_kill").value_or(""));
+}
+
 void OomKillReader::note_alive() {
-  recent_.push_back(read());
-  while (recent_.size() > 1 && recent_.back().at - recent_[1].at >= kLongestDying) recent_.pop_front();
+  Counts counts = read_cgroups();
+  if (needs_machine_count_ && counts.at >= machine_count_due_) {
+    counts.machine = read_machine();
+    machine_count_due_ = counts.at + kLongestDying;  // the kernel adds up every CPU's figures for that file
+  } else if (!recent_.empty()) {
+    counts.machine = recent_.back().machine;
+  }
+  recent_.push_back(std::move(counts));
+  // The newest may have been read after the kill.
+  while (recent_.size() > 2 && recent_.back().at - recent_[1].at >= kLongestDying) recent_.pop_front();
 }
 
 OomKillReader::Verdict OomKillReader::verdict() {
   const Counts& before = recent_.front();
-  const Counts now = read();
-  if (before.own && (now.own > before.own || recent_.back().own > before.own)) return Verdict::kKillInCgroup;
-  // A restarted service has a new cgroup under the old name, whose count says nothing.
-  if (before.own && now.own && cgroup_inode() == inode_) return Verdict::kNoKill;
-  if (!before.parent || !now.parent) return Verdict::kUnknown;
-  return now.parent > before.parent ? Verdict::kKillInParent : Verdict::kNoKill;
+  const Counts now = read_cgroups();
+  for (std::size_t level = 0; level < inodes_.size(); ++level) {
+    const auto count = before.by_level[level];
+    const auto has_risen = [&](const Counts& later) { return later.by_level[level] > count; };
+    if (count && (has_risen(now) || std::any_of(recent_.begin(), recent_.end(), has_risen)))
+      return level == 0 ? Verdict::kKillInCgroup : Verdict::kKillInParent;
+    // A restarted service has a new cgroup under the old name, whose count says nothing.
+    if (count && now.by_level[level] && inode_of(level) == inodes_[level]) return Verdict::kNoKill;
+  }
+  const auto on_machine = before.machine ? read_machine() : std::nullopt;
+  if (!on_machine) return Verdict::kUnknown;
+  return on_machine > before.machine ? Verdict::kKillOnMachine : Verdict::kNoKill;
 }
 
-std::optional<ino_t> OomKillReader::cgroup_inode() const {
-  if (!cgroup_) return std::nullopt;
-  const auto folder = cgroup_->mount.status(cgroup_->levels.front());
+std::optional<ino_t> OomKillReader::inode_of(std::size_t level) const {
+  const auto folder = cgroup_->mount.status(cgroup_->levels[level]);
   return folder ? std::optional(folder->st_ino) : std::nullopt;
 }
 

@@ -40,12 +40,16 @@ std::optional<int> wait_status_from_pidfd(const Descriptor& pidfd) {
 std::optional<int> wait_status_of_zombie(const Process& process) {
   constexpr int kStateField = 3;
   constexpr int kExitCodeField = 52;
-  const std::string text = process.directory.read_kernel_file("stat").optional().value_or("");
+  const Directory& first_thread =
+      process.ended_first_thread ? *process.ended_first_thread : process.directory;
+  const std::string text = first_thread.read_kernel_file("stat").optional().value_or("");
   const auto stat = parse_task_stat(text);
   if (!stat || !stat->ended() || stat->started != process.started) return std::nullopt;
   std::string_view fields = std::string_view(text).substr(text.rfind(')') + 1);
   for (int field = kStateField; field < kExitCodeField; ++field) next_word(fields);
-  return parse_integer<int>(next_word(fields));
+  const auto status = parse_integer<int>(next_word(fields));
+  // Older kernels show the first thread's own status, which is 0 if it ended before the others.
+  return process.ended_first_thread && status == 0 ? std::nullopt : status;
 }
 
 }  // namespace

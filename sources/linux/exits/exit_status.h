@@ -6,7 +6,7 @@
 
 namespace jvmpulse {
 
-// What a process's parent is told of its end.
+// What a process's parent learns of its end.
 struct ExitStatus {
   int code = 0;
   int signal = 0;  // 0 if it exited by itself

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <utility>
 
 #include "base/text.h"
 
@@ -68,6 +69,40 @@ Result<TaskStat> imitate_stat(const Process& process, const std::string& name) {
   return stat;
 }
 
+bool is_zombie(const TaskStat& stat) { return stat.state == 'Z' || stat.state == 'X'; }
+
+bool is_in_a_pid_namespace(const Process& process) {
+  const auto theirs = process.directory.read_link("ns/pid");
+  const auto first =
+      process.host->procfs.read_link(process.host->own_pid_namespace ? "self/ns/pid" : "1/ns/pid");
+  return theirs && first ? *theirs != *first : !process.container.container_id.empty();
+}
+
+void move_to_living_thread(Process& process) {
+  for (const int tid : process.directory.list_numbers("task").optional().value_or(std::vector<int>())) {
+    auto directory = process.host->procfs.subdirectory(std::to_string(tid));
+    // This also proves that the number still belongs to a thread of this process.
+    const auto stat = read_task_stat(process.directory, "task/" + std::to_string(tid) + "/stat");
+    if (!directory || !stat || stat->virtual_bytes == 0) continue;
+    process.ended_first_thread = std::exchange(process.directory, std::move(*directory));
+    process.living_thread = tid;
+    return;
+  }
+}
+
+// The first thread still stands for the process, but has no state or memory to show.
+Result<TaskStat> stat_without_first_thread(const Process& process, const Directory& first_thread) {
+  auto stat = unless_ended(process, read_task_stat(first_thread, "stat"));
+  const auto living =
+      stat ? read_task_stat(process.directory, "task/" + std::to_string(process.living_thread) + "/stat")
+           : stat;
+  if (!living) return stat;
+  stat->state = living->state;
+  stat->resident_pages = living->resident_pages;
+  stat->virtual_bytes = living->virtual_bytes;
+  return stat;
+}
+
 }  // namespace
 
 Result<TaskStat> read_task_status(const Directory& directory, const std::string& name) {
@@ -103,26 +138,40 @@ Result<Process> Process::open(std::shared_ptr<const Host> host, int pid, Look lo
   const auto stat = read_task_stat(*directory, "stat");
   if (!stat) return stat.problem();
   const std::string status = directory->read_kernel_file("status").optional().value_or("");
-  const std::string membership = directory->read_kernel_file("cgroup").optional().value_or("");
-  auto arguments = read_arguments(*directory);
-  return Process{.host = std::move(host),
-                 .directory = std::move(*directory),
-                 .pid = pid,
-                 .own_pid = innermost_pid(status).value_or(pid),
-                 .uid = effective_id(status, "Uid:"),
-                 .gid = effective_id(status, "Gid:"),
-                 .started = stat->started,
-                 .comm = stat->comm,
-                 .container = parse_container_identity(membership),
-                 .arguments = std::move(arguments)};
+  const auto own_pid = innermost_pid(status);
+  Process process{.host = std::move(host),
+                  .directory = std::move(*directory),
+                  .pid = pid,
+                  .living_thread = pid,
+                  .own_pid = own_pid.value_or(pid),
+                  .uid = effective_id(status, "Uid:"),
+                  .gid = effective_id(status, "Gid:"),
+                  .started = stat->started,
+                  .comm = stat->comm};
+  if (is_zombie(*stat) && !process.is_closed_by_apparmor()) move_to_living_thread(process);
+  process.container =
+      parse_container_identity(process.directory.read_kernel_file("cgroup").optional().value_or(""));
+  process.arguments = read_arguments(process.directory);
+  process.knows_own_pid = own_pid || !is_in_a_pid_namespace(process);
+  return process;
+}
+
+bool Process::has_lost_its_directory() const {
+  if (is_closed_by_apparmor()) return false;
+  const auto thread = read_task_stat(directory, "task/" + std::to_string(living_thread) + "/stat");
+  if (thread && !is_zombie(*thread)) return false;
+  Result<Process> anew = open(host, pid);
+  return anew && anew->started == started && anew->living_thread != living_thread && anew->ended_first_thread;
 }
 
 Result<TaskStat> Process::read_stat() const {
+  if (ended_first_thread) return stat_without_first_thread(*this, *ended_first_thread);
   return unless_ended(
       *this, is_closed_by_apparmor() ? imitate_stat(*this, "stat") : read_task_stat(directory, "stat"));
 }
 
 Result<TaskStat> Process::read_stat(PolledFiles& files, const std::string& name) const {
+  if (ended_first_thread) return read_stat();
   if (is_closed_by_apparmor()) return unless_ended(*this, imitate_stat(*this, name));
   const auto text = files.read(directory, name);
   return unless_ended(*this, text ? task_stat_in(*text, directory, name) : text.problem());

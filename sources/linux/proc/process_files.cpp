@@ -87,12 +87,16 @@ std::string within_root(const Process& process, const std::string& reported) {
   return reported.starts_with(root + '/') ? reported.substr(root.size()) : reported;
 }
 
-FileTime started_at(const Process& process) {
+std::chrono::nanoseconds started_on_host_clock(const Process& process) {
   // A start time counts the machine's sleep, which the monotonic clock leaves out.
   const auto awake = steady_now();
   timespec since_boot{};
   ::clock_gettime(CLOCK_BOOTTIME, &since_boot);
-  const auto age = process.host->now() + (duration_of(since_boot) - awake) - process.started;
+  return process.started - (duration_of(since_boot) - awake);
+}
+
+FileTime started_at(const Process& process) {
+  const auto age = process.host->now() - started_on_host_clock(process);
   return std::chrono::system_clock::now() - age;
 }
 

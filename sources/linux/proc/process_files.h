@@ -44,6 +44,8 @@ std::string absolute_path(const Process& process, const std::string& path);
 // A path that the kernel reported for the process, less its root if it lives in a chroot.
 std::string within_root(const Process& process, const std::string& reported);
 
+// When the process started, by Host::now.
+std::chrono::nanoseconds started_on_host_clock(const Process& process);
 // When the process started, on the clock that stamps files.
 FileTime started_at(const Process& process);
 // Both that time and a file's come from coarse clocks.

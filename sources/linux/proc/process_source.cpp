@@ -11,12 +11,13 @@ Result<ProcessReading> ProcessSource::read() {
   // The clock goes by pid alone. Reading stat after it proves that the pid was still this process's.
   const auto clock = clock_->take_or_read(*process_);
   const auto at = clock ? clock->at : process_->host->now();
-  const bool whole = !clock || --ticks_until_whole_stat_ <= 0;
+  const bool whole = !clock || at >= whole_stat_due_;
   const auto stat = process_->read_stat(files_, whole ? "stat" : first_thread_stat_);
   if (!stat) return stat.problem();
   if (whole) {
     split_.learn(stat->user, stat->system);
-    ticks_until_whole_stat_ = std::min(stat->threads / kThreadsWalkedPerTick, kMostTicksBetweenSplits);
+    whole_stat_due_ =
+        at + std::min(std::chrono::seconds(stat->threads / kThreadsWalkedPerSecond), kLongestBetweenSplits);
   }
   const auto cpu = clock ? clock->cpu : stat->user + stat->system;
   const CpuSplit::Modes modes = split_.divide(whole ? stat->user + stat->system : cpu);

@@ -9,11 +9,11 @@ namespace jvmpulse {
 // A process's CPU time and memory. kProcessGone tells that its life is over.
 //
 // For the process's stat the kernel walks every thread, and the first thread's stat has all of it but the
-// split into user and system time. So a process with many threads has that split read only every few ticks.
+// split into user and system time. So a process with many threads has that split read only every few seconds.
 class ProcessSource {
  public:
-  static constexpr int kThreadsWalkedPerTick = 250;
-  static constexpr int kMostTicksBetweenSplits = 10;
+  static constexpr int kThreadsWalkedPerSecond = 250;
+  static constexpr std::chrono::seconds kLongestBetweenSplits{10};
 
   explicit ProcessSource(std::shared_ptr<const Process> process,
                          std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
@@ -26,7 +26,7 @@ class ProcessSource {
   std::shared_ptr<CpuClock> clock_;
   PolledFiles files_;
   std::string first_thread_stat_ = "task/" + std::to_string(process_->pid) + "/stat";
-  int ticks_until_whole_stat_ = 0;
+  std::chrono::nanoseconds whole_stat_due_{};
   CpuSplit split_;
 };
 

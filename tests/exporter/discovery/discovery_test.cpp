@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "base/text.h"
 #include "collectors/cpu/process_cpu_collector.h"
 #include "collectors/info/target_info_collector.h"
@@ -53,10 +55,19 @@ TEST_F(DiscoveryTest, FindsJvmsAsTheyComeAndGo) {
 
 TEST_F(DiscoveryTest, FindsAJvmThatAnOldShellExecsAmongManyProcesses) {
   for (int pid = 1000; pid < 1100; ++pid) machine.start(pid, {"sh", "entrypoint.sh"}, false);
-  for (int count = 0; count < 2 * ProcessScanner::kYoungTicks; ++count) tick();
+  for (auto age = 0s; age < 2 * ProcessScanner::kYoungFor; ++age) tick();
   machine.start(1099, {"java", "-cp", "lib.jar", "-Dkey=value", "-jar", "shop.jar", "other.jar"});
-  for (std::size_t count = 0; count < ProcessScanner::kLongestRoundInTicks; ++count) tick();
+  for (auto waited = 0s; waited < ProcessScanner::kLongestRound; ++waited) tick();
   EXPECT_EQ(targets(), (Targets{{"shop", 1099}}));
+}
+
+TEST_F(DiscoveryTest, ARoundTakesNoLongerAtALongInterval) {
+  for (int pid = 1000; pid < 1100; ++pid) machine.start(pid, {"sh", "entrypoint.sh"}, false);
+  for (int count = 0; count < 20; ++count) tick(10s);
+  for (const int pid : {1000, 1050, 1099}) machine.start(pid, {"java", "Shop"});
+  tick(ProcessScanner::kLongestRound / 2);
+  tick(ProcessScanner::kLongestRound / 2);
+  EXPECT_EQ(targets().size(), 3);
 }
 
 TEST_F(DiscoveryTest, AWatchedLauncherKeepsItsCountersAsItBecomesAJvm) {
@@ -73,7 +84,7 @@ TEST_F(DiscoveryTest, AWatchedLauncherKeepsItsCountersAsItBecomesAJvm) {
   EXPECT_EQ(value(kThreadCpuSeconds, {"app", "loader"}), 0.05);
 }
 
-TEST_F(DiscoveryTest, TellsTheVmByLibrariesOrElseByThreadNames) {
+TEST_F(DiscoveryTest, KnowsTheVmByLibrariesOrElseByThreadNames) {
   start_shop();
   machine.tree.append("proc/100/maps", std::string(16340, ' ') + "/lib/default/libj9vm29.so\n");
   machine.start(200, {"jsvc"});
@@ -84,11 +95,12 @@ TEST_F(DiscoveryTest, TellsTheVmByLibrariesOrElseByThreadNames) {
 }
 
 TEST_F(DiscoveryTest, NeverTakesAnArgumentThatFollowsAnArgumentFileForTheName) {
+  tick();
   machine.start(100, {"java", "@/args", "--password", "Hunter2"});
   machine.tree.write("proc/100/root/args", "-Downer=O'Brien\n-cp lib\nNap 20000\n");
   machine.start(200, {"java", "@/emptied", "-jar", "Hunter2.jar"});
   machine.tree.write("proc/200/root/emptied", "");
-  for (int count = 0; count < ProcessScanner::kYoungTicks; ++count) tick();
+  for (auto age = 0s; age <= ProcessScanner::kYoungFor; ++age) tick();
   EXPECT_EQ(targets(), (Targets{{"java", 100}, {"java-2", 200}}));
 }
 
@@ -118,6 +130,7 @@ TEST_F(DiscoveryTest, AJvmTakesARulesNameFromItsShellWhichGoesWhenItNoLongerMatc
 }
 
 TEST_F(DiscoveryTest, TwinsThatRestartTogetherKeepTheirNames) {
+  tick();
   machine.start(100, {"java", "Shop", "east"});
   machine.start(200, {"java", "Shop", "west"});
   tick();
@@ -167,6 +180,56 @@ TEST_F(DiscoveryTest, WatchesOnlyWhatPidsAndPatternsName) {
   machine.start(50, {"java", "Late"});
   tick();
   EXPECT_EQ(targets(), (Targets{{"Late", 50}, {"postgres", 60}}));
+}
+
+TEST_F(DiscoveryTest, AToolOfTheJdkIsWatchedOnlyIfAskedFor) {
+  machine.start(100, {"/opt/jdk/bin/jcmd", "7", "Thread.print"});
+  machine.start(200, {"java", "-m", "jdk.jcmd/sun.tools.jstat.Jstat"});
+  machine.start(300, {"rmiregistry"});
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"rmiregistry", 300}}));
+  configure("target: {pid: 100, match: Jstat}");
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"jcmd", 100}, {"Jstat", 200}}));
+}
+
+TEST_F(DiscoveryTest, AnExclusionOverrulesEveryOtherChoiceAndCountsNoExit) {
+  start_shop();
+  machine.start(200, {"java", "Till"});
+  tick();
+  configure("target: {pid: [100, 200], match: acme, exclude: 'acme.Shop$'}");
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"Till", 200}}));
+  EXPECT_TRUE(snapshot->ended.empty());
+}
+
+TEST_F(DiscoveryTest, ANativeImageIsWatchedAndSaysWhyItHasNoHeap) {
+  machine.start(100, {"/work/application"}, false);
+  machine.spawn(100, 101, "ference Handler");
+  tick();
+  EXPECT_EQ(targets(), (Targets{{"application", 100}}));
+  EXPECT_EQ(reason("hsperfdata"), "native_image");
+}
+
+TEST_F(DiscoveryTest, WithoutNSpidAContainersJvmIsReadOrHasAReason) {
+  start_shop();
+  machine.spawn(100, 102, "worker");
+  machine.tree.write("proc/100/root/etc/passwd", "root:x:0:0::/:/bin/sh\n");
+  machine.tree.link("proc/100/ns/pid", "pid:[2]");
+  machine.tree.link("proc/1/ns/pid", "pid:[1]");
+  tick();
+  EXPECT_EQ(reason("hsperfdata"), "kernel_too_old");
+  EXPECT_EQ(snapshot->targets.at(0).identity.own_pid, std::nullopt);
+
+  machine.end(100);
+  machine.start(200, {"java", "Till"});
+  machine.tree.link("proc/200/ns/pid", "pid:[2]");
+  machine.publish_counters(7, FakeCounters("jdk17-g1"));
+  for (const std::string entry : {"root", "maps"})
+    std::filesystem::rename(machine.tree.path("proc/7/" + entry), machine.tree.path("proc/200/" + entry));
+  tick();
+  EXPECT_EQ(reason("hsperfdata"), "none");
+  EXPECT_EQ(snapshot->targets.at(0).identity.own_pid, 7);
 }
 
 TEST_F(DiscoveryTest, AReloadRenamesAndReselectsButKeepsHistory) {

@@ -75,7 +75,7 @@ TEST_F(Names, WithoutTheLogsAPodIsNamedFromInside) {
   EXPECT_EQ(labels(), (Texts{"agent", "sales", "agent-x7k2p", "web"}));
 }
 
-TEST_F(Names, ASidecarIsToldItsPod) {
+TEST_F(Names, ASidecarIsGivenItsPod) {
   start_in_pod(100, "node-7");
   write(100, "../self/environ", fmt::format("JVMPULSE_POD_NAME=shop-0{}JVMPULSE_POD_NAMESPACE=sales", '\0'));
   tick();
@@ -106,10 +106,67 @@ TEST_F(Names, AServiceIsNamedByWhatNamesItBest) {
 }
 
 TEST(PodName, LosesWhatItsControllerAdded) {
-  for (const auto* pod :
-       {"my-shop-7d9f8b6c5d-x7k2p", "my-shop-12", "my-shop-nmkwf", "my-shop-29012345-x7k2p", "my-shop"})
+  for (const auto* pod : {"my-shop-7d9f8b6c5d-x7k2p", "my-shop-12", "my-shop-nmkwf", "my-shop-29012345-x7k2p",
+                          "my-shop-12-x7k2p", "my-shop"})
     EXPECT_EQ(split_pod_name(pod).workload, "my-shop") << pod;
   EXPECT_EQ(split_pod_name("order-store").workload, "order-store");
+}
+
+TEST(PodName, IsTheSameForEachPodOfALongDeployment) {
+  for (std::size_t length = 44; length <= 63; ++length) {
+    const std::string name = ("order-fulfilment-" + std::string(50, 'e')).substr(0, length);
+    for (const auto& [hash, ending] : {std::pair("7d9f8b6c5d", "x7k2p"), {"55c8d9b7f", "24567"}}) {
+      const std::string pod = (name + '-' + hash + '-').substr(0, 58) + ending;
+      EXPECT_EQ(split_pod_name(pod).workload, name.substr(0, 58)) << pod;
+      EXPECT_EQ(split_pod_name(pod).replica, ending) << pod;
+    }
+  }
+  EXPECT_EQ(split_pod_name("shop-12-7d9f8b6c5d-x7k2p").workload, "shop-12");
+}
+
+TEST_F(Names, AnUnpackedSpringBootApplicationIsNamedByItsManifest) {
+  const std::string launcher = "org.springframework.boot.loader.launch.JarLauncher";
+  machine.start(100, {"java", launcher});
+  write(100, "root/META-INF/MANIFEST.MF",
+        "Implementation-Title: shop\r\nStart-Class: com.acme.ShopApplication\r\n");
+  machine.start(200, {"java", "-cp", "/etc/app:/opt/app", launcher});
+  write(200, "root/opt/app/META-INF/MANIFEST.MF",
+        "Implementation-Title: Our till\r\nStart-Class: com.acme.Till\r\n Application\r\n");
+  machine.start(300, {"java", launcher});
+  EXPECT_EQ(after_a_tick(), (Pids{{"shop", 100}, {"TillApplication", 200}, {"JarLauncher", 300}}));
+}
+
+TEST_F(Names, WhenJvmpulseRestartsNoNamePassesToAnotherJvm) {
+  for (const auto* style : {"target.names: command", "target.names: service"}) {
+    configure(style);
+    std::map<std::string, int> bearers;
+    const auto expect_none_passed = [&](const Pids& names) {
+      for (const auto& [name, pid] : names)
+        EXPECT_EQ(bearers.try_emplace(name, pid).first->second, pid) << name;
+    };
+    // The last two are twins.
+    for (const auto& [pid, site] :
+         {std::pair(400, "-Dsite=z"), {300, "-Dsite=m"}, {200, "-Dsite=a"}, {100, "-Dsite=a"}}) {
+      machine.start(pid, {"java", site, "Shop"});
+      expect_none_passed(after_a_tick());
+      const Pids anew = seen_by_a_new_jvmpulse(style);
+      expect_none_passed(anew);
+      EXPECT_EQ(anew, seen_by_a_new_jvmpulse(style));
+    }
+    for (const int pid : {100, 200, 300, 400}) machine.end(pid);
+    tick();
+    tick(std::chrono::hours(2));
+  }
+}
+
+TEST_F(Names, ALaterJvmDoesNotGetANameThatOneOfTwoMayHaveHad) {
+  machine.start(100, {"java", "Shop", "east"});
+  machine.start(200, {"java", "Shop", "west"});
+  tick();
+  machine.start(300, {"java", "Shop", "north"});
+  EXPECT_THAT(after_a_tick(),
+              testing::AllOf(testing::SizeIs(3),
+                             testing::Each(testing::Key(testing::MatchesRegex("Shop-[0-9a-f]{4}")))));
 }
 
 TEST_F(Names, AnotherJvmDoesNotContinueTheSeriesOfOneThatIsDown) {
@@ -121,7 +178,6 @@ TEST_F(Names, AnotherJvmDoesNotContinueTheSeriesOfOneThatIsDown) {
   EXPECT_EQ(after_a_tick(), (Pids{{"Api-2", 200}}));
   machine.start(300, {"java", "-Dsite=a", "Api"});
   EXPECT_EQ(after_a_tick(), (Pids{{"Api", 300}, {"Api-2", 200}}));
-  EXPECT_EQ(seen_by_a_new_jvmpulse(), (Pids{{"Api", 300}, {"Api-2", 200}}));
   machine.end(300);
   tick();
   EXPECT_EQ(after_a_tick(), (Pids{{"Api-2", 200}}));
@@ -148,6 +204,7 @@ TEST_F(Names, AfterAnOverlappingRestartTheNewJvmTakesTheName) {
 }
 
 TEST_F(Names, ATwinDoesNotTakeTheNameOfTheOther) {
+  tick();
   machine.start(100, {"java", "Worker"});
   machine.start(200, {"java", "Worker"});
   tick();
@@ -169,7 +226,6 @@ TEST_F(Names, AContainerKeepsItsNameThroughARestartAndHandsItOnInARollout) {
   write(300, "root/etc/hostname", "");
   std::filesystem::last_write_time(machine.tree.path("proc/300/root/etc/hostname"), created);
   EXPECT_EQ(after_a_tick(), (Pids{{"app", 300}, {"app-2", 200}}));
-  EXPECT_EQ(seen_by_a_new_jvmpulse(), (Pids{{"app", 300}, {"app-2", 200}}));
 
   start_in_pod(400, "shop-55c8d9b7f4-ccccc");
   tick();

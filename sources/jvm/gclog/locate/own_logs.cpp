@@ -10,6 +10,7 @@
 #include "sources/jvm/gclog/locate/log_format.h"
 #include "sources/jvm/gclog/locate/output_log.h"
 #include "sources/jvm/launch/jvm_options.h"
+#include "sources/jvm/launch/vm_detection.h"
 
 namespace jvmpulse {
 namespace {
@@ -54,7 +55,8 @@ TargetLogs OwnLogFinder::find() {
     logs.pauses = explain_refusal(*process_, root.problem());
   }
   const bool has_no_file = logs.pauses.failed_with(Reason::kNotRead);
-  if (has_no_file) logs.pauses = Problem{process_->vm == Vm::kNone ? Reason::kNotAJvm : Reason::kNoGcLog, ""};
+  if (has_no_file)
+    logs.pauses = process_->vm == Vm::kNone ? lack_of_jvm(*process_) : Problem{Reason::kNoGcLog, ""};
   const bool is_settled = logs.pauses || logs.pauses.failed_with(Reason::kJvmStarting);
   if (is_settled || process_->vm == Vm::kNone || !options_.on_standard_stream) return logs;
   auto output = find_output_log(process_, options_.standard_stream);

@@ -7,11 +7,11 @@
 namespace jvmpulse {
 namespace {
 
-class OomKillWitnessTest : public NodeFixture {
+class OomKillReaderTest : public NodeFixture {
  protected:
   using Verdict = OomKillReader::Verdict;
 
-  OomKillWitnessTest() {
+  OomKillReaderTest() {
     place_in("0::/pod/app\n");
     copy_captured("pod", "pod");
     copy_captured("container", "pod/app");
@@ -20,46 +20,58 @@ class OomKillWitnessTest : public NodeFixture {
   void count_kills(const std::string& cgroup) const {
     write(cgroup + "/memory.events", "oom 1\noom_kill 2\n");
   }
-  void live(OomKillReader& witness, int seconds) {
+  void live(OomKillReader& reader, int seconds) {
     for (int tick = 0; tick < seconds; ++tick) {
       machine.advance(std::chrono::seconds(1));
-      witness.note_alive();
+      reader.note_alive();
     }
   }
 };
 
-TEST_F(OomKillWitnessTest, AKillCountsWhileItsVictimDiesAndNotLongAfter) {
-  OomKillReader witness(*machine.open(100));
-  live(witness, 10);
-  EXPECT_EQ(witness.verdict(), Verdict::kNoKill);
+TEST_F(OomKillReaderTest, AKillCountsWhileItsVictimDiesAndNotLongAfter) {
+  OomKillReader reader(*machine.open(100));
+  live(reader, 10);
+  EXPECT_EQ(reader.verdict(), Verdict::kNoKill);
   count_kills("pod/app");
-  live(witness, 2);
-  EXPECT_EQ(witness.verdict(), Verdict::kKillInCgroup);
-  live(witness, 5);
-  EXPECT_EQ(witness.verdict(), Verdict::kNoKill);
+  live(reader, 2);
+  EXPECT_EQ(reader.verdict(), Verdict::kKillInCgroup);
+  live(reader, 5);
+  EXPECT_EQ(reader.verdict(), Verdict::kNoKill);
 }
 
-TEST_F(OomKillWitnessTest, ThePodsCountSpeaksOnlyOnceTheContainersCgroupHasGone) {
-  OomKillReader witness(*machine.open(100));
+TEST_F(OomKillReaderTest, ThePodsCountSpeaksOnlyOnceTheContainersCgroupHasGone) {
+  OomKillReader reader(*machine.open(100));
   count_kills("pod");
   machine.end(100);
-  EXPECT_EQ(witness.verdict(), Verdict::kNoKill);
+  EXPECT_EQ(reader.verdict(), Verdict::kNoKill);
   machine.tree.remove("sys/fs/cgroup/pod/app");
-  EXPECT_EQ(witness.verdict(), Verdict::kKillInParent);
+  EXPECT_EQ(reader.verdict(), Verdict::kKillInParent);
   machine.tree.remove("sys/fs/cgroup/pod");
-  EXPECT_EQ(witness.verdict(), Verdict::kUnknown);
+  EXPECT_EQ(reader.verdict(), Verdict::kUnknown);
 }
 
-TEST_F(OomKillWitnessTest, V1CountsInTheVictimsCgroupAlone) {
+TEST_F(OomKillReaderTest, UnderCrunThePodIsTwoLevelsUp) {
+  const std::string scope = "pod/crio-" + std::string(64, 'a') + ".scope";
+  place_in("0::/" + scope + "/container\n");
+  copy_captured("container", scope);
+  copy_captured("container", scope + "/container");
+  OomKillReader reader(*machine.open(100));
+  machine.tree.remove("sys/fs/cgroup/" + scope);
+  EXPECT_EQ(reader.verdict(), Verdict::kNoKill);
+  count_kills("pod");
+  EXPECT_EQ(reader.verdict(), Verdict::kKillInParent);
+}
+
+TEST_F(OomKillReaderTest, V1CountsInTheVictimsCgroupAlone) {
   mount_v1_beside_v2();
   place_in("4:memory:/app\n0::/\n");
   write("memory/memory.oom_control", "oom_kill 0\n");
   write("memory/app/memory.oom_control", "oom_kill_disable 0\nunder_oom 0\noom_kill 4\n");
-  OomKillReader witness(*machine.open(100));
+  OomKillReader reader(*machine.open(100));
   write("memory/app/memory.oom_control", "oom_kill_disable 0\nunder_oom 0\noom_kill 5\n");
-  EXPECT_EQ(witness.verdict(), Verdict::kKillInCgroup);
+  EXPECT_EQ(reader.verdict(), Verdict::kKillInCgroup);
   machine.tree.remove("sys/fs/cgroup/memory/app");
-  EXPECT_EQ(witness.verdict(), Verdict::kUnknown);
+  EXPECT_EQ(reader.verdict(), Verdict::kUnknown);
 }
 
 }  // namespace
