@@ -40,6 +40,9 @@ read-memory: true    # deadlocks, pools and more, wherever the kernel lets jvmpu
 #   cores: 2               # take this as the limit, whatever the kernel says
 #   hypervisor-cores: 4    # what the hypervisor grants this machine
 
+sizing:
+  min-window: 5m    # how long a load is watched, after start-up, before sizes are advised
+
 threads:
   max-pools: 64    # per target; the rest become "other"
   rules: []        # the first that fits applies; a name is cut to 15 bytes without read-memory

@@ -138,6 +138,12 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "The kernel does not say what a thread waits for (its wchan is always 0), so a pool that waits for a "
      "backend shows only once requests pile up.",
      "Use a kernel of version 5.16 or later that was built with CONFIG_KALLSYMS."},
+    {Reason::kUserThreadsHidden, "user_threads_hidden", Availability::kUnavailable,
+     "RLIMIT_NPROC counts all threads of the JVM's user, and processes that cannot be seen have enough "
+     "threads to use it up.",
+     "Raise the JVM's ulimit -u, or run jvmpulse in the machine's pid namespace."},
+    {Reason::kLoadNotSeen, "load_not_seen", Availability::kWarmingUp,
+     "The JVM has not yet been watched at work for long enough after its start-up.", ""},
     {Reason::kOtherCollector, "other_collector", Availability::kUnavailable,
      "The JVM's garbage collector has no such figures.", ""},
     {Reason::kTooLittleLogDetail, "too_little_log_detail", Availability::kUnavailable,

@@ -51,6 +51,8 @@ enum class Reason {
   kGcLogLacksCpuTimes,
   kCgroupNotVisible,
   kKernelHidesWaits,
+  kUserThreadsHidden,
+  kLoadNotSeen,
   kOtherCollector,
   kTooLittleLogDetail,
   kNoStallTimes,

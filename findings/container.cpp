@@ -12,65 +12,123 @@ namespace jvmpulse {
 namespace {
 
 constexpr Check kMemoryLimitCheck{"memory_limit", "the memory limit and swap"};
+constexpr Check kMachineMemoryCheck{"machine_memory", "the machine's memory"};
+
+constexpr const char* kFindNativeLeak =
+    "Restart the JVM before the kernel kills it. To find the leak, compare two runs of `jcmd PID "
+    "VM.native_memory`, which needs -XX:NativeMemoryTracking=summary. Growth that they do not show is a "
+    "native library's.";
 
 Answer clear_if_cgroup_is_read(const Facts& facts) {
   if (!facts.resources) return facts.resources.problem();
   return facts.resources->cgroup ? Answer::clear() : facts.resources->cgroup.problem();
 }
 
+std::string_view name_of_ceiling(const CgroupMemory& container) {
+  return container.high ? "memory.high (systemd's MemoryHigh)" : "the memory limit";
+}
+
 // What the container holds with a full heap must leave a tenth of its limit free.
-std::string heap_that_fits(double with_full_heap, double max_heap, double limit) {
+std::string heap_that_fits(double with_full_heap, double max_heap, const CgroupMemory& container) {
+  const double limit = container.ceiling().value_or(0);
   const double fitting = 0.9 * limit - (with_full_heap - max_heap);
-  const std::string raise = "the memory limit to " + in_mebibytes(with_full_heap / 0.9);
+  const std::string raise =
+      fmt::format("{} to {}", name_of_ceiling(container), in_mebibytes(with_full_heap / 0.9));
   if (fitting < limit / 4) return fmt::format("Raise {}.", raise);
   return fmt::format("Set {}, or raise {} if the application needs its heap.", heap_flag(fitting), raise);
 }
 
-Answer judge_container_memory_running_out(const Facts& facts, const Figures& figures) {
-  const ResourceOutlook* outlook = running_out(figures, Resource::kContainerMemory);
-  if (outlook == nullptr || !figures.memory) return clear_if_cgroup_is_read(facts);
-  const MemoryFigures& memory = *figures.memory;
-  std::string evidence = use_and_outlook(*outlook, "Without its page cache, the container holds");
+Diagnosis diagnose_container(std::string evidence, const ResourceOutlook& outlook,
+                             const MemoryFigures& memory, const CgroupMemory& container,
+                             bool grows_outside_heap) {
   const auto with_full_heap = memory.container_with_full_heap();
   if (!with_full_heap || !memory.max_heap) {
     return Diagnosis{evidence + " How much of that is heap cannot be seen.",
-                     "Raise the memory limit, or restart the JVM before the kernel kills it."};
+                     fmt::format("Raise {}, or restart the JVM in time.", name_of_ceiling(container))};
   }
 
   const double outside = *with_full_heap - *memory.max_heap;
-  const double native = std::min(outside, memory.outside_heap.value_or(outside));
+  const double native =
+      std::min(outside, memory.outside_heap.value_or(memory.outside_heap_at_most.value_or(outside)));
   evidence += fmt::format(" About {} are the JVM's but not heap.", in_mebibytes(native));
   if (outside > 2 * native) {
     return Diagnosis{evidence + fmt::format(" {} are not the JVM's own.", in_mebibytes(outside - native)),
                      "Look for other processes in the container, and for files in a tmpfs such as /dev/shm."};
   }
-  if (figures.resources.container_grows_outside_heap) {
-    return Diagnosis{
-        evidence + " The growth is outside the heap, so a smaller heap only buys time.",
-        "Restart the JVM before the kernel kills it, with -XX:NativeMemoryTracking=summary, and compare "
-        "two runs of `jcmd PID VM.native_memory`. Growth that they do not show is a native library's."};
-  }
-  if (outlook->exhaustion) evidence += " The growth is the heap's, whose maximum does not fit.";
-  return Diagnosis{evidence, heap_that_fits(*with_full_heap, *memory.max_heap, outlook->limit)};
+  if (grows_outside_heap)
+    return Diagnosis{evidence + " The growth is outside the heap, so a smaller heap only buys time.",
+                     kFindNativeLeak};
+  if (outlook.exhaustion) evidence += " The growth is the heap's, whose maximum does not fit.";
+  return Diagnosis{evidence, heap_that_fits(*with_full_heap, *memory.max_heap, container)};
+}
+
+// Near its limit, the kernel evicts the JVM's own code again and again, or stalls it at memory.high.
+bool is_starved(const ResourceOutlook& outlook, const MemoryFigures& memory, const CgroupMemory& container) {
+  constexpr double kNearTheLimit = 0.85;
+  constexpr double kLeastPressure = 0.25;
+  if (!memory.pressure_ratio) return container.high && container.unreclaimable > *container.high;
+  return outlook.utilization() >= kNearTheLimit && *memory.pressure_ratio >= kLeastPressure;
+}
+
+Answer judge_container_memory_running_out(const Facts& facts, const Figures& figures) {
+  const ResourceOutlook* outlook = figures.resources.find(Resource::kContainerMemory);
+  if (outlook == nullptr || !figures.memory || !figures.memory->container)
+    return clear_if_cgroup_is_read(facts);
+  const MemoryFigures& memory = *figures.memory;
+  const CgroupMemory& container = *memory.container;
+  const bool hurts = is_starved(*outlook, memory, container);
+  if (!hurts && running_out(figures, Resource::kContainerMemory) == nullptr)
+    return clear_unless_room_is_short(figures, Resource::kContainerMemory);
+
+  std::string evidence = use_and_outlook(*outlook, "Without its page cache, the container holds");
+  if (container.high) evidence += " That limit is memory.high, at which the kernel stalls it.";
+  if (hurts && memory.pressure_ratio)
+    evidence += fmt::format(" It waits for memory {:.0f}% of the time.", 100 * *memory.pressure_ratio);
+  Diagnosis diagnosis = diagnose_container(std::move(evidence), *outlook, memory, container,
+                                           figures.resources.container_grows_outside_heap);
+  diagnosis.severity = severity_of(*outlook, hurts);
+  return diagnosis;
+}
+
+// A machine that is full for another reason is no finding of this JVM's.
+Answer judge_machine_memory_running_out(const Facts& facts, const Figures& figures) {
+  if (!facts.resources || !facts.machine) return unknown_from(facts.resources, facts.machine);
+  if (!facts.machine->memory) return facts.machine->memory.problem();
+  const ResourceOutlook* outlook = figures.resources.find(Resource::kMachineMemory);
+  if (outlook == nullptr || !outlook->exhaustion) return Answer::clear();
+  const Exhaustion& growth = *outlook->exhaustion;
+  const bool is_native = figures.resources.machine_grows_outside_heap;
+  return Diagnosis{
+      .evidence = fmt::format("The JVM's {} has grown by {} for {}. At that rate the {} that the machine has "
+                              "available are gone in about {}.",
+                              is_native ? "memory outside the heap" : "heap, whose maximum does not fit,",
+                              rough_growth(outlook->resource, growth.growth_per_second),
+                              time_span(growth.window_seconds), in_mebibytes(outlook->limit - outlook->used),
+                              time_span(growth.seconds)),
+      .remedy = is_native ? kFindNativeLeak
+                          : "Lower -Xmx, or free memory on the machine before the kernel kills the JVM.",
+      .severity = severity_of(*outlook, false)};
 }
 
 Answer judge_heap_exceeds_limit(const Facts& facts, const Figures& figures) {
   const ResourceOutlook* container = figures.resources.find(Resource::kContainerMemory);
   // A native leak makes any heap too large in the end.
-  if (container == nullptr || !figures.memory || figures.resources.container_grows_outside_heap)
+  if (container == nullptr || !figures.memory || !figures.memory->container ||
+      figures.resources.container_grows_outside_heap)
     return clear_if_cgroup_is_read(facts);
   const auto max_heap = figures.memory->max_heap;
   if (!max_heap) return Answer::clear();
   const double with_full_heap = figures.memory->container_with_full_heap().value_or(*max_heap);
   if (with_full_heap < container->limit) return Answer::clear();
   const double outside = with_full_heap - *max_heap;
+  const CgroupMemory& cgroup = *figures.memory->container;
   return Diagnosis{
-      fmt::format("The heap may grow to {}{}, and the container's limit is {}. The kernel would kill the JVM "
+      fmt::format("The heap may grow to {}{}, and the container's limit is {}. The kernel would {} the JVM "
                   "before its heap is full.",
                   in_mebibytes(*max_heap),
                   outside > 0 ? fmt::format(", about {} lie outside it", in_mebibytes(outside)) : "",
-                  in_mebibytes(container->limit)),
-      heap_that_fits(with_full_heap, *max_heap, container->limit)};
+                  in_mebibytes(container->limit), cgroup.high ? "stall" : "kill"),
+      heap_that_fits(with_full_heap, *max_heap, cgroup)};
 }
 
 // Pages that lie in swap and are never wanted cost nothing.
@@ -82,7 +140,7 @@ Answer judge_swapping(const Facts& facts, const Figures& figures) {
   const MemoryFigures& memory = *figures.memory;
   const double faults = memory.major_faults_per_second.value_or(0);
   if (memory.process->swapped < kLeastSwappedBytes || faults < kLeastFaultsPerSecond) return Answer::clear();
-  const auto limit = memory.container ? memory.container->limit : std::nullopt;
+  const auto limit = memory.container ? memory.container->ceiling() : std::nullopt;
   const bool is_at_limit = limit && memory.container->working_set >= 0.8 * *limit;
   return Diagnosis{
       fmt::format("{} of its memory are in swap, and it waits for a page to be read {:.0f} times a second.",
@@ -99,14 +157,27 @@ std::vector<Rule> container_rules() {
        .title = "The container is running out of memory",
        .severity = Severity::kWarning,
        .check = kMemoryLimitCheck,
-       .meaning =
-           "The container's memory, without its page cache, grows steadily or has reached 95% of its limit.",
+       .meaning = "The container's memory, without its page cache, grows steadily or has reached 95% of its "
+                  "limit or of memory.high. Critical from 70% with under an hour left, or from 85% if it "
+                  "waits for memory a quarter of the time.",
        .advice = "Raise the memory limit or lower -Xmx, and restart the JVM before the kernel kills it.",
        .topics = {Topic::kMemory},
        .resource = Resource::kContainerMemory,
        .sources = {&Facts::resources},
        .needs = {&Figures::resources, &Figures::memory},
        .judge = judge_container_memory_running_out},
+      {.name = "machine_memory_running_out",
+       .title = "It is using up the machine's memory",
+       .severity = Severity::kWarning,
+       .check = kMachineMemoryCheck,
+       .meaning = "The JVM grows steadily, outside its heap or in one that does not fit, and no memory limit "
+                  "comes before the machine's. Critical from 70% with under an hour left.",
+       .advice = "Restart the JVM before the kernel kills it, and look for a leak of native memory.",
+       .topics = {Topic::kMemory},
+       .resource = Resource::kMachineMemory,
+       .sources = {&Facts::machine, &Facts::resources},
+       .needs = {&Figures::resources},
+       .judge = judge_machine_memory_running_out},
       {.name = "heap_exceeds_limit",
        .title = "A full heap would not fit the container",
        .severity = Severity::kWarning,

@@ -38,7 +38,8 @@ Answer judge_heap_growing(const Facts& facts, const Figures& figures) {
     return Diagnosis{
         "The heap that survives old collections " + forecast,
         "Find what grows by comparing two runs of `jcmd PID GC.class_histogram`, and restart the JVM "
-        "before the heap is full."};
+        "before the heap is full.",
+        "", outlook.is_end_near() ? Severity::kCritical : Severity::kWarning};
   }
   return Diagnosis{
       "The old space " + forecast + " It is not yet known to be a leak: it may be garbage.",
@@ -72,7 +73,8 @@ std::vector<Rule> heap_rules() {
        .severity = Severity::kWarning,
        .check = kHeapCheck,
        .meaning = "What survives collections grows steadily. It is `info` until a collection of old objects "
-                  "confirms it.",
+                  "confirms it, and critical from 70% of the heap, or of a fixed old generation, with under "
+                  "an hour until that is full.",
        .advice = "Find what grows by comparing two class histograms, and restart the JVM in time.",
        .topics = {Topic::kHeap},
        .resource = Resource::kHeap,

@@ -9,8 +9,24 @@ namespace jvmpulse {
 const ResourceOutlook* running_out(const Figures& figures, Resource resource) {
   constexpr double kNearlyUsedUp = 0.95;
   const ResourceOutlook* outlook = figures.resources.find(resource);
-  return outlook != nullptr && (outlook->exhaustion || outlook->utilization() >= kNearlyUsedUp) ? outlook
-                                                                                                : nullptr;
+  if (outlook == nullptr) return nullptr;
+  const bool is_used_up = outlook->utilization() >= kNearlyUsedUp && !outlook->is_reclaimed;
+  return outlook->exhaustion || is_used_up ? outlook : nullptr;
+}
+
+Answer clear_unless_room_is_short(const Figures& figures, Resource resource) {
+  constexpr double kShortOfRoom = 0.85;
+  const ResourceOutlook* outlook = figures.resources.find(resource);
+  const bool is_open = outlook != nullptr && outlook->utilization() >= kShortOfRoom &&
+                       !outlook->is_reclaimed &&
+                       outlook->watched_seconds < GrowthTrend::Evidence().least_span;
+  return is_open ? Answer::too_early() : Answer::clear();
+}
+
+Severity severity_of(const ResourceOutlook& outlook, bool hurts) {
+  const bool ends_soon =
+      outlook.exhaustion && is_end_near(outlook.utilization(), outlook.exhaustion->seconds);
+  return ends_soon || hurts ? Severity::kCritical : Severity::kWarning;
 }
 
 std::string rough_growth(Resource resource, double per_second) {

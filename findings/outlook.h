@@ -3,12 +3,16 @@
 #include <string>
 #include <string_view>
 
-#include "model/figures.h"
+#include "findings/rule.h"
 
 namespace jvmpulse {
 
 // Null unless it grows steadily or is nearly used up.
 const ResourceOutlook* running_out(const Figures& figures, Resource resource);
+// For one that is not running out: clear, or too early while it has little room and its trend is not known.
+Answer clear_unless_room_is_short(const Figures& figures, Resource resource);
+// Critical if its end is near, or if the lack of it `hurts` already.
+Severity severity_of(const ResourceOutlook& outlook, bool hurts);
 
 // "12 MiB a minute".
 std::string rough_growth(Resource resource, double per_second);

@@ -50,9 +50,9 @@ struct ThrottlingFigures {
 // The limit that would have covered the bursts of nearly all recent seconds.
 struct CpuDemandFigures {
   double cores = 0;
-  bool is_exact = false;  // else throttling hid the true demand, which is higher
-  double busy_cores = 0;  // used in nine seconds out of ten, and no less than the mean
-  bool window_is_full = false;
+  bool is_exact = false;    // else throttling hid the true demand, which is higher
+  double busy_cores = 0;    // used in nine seconds out of ten, and no less than the mean
+  double load_seconds = 0;  // for which it has been watched since its start-up
 
   std::string_view bound() const { return is_exact ? "exact" : "lower"; }
 };

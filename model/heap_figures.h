@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "model/resource_figures.h"
+
 namespace jvmpulse {
 
 // In bytes.
@@ -25,6 +27,16 @@ struct HeapOutlookFigures {
   std::optional<HeapGrowth> suspected_growth;  // in its place, until a collection of old objects confirms it
   std::optional<double> after_collection;      // the newest one
   std::optional<double> limit;                 // the most that live data can fill
+  // The most that collections can leave and still make room: the old generation, where that is fixed.
+  std::optional<double> capacity;
+
+  // Whether confirmed growth calls for action now, which is before the heap counts as full.
+  bool is_end_near() const {
+    constexpr double kFullShare = 0.9;
+    if (!growth || !after_collection || !capacity) return false;
+    return jvmpulse::is_end_near(*after_collection / *capacity,
+                                 (kFullShare * *capacity - *after_collection) / growth->bytes_per_second);
+  }
 };
 
 }  // namespace jvmpulse

@@ -17,7 +17,10 @@ namespace jvmpulse {
 
 struct MemoryFigures {
   std::optional<ProcessMemory> process;
-  std::optional<double> outside_heap;             // of the process's anonymous memory; an estimate
+  // Of the process's anonymous memory; estimates. They differ if the heap was in use before we came, and the
+  // first is empty if they differ widely.
+  std::optional<double> outside_heap;
+  std::optional<double> outside_heap_at_most;
   std::optional<double> major_faults_per_second;  // over the gauge window, while some of it is swapped
   std::optional<CgroupMemory> container;
   // The share of the gauge window in which some of the container's tasks waited for memory. cgroup v2 only.
@@ -27,10 +30,12 @@ struct MemoryFigures {
   struct Heap {
     double touched = 0;
     double at_most = 0;
+    double committed = 0;
   };
   std::optional<Heap> resident_heap;
   std::optional<double> max_heap;
   bool heap_may_grow_unseen = false;
+  bool heap_is_shared = false;  // as ZGC's, which is no part of the anonymous memory
 
   // What the container would hold, beyond reclaiming, with a full heap.
   std::optional<double> container_with_full_heap() const {
@@ -42,20 +47,22 @@ struct MemoryFigures {
 enum class Resource : std::uint8_t {
   kHeap,
   kContainerMemory,
+  kMachineMemory,
   kMetaspace,
   kClassSpace,
   kDirectMemory,
   kCodeCache,
   kThreads,
   kFileDescriptors,
+  kMappings,
 };
-inline constexpr std::size_t kResourceCount = static_cast<std::size_t>(Resource::kFileDescriptors) + 1;
+inline constexpr std::size_t kResourceCount = static_cast<std::size_t>(Resource::kMappings) + 1;
 
 // The value of the `resource` label.
 constexpr std::string_view name_of(Resource resource) {
   constexpr std::array<std::string_view, kResourceCount> kNames = {
-      "heap",          "container_memory", "metaspace", "class_space",
-      "direct_memory", "code_cache",       "threads",   "file_descriptors"};
+      "heap",          "container_memory", "machine_memory", "metaspace",        "class_space",
+      "direct_memory", "code_cache",       "threads",        "file_descriptors", "mappings"};
   return kNames[static_cast<std::size_t>(resource)];
 }
 
@@ -67,9 +74,16 @@ struct ResourceOutlook {
   double used = 0;
   double limit = 0;
   std::optional<Exhaustion> exhaustion;  // empty unless it grows steadily
+  double watched_seconds = 0;
+  bool is_reclaimed = false;  // the JVM frees it when it needs the room, so to be full is no harm
 
   double utilization() const { return std::min(1.0, used / limit); }
 };
+
+// Whether what grows toward its limit calls for action now.
+constexpr bool is_end_near(double utilization, double seconds_left) {
+  return utilization > 0.7 && seconds_left < 3600;
+}
 
 struct ResourceFigures {
   const ResourceOutlook* find(Resource resource) const {
@@ -82,6 +96,7 @@ struct ResourceFigures {
   std::vector<ResourceOutlook> outlooks;  // of those that can be read and have a limit
   ThreadAllowance::Limit thread_limit = ThreadAllowance::Limit::kPidsMax;
   bool container_grows_outside_heap = false;  // else its growth, if any, is the heap's
+  bool machine_grows_outside_heap = false;
 };
 
 }  // namespace jvmpulse

@@ -27,6 +27,7 @@ struct Settings {
   Nanos interval = std::chrono::seconds(1);
   FirstSample first_sample = FirstSample::kOmit;
   ForecastTuning forecast;
+  Nanos least_advice_window = std::chrono::minutes(5);
   std::optional<double> override_cores;
   std::optional<double> hypervisor_cores;
   bool read_memory = true;

@@ -14,6 +14,7 @@ struct AdvisedSize {
 
 struct SizingFigures {
   double window_seconds = 0;  // the advice covers only the load of that long
+  std::string no_advice;      // one sentence on why all are empty; empty if they are not
   AdvisedSize cpu_request;
   AdvisedSize cpu_limit;
   AdvisedSize heap;

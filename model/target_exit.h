@@ -47,6 +47,10 @@ struct TargetExit {
   std::optional<Nanos> lifetime;
   bool has_error_status = false;  // it exited by itself, and not with 0
   ProcessOrigin origin;
+  // As they last were, so that sizes that failed are not advised again. In bytes.
+  std::optional<double> max_heap;
+  std::optional<double> memory_limit;
+  bool heap_was_full = false;
 };
 
 // This life of a target, and those before it.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 #include <functional>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -15,27 +14,62 @@ constexpr Nanos kDemandWindow = std::chrono::minutes(10);
 constexpr Nanos kShortestDemandStep = std::chrono::milliseconds(950);
 // The kernel's default, which Kubernetes and Docker keep.
 constexpr Nanos kQuotaPeriod = std::chrono::milliseconds(100);
+constexpr auto kPeriodsPerSecond = std::chrono::seconds(1) / kQuotaPeriod;
+
+// A JVM starts for a minute, and for as long after that as it loads classes fast, up to ten minutes. Both are
+// shorter where the user asks for advice sooner.
+class StartUp {
+ public:
+  bool is_over(const Facts& facts, const Settings& settings, std::optional<Nanos> uptime) {
+    constexpr double kClassesInABusyStretch = 200;
+    constexpr Nanos kStretch = std::chrono::seconds(10);
+    if (is_over_) return true;
+    if (!first_at_) first_at_ = facts.now;
+    const auto classes = facts.jvm_stats ? facts.jvm_stats->loaded_classes : std::nullopt;
+    if (classes && (!classes_ || *classes - *classes_ >= kClassesInABusyStretch)) {
+      classes_ = classes;
+      loading_until_ = facts.now + kStretch;
+    }
+    const Nanos age = uptime.value_or(facts.now - *first_at_);
+    const Nanos least = std::min<Nanos>(std::chrono::minutes(1), settings.least_advice_window / 2);
+    is_over_ = age >= 10 * least || (age >= least && facts.now >= loading_until_);
+    return is_over_;
+  }
+
+ private:
+  bool is_over_ = false;
+  std::optional<Nanos> first_at_;
+  std::optional<double> classes_;
+  Nanos loading_until_{};
+};
 
 class CpuDemandCollector final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
+  State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.process) return facts.process.problem();
     const Reading reading{
         facts.process->at, facts.process->cpu,
         figures.throttling ? std::optional(figures.throttling->total_periods) : std::nullopt};
     if (!previous_) {
       previous_ = reading;
-      first_at_ = reading.at;
     } else if (facts.threads) {
+      const Nanos periods = std::max(kQuotaPeriod, (reading.at - ticked_at_) / kPeriodsPerSecond);
       for (const ThreadChange& change : facts.threads->changes) {
         if (change.kind == ThreadChange::Kind::kRan)
-          beyond_a_period_ += std::max(Nanos{}, change.cpu - kQuotaPeriod);
+          beyond_a_period_ += std::max(Nanos{}, change.cpu - periods);
       }
     }
+    ticked_at_ = reading.at;
     if (reading.at - previous_->at >= kShortestDemandStep) {
+      // The first step after the start-up takes the place of all those within it.
+      if (has_started_ && !load_since_) {
+        steps_.clear();
+        load_since_ = previous_->at;
+      }
       add_step(*previous_, reading, figures);
       previous_ = reading;
     }
+    if (previous_->at == reading.at) has_started_ = start_up_.is_over(facts, settings, figures.life.uptime);
     if (steps_.empty()) return State::warming_up();
 
     const double cores = covering_cores();
@@ -45,7 +79,7 @@ class CpuDemandCollector final : public Collector {
     figures.cpu_demand = {.cores = cores,
                           .is_exact = !hidden,
                           .busy_cores = busy_cores(),
-                          .window_is_full = reading.at - first_at_ >= kDemandWindow};
+                          .load_seconds = to_seconds(reading.at - load_since_.value_or(reading.at))};
     report.add(kCoveringLimit, cores, {figures.cpu_demand->bound()});
     return State::ok();
   }
@@ -60,24 +94,27 @@ class CpuDemandCollector final : public Collector {
   // In cores.
   struct Step {
     Nanos end;
+    double seconds;
     double mean;
     double burst;  // the most that any one quota period of it can have taken
     bool held_back;
   };
 
-  // All of a step's work may have fallen into one period, except that no thread runs for longer than that,
-  // no more threads run than there are CPUs, and a quota that did not throttle was enough.
+  // All of a second's work may have fallen into one period, except that no thread runs for longer than that,
+  // no more threads run than there are CPUs, and a quota that did not throttle was enough. The work of
+  // a longer step is taken to be the same in each of its seconds.
   void add_step(const Reading& from, const Reading& to, const Figures& figures) {
     const Nanos beyond = std::exchange(beyond_a_period_, {});
     const bool throttled = from.throttled_periods && to.throttled_periods > from.throttled_periods;
     if (to.cpu >= from.cpu) {
       const double mean = ratio_of(to.cpu - from.cpu, to.at - from.at);
-      double burst = ratio_of(to.cpu - from.cpu - beyond, kQuotaPeriod);
+      const double seconds = to_seconds(to.at - from.at);
+      double burst = ratio_of(to.cpu - from.cpu - beyond, kQuotaPeriod) / std::max(1.0, seconds);
       const CpuLimitFigures& limits = figures.cpu_limits;
       if (limits.usable_cpus) burst = std::min<double>(burst, *limits.usable_cpus);
       if (limits.quota && from.throttled_periods && !throttled) burst = std::min(burst, *limits.quota);
       // Without an entitlement the cgroup cannot be seen, and neither could its throttling.
-      steps_.push_back({to.at, mean, std::max(mean, burst), throttled || !figures.entitlement});
+      steps_.push_back({to.at, seconds, mean, std::max(mean, burst), throttled || !figures.entitlement});
     }
     while (!steps_.empty() && to.at - steps_.front().end >= kDemandWindow) steps_.pop_front();
   }
@@ -104,11 +141,20 @@ class CpuDemandCollector final : public Collector {
     std::ranges::transform(steps_, cores.begin(), &Step::mean);
     const auto busy = cores.begin() + std::ssize(cores) / 10;
     std::ranges::nth_element(cores, busy, std::greater());
-    return std::max(*busy, std::reduce(cores.begin(), cores.end()) / static_cast<double>(cores.size()));
+    double work = 0;
+    double seconds = 0;
+    for (const Step& step : steps_) {
+      work += step.mean * step.seconds;
+      seconds += step.seconds;
+    }
+    return std::max(*busy, work / seconds);
   }
 
   std::optional<Reading> previous_;
-  Nanos first_at_{};
+  Nanos ticked_at_{};
+  StartUp start_up_;
+  bool has_started_ = false;  // by `previous_`
+  std::optional<Nanos> load_since_;
   Nanos beyond_a_period_{};  // since `previous_`, summed over the threads
   std::deque<Step> steps_;
 };
@@ -118,8 +164,8 @@ class CpuDemandCollector final : public Collector {
 Plugin cpu_demand_plugin() {
   return {.name = "cpu_demand",
           .summary = "The CPU limit that would have covered the bursts of the last ten minutes.",
-          .sources = {&Facts::process, &Facts::threads},
-          .needs = {&Figures::entitlement, &Figures::throttling, &Figures::cpu_limits},
+          .sources = {&Facts::process, &Facts::threads, &Facts::jvm_stats},
+          .needs = {&Figures::entitlement, &Figures::throttling, &Figures::cpu_limits, &Figures::life},
           .gives = {&Figures::cpu_demand},
           .metrics = {&kCoveringLimit},
           .make = make_collector<CpuDemandCollector>};

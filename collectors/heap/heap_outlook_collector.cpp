@@ -7,11 +7,19 @@
 namespace jvmpulse {
 namespace {
 
+// By default two thirds of the heap.
+double old_generation_of(double max_heap, const HeapFigures& heap) {
+  return heap.old_max.value_or(max_heap * 2 / 3);
+}
+
+std::optional<double> capacity_of(const HeapFigures& heap, GcKind collector) {
+  return heap.max && collector.has_fixed_generations() ? old_generation_of(*heap.max, heap) : heap.max;
+}
+
 std::optional<double> room_for_live_data(const HeapFigures& heap, GcKind collector) {
   if (!heap.max || collector != GcKind::kParallel) return heap.max;
-  // Parallel leaves both survivor spaces empty, and may widen each to a third of the young generation. By
-  // default the old generation is two thirds of the heap.
-  const double old = heap.old_max.value_or(*heap.max * 2 / 3);
+  // Parallel leaves both survivor spaces empty, and may widen each to a third of the young generation.
+  const double old = old_generation_of(*heap.max, heap);
   return old + std::max((*heap.max - old) / 3, heap.eden_committed.value_or(0));
 }
 
@@ -50,6 +58,7 @@ class HeapOutlookCollector final : public Collector {
     GcKind collector = facts.jvm_stats ? facts.jvm_stats->gc : GcKind();
     if (stream && !collector.is_known()) collector = stream->collector;
     outlook.limit = room_for_live_data(figures.heap, collector);
+    outlook.capacity = capacity_of(figures.heap, collector);
     if (stream) learn_pauses(*stream, facts, outlook.limit);
     const auto& newest = by_pauses_.course().newest;
 

@@ -4,7 +4,7 @@ namespace jvmpulse {
 
 void ContainerOutlook::add_to(ResourceFigures& resources, const MemoryFigures& memory, double now) {
   if (!memory.container) return;
-  const double limit = memory.container->limit.value_or(0);
+  const double limit = memory.container->ceiling().value_or(0);
   if (limit <= 0) return;
   const double held = memory.container->unreclaimable;
 

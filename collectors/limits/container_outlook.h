@@ -5,8 +5,8 @@
 
 namespace jvmpulse {
 
-// When a container's memory reaches its limit. The heap's share counts as growth only if a full heap would
-// not fit: otherwise it ends at the heap's own maximum.
+// When a container's memory reaches its limit, or memory.high. The heap's share counts as growth only if a
+// full heap would not fit: otherwise it ends at the heap's own maximum.
 class ContainerOutlook {
  public:
   // Adds nothing where the container has no limit.

@@ -51,7 +51,9 @@ class MemoryCollector final : public Collector {
     MemoryFigures memory{.process = reading.process,
                          .container = reading.cgroup ? *reading.cgroup : std::nullopt,
                          .max_heap = figures.heap.max};
-    if (facts.jvm_stats) split_off_heap(*facts.jvm_stats, memory);
+    if (facts.jvm_stats)
+      split_off_heap(*facts.jvm_stats, facts.options && facts.options->is_switched_on("AlwaysPreTouch"),
+                     memory);
     if (memory.process) {
       report.add(kProcessAnonymous, memory.process->anonymous);
       report.add(kProcessSwap, memory.process->swapped);
@@ -70,23 +72,31 @@ class MemoryCollector final : public Collector {
   }
 
  private:
-  void split_off_heap(const JvmStats& stats, MemoryFigures& memory) {
+  void split_off_heap(const JvmStats& stats, bool is_pretouched, MemoryFigures& memory) {
     if (!stats.heap || !memory.process) return;
     const double anonymous = memory.process->anonymous + memory.process->swapped;
     if (stats.gc == GcKind::kZgc) {
       // The cgroup's count is fresher than the JVM's, but may include files in tmpfs.
       const double shared = memory.container ? std::min(memory.container->shared, memory.max_heap.value_or(0))
                                              : stats.heap->committed;
+      memory.heap_is_shared = true;
       memory.resident_heap = {.touched = shared, .at_most = shared};
-      memory.outside_heap = anonymous;
+      memory.outside_heap = memory.outside_heap_at_most = anonymous;
       return;
     }
-    const MemoryFigures::Heap heap = resident_heap_.estimate(stats, *stats.heap, anonymous);
-    memory.resident_heap = heap;
+    MemoryFigures::Heap heap = resident_heap_.estimate(stats, *stats.heap, anonymous);
     memory.heap_may_grow_unseen = resident_heap_.may_grow_unseen();
+    if (is_pretouched && heap.committed < anonymous) {
+      heap.touched = heap.at_most = heap.committed;
+      memory.heap_may_grow_unseen = false;
+    }
+    memory.resident_heap = heap;
     // A heap in huge pages is no part of the anonymous memory.
-    if (heap.at_most < anonymous && !memory.heap_may_grow_unseen)
-      memory.outside_heap = anonymous - heap.at_most;
+    if (heap.at_most >= anonymous || memory.heap_may_grow_unseen) return;
+    constexpr double kTolerableDoubt = 64 << 20;
+    const double least = anonymous - heap.at_most;
+    memory.outside_heap_at_most = anonymous - heap.touched;
+    if (heap.at_most - heap.touched <= std::max(kTolerableDoubt, least / 2)) memory.outside_heap = least;
   }
 
   ResidentHeap resident_heap_;
@@ -99,7 +109,7 @@ class MemoryCollector final : public Collector {
 Plugin memory_plugin() {
   return {.name = "memory",
           .summary = "The memory of the process and its container, and how much is not heap.",
-          .sources = {&Facts::resources, &Facts::jvm_stats},
+          .sources = {&Facts::resources, &Facts::options, &Facts::jvm_stats},
           .needs = {&Figures::heap},
           .gives = {&Figures::memory},
           .metrics = {&kCgroupWorkingSet, &kCgroupMemoryLimit, &kCgroupAnonymous, &kCgroupPageCache,

@@ -37,10 +37,12 @@ inline constexpr Metric kProcessAnonymous{.name = "jvmpulse_process_anonymous_me
                                           .help = "The process's resident memory that no file backs."};
 inline constexpr Metric kProcessSwap{.name = "jvmpulse_process_swap_bytes",
                                      .help = "The process's anonymous memory in swap."};
-inline constexpr Metric kProcessOutsideHeap{.name = "jvmpulse_process_outside_heap_bytes",
-                                            .help =
-                                                "Estimate of the process's anonymous memory that is not "
-                                                "heap: metaspace, code, stacks, buffers, malloc."};
+inline constexpr Metric kProcessOutsideHeap{
+    .name = "jvmpulse_process_outside_heap_bytes",
+    .help =
+        "Estimate of the process's anonymous memory that is not "
+        "heap: metaspace, code, stacks, buffers, malloc. Absent while it is unclear how much of the heap was "
+        "used before jvmpulse came."};
 
 // The memory of the process and of its container, and how much of it is heap.
 Plugin memory_plugin();

@@ -43,6 +43,10 @@ MemoryFigures::Heap ResidentHeap::estimate(const JvmStats& stats, const MemoryUs
     if (name == "eden" && tick.young_collections > before.young_collections) {
       pool.touched = std::max(pool.touched, pool.committed);
     }
+    // An eden that reads 0 between collections may have been widened, and be in use for the first time.
+    if (name == "eden" && stats.heap_use_lags && pool.touched > 0 && pool.touched < use.committed) {
+      pool.touched = std::min(use.committed, pool.touched + std::max(0.0, tick.anonymous - before.anonymous));
+    }
     if (name == "old" && tick.full_collections > before.full_collections) {
       pool.touched += std::max(0.0, tick.anonymous - before.anonymous);
     }
@@ -54,7 +58,9 @@ MemoryFigures::Heap ResidentHeap::estimate(const JvmStats& stats, const MemoryUs
     touched += pool.touched;
   }
   touched = std::min(touched, heap.committed);
-  return {.touched = touched, .at_most = std::min(std::max(touched, first_->heap_at_most), anonymous)};
+  return {.touched = touched,
+          .at_most = std::min(std::max(touched, first_->heap_at_most), anonymous),
+          .committed = heap.committed};
 }
 
 }  // namespace jvmpulse

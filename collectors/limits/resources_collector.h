@@ -7,16 +7,17 @@ namespace jvmpulse {
 inline constexpr Metric kResourceUtilization{
     .name = "jvmpulse_resource_utilization_ratio",
     .help =
-        "Share of its limit that a resource uses: the heap after the newest collection, container memory "
-        "without "
-        "page cache, metaspace and class space as estimated between collections. Absent without a limit.",
+        "Share of its limit that a resource uses: the heap after the newest collection, against the old "
+        "generation where that is fixed; container and machine memory without page cache; metaspace and "
+        "class space as estimated between collections. Absent without a limit.",
     .labels = {"resource"},
     .lean = true};
 inline constexpr Metric kResourceExhaustion{.name = "jvmpulse_resource_exhaustion_seconds",
                                             .help =
                                                 "Forecast of the time until a resource reaches its limit. "
                                                 "Absent unless it grows steadily. The heap's "
-                                                "growth counts before it is known to be a leak.",
+                                                "growth counts before it is known to be a leak. For machine "
+                                                "memory, only the JVM's own growth counts.",
                                             .labels = {"resource"},
                                             .lean = true};
 inline constexpr Metric kOpenDescriptors{.name = "jvmpulse_process_open_fds",

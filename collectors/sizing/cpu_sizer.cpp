@@ -18,12 +18,10 @@ double round_cores_up(double cores, double steps_a_core) {
 
 }  // namespace
 
-void CpuSizer::update(const Figures& figures, Nanos now) {
-  // Until its window is full, a JVM's start weighs too much to be remembered for a day.
-  if (!figures.cpu_demand || !figures.cpu_demand->window_is_full) return;
-  busy_.add(figures.cpu_demand->busy_cores, now);
-  burst_.add(figures.cpu_demand->cores, now);
-  held_back_.add(figures.cpu_demand->is_exact ? 0 : 1, now);
+void CpuSizer::update(const CpuDemandFigures& demand, Nanos now) {
+  busy_.add(demand.busy_cores, now);
+  burst_.add(demand.cores, now);
+  held_back_.add(demand.is_exact ? 0 : 1, now);
 }
 
 AdvisedSize CpuSizer::request(const Figures& figures) const {
@@ -44,12 +42,14 @@ AdvisedSize CpuSizer::limit(const Figures& figures) const {
   double cores = round_cores_up(kCpuHeadroom * burst, 10);
   if (limits.quota && !held_back) cores = std::min(cores, std::max(*limits.quota, burst));
   if (limits.usable_cpus) cores = std::min<double>(cores, *limits.usable_cpus);
-  return {.value = std::max(1.0, cores),
-          .is_lower_bound = held_back,
-          .current = limits.quota,
-          .evidence = fmt::format("Its bursts may take {:.2f} cores within one quota period.{}{}", burst,
-                                  cores < 1 ? " Below one core, even a single thread can be held back." : "",
-                                  held_back ? kDemandHidden : "")};
+  return {
+      .value = std::max(1.0, cores),
+      .is_lower_bound = held_back,
+      .current = limits.quota,
+      .evidence = fmt::format(
+          "It takes {:.2f} cores if a second's work comes in one burst, and less if it is spread out.{}{}",
+          burst, cores < 1 ? " Below one core, even a single thread can be held back." : "",
+          held_back ? kDemandHidden : "")};
 }
 
 }  // namespace jvmpulse

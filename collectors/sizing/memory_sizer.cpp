@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 #include "base/format.h"
@@ -15,6 +16,7 @@ constexpr double kSizingStep = 16 << 20;
 constexpr double kSmallestHeap = 64 << 20;
 constexpr double kHeapPerLiveByte = 3;
 constexpr double kSecondsBetweenCollections = 2;
+constexpr double kAboveAFailedSize = 1.5;
 
 double round_bytes_up(double bytes) { return std::ceil(bytes / kSizingStep) * kSizingStep; }
 
@@ -23,7 +25,8 @@ std::optional<double> bytes_beside_heap(const Figures& figures) {
   if (!figures.memory || !figures.memory->process) return std::nullopt;
   const MemoryFigures& memory = *figures.memory;
   const double anonymous = memory.process->anonymous;
-  const double own = memory.outside_heap.value_or(std::max(0.0, anonymous - figures.heap.used.value_or(0)));
+  const double own =
+      memory.outside_heap_at_most.value_or(std::max(0.0, anonymous - figures.heap.used.value_or(0)));
   if (!memory.container || !memory.container->limit) return own;
   // ZGC's heap is shared memory.
   const double shared_heap =
@@ -39,6 +42,21 @@ std::optional<double> heap_use_at_most(const Figures& figures) {
   return figures.memory->process->anonymous;
 }
 
+void raise_above(const DailyPeak& failed, std::string_view failure, AdvisedSize& size) {
+  const double bytes = failed.value().value_or(0);
+  const double least = round_bytes_up(kAboveAFailedSize * bytes);
+  if (!size.value || *size.value >= least) return;
+  size.value = least;
+  size.is_lower_bound = true;
+  size.evidence = fmt::format("{} {}, under a load that has not come again.", failure, in_mebibytes(bytes));
+}
+
+bool grows_outside_heap(const ResourceFigures& resources) {
+  const ResourceOutlook* container = resources.find(Resource::kContainerMemory);
+  return resources.machine_grows_outside_heap ||
+         (container != nullptr && container->exhaustion && resources.container_grows_outside_heap);
+}
+
 }  // namespace
 
 void MemorySizer::update(const Figures& figures, Nanos now) {
@@ -49,12 +67,31 @@ void MemorySizer::update(const Figures& figures, Nanos now) {
   }
   if (const auto used = heap_use_at_most(figures)) used_.add(*used, now);
   if (const auto beside = bytes_beside_heap(figures)) outside_heap_.add(*beside, now);
-  const auto allocated = figures.pauses ? figures.pauses->allocated : std::nullopt;
+  note_failures(figures, now);
+  const bool has_started = figures.cpu_demand && figures.cpu_demand->load_seconds > 0;
+  const auto allocated = figures.pauses && has_started ? figures.pauses->allocated : std::nullopt;
   if (allocated && (!allocated_ || now - allocated_at_ >= std::chrono::seconds(20))) {
     if (allocated_) allocation_.add((*allocated - *allocated_) / to_seconds(now - allocated_at_), now);
     allocated_ = allocated;
     allocated_at_ = now;
   }
+}
+
+void MemorySizer::note_failures(const Figures& figures, Nanos now) {
+  const auto& symptoms = figures.gc_symptoms.now;
+  const bool lacks_heap =
+      symptoms && (symptoms->full_heap || symptoms->out_of_memory == OutOfMemoryKind::kHeap ||
+                   symptoms->out_of_memory == OutOfMemoryKind::kGcOverhead);
+  double heap = lacks_heap ? figures.heap.max.value_or(0) : 0;
+  double limit = 0;
+  for (const LifeFigures::EarlierExit& earlier : figures.life.earlier_exits) {
+    const TargetExit& exit = earlier.exit;
+    if (exit.reason == ExitReason::kOutOfMemoryError || exit.heap_was_full)
+      heap = std::max(heap, exit.max_heap.value_or(0));
+    if (exit.reason == ExitReason::kOomKill) limit = std::max(limit, exit.memory_limit.value_or(0));
+  }
+  failed_heap_.add(heap, now);
+  failed_limit_.add(limit, now);
 }
 
 void MemorySizer::follow(const GcPause& pause, bool is_concurrent, Nanos now) {
@@ -73,6 +110,12 @@ void MemorySizer::follow(const GcPause& pause, bool is_concurrent, Nanos now) {
 }
 
 AdvisedSize MemorySizer::heap(const Figures& figures) const {
+  AdvisedSize size = heap_for_the_load(figures);
+  raise_above(failed_heap_, "It ran out of memory with a heap of", size);
+  return size;
+}
+
+AdvisedSize MemorySizer::heap_for_the_load(const Figures& figures) const {
   AdvisedSize size{.current = figures.heap.max};
   const auto& symptoms = figures.gc_symptoms.now;
   // What young collections leave counts as live, less the most garbage that was ever found in it.
@@ -113,14 +156,13 @@ AdvisedSize MemorySizer::memory_limit(const Figures& figures, const AdvisedSize&
     size.evidence = "It depends on the heap.";
   } else if (!outside) {
     size.evidence = "Its memory outside the heap cannot be seen.";
-  } else if (const auto* container = figures.resources.find(Resource::kContainerMemory);
-             container != nullptr && container->exhaustion &&
-             figures.resources.container_grows_outside_heap) {
+  } else if (grows_outside_heap(figures.resources)) {
     size.evidence = "Its memory outside the heap is growing, so the size that it needs is not known.";
   } else {
     size.value = round_bytes_up(kHeapWithTables * *heap.value + kOutsideHeadroom * *outside + kSpareBytes);
     size.evidence = fmt::format("For a heap of {}, and up to {} beside it; page cache is left out.",
                                 in_mebibytes(*heap.value), in_mebibytes(*outside));
+    raise_above(failed_limit_, "The kernel killed it under a limit of", size);
   }
   return size;
 }

@@ -16,6 +16,8 @@ class MemorySizer {
 
  private:
   void follow(const GcPause& pause, bool is_concurrent, Nanos now);
+  void note_failures(const Figures& figures, Nanos now);
+  AdvisedSize heap_for_the_load(const Figures& figures) const;
 
   // All in bytes.
   DailyPeak live_;     // what collections of old objects left
@@ -27,6 +29,9 @@ class MemorySizer {
   std::optional<double> allocated_;
   Nanos allocated_at_{};
   DailyPeak outside_heap_;
+  // The largest that were too small, in this life or in the hour before it.
+  DailyPeak failed_heap_;
+  DailyPeak failed_limit_;
 };
 
 }  // namespace jvmpulse

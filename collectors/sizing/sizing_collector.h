@@ -8,13 +8,14 @@ inline constexpr Metric kAdvisedCpu{
     .name = "jvmpulse_advised_cpu_cores",
     .help =
         "The CPU request or limit that would have served the load of the advice window. Bound is lower if "
-        "throttling hid the true demand, else enough.",
+        "throttling hid the true demand, else enough. Absent until a load has been watched for "
+        "--sizing.min-window after start-up.",
     .labels = {"setting", "bound"}};
 inline constexpr Metric kAdvisedMemory{
     .name = "jvmpulse_advised_memory_bytes",
     .help =
         "The heap, or the memory limit with that heap, that would have served the load of the advice window. "
-        "Absent while memory is growing.",
+        "Above any size that has lately failed. Absent as the CPU advice is, and while memory is growing.",
     .labels = {"setting"}};
 inline constexpr Metric kAdviceWindow{
     .name = "jvmpulse_advice_window_seconds",

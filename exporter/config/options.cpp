@@ -90,6 +90,8 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) {
          config.settings.forecast.coverage = read_number(value, 0.5, 0.999);
        }},
+      {"sizing.min-window", "TIME", "How long a load is watched before sizes are advised (default 5m)",
+       [](Value value, Config& config) { config.settings.least_advice_window = read_window(value); }},
 
       {"path.procfs", "DIR", "Where procfs is mounted (default /proc)",
        [](Value value, Config& config) { config.procfs = read_word(value); }},

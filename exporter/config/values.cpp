@@ -35,6 +35,16 @@ std::optional<Quantity> read_quantity(const YamlValue& value) {
   return Quantity{number, plain_spelling(trim(unit))};
 }
 
+std::optional<Nanos> read_time(const YamlValue& value, double least_seconds, double most_seconds) {
+  const std::map<std::string, double> seconds_in{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  const auto read = read_quantity(value);
+  if (!read || !seconds_in.contains(read->unit)) return std::nullopt;
+  const std::chrono::duration<double> length(read->number * seconds_in.at(read->unit));
+  if (length.count() >= least_seconds && length.count() <= most_seconds)
+    return std::chrono::round<Nanos>(length);
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string plain_spelling(std::string_view word) {
@@ -76,12 +86,13 @@ double read_cores(const YamlValue& value) {
 }
 
 Nanos read_interval(const YamlValue& value) {
-  const std::map<std::string, double> seconds_in{{"ms", 0.001}, {"s", 1}, {"m", 60}};
-  if (const auto read = read_quantity(value); read && seconds_in.contains(read->unit)) {
-    const std::chrono::duration<double> length(read->number * seconds_in.at(read->unit));
-    if (length.count() >= 0.01 && length.count() <= 300) return std::chrono::round<Nanos>(length);
-  }
+  if (const auto time = read_time(value, 0.01, 300)) return *time;
   reject_as_not(value, "a time from 10ms to 5m, with its unit (ms, s or m)");
+}
+
+Nanos read_window(const YamlValue& value) {
+  if (const auto time = read_time(value, 10, 86400)) return *time;
+  reject_as_not(value, "a time from 10s to 24h, with its unit (s, m or h)");
 }
 
 int read_pid(const YamlValue& value) {

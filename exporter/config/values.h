@@ -24,6 +24,8 @@ double read_number(const YamlValue& value, double least, double most);
 double read_cores(const YamlValue& value);
 // A number with the unit ms, s or m, from 10 ms to 5 minutes.
 Nanos read_interval(const YamlValue& value);
+// The same, or with h, from 10 seconds to a day.
+Nanos read_window(const YamlValue& value);
 int read_pid(const YamlValue& value);
 std::string read_word(const YamlValue& value);  // any text but the empty one
 Pattern read_pattern(const YamlValue& value);

@@ -31,6 +31,9 @@ std::optional<TargetExit> ExitWatch::conclude(const Facts& facts, const Figures&
   exit.wall_time = facts.wall_time;
   exit.lifetime = facts.target.uptime_at(facts.now);
   exit.origin = facts.target.origin;
+  exit.max_heap = last.heap.max;
+  if (last.memory && last.memory->container) exit.memory_limit = last.memory->container->limit;
+  exit.heap_was_full = last.gc_symptoms.now && last.gc_symptoms.now->full_heap;
   return exit;
 }
 

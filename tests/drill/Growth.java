@@ -4,9 +4,11 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.ref.SoftReference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,8 +30,8 @@ import java.util.function.DoubleUnaryOperator;
  * io=MB                          written to a file in the working directory each second, and read back
  * </pre>
  *
- * WHAT is heap, native or direct (in MB), or files, threads or classes. It prints "ready", and exits with 3
- * as soon as anything runs out.
+ * WHAT is heap, native or direct (in MB), or files, mappings, threads, classes or cached (classes that
+ * the JVM may unload). It prints "ready", and exits with 3 as soon as anything runs out.
  */
 public final class Growth {
   private static final int HEAP_CHUNK = 1 << 10;
@@ -70,6 +72,8 @@ public final class Growth {
       case "files": return follow(schedule(words), 1, () -> new FileInputStream("/dev/null"));
       case "threads": return follow(schedule(words), 1, Growth::parkedThread);
       case "classes": return follow(schedule(words), 1, new Loader()::defineAnother);
+      case "cached": return follow(schedule(words), 1, Growth::softlyHeldClass);
+      case "mappings": return follow(schedule(words), 1, mappedFile());
       default: throw new IllegalArgumentException("unknown argument " + words[0]);
     }
   }
@@ -111,10 +115,24 @@ public final class Growth {
     if (RANDOM.nextInt(16) == 0) RECENT[RANDOM.nextInt(RECENT.length)] = newest;
   }
 
-  private static Step fileTraffic() throws IOException {
+  private static RandomAccessFile scratchFile() throws IOException {
     File path = File.createTempFile("growth", null, new File("."));
     RandomAccessFile file = new RandomAccessFile(path, "rw");
     path.delete();
+    return file;
+  }
+
+  private static Taker mappedFile() throws IOException {
+    FileChannel file = scratchFile().getChannel();
+    return () -> file.map(FileChannel.MapMode.READ_WRITE, 0, 64)::clear;
+  }
+
+  private static AutoCloseable softlyHeldClass() throws IOException {
+    return new SoftReference<>(new Loader().defineAnother())::clear;
+  }
+
+  private static Step fileTraffic() throws IOException {
+    RandomAccessFile file = scratchFile();
     byte[] block = new byte[(int) MB];
     return seconds -> {
       file.seek(file.length());

@@ -31,3 +31,31 @@ def test_memory_and_descriptors_are_the_kernels_and_the_heap_is_set_apart(
     assert page.value("resource_utilization_ratio", resource="file_descriptors") == pytest.approx(
         page.value("process_open_fds") / 500)
     assert 0 < page.value("process_outside_heap_bytes") < 60 * MIB
+
+
+def test_mappings_and_the_machines_memory_are_the_kernels(start_jvm, start_exporter):
+    jvm = start_jvm("pool=idle:1:0")
+    exporter = start_exporter(f"--target.pid={jvm.pid}")
+    page = exporter.wait_for(lambda page: page.value("resource_utilization_ratio", resource="mappings"),
+                             "the count of mappings")
+    mappings = len(Path(f"/proc/{jvm.pid}/maps").read_text().splitlines())
+    limit = int(Path("/proc/sys/vm/max_map_count").read_text())
+    assert page.value("resource_utilization_ratio", resource="mappings") == pytest.approx(
+        mappings / limit, rel=0.1)
+    memory = {key: int(size) for key, size in re.findall(r"(\w+): +(\d+)", Path("/proc/meminfo").read_text())}
+    available = (memory["MemAvailable"] + memory["SwapFree"]) / (memory["MemTotal"] + memory["SwapTotal"])
+    assert page.value("resource_utilization_ratio", resource="machine_memory") == pytest.approx(
+        1 - available, abs=0.05)
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="needs root, to run JVMs as another user")
+def test_the_limit_of_threads_counts_all_of_the_users_processes(start_jvm, start_exporter):
+    uid = 200_000 + os.getpid()
+    as_user = ["prlimit", "--nproc=200", "setpriv", f"--reuid={uid}", f"--regid={uid}", "--clear-groups"]
+    jvms = [start_jvm(f"pool=idle:{threads}:0", prefix=as_user, cwd="/") for threads in (1, 80)]
+    exporter = start_exporter(f"--target.pid={jvms[0].pid}")
+
+    def agrees(page):
+        threads = sum(len(os.listdir(f"/proc/{jvm.pid}/task")) for jvm in jvms)
+        return page.value("resource_utilization_ratio", resource="threads") == pytest.approx(threads / 200)
+    exporter.wait_for(agrees, "the threads of both JVMs")

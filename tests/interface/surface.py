@@ -75,10 +75,11 @@ class Scene:
         ending = cleanup(Jvm(classes, "pool=idle:1:0"))
         rules = [{"pid": jvm.pid, "name": "Workload", "cores": 0.02}, {"pid": ending.pid, "name": "ended"}]
         (folder / "rules.yml").write_text(json.dumps({"target": {"rules": rules}}))
+        early_advice = ["--sizing.min-window=10s"] if "--sizing.min-window" in output_of("--help") else []
         self.exporter = cleanup(Exporter(
             folder / "jvmpulse.log", f"--config.file={folder}/rules.yml", f"--target.pid={jvm.pid}",
             f"--target.pid={ending.pid}", "--collector.client_java", "--read-memory",
-            "--sample.interval=250ms"))
+            "--sample.interval=250ms", *early_advice))
         self.exporter.wait_for(lambda page: page.series("target_info", target="ended"), "both JVMs")
         ending.kill()
 

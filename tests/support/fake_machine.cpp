@@ -18,6 +18,8 @@ std::string stat_line(int id, const FakeMachine::Thread& thread, FakeMachine::Ti
 FakeMachine::FakeMachine() {
   tree.write("proc/self/mountinfo", "30 25 0:26 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw\n");
   tree.write("sys/fs/cgroup/cgroup.controllers", "cpuset cpu\n");
+  tree.write("proc/meminfo", "MemTotal: 16777216 kB\nMemAvailable: 12582912 kB\n");
+  tree.write("proc/sys/vm/max_map_count", "65530\n");
   advance({});
 }
 

@@ -43,7 +43,10 @@ std::string load_text(const ExecutorFigures* executor) {
 }
 
 std::string exhaustion_text(const ResourceOutlook& outlook, const Figures& figures) {
-  if (!outlook.exhaustion) return "not growing";
+  if (!outlook.exhaustion && outlook.watched_seconds < GrowthTrend::Evidence().least_span)
+    return "not yet known";
+  if (!outlook.exhaustion)
+    return outlook.resource == Resource::kMachineMemory ? "not growing by this JVM" : "not growing";
   const bool is_suspected = outlook.resource == Resource::kHeap && figures.heap_outlook.suspected_growth;
   return "full in " + rough_duration_text(outlook.exhaustion->seconds) +
          (is_suspected ? "; not yet known to be a leak" : "");
@@ -157,6 +160,8 @@ Table sizing_table(const Figures& figures) {
   Table table{"sizing", "", {{"Setting", Column::kWords}, {"Now"}, {"Advised"}, {"Why", Column::kWords}}};
   if (!figures.sizing) return table;
   const SizingFigures& sizing = *figures.sizing;
+  if (!sizing.no_advice.empty())
+    return {"sizing", "Sizes", {{"No advice yet", Column::kWords}}, {{Cell(sizing.no_advice)}}};
   table.title = "Sizes for the load of the last " + rough_duration_text(sizing.window_seconds);
   const auto add_row = [&](const char* setting, const AdvisedSize& size, auto amount) {
     table.rows.push_back({{setting},
@@ -173,8 +178,8 @@ Table sizing_table(const Figures& figures) {
 
 std::string_view title_of(Resource resource) {
   constexpr std::array<std::string_view, kResourceCount> kTitles = {
-      "heap",          "container memory", "metaspace", "class space",
-      "direct memory", "code cache",       "threads",   "file descriptors"};
+      "heap",          "container memory", "machine memory", "metaspace",        "class space",
+      "direct memory", "code cache",       "threads",        "file descriptors", "mappings"};
   return kTitles.at(static_cast<std::size_t>(resource));
 }
 

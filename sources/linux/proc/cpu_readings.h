@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/result.h"
 #include "sources/linux/proc/proc_parsers.h"
 
 namespace jvmpulse {
@@ -14,6 +15,7 @@ struct MachineReading {
   std::chrono::nanoseconds at{};
   MachineStat cpu;  // steadied: no counter falls, and none leaps
   std::optional<Pressure> pressure;
+  Result<MachineMemory> memory;
 };
 
 struct ProcessReading {

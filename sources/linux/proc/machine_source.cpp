@@ -15,7 +15,15 @@ Result<MachineReading> MachineSource::read() {
   if (const auto pressure = files_.read(host_->procfs, "pressure/cpu")) {
     reading.pressure = parse_pressure(*pressure);
   }
+  reading.memory = read_memory();
   return reading;
+}
+
+Result<MachineMemory> MachineSource::read_memory() {
+  const auto text = files_.read(host_->procfs, "meminfo");
+  if (!text) return text.problem();
+  if (const auto memory = parse_machine_memory(*text)) return *memory;
+  return Problem{Reason::kMalformed, host_->procfs.path_of("meminfo") + ": no MemTotal and MemAvailable"};
 }
 
 void MachineSource::advance(const MachineReading& raw) {

@@ -5,8 +5,8 @@
 
 namespace jvmpulse {
 
-// The machine's CPU times. The kernel's are not monotonic: iowait steps back, idle falls when a CPU goes
-// offline, and steal leaps when a guest migrates. So only the believable steps are added up.
+// The machine's memory and CPU times. The kernel's times are not monotonic: iowait steps back, idle falls
+// when a CPU goes offline, and steal leaps when a guest migrates. So only the believable steps are added up.
 class MachineSource {
  public:
   explicit MachineSource(std::shared_ptr<const Host> host) : host_(std::move(host)), files_(host_) {}
@@ -15,6 +15,7 @@ class MachineSource {
 
  private:
   void advance(const MachineReading& raw);
+  Result<MachineMemory> read_memory();
 
   std::shared_ptr<const Host> host_;
   PolledFiles files_;

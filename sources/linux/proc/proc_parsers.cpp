@@ -1,5 +1,6 @@
 #include "sources/linux/proc/proc_parsers.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/text.h"
@@ -116,6 +117,22 @@ std::optional<MachineStat> parse_machine_stat(std::string_view text) {
   }
   if (stat.online_cpus == 0) return std::nullopt;
   return stat;
+}
+
+std::optional<MachineMemory> parse_machine_memory(std::string_view text) {
+  const auto total = parse_kibibytes(text, "MemTotal:");
+  const auto available = parse_kibibytes(text, "MemAvailable:");
+  if (!total || !available || *total <= 0) return std::nullopt;
+  MachineMemory memory{.total = *total + parse_kibibytes(text, "SwapTotal:").value_or(0),
+                       .available = *available + parse_kibibytes(text, "SwapFree:").value_or(0)};
+  memory.available = std::min(memory.available, memory.total);
+  return memory;
+}
+
+std::optional<double> parse_kibibytes(std::string_view text, std::string_view key) {
+  std::string_view rest = find_keyed_line(text, key).value_or("");
+  const auto count = parse_integer<std::uint64_t>(next_word(rest));
+  return count ? std::optional(static_cast<double>(*count) * 1024) : std::nullopt;
 }
 
 std::optional<Pressure> parse_pressure(std::string_view text) {

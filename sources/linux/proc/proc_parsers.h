@@ -50,6 +50,16 @@ struct MachineStat {
 };
 std::optional<MachineStat> parse_machine_stat(std::string_view text);
 
+// /proc/meminfo, in bytes. Swap is included: the kernel kills only when that is full too.
+struct MachineMemory {
+  double total = 0;
+  double available = 0;
+};
+std::optional<MachineMemory> parse_machine_memory(std::string_view text);
+
+// In bytes, a line such as "VmSize:  1024 kB" of a status file or of /proc/meminfo.
+std::optional<double> parse_kibibytes(std::string_view text, std::string_view key);
+
 // /proc/pressure/cpu and a cgroup's cpu.pressure: how long some task, and all tasks, waited for a CPU.
 struct Pressure {
   std::chrono::nanoseconds some{};

@@ -27,15 +27,23 @@ Result<double> poll_amount(PolledFiles& files, const Directory& mount, const std
 }  // namespace
 
 Result<std::optional<BindingLimit>> find_memory_limit(const CgroupLineage& cgroup) {
+  constexpr double kUnlimited = std::numeric_limits<double>::infinity();
   std::optional<BindingLimit> binding;
+  double least = kUnlimited;
   for (const std::string& level : cgroup.levels) {
     const auto limit =
         read_amount_once(cgroup.mount, level + (cgroup.v2 ? "memory.max" : "memory.limit_in_bytes"));
     if (limit.failed_with(Reason::kNotFound)) continue;  // its parent keeps the controller to itself
     if (!limit) return limit.problem();
+    const double high =
+        cgroup.v2 ? read_amount_once(cgroup.mount, level + "memory.high").optional().value_or(kUnlimited)
+                  : kUnlimited;
     if (!binding) binding = BindingLimit{.level = level};
-    if (*limit < binding->limit.value_or(std::numeric_limits<double>::infinity()))
-      binding = BindingLimit{level, *limit};
+    if (*limit < binding->limit.value_or(kUnlimited)) binding->limit = *limit;
+    if (std::min(*limit, high) >= least) continue;
+    least = std::min(*limit, high);
+    binding->level = level;
+    binding->high = high < *limit ? std::optional(high) : std::nullopt;
   }
   return binding;
 }
@@ -58,6 +66,7 @@ Result<CgroupMemory> read_cgroup_memory(PolledFiles& files, const CgroupLineage&
       .page_cache = std::max(0.0, stat->file - stat->shared),
       .unreclaimable = stat->anonymous + stat->shared + stat->kernel,
       .limit = stat->limit ? stat->limit : binding.limit,
+      .high = binding.high,
       .swap = stat->swap,
       // v1 counts a kill only in its victim's cgroup.
       .oom_kills = read_oom_kills(files, cgroup, cgroup.v2 ? binding.level : cgroup.levels.front())};

@@ -12,9 +12,11 @@ namespace jvmpulse {
 struct BindingLimit {
   std::string level;
   std::optional<double> limit;
+  std::optional<double> high;  // of memory: memory.high, where that is below the limit
 };
 
-// The least limit wins, and without any, the innermost cgroup that counts memory. Empty if none does.
+// The least limit or memory.high wins, and without any, the innermost cgroup that counts memory. Empty if
+// none does.
 Result<std::optional<BindingLimit>> find_memory_limit(const CgroupLineage& cgroup);
 Result<CgroupMemory> read_cgroup_memory(PolledFiles& files, const CgroupLineage& cgroup,
                                         const BindingLimit& binding);

@@ -4,11 +4,8 @@
 
 namespace jvmpulse {
 
-Result<double> DescriptorCounter::count(const Process& process) {
-  if (ticks_to_skip_ > 0) {
-    --ticks_to_skip_;
-    return listed_;
-  }
+Result<double> DescriptorCounter::count(const Process& process, std::chrono::nanoseconds now) {
+  if (now < due_) return listed_;
   // A copy of procfs on a disk has folders whose size means something else.
   const auto folder = process.directory.status("fd");
   if (!is_on_procfs_) is_on_procfs_ = process.directory.is_on_procfs();
@@ -16,7 +13,7 @@ Result<double> DescriptorCounter::count(const Process& process) {
 
   const auto names = process.directory.list("fd");
   if (!names) return names.problem();
-  ticks_to_skip_ = std::min(names->size() / kListedPerTick, kMostTicksBetweenListings);
+  due_ = now + std::min(std::chrono::seconds(names->size() / kListedPerSecond), kLongestWait);
   return listed_ = static_cast<double>(names->size());
 }
 

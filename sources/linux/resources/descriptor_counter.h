@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 
 #include "sources/linux/proc/process.h"
@@ -10,16 +11,15 @@ namespace jvmpulse {
 // /proc/PID/fd. Before that the folder must be listed, which is done the more seldom the longer it is.
 class DescriptorCounter {
  public:
-  static constexpr std::size_t kListedPerTick = 500;
-  static constexpr std::size_t kMostTicksBetweenListings = 30;
+  static constexpr std::size_t kListedPerSecond = 500;
+  static constexpr std::chrono::seconds kLongestWait{30};
 
-  // Call once a tick.
-  Result<double> count(const Process& process);
+  Result<double> count(const Process& process, std::chrono::nanoseconds now);
 
  private:
   std::optional<bool> is_on_procfs_;
   Result<double> listed_;
-  std::size_t ticks_to_skip_ = 0;
+  std::chrono::nanoseconds due_ = std::chrono::nanoseconds::min();
 };
 
 }  // namespace jvmpulse

@@ -11,15 +11,6 @@
 #include "base/text.h"
 
 namespace jvmpulse {
-namespace {
-
-std::optional<double> kibibytes_in(std::string_view status, std::string_view key) {
-  std::string_view rest = find_keyed_line(status, key).value_or("");
-  const auto count = parse_integer<std::uint64_t>(next_word(rest));
-  return count ? std::optional(static_cast<double>(*count) * 1024) : std::nullopt;
-}
-
-}  // namespace
 
 std::optional<double> parse_amount(std::string_view text) {
   // For no limit, v1 writes 2^63 rounded down to a page.
@@ -56,8 +47,8 @@ std::optional<MemoryStat> parse_memory_stat(std::string_view text, bool v2) {
 }
 
 std::optional<ProcessMemory> parse_process_memory(std::string_view status) {
-  const auto anonymous = kibibytes_in(status, "RssAnon:");
-  const auto swapped = kibibytes_in(status, "VmSwap:");
+  const auto anonymous = parse_kibibytes(status, "RssAnon:");
+  const auto swapped = parse_kibibytes(status, "VmSwap:");
   if (!anonymous || !swapped) return std::nullopt;
   return ProcessMemory{.anonymous = *anonymous, .swapped = *swapped};
 }
@@ -69,14 +60,33 @@ std::optional<double> parse_major_faults(std::string_view stat) {
   return parse_amount(next_word(stat));
 }
 
-bool is_exempt_from_nproc(std::string_view status) {
+std::optional<unsigned> parse_real_uid(std::string_view status) {
+  std::string_view uids = find_keyed_line(status, "Uid:").value_or("");
+  return parse_integer<unsigned>(next_word(uids));
+}
+
+bool is_exempt_from_nproc(std::string_view status, std::string_view uid_map) {
   constexpr std::uint64_t kExempting =
       (std::uint64_t{1} << CAP_SYS_ADMIN) | (std::uint64_t{1} << CAP_SYS_RESOURCE);
-  std::string_view uids = find_keyed_line(status, "Uid:").value_or("");
+  bool has_machines_root = uid_map.empty();
+  bool has_all_users = uid_map.empty();
+  while (!uid_map.empty()) {
+    std::string_view range = next_line(uid_map);
+    next_word(range);  // the first id within the namespace
+    if (next_word(range) != "0") continue;
+    has_machines_root = true;
+    has_all_users = next_word(range) == "4294967295";
+  }
   const std::string_view mask = find_keyed_line(status, "CapEff:").value_or("");
   std::uint64_t capabilities = 0;
   std::from_chars(mask.data(), mask.data() + mask.size(), capabilities, 16);
-  return next_word(uids) == "0" || (capabilities & kExempting) != 0;
+  return (has_machines_root && parse_real_uid(status) == 0U) ||
+         (has_all_users && (capabilities & kExempting) != 0);
+}
+
+std::optional<double> parse_machine_threads(std::string_view loadavg) {
+  next_field(loadavg, '/');
+  return parse_amount(next_word(loadavg));
 }
 
 std::optional<double> parse_soft_limit(std::string_view limits, std::string_view title) {

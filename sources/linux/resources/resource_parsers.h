@@ -28,9 +28,13 @@ std::optional<MemoryStat> parse_memory_stat(std::string_view text, bool v2);
 std::optional<ProcessMemory> parse_process_memory(std::string_view status);
 // From /proc/PID/stat.
 std::optional<double> parse_major_faults(std::string_view stat);
-// From its status: the kernel lets root, and a process with CAP_SYS_ADMIN or CAP_SYS_RESOURCE, exceed
-// RLIMIT_NPROC.
-bool is_exempt_from_nproc(std::string_view status);
+// From its status.
+std::optional<unsigned> parse_real_uid(std::string_view status);
+// The kernel lets root, and a process with CAP_SYS_ADMIN or CAP_SYS_RESOURCE, exceed RLIMIT_NPROC. To be or
+// have these only within a user namespace does not count. `uid_map` is empty on a kernel without those.
+bool is_exempt_from_nproc(std::string_view status, std::string_view uid_map);
+// From /proc/loadavg: those of all pid namespaces.
+std::optional<double> parse_machine_threads(std::string_view loadavg);
 
 // The row of /proc/PID/limits that has this title. No limit gives infinity.
 std::optional<double> parse_soft_limit(std::string_view limits, std::string_view title);

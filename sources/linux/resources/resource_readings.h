@@ -26,9 +26,13 @@ struct CgroupMemory {
   double page_cache = 0;     // without the shared
   double unreclaimable = 0;  // anonymous and shared memory, and on v2 what the kernel cannot give back
   std::optional<double> limit;
+  std::optional<double> high;  // memory.high, if below the limit: past it the kernel stalls the cgroup
   std::optional<double> swap;
   std::optional<Pressure> pressure;
   std::optional<std::int64_t> oom_kills;
+
+  // The most that it can hold and still run.
+  std::optional<double> ceiling() const { return high ? high : limit; }
 };
 
 // Something that is counted against a limit.
@@ -37,10 +41,17 @@ struct Allowance {
   std::optional<double> limit;  // empty if there is none
 };
 
+// One that is not counted at every tick.
+struct DatedAllowance : Allowance {
+  std::chrono::nanoseconds at{};
+};
+
 // Threads against the limit that leaves the least room.
 struct ThreadAllowance : Allowance {
   enum class Limit { kPidsMax, kRlimitNproc };
   Limit kind = Limit::kRlimitNproc;
+  // The user's threads in processes that cannot be seen may have used up RLIMIT_NPROC.
+  bool may_be_used_up_unseen = false;
 };
 
 // What a process holds of all that the kernel rations.
@@ -50,6 +61,7 @@ struct ResourceReading {
   Result<std::optional<CgroupMemory>> cgroup;  // empty where no cgroup but the machine's counts its memory
   Result<Allowance> file_descriptors;
   std::optional<ThreadAllowance> threads;
+  Result<DatedAllowance> mappings;  // against vm.max_map_count
 };
 
 }  // namespace jvmpulse

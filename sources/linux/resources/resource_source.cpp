@@ -9,8 +9,8 @@
 
 namespace jvmpulse {
 
-ResourceSource::ResourceSource(std::shared_ptr<const Process> process)
-    : process_(std::move(process)), files_(process_->host) {}
+ResourceSource::ResourceSource(std::shared_ptr<const Process> process, std::shared_ptr<TaskGroup> tasks)
+    : process_(std::move(process)), files_(process_->host), mappings_(process_, std::move(tasks)) {}
 
 Result<ResourceReading> ResourceSource::read() {
   const auto now = process_->host->now();
@@ -21,13 +21,14 @@ Result<ResourceReading> ResourceSource::read() {
   ResourceReading reading{.at = now,
                           .process = parse_process_memory(*status),
                           .cgroup = read_memory(),
-                          .threads = read_threads(*status)};
+                          .threads = read_threads(*status),
+                          .mappings = mappings_.count(parse_kibibytes(*status, "VmSize:"), now)};
   if (reading.process && reading.process->swapped > 0) {
     const auto stat = files_.read(process_->directory, "stat");
     if (stat) reading.process->major_faults = parse_major_faults(*stat);
   }
   if (!reading.cgroup) membership_.note_failure(now);
-  const auto open = descriptors_.count(*process_);
+  const auto open = descriptors_.count(*process_, now);
   reading.file_descriptors =
       open ? Result(Allowance{*open, max_descriptors_}) : explain_refusal(*process_, open.problem());
   return reading;
@@ -41,7 +42,10 @@ void ResourceSource::read_limits(std::string_view status, std::chrono::nanosecon
     return limit && std::isfinite(*limit) ? limit : std::nullopt;
   };
   max_descriptors_ = finite("Max open files");
-  max_user_threads_ = is_exempt_from_nproc(status) ? std::nullopt : finite("Max processes");
+  max_user_threads_ = finite("Max processes");
+  if (max_user_threads_ && uid_map_.empty())
+    uid_map_ = process_->directory.read_kernel_file("uid_map").optional().value_or("");
+  if (is_exempt_from_nproc(status, uid_map_)) max_user_threads_.reset();
 
   const auto moved = membership_.needs_locating(*process_, files_, now);
   if (!moved) {
@@ -66,15 +70,17 @@ Result<std::optional<CgroupMemory>> ResourceSource::read_memory() {
   return memory.optional();
 }
 
-// RLIMIT_NPROC counts all threads of the user, of which only this process's are known.
 std::optional<ThreadAllowance> ResourceSource::read_threads(std::string_view status) {
   const auto in_cgroup = pids_limit_ ? read_cgroup_pids(files_, *pids_cgroup_, *pids_limit_) : std::nullopt;
   const auto own = parse_amount(find_keyed_line(status, "Threads:").value_or(""));
+  const auto uid = parse_real_uid(status);
   if (!own) return in_cgroup;
-  const bool cgroup_binds =
-      in_cgroup && (!max_user_threads_ || in_cgroup->limit < *max_user_threads_ - *own + in_cgroup->used);
-  if (cgroup_binds) return in_cgroup;
-  return ThreadAllowance{{.used = *own, .limit = max_user_threads_}, ThreadAllowance::Limit::kRlimitNproc};
+  if (!max_user_threads_ || !uid) return in_cgroup ? *in_cgroup : ThreadAllowance{{.used = *own}};
+  const ThreadAllowance of_user = user_threads_.count(*process_, *uid, *own, *max_user_threads_);
+  if (!in_cgroup || in_cgroup->limit >= *max_user_threads_ - of_user.used + in_cgroup->used) return of_user;
+  ThreadAllowance binding = *in_cgroup;
+  binding.may_be_used_up_unseen = of_user.may_be_used_up_unseen;
+  return binding;
 }
 
 }  // namespace jvmpulse

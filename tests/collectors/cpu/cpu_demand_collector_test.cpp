@@ -24,7 +24,10 @@ class CpuDemand : public testing::Test {
       Figures figures{.cpu_limits = limits_,
                       .throttling = ThrottlingFigures{.total_periods = throttled_periods_}};
       if (entitlement_) figures.entitlement = EntitlementFigures{.cores = *entitlement_};
-      collector_->collect({.process = reading_, .threads = activity}, {}, figures, report_);
+      figures.life.uptime = age_ + reading_.at;
+      collector_->collect({.now = reading_.at, .process = reading_, .threads = activity, .jvm_stats = stats_},
+                          {}, figures, report_);
+      demand_ = figures.cpu_demand.value_or(CpuDemandFigures{});
     }
   }
 
@@ -37,6 +40,9 @@ class CpuDemand : public testing::Test {
   std::optional<double> entitlement_ = 4;
   CpuLimitFigures limits_{.usable_cpus = 4};
   int threads_ = 1;
+  Nanos age_ = std::chrono::hours(1);
+  JvmStats stats_;
+  CpuDemandFigures demand_;
   ProcessReading reading_;
   std::int64_t throttled_periods_ = 0;
   Report report_;
@@ -97,6 +103,33 @@ TEST_F(CpuDemand, JoinsFastTicksSinceABurstMayStraddleThem) {
   run(2, 0.1);
   run(2, 0);
   EXPECT_EQ(limit("exact"), 0.5);
+}
+
+TEST_F(CpuDemand, AGapOrALongIntervalChangesNothingForASteadyLoad) {
+  run(10, 0.04);
+  for (const int seconds : {60, 10}) {
+    interval_ = std::chrono::seconds(seconds);
+    run(2, 0.04);
+    EXPECT_NEAR(demand_.cores, 0.4, 1e-9);
+    EXPECT_NEAR(demand_.busy_cores, 0.04, 1e-9);
+  }
+  run(1, 0.6);
+  EXPECT_NEAR(demand_.cores, 1, 1e-9) << "one thread can use no more";
+}
+
+TEST_F(CpuDemand, ForgetsAStartUpWhichLastsWhileClassesAreLoaded) {
+  collector_ = cpu_demand_plugin().make();
+  age_ = {};
+  threads_ = 4;
+  for (int second = 0; second < 150; ++second) {
+    stats_.loaded_classes = 100 * second;
+    run(1, 2);
+  }
+  EXPECT_EQ(demand_.cores, 4);
+  EXPECT_EQ(demand_.load_seconds, 0);
+  run(40, 0.02);
+  EXPECT_NEAR(demand_.cores, 0.2, 1e-9);
+  EXPECT_NEAR(demand_.load_seconds, 30, 2);
 }
 
 }  // namespace

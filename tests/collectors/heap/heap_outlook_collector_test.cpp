@@ -76,6 +76,18 @@ TEST_F(HeapOutlook, ParallelCannotFillItsSurvivorSpaces) {
   EXPECT_NEAR(value(kHeapExhaustion), 8, 1e-6);
 }
 
+TEST_F(HeapOutlook, UnderSerialTheEndIsNearBeforeTheOldGenerationIsFull) {
+  set_heap_max(300 * kOutlookMebibyte);
+  tick("[0.005s][info][gc] Using Serial\n");
+  // Of 200 MiB, at a rate that leaves hours until the whole heap is full.
+  for (int left = 10; left <= 140; left += 2) tick(pause("Full (Allocation Failure)", left, 120));
+  EXPECT_TRUE(figures_.heap_outlook.growth);
+  EXPECT_FALSE(figures_.heap_outlook.is_end_near());
+  tick(pause("Full (Allocation Failure)", 142, 120));
+  EXPECT_GT(value(kHeapExhaustion), 7200);
+  EXPECT_TRUE(figures_.heap_outlook.is_end_near());
+}
+
 TEST_F(HeapOutlook, SaysSoWhenTheMaximumIsUnknown) {
   set_heap_max({});
   grow_and_mark();

@@ -31,6 +31,18 @@ TEST_F(MemoryCollectorTest, OnlyWhatTheHeapDoesNotExplainIsOutsideIt) {
 TEST_F(MemoryCollectorTest, AHeapThatWasTouchedBeforeWeCameIsNotTakenForNativeMemory) {
   resident = 680;
   run(1);
+  EXPECT_EQ(value_in(report, kProcessOutsideHeap), std::nullopt) << "it may be anything from 80 to 670 MiB";
+  EXPECT_EQ(figures.memory.value_or(MemoryFigures{}).outside_heap_at_most, 670 * kMiB);
+  ++stats.collections.front().count;
+  old().used = 150 * kMiB;
+  run(1);
+  EXPECT_EQ(outside_heap(), 80);
+}
+
+TEST_F(MemoryCollectorTest, APretouchedHeapIsKnownAtOnce) {
+  options.switches["AlwaysPreTouch"] = true;
+  resident = 680;
+  run(1);
   EXPECT_EQ(outside_heap(), 80);
 }
 

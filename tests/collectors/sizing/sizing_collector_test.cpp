@@ -13,12 +13,12 @@ class AdvisedSizes : public testing::Test {
  protected:
   static constexpr std::int64_t kMiB = 1 << 20;
 
-  AdvisedSizes() { after(1s); }
+  AdvisedSizes() { figures_.pause_stream = PauseStream{}; }
 
   void after(Nanos time) {
     now_ += time;
     report_ = {};
-    collector_->collect({.now = now_, .process = ProcessReading{}}, {}, figures_, report_);
+    reason_ = collector_->collect({.now = now_, .process = ProcessReading{}}, {}, figures_, report_).reason;
     figures_.pause_stream = PauseStream{};
   }
 
@@ -36,10 +36,12 @@ class AdvisedSizes : public testing::Test {
     return value_in(report_, kAdvisedCpu, {setting, bound});
   }
 
-  Figures figures_{.cpu_limits = {.usable_cpus = 8},
-                   .cpu_demand = CpuDemandFigures{.cores = 0.5, .is_exact = true, .busy_cores = 0.05},
-                   .heap = {.max = 4096.0 * kMiB}};
+  Figures figures_{
+      .cpu_limits = {.usable_cpus = 8},
+      .cpu_demand = CpuDemandFigures{.cores = 0.5, .is_exact = true, .busy_cores = 0.05, .load_seconds = 300},
+      .heap = {.max = 4096.0 * kMiB}};
   Report report_;
+  Reason reason_ = Reason::kNotRead;
 
  private:
   std::unique_ptr<Collector> collector_ = sizing_plugin().make();
@@ -47,18 +49,17 @@ class AdvisedSizes : public testing::Test {
 };
 
 TEST_F(AdvisedSizes, TheRequestFollowsTheUseAndTheLimitIsAtLeastACore) {
-  after(29s);
-  EXPECT_TRUE(report_.samples.empty());
   after(1s);
   EXPECT_EQ(cores("request"), 0.06);
   EXPECT_EQ(cores("limit"), 1);
-  EXPECT_EQ(value_in(report_, kAdviceWindow), 30);
+  EXPECT_EQ(value_in(report_, kAdviceWindow), 300);
 }
 
 TEST_F(AdvisedSizes, APeakIsRememberedForADayButAStartIsNot) {
   figures_.cpu_demand->cores = 6;
+  figures_.cpu_demand->load_seconds = 0;
   after(1min);
-  figures_.cpu_demand = {.cores = 3, .is_exact = true, .window_is_full = true};
+  figures_.cpu_demand = {.cores = 3, .is_exact = true, .load_seconds = 600};
   after(10min);
   figures_.cpu_demand->cores = 1;
   after(23h);
@@ -91,7 +92,9 @@ TEST_F(AdvisedSizes, OnlyMeasuredLiveDataAsksForMoreHeap) {
 }
 
 TEST_F(AdvisedSizes, TheMemoryLimitHoldsTheAdvisedHeapAndAllBesideIt) {
-  figures_.memory = {.process = ProcessMemory{.anonymous = 2000.0 * kMiB}, .outside_heap = 200.0 * kMiB};
+  figures_.memory = {.process = ProcessMemory{.anonymous = 2000.0 * kMiB},
+                     .outside_heap = 150.0 * kMiB,
+                     .outside_heap_at_most = 200.0 * kMiB};
   EXPECT_EQ(heap_after(PauseKind::kFull, 160, true), 480);
   EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), 896 * kMiB);
   figures_.memory->container = {.unreclaimable = 2320.0 * kMiB, .limit = 8192.0 * kMiB};
@@ -104,6 +107,44 @@ TEST_F(AdvisedSizes, NoSizeFitsALeak) {
   EXPECT_EQ(heap_after(PauseKind::kFull, 100, true), std::nullopt);
   EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), std::nullopt);
   EXPECT_THAT(figures_.sizing->heap.evidence, testing::HasSubstr("growing"));
+}
+
+TEST_F(AdvisedSizes, NoneIsGivenUntilALoadHasBeenWatched) {
+  figures_.cpu_demand->load_seconds = 299;
+  after(1s);
+  EXPECT_TRUE(report_.samples.empty());
+  EXPECT_EQ(reason_, Reason::kLoadNotSeen);
+  EXPECT_THAT(figures_.sizing->no_advice, testing::HasSubstr("watched for 5 minutes after start-up"));
+
+  figures_.cpu_demand = {.cores = 0.03, .is_exact = true, .busy_cores = 0.002, .load_seconds = 7200};
+  after(2h);
+  EXPECT_TRUE(report_.samples.empty());
+  EXPECT_THAT(figures_.sizing->no_advice, testing::HasSubstr("idle"));
+}
+
+TEST_F(AdvisedSizes, TheyStayAboveWhatAnEarlierLifeDiedOfWhenItsExitIsForgotten) {
+  figures_.memory = {.process = ProcessMemory{}, .outside_heap_at_most = 32.0 * kMiB};
+  const auto exit = [](ExitReason reason, double heap, double limit) {
+    return LifeFigures::EarlierExit{
+        {.reason = reason, .max_heap = heap * kMiB, .memory_limit = limit * kMiB}};
+  };
+  figures_.life.earlier_exits = {exit(ExitReason::kOutOfMemoryError, 256, 4096),
+                                 exit(ExitReason::kOomKill, 512, 1024),
+                                 exit(ExitReason::kOrderly, 999, 9999)};
+  after(1s);
+  figures_.life.earlier_exits.clear();
+  after(5h);
+  EXPECT_EQ(heap_after(PauseKind::kFull, 4, true), 384);
+  EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), 1536 * kMiB);
+  EXPECT_THAT(figures_.sizing->heap.evidence, testing::HasSubstr("with a heap of 256 MiB"));
+}
+
+TEST_F(AdvisedSizes, AHeapThatWasFullIsNotAdvisedAgain) {
+  figures_.heap.max = 256.0 * kMiB;
+  figures_.gc_symptoms.now = GcSymptoms{.out_of_memory = OutOfMemoryKind::kHeap};
+  after(1s);
+  figures_.gc_symptoms.now.reset();
+  EXPECT_EQ(heap_after(PauseKind::kFull, 4, true), 384);
 }
 
 }  // namespace

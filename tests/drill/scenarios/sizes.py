@@ -18,6 +18,7 @@ def latencies(jvm):
 def advice_for(stage, *load):
     """The page with the advice, and the median latency with room to spare."""
     jvm = stage.java("Incident", *load, options=["-Xmx1g"], container=stage.container(memory=2048 * MEBIBYTE))
+    stage.start_exporter(f"--target.pid={jvm.pid}", "--sizing.min-window=20s")
     page = stage.watch(60, until=lambda page: page.value("advised_memory_bytes", setting="limit"))
     jvm.kill()
     return page, statistics.median(latencies(jvm))

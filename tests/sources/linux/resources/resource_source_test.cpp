@@ -126,6 +126,36 @@ TEST_F(ResourceSourceTest, RlimitNprocBindsNeitherRootNorTheCapable) {
   EXPECT_EQ(threads().limit, std::nullopt);
 }
 
+TEST_F(ResourceSourceTest, RlimitNprocBindsTheRootOfAUserNamespace) {
+  machine.tree.write("proc/100/uid_map", "         0     100000      65536\n");
+  for (const char* uid : {"0", "100000"}) {  // seen from within, and from outside
+    run_as(uid, "000001ffffffffff");
+    EXPECT_EQ(threads().limit, 400);
+  }
+}
+
+TEST_F(ResourceSourceTest, ThreadsInHiddenProcessesMayHaveUsedUpRlimitNproc) {
+  machine.tree.write("proc/loadavg", "0.10 0.20 0.30 1/300 4711\n");
+  EXPECT_FALSE(threads().may_be_used_up_unseen);
+  machine.tree.write("proc/loadavg", "0.10 0.20 0.30 1/900 4711\n");
+  machine.advance(std::chrono::minutes(1));
+  EXPECT_TRUE(threads().may_be_used_up_unseen);
+}
+
+TEST_F(ResourceSourceTest, MemoryHighBindsWhereItIsTheLeast) {
+  place_in("0::/pod/app\n");
+  copy_captured("pod", "pod");
+  copy_captured("container", "pod/app");
+  write("pod/app/memory.high", "300000000\n");
+  EXPECT_EQ(memory().high, std::nullopt);
+  write("pod/memory.high", "100000000\n");
+  write("pod/memory.stat", "anon 70000000\n");
+  const CgroupMemory pod = memory();
+  EXPECT_EQ(pod.ceiling(), 100000000);
+  EXPECT_EQ(pod.limit, 209715200);
+  EXPECT_EQ(pod.anonymous, 70000000);
+}
+
 TEST_F(ResourceSourceTest, ReadsTheProcess) {
   machine.tree.write("proc/100/stat",
                      "100 (a) b) S 1 1 1 0 -1 0 900 0 77 0 5 0 0 0 20 0 2 0 100000 1000 0 0 0\n");
@@ -138,12 +168,12 @@ TEST_F(ResourceSourceTest, ReadsTheProcess) {
 TEST_F(ResourceSourceTest, ALongListOfDescriptorsIsListedLessOften) {
   machine.tree.remove("proc/100/fd");
   EXPECT_FALSE(read().file_descriptors);
-  for (int number = 0; number < 500; ++number)
+  for (int number = 0; number < 3000; ++number)
     machine.tree.write("proc/100/fd/" + std::to_string(number), "");
   EXPECT_EQ(read().file_descriptors->limit, 1024);
   machine.tree.remove("proc/100/fd/7");
-  EXPECT_EQ(read().file_descriptors->used, 500);
-  EXPECT_EQ(read().file_descriptors->used, 499);
+  EXPECT_EQ(read().file_descriptors->used, 3000);
+  EXPECT_EQ(read().file_descriptors->used, 2999);
 }
 
 TEST(ResourceSourceOnThisKernel, CountsItsOwnDescriptorsAgainstItsOwnLimit) {
