@@ -47,7 +47,10 @@ Answer judge_allocation_stalls(const Facts& facts, const Figures& figures) {
     signs.push_back(
         fmt::format("at least {} began only when a thread had found no memory", counted(cycles, "cycle")));
   }
-  if (signs.empty() || symptoms.full_heap) return Answer::clear();
+  if (symptoms.full_heap) return Answer::clear();
+  if (signs.empty() && symptoms.may_fall_behind)
+    return facts.gc_log ? Problem{.reason = Reason::kTooLittleLogDetail} : facts.gc_log.problem();
+  if (signs.empty()) return Answer::clear();
 
   return Diagnosis{
       fmt::format("In {}, {}.", time_span(std::max(1.0, symptoms.window_seconds)), fmt::join(signs, "; ")),

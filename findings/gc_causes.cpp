@@ -137,6 +137,7 @@ Answer judge_gc_overhead(const Facts& /*facts*/, const Figures& figures) {
   if (const auto& symptoms = figures.gc_symptoms.now) {
     const auto explains = [&](GcTrigger trigger) { return dominates(*symptoms, trigger); };
     if (symptoms->full_heap || std::ranges::any_of(kTriggersWithARemedy, explains)) return Answer::clear();
+    if (symptoms->may_fall_behind) return Answer::clear();  // allocation_stalls speaks for it
   }
   // A pause that has not ended has no cause yet.
   if (figures.stops && figures.stops->stop && figures.stops->stop->seconds >= 1) return Answer::clear();

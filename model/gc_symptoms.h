@@ -58,9 +58,15 @@ struct GcSymptoms {
   double longest_stall_seconds = 0;
   double paced_seconds = 0;
   GcTally degenerated;
+  // ZGC or Shenandoah has no log that would show its stalls, and its counters suggest some: it hardly rests,
+  // or was seen without free memory.
+  bool may_fall_behind = false;
   std::optional<double> live_bytes;  // after the newest collection of old objects
   std::optional<FullHeap> full_heap;
-  std::optional<OutOfMemoryKind> out_of_memory;  // logged in the last few minutes
+  std::optional<OutOfMemoryKind> out_of_memory;  // in the last few minutes
+  bool out_of_memory_is_inferred = false;        // from the JVM's state alone: no text of it was seen
+  // What is so short that an error may have been thrown, while the JVM's output cannot be read.
+  std::optional<OutOfMemoryKind> suspected_out_of_memory;
 };
 
 struct StampedSymptoms {
@@ -69,7 +75,16 @@ struct StampedSymptoms {
   GcSymptoms symptoms;
 };
 
+// An OutOfMemoryError that the JVM's own state agrees with.
+struct ConfirmedError {
+  OutOfMemory error;
+  double at = 0;  // in seconds, on the clock of Facts::now; in a replay, on the log's
+};
+
 struct GcSymptomFigures {
+  std::vector<ConfirmedError> new_errors;  // of this tick
+  std::optional<ConfirmedError> last_error;
+
   std::optional<GcSymptoms> now;
   // In a replay, where a tick spans any stretch of the log: moments of that stretch, the last being `now`.
   std::vector<StampedSymptoms> along_log;

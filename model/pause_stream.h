@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "model/target_identity.h"
 #include "sources/jvm/gc_kind.h"
 #include "sources/jvm/gclog/gc_pause.h"
 
@@ -40,6 +41,12 @@ struct StreamedPause {
   std::optional<double> time_ratio;  // the share of time in the last ten pauses, as of this one
 };
 
+// When a pause ended, since the Unix epoch. Its uptime is preferred, since a log's date may lack its zone.
+inline std::optional<Seconds> date_of(const GcPause& pause, const TargetIdentity& target) {
+  if (pause.end_uptime && target.started_at) return *target.started_at + *pause.end_uptime;
+  return pause.end_time;
+}
+
 enum class PauseSource { kLog, kStdout, kCounters };
 
 constexpr std::string_view name_of(PauseSource source) {
@@ -61,7 +68,11 @@ struct PauseStream {
   bool lagging = false;              // pauses have ended that it has not yet told of
   // Why there is none, where that does not mean that none happened.
   std::optional<Problem> blind;
-  // The share of time in pauses as of the newest one: over that pause, and over the last ten.
+  // The most that the heap was seen to have committed, which is no more than its maximum.
+  std::optional<std::int64_t> largest_capacity;
+
+  // The share of time in pauses: over the newest one, and over the last ten. Once the next pause is overdue,
+  // the time without one counts too.
   std::optional<double> short_time_ratio;
   std::optional<double> long_time_ratio;
 };

@@ -24,7 +24,7 @@ State GcPauseCollector::collect(const Facts& facts, const Settings& settings, Fi
   if (!figures.pause_stream) return figures.pause_stream.problem();
   const PauseStream& stream = *figures.pause_stream;
   add_pauses(stream, facts.subject != nullptr);
-  note_dated_backlog(stream, facts.wall_time);
+  note_dated_backlog(stream, facts);
   note_losses(facts, stream);
   if (facts.gc_log) {
     figures.gc_log = {facts.gc_log->path, facts.gc_log->bytes_behind, losses_};
@@ -44,6 +44,8 @@ State GcPauseCollector::collect(const Facts& facts, const Settings& settings, Fi
     pauses.longest_seconds =
         std::max(pauses.longest_seconds.value_or(0), recent_backlog_.front().duration.count());
   }
+  const bool may_miss_one = undated_backlog_at_ && facts.now - *undated_backlog_at_ < Settings::kPeakWindow;
+  if (may_miss_one && pauses.longest_seconds == 0) pauses.longest_seconds.reset();
   pauses.time_ratio = stream.long_time_ratio;
 
   report.add(kGcPauseSource, 1, {name_of(stream.source)});
@@ -104,12 +106,14 @@ void GcPauseCollector::note_longest(const PauseStream& stream, const Facts& fact
 }
 
 // A pause of the backlog counts for as long as its date is within the window.
-void GcPauseCollector::note_dated_backlog(const PauseStream& stream, Seconds wall_time) {
+void GcPauseCollector::note_dated_backlog(const PauseStream& stream, const Facts& facts) {
+  const Seconds wall_time = facts.wall_time;
   const auto is_recent = [&](Seconds end) {
     return end <= wall_time + std::chrono::seconds(1) && wall_time - end < Settings::kPeakWindow;
   };
   for (const StreamedPause& streamed : stream.pauses) {
-    const auto& end = streamed.pause.end_time;
+    const auto end = date_of(streamed.pause, facts.target);
+    if (streamed.from_backlog && !end) undated_backlog_at_ = facts.now;
     if (!streamed.from_backlog || streamed.count > 1 || !end || !is_recent(*end)) continue;
     while (!recent_backlog_.empty() && recent_backlog_.back().duration <= streamed.pause.duration)
       recent_backlog_.pop_back();

@@ -24,7 +24,7 @@ class GcPauseCollector final : public Collector {
   };
 
   void note_longest(const PauseStream& stream, const Facts& facts, const Settings& settings);
-  void note_dated_backlog(const PauseStream& stream, Seconds wall_time);
+  void note_dated_backlog(const PauseStream& stream, const Facts& facts);
   void add_pauses(const PauseStream& stream, bool is_process);
   void note_losses(const Facts& facts, const PauseStream& stream);
   void leave_out_backlog(const PauseStream& stream);
@@ -39,7 +39,8 @@ class GcPauseCollector final : public Collector {
   GcLogLosses losses_;
   MovingWindow longest_;
   std::vector<DatedPause> recent_backlog_;  // each longer than all later ones
-  std::optional<Nanos> last_tick_;          // Empty until the backlog is read.
+  std::optional<Nanos> undated_backlog_at_;
+  std::optional<Nanos> last_tick_;  // Empty until the backlog is read.
 };
 
 Plugin gc_pauses_plugin();

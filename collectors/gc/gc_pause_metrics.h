@@ -23,11 +23,12 @@ inline constexpr Metric kGcPausesOmitted{.name = "jvmpulse_gc_pauses_omitted",
                                          .help =
                                              "Pauses from before jvmpulse came that the totals leave out, "
                                              "because the log no longer held them all."};
-inline constexpr Metric kGcPauseMax{.name = "jvmpulse_gc_pause_max_seconds",
-                                    .help =
-                                        "The longest pause of the last minute; 0 if there was none. Of those "
-                                        "before jvmpulse came, only dated ones count.",
-                                    .lean = true};
+inline constexpr Metric kGcPauseMax{
+    .name = "jvmpulse_gc_pause_max_seconds",
+    .help =
+        "The longest pause of the last minute; 0 if there was none. In jvmpulse's first minute the counters "
+        "show only each collector's last pause from before it, so a longer one may be missed.",
+    .lean = true};
 inline constexpr Metric kGcPauseCauses{.name = "jvmpulse_gc_pause_causes_total",
                                        .type = MetricType::kCounter,
                                        .help =
@@ -47,7 +48,8 @@ inline constexpr Metric kGcEvacuationFailures{
 inline constexpr Metric kGcPauseTimeRatio{
     .name = "jvmpulse_gc_pause_time_ratio",
     .help =
-        "Share of time spent in pauses as of the newest one: over that pause (short) or the last ten (long).",
+        "Share of time spent in pauses as of the newest one: over that pause (short) or the last ten (long). "
+        "It falls once the next pause is overdue.",
     .labels = {"window"}};
 inline constexpr Metric kGcWorkers{.name = "jvmpulse_gc_workers",
                                    .help = "Worker threads in the newest pause that logged their number."};

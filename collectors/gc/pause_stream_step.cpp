@@ -6,6 +6,7 @@
 #include "collectors/gc/gc_pause_collector.h"
 #include "collectors/gc/gc_timeline.h"
 #include "collectors/gc/log_audit.h"
+#include "collectors/gc/safepoint_check.h"
 
 namespace jvmpulse {
 namespace {
@@ -44,7 +45,9 @@ class PauseStreamStep final : public Collector {
     }
     const bool backlog_ends = in_backlog_ && (!facts.gc_log || facts.gc_log->caught_up);
     if (has_counters) expect_counted(facts, stream);
-    audit_ ? pass_audited(facts, backlog_ends, stream) : pass_logged(facts, backlog_ends, stream);
+    const std::span<const GcPause> logged = logged_pauses(facts);
+    audit_ ? pass_audited(facts, logged, backlog_ends, stream)
+           : pass_logged(facts, logged, backlog_ends, stream);
 
     in_backlog_ = in_backlog_ && !backlog_ends;
     stream.caught_up = !in_backlog_;
@@ -54,8 +57,10 @@ class PauseStreamStep final : public Collector {
     stream.source = audit_ && !from_log_ ? PauseSource::kCounters
                     : on_stdout_         ? PauseSource::kStdout
                                          : PauseSource::kLog;
-    stream.short_time_ratio = timeline_.ratios().short_ratio();
-    stream.long_time_ratio = timeline_.ratios().long_ratio();
+    const double idle = seconds_idle(facts, stream);
+    stream.short_time_ratio = timeline_.short_ratio(idle);
+    stream.long_time_ratio = timeline_.long_ratio(idle);
+    stream.largest_capacity = largest_capacity_;
     figures.pause_stream = std::move(stream);
     return State::ok();
   }
@@ -66,6 +71,27 @@ class PauseStreamStep final : public Collector {
     if (!facts.jvm_stats) return audit_ && !log_tells_pauses_ ? facts.jvm_stats.problem() : log;
     if (log.reason != Reason::kNoGcLog) return log;
     return {Reason::kCountersLackPauses, std::string(facts.jvm_stats->gc.name()), log.remedy};
+  }
+
+  std::span<const GcPause> logged_pauses(const Facts& facts) {
+    if (!facts.gc_log) return {};
+    const GcLogBatch& log = *facts.gc_log;
+    if (!log.on_stdout || !facts.jvm_stats) return log.pauses;
+    checked_ = safepoints_.filter(log.pauses, *facts.jvm_stats, log.bytes_behind > 0, facts.now);
+    return checked_;
+  }
+
+  // Since the newest pause ended; 0 where the next may have begun.
+  double seconds_idle(const Facts& facts, const PauseStream& stream) {
+    if (!stream.pauses.empty()) {
+      const StreamedPause& newest = stream.pauses.back();
+      const auto date = date_of(newest.pause, facts.target);
+      const bool is_old = newest.from_backlog && date && facts.now != Nanos{};
+      newest_pause_at_ =
+          to_seconds(facts.now) - (is_old ? std::max(0.0, (facts.wall_time - *date).count()) : 0);
+    }
+    const bool may_be_in_pause = stream.lagging || (facts.jvm_stats && facts.jvm_stats->in_pause_for);
+    return may_be_in_pause ? 0 : to_seconds(facts.now) - newest_pause_at_;
   }
 
   void expect_counted(const Facts& facts, PauseStream& stream) {
@@ -81,10 +107,11 @@ class PauseStreamStep final : public Collector {
     if (!is_first || !has_streamed_) audit_->expect(*stats.pauses, facts.now);
   }
 
-  void pass_logged(const Facts& facts, bool backlog_ends, PauseStream& stream) {
+  void pass_logged(const Facts& facts, std::span<const GcPause> logged, bool backlog_ends,
+                   PauseStream& stream) {
     const GcLogBatch& log = *facts.gc_log;
-    stream.pauses.reserve(log.pauses.size());
-    for (const GcPause& pause : log.pauses) {
+    stream.pauses.reserve(logged.size());
+    for (const GcPause& pause : logged) {
       if (in_backlog_ && (!has_streamed_ || pause.follows_restart)) saw_jvm_start_ = pause.first_since_start;
       add({.pause = pause}, stream);
     }
@@ -93,11 +120,10 @@ class PauseStreamStep final : public Collector {
       backlog_is_partial_ = facts.subject != nullptr && has_streamed_ && !saw_jvm_start_ && !log.is_whole;
   }
 
-  void pass_audited(const Facts& facts, bool backlog_ends, PauseStream& stream) {
+  void pass_audited(const Facts& facts, std::span<const GcPause> logged, bool backlog_ends,
+                    PauseStream& stream) {
     std::vector<LogAudit::Entry> entries;
-    if (facts.gc_log) {
-      for (const GcPause& pause : facts.gc_log->pauses) audit_->take_logged(pause, facts.now, entries);
-    }
+    for (const GcPause& pause : logged) audit_->take_logged(pause, facts.now, entries);
     if (backlog_ends) {
       settle_history(facts.now, entries);
     } else if (!in_backlog_ && !stream.lagging) {
@@ -140,14 +166,20 @@ class PauseStreamStep final : public Collector {
     // What the counters fill in may be older than the log's newest line, and must not look like a restart.
     const bool is_out_of_order = !streamed.is_logged && pause.end_uptime < newest_uptime_;
     if (!is_out_of_order && !(in_backlog_ && streamed.count > 1)) {
-      streamed.step = timeline_.step(pause);
+      streamed.step = timeline_.step(pause, stream.collector);
       streamed.time_ratio = timeline_.ratios().long_ratio();
       newest_uptime_ = pause.end_uptime;
     }
+    if (pause.follows_restart) largest_capacity_.reset();
+    if (pause.heap) largest_capacity_ = std::max(largest_capacity_, pause.heap->capacity);
     stream.pauses.push_back(std::move(streamed));
   }
 
   GcTimeline timeline_;
+  SafepointCheck safepoints_;
+  std::vector<GcPause> checked_;
+  std::optional<std::int64_t> largest_capacity_;
+  double newest_pause_at_ = 0;
   std::optional<LogAudit> audit_;  // once the counters have told of pauses
   std::optional<Seconds> newest_uptime_;
   bool log_tells_pauses_ = false;

@@ -36,21 +36,53 @@ bool were_written_at_once(const LogProbe& one, const LogProbe& other) {
 
 bool show_the_same_jvm(const LogProbe& one, const LogProbe& other) {
   constexpr Seconds kClockSlack{1};
-  if (!one.time || !one.uptime || !other.time || !other.uptime || (one.starts_jvm && other.starts_jvm))
-    return false;
+  if (!one.time || !one.uptime || !other.time || !other.uptime) return false;
   return std::chrono::abs((*one.time - *one.uptime) - (*other.time - *other.uptime)) < kClockSlack;
 }
 
-bool belongs_to(const NamedSet& set, const LogProbe& file, const fs::path& stem) {
-  if (stem.parent_path() != set.stem.parent_path()) return false;
-  const auto clashes = [&](const LogProbe& member) {
-    const bool are_known = member.format != GcLogFormat::kUnknown && file.format != GcLogFormat::kUnknown;
-    return (are_known && member.format != file.format) || were_written_at_once(member, file);
+bool clash(const LogProbe& one, const LogProbe& other) {
+  const bool are_known = one.format != GcLogFormat::kUnknown && other.format != GcLogFormat::kUnknown;
+  return (are_known && one.format != other.format) || were_written_at_once(one, other);
+}
+
+template <typename Relation>
+bool any_pair(const NamedSet& one, const NamedSet& other, Relation are_related) {
+  return std::ranges::any_of(one.files, [&](const LogProbe& file) {
+    return std::ranges::any_of(other.files, [&](const LogProbe& rival) { return are_related(file, rival); });
+  });
+}
+
+// Whether a file of `inner` begins amid the files of `outer`.
+bool begins_amid(const NamedSet& inner, const NamedSet& outer) {
+  const auto is_later = [](const LogProbe& one, const LogProbe& other) {
+    return other.time && one.time > other.time;
   };
-  if (std::any_of(set.files.begin(), set.files.end(), clashes)) return false;
-  return stem == set.stem || std::any_of(set.files.begin(), set.files.end(), [&](const LogProbe& member) {
-           return show_the_same_jvm(member, file);
-         });
+  return std::ranges::any_of(inner.files, [&](const LogProbe& file) {
+    const NamedSet alone{{}, {file}};
+    return any_pair(alone, outer, is_later) && any_pair(outer, alone, is_later);
+  });
+}
+
+// As when someone has renamed a file. But two JVMs may also start in the same second.
+bool are_parts_of_one_log(const NamedSet& one, const NamedSet& other) {
+  const auto both_start = [](const LogProbe& a, const LogProbe& b) { return a.starts_jvm && b.starts_jvm; };
+  return one.stem.parent_path() == other.stem.parent_path() && any_pair(one, other, show_the_same_jvm) &&
+         !any_pair(one, other, clash) && !any_pair(one, other, both_start) &&
+         !(begins_amid(one, other) && begins_amid(other, one));
+}
+
+std::vector<NamedSet> with_parts_joined(std::vector<NamedSet> parts) {
+  std::vector<NamedSet> sets;
+  for (NamedSet& part : parts) {
+    const auto set =
+        std::ranges::find_if(sets, [&](const NamedSet& known) { return are_parts_of_one_log(known, part); });
+    if (set == sets.end()) {
+      sets.push_back(std::move(part));
+    } else {
+      set->files.insert(set->files.end(), part.files.begin(), part.files.end());
+    }
+  }
+  return sets;
 }
 
 // The numbers in the names say nothing: rotation goes round a ring.
@@ -105,12 +137,13 @@ std::vector<LogSet> group_into_sets(std::vector<LogProbe> files) {
   for (LogProbe& file : files) {
     if (!seen.insert(normal_path(file)).second) continue;
     const fs::path stem = stem_of(normal_path(file), rotations);
-    auto set = std::find_if(sets.begin(), sets.end(),
-                            [&](const NamedSet& known) { return belongs_to(known, file, stem); });
+    auto set = std::find_if(sets.begin(), sets.end(), [&](const NamedSet& known) {
+      return known.stem == stem && !any_pair(known, {stem, {file}}, clash);
+    });
     if (set == sets.end()) set = sets.insert(set, {stem, {}});
     set->files.push_back(std::move(file));
   }
-  return with_unique_names(std::move(sets));
+  return with_unique_names(with_parts_joined(std::move(sets)));
 }
 
 }  // namespace jvmpulse

@@ -14,9 +14,9 @@ struct LogSet {
   std::vector<LogCopy> copies;  // left out of `files`
 };
 
-// Files of one folder and format are a set if their names differ only in what rotation and gzip add, or if
-// their stamps show the same JVM; but not if they were written at the same time. Sets keep the order in which
-// they were named; a file named twice counts once.
+// Files of one folder and format are a set if their names differ only in what rotation and gzip add, or else
+// if their stamps show the same JVM; but not if they were written at the same time. Sets keep the order in
+// which they were named; a file named twice counts once.
 std::vector<LogSet> group_into_sets(std::vector<LogProbe> files);
 
 }  // namespace jvmpulse

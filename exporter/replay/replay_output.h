@@ -3,6 +3,7 @@
 #include <memory>
 #include <ostream>
 #include <string>
+#include <vector>
 
 #include "exporter/replay/crash_files.h"
 #include "model/snapshot.h"
@@ -22,6 +23,9 @@ class ReplayOutput {
   virtual void note_crash_file(const std::string& /*name*/, const CrashFileSummary& /*remains*/) {}
   // What standard error was told of a file.
   virtual void note_problem(const std::string& /*message*/) {}
+  // The files of the logs that follow, oldest first.
+  virtual void note_files(const std::vector<std::string>& /*paths*/) {}
+
   // The next stretch of the log `name`, and what the collectors made of it.
   virtual void tick(const std::string& /*name*/, const GcLogBatch& /*batch*/, const Figures& /*figures*/) {}
   // The log has ended. `target` holds its last tick, which `tick` has also seen.

@@ -40,6 +40,10 @@ void SetReplay::start_collectors() {
 bool SetReplay::run() {
   for (const LogCopy& copy : set_.copies)
     complain(fmt::format("{}: note: skipped, since all its text is also in {}", copy.path, copy.original));
+  std::vector<std::string> paths;
+  paths.reserve(set_.files.size());
+  for (const LogProbe& file : set_.files) paths.push_back(printable(name_of_input(file.path)));
+  output_.note_files(paths);
   bool read_all = true;
   for (const LogProbe& file : set_.files) {
     if (file.starts_jvm && file.uptime) reader_.finish();  // The JVM before may have been killed in mid-line.

@@ -68,6 +68,7 @@ inline State state_of_reading(const CpuLimits& limits) {
   return limits.cgroup ? State::ok() : limits.cgroup.problem();
 }
 inline State state_of_reading(const GcLogBatch& log) { return Problem{Reason::kNone, log.path}; }
+inline State state_of_reading(const OutputReading& output) { return Problem{Reason::kNone, output.path}; }
 
 template <typename Reader, typename Fact>
 class GuardedSource final : public RunningSource {

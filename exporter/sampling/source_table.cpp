@@ -3,6 +3,7 @@
 #include "sources/hotspot/hotspot_source.h"
 #include "sources/jvm/gclog/tail/gc_log_source.h"
 #include "sources/jvm/hsperfdata/perf_data_source.h"
+#include "sources/jvm/output/output_source.h"
 #include "sources/linux/cgroup/limits_source.h"
 #include "sources/linux/proc/machine_source.h"
 #include "sources/linux/proc/process_source.h"
@@ -38,6 +39,7 @@ const std::vector<Source>& all_sources() {
       source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process, &Of::logs,
                                 &Of::counters_in_memory, &Of::tasks),
       source_of<GcLogSource>(&Facts::gc_log, "GC log", Subject::kLog, &Of::process, &Of::logs),
+      source_of<OutputSource>(&Facts::output, "standard output", Subject::kProgram, &Of::process),
   };
   return kSources;
 }

@@ -11,7 +11,7 @@ namespace {
 class CopyScanCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
-    if (!facts.gc_log) return facts.gc_log.problem();
+    if (!facts.gc_log) return logs_no_copying(figures.jvm.gc) ? other_collector() : facts.gc_log.problem();
     const GcLogBatch& log = *facts.gc_log;
     for (const GcPause& pause : log.pauses) take_pause(pause, log.info, settings.forecast);
     for (const ScavengeHistory& scavenge : log.scavenges) take_scavenge(scavenge, settings.forecast);
@@ -28,6 +28,12 @@ class CopyScanCollector final : public Collector {
   }
 
  private:
+  static bool logs_no_copying(GcKind collector) { return collector.is_known() && !collector.logs_copying(); }
+
+  static Problem other_collector() {
+    return {Reason::kOtherCollector, "only G1, gencon and balanced log how their workers copy"};
+  }
+
   void take_pause(const GcPause& pause, const GcLogInfo& info, const ForecastTuning& tuning) {
     if (pause.kind != PauseKind::kYoung && pause.kind != PauseKind::kMixed) return;
     saw_copying_ = true;
@@ -48,10 +54,7 @@ class CopyScanCollector final : public Collector {
 
   State why_no_figures(const GcLogBatch& log) const {
     const GcLogInfo& info = log.info;
-    GcKind collector = info.collector;
-    if (collector.is_known() && !collector.logs_copying()) {
-      return Problem{Reason::kOtherCollector, "only G1, gencon and balanced log how their workers copy"};
-    }
+    if (logs_no_copying(info.collector)) return other_collector();
     if (!saw_copying_) return State::warming_up();
     if (info.vm == "openj9") return Problem{Reason::kNoStallTimes, "the log has no stall times"};
     return Problem{Reason::kTooLittleLogDetail, "the log lacks gc+phases=debug", log.detail_remedy};
@@ -70,6 +73,7 @@ Plugin copy_scan_plugin() {
   return {.name = "copy_scan",
           .summary = "Whether the workers of a copying collection are busy or starving.",
           .sources = {&Facts::gc_log},
+          .needs = {&Figures::jvm},
           .gives = {&Figures::copy_scan},
           .metrics = {&kCopyScanRatio, &kCopyScanRunning, &kCopyScanWorkers, &kCopyScanFactor,
                       &kCopyScanLowestFactor, &kCopyScanRatioForecast, &kCopyScanFactorForecast},

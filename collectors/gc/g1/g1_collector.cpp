@@ -34,7 +34,7 @@ Plugin g1_model_plugin() {
   return {.name = "g1_model",
           .summary = "G1's phase times and its pause model, from the GC log.",
           .sources = {&Facts::gc_log},
-          .needs = {&Figures::pause_stream},
+          .needs = {&Figures::pause_stream, &Figures::jvm},
           .gives = {&Figures::g1_predictions},
           .metrics = {&kG1Phase, &kG1WorkerPhase, &kG1PauseGoal, &kG1JvmPredictedPause,
                       &kG1JvmPredictedBufferedCards, &kG1PredictedPause, &kG1PredictedPausePart,
@@ -47,7 +47,11 @@ Plugin g1_model_plugin() {
 }
 
 State G1Collector::collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) {
-  if (!facts.gc_log) return facts.gc_log.problem();
+  if (!facts.gc_log) {
+    const bool is_other =
+        figures.jvm.gc.is_known() ? figures.jvm.gc != GcKind::kG1 : figures.jvm.vm == "openj9";
+    return is_other ? Problem{.reason = Reason::kOtherCollector} : facts.gc_log.problem();
+  }
   const GcLogBatch& batch = *facts.gc_log;
   for (const StreamedPause& streamed : figures.pause_stream->pauses) {
     const GcPause& pause = streamed.pause;

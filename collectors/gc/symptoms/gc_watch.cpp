@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "collectors/gc/symptoms/gc_trigger.h"
 #include "sources/jvm/hsperfdata/pause_inference.h"
 
 namespace jvmpulse {
@@ -11,22 +12,11 @@ namespace {
 constexpr double kShortestLongPause = 0.1;
 constexpr std::size_t kLongPausesKept = 6;
 constexpr std::size_t kMostSeconds = 17;  // enough for the window
+constexpr double kRecentSeconds = 6;
 constexpr double kFullHeapShare = 0.9;
 constexpr double kNearlyFullForSeconds = 3;
-
-GcTrigger trigger_of(std::string_view cause, const HeapShape& heap) {
-  if (cause == "System.gc()") return GcTrigger::kExplicit;
-  if (cause.starts_with("Metadata GC") || cause == "Last ditch collection") return GcTrigger::kMetaspace;
-  if (cause == "G1 Humongous Allocation") return GcTrigger::kHumongous;
-  if (cause == "GCLocker Initiated GC") return GcTrigger::kGcLocker;
-  if (cause == "Diagnostic Command" || cause.starts_with("Heap Inspection") ||
-      cause.starts_with("Heap Dump") || cause.starts_with("JvmtiEnv")) {
-    return GcTrigger::kTool;
-  }
-  const bool stalled =
-      cause == "Allocation Stall" || (heap.collector.is_concurrent() && cause.starts_with("Allocation Fail"));
-  return stalled ? GcTrigger::kStall : GcTrigger::kOrdinary;
-}
+// The counters of a collector that falls behind often show a heap that is full of garbage.
+constexpr double kNearlyFullByCountersForSeconds = 8;
 
 void add_to(GcTally& tally, const GcTally& more) {
   tally.count += more.count;
@@ -48,7 +38,7 @@ void GcWatch::add(const GcPause& pause, double count, const HeapShape& heap, dou
 
   const bool is_full = pause.kind == PauseKind::kFull;
   if (is_full && seconds >= kShortestLongPause * count) {
-    auto& kept = full_pauses_.at(static_cast<std::size_t>(trigger_of(pause.cause, heap)));
+    auto& kept = full_pauses_.at(static_cast<std::size_t>(trigger_of(pause.cause, heap.collector)));
     kept.push_back({at, seconds / count});
     if (kept.size() > kLongPausesKept) kept.pop_front();
   }
@@ -58,7 +48,7 @@ void GcWatch::add(const GcPause& pause, double count, const HeapShape& heap, dou
   if (!heap.collector.is_concurrent() || is_full) {
     follow_heap(after, pause.heap->capacity, is_full, heap);
   } else if (pause.kind == PauseKind::kConcurrent && heap.max) {  // a log has it in its cycles
-    follow_concurrent_heap(after, *heap.max, at);
+    follow_concurrent_heap(after, *heap.max, false, at);
   }
 }
 
@@ -70,7 +60,7 @@ void GcWatch::add(const GcCycle& cycle, const HeapShape& heap, double at) {
   const auto after = static_cast<double>(cycle.heap->after);
   if (cycle.heap_includes_old) live_bytes_ = after;
   const std::optional<double> capacity = cycle.heap->capacity;
-  if (const auto max = heap.max ? heap.max : capacity) follow_concurrent_heap(after, *max, at);
+  if (const auto max = heap.max ? heap.max : capacity) follow_concurrent_heap(after, *max, true, at);
 }
 
 void GcWatch::add(const GcStall& stall, double at) {
@@ -84,15 +74,20 @@ void GcWatch::add(const GcStall& stall, double at) {
   second.longest_stall = std::max(second.longest_stall, seconds);
 }
 
-void GcWatch::add(const OutOfMemory& error, double at) {
-  out_of_memory_ = error.kind;
-  out_of_memory_at_ = at;
+void GcWatch::add_heap_reading(double used, const HeapShape& heap, double at) {
+  // ZGC publishes its use only in pauses, before it has freed anything.
+  if (heap.max && heap.collector != GcKind::kZgc) follow_concurrent_heap(used, *heap.max, false, at);
 }
 
-void GcWatch::add_heap_reading(double used, std::string_view cause, const HeapShape& heap, double at) {
+void GcWatch::add_cycle_reading(std::string_view cause, std::optional<double> used, const HeapShape& heap,
+                                double at) {
+  constexpr double kNoRoomShare = 0.99;
   tally(cause, heap, {.count = 1}, at);
-  // ZGC publishes its use only in pauses, before it has freed anything.
-  if (heap.max && heap.collector != GcKind::kZgc) follow_concurrent_heap(used, *heap.max, at);
+  Second& second = second_at(at);
+  ++second.readings;
+  if (cause.empty()) return;
+  ++second.readings_in_cycle;
+  second.had_no_room |= heap.max && used >= kNoRoomShare * *heap.max;
 }
 
 GcWatch::Second& GcWatch::second_at(double at) {
@@ -106,7 +101,7 @@ GcWatch::Second& GcWatch::second_at(double at) {
 
 void GcWatch::tally(std::string_view cause, const HeapShape& heap, GcTally more, double at) {
   if (cause.empty() || cause == PauseInference::kUnknownCause) return;
-  add_to(second_at(at).collections.at(static_cast<std::size_t>(trigger_of(cause, heap))), more);
+  add_to(second_at(at).collections.at(static_cast<std::size_t>(trigger_of(cause, heap.collector))), more);
 }
 
 // Only a full collection shows that the heap is full, but any collection can show that it no longer is.
@@ -126,12 +121,13 @@ void GcWatch::follow_heap(double after, std::optional<double> capacity, bool com
   }
 }
 
-void GcWatch::follow_concurrent_heap(double used, double max, double at) {
+void GcWatch::follow_concurrent_heap(double used, double max, bool is_logged, double at) {
   if (used < kFullHeapShare * max) {
     nearly_full_.reset();
     full_heap_.reset();
     return;
   }
+  nearly_full_is_logged_ = is_logged || (nearly_full_ && nearly_full_is_logged_);
   if (!nearly_full_) nearly_full_since_ = at;
   nearly_full_ = {.left = used, .max = max};
 }
@@ -161,8 +157,11 @@ GcSymptoms GcWatch::symptoms(double now) const {
                       .live_bytes = live_bytes_,
                       .full_heap = full_heap_};
   // What is allocated during a cycle outlives it, so one high figure proves nothing.
-  if (nearly_full_ && now - nearly_full_since_ >= kNearlyFullForSeconds) symptoms.full_heap = nearly_full_;
-  if (now - out_of_memory_at_ <= kOutOfMemoryStandsFor) symptoms.out_of_memory = out_of_memory_;
+  const double needed = nearly_full_is_logged_ ? kNearlyFullForSeconds : kNearlyFullByCountersForSeconds;
+  if (nearly_full_ && now - nearly_full_since_ >= needed) symptoms.full_heap = nearly_full_;
+  int readings = 0;
+  int readings_in_cycle = 0;
+  bool had_no_room = false;
   for (const Second& second : seconds_) {
     if (now - second.at >= kWindowSeconds) {
       // One that reaches into the window is left out, and so is the time that it covers.
@@ -177,7 +176,15 @@ GcSymptoms GcWatch::symptoms(double now) const {
     symptoms.longest_stall_seconds = std::max(symptoms.longest_stall_seconds, second.longest_stall);
     symptoms.paced_seconds += second.paced;
     add_to(symptoms.degenerated, second.degenerated);
+    had_no_room |= second.had_no_room;
+    if (now - second.at >= kRecentSeconds) continue;
+    readings += second.readings;
+    readings_in_cycle += second.readings_in_cycle;
   }
+  const bool hardly_rests = readings_in_cycle >= 3 && 4 * readings_in_cycle >= 3 * readings;
+  const bool may_be_full = nearly_full_ && now - nearly_full_since_ >= kNearlyFullForSeconds;
+  symptoms.may_fall_behind = readings > 0 && (hardly_rests || had_no_room || may_be_full ||
+                                              symptoms.of(GcTrigger::kStall).count > 0);
   for (std::size_t trigger = 0; trigger < kGcTriggerCount; ++trigger) {
     symptoms.recurrences[trigger] = recurrence_of(full_pauses_[trigger], now);
   }

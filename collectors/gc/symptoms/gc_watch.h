@@ -23,7 +23,6 @@ class GcWatch {
  public:
   static constexpr double kWindowSeconds = 15;
   static constexpr double kRecurrenceWindowSeconds = 15 * 60;
-  static constexpr double kOutOfMemoryStandsFor = 5 * 60;
 
   explicit GcWatch(double start) : start_(start) {}
 
@@ -31,9 +30,11 @@ class GcWatch {
   void add(const GcPause& pause, double count, const HeapShape& heap, double at);
   void add(const GcCycle& cycle, const HeapShape& heap, double at);
   void add(const GcStall& stall, double at);
-  void add(const OutOfMemory& error, double at);
-  // For ZGC and Shenandoah without a log: the heap's use, and the cause of the cycle under way, if any.
-  void add_heap_reading(double used, std::string_view cause, const HeapShape& heap, double at);
+  // From the counters of ZGC and Shenandoah: the heap's use.
+  void add_heap_reading(double used, const HeapShape& heap, double at);
+  // The same where they have no log: the cause of the cycle under way, if any.
+  void add_cycle_reading(std::string_view cause, std::optional<double> used, const HeapShape& heap,
+                         double at);
 
   GcSymptoms symptoms(double now) const;
 
@@ -47,6 +48,9 @@ class GcWatch {
     double longest_stall = 0;
     double paced = 0;
     GcTally degenerated;
+    int readings = 0;
+    int readings_in_cycle = 0;
+    bool had_no_room = false;
   };
   struct LongPause {
     double at = 0;
@@ -56,7 +60,7 @@ class GcWatch {
   Second& second_at(double at);
   void tally(std::string_view cause, const HeapShape& heap, GcTally more, double at);
   void follow_heap(double after, std::optional<double> capacity, bool compacted, const HeapShape& heap);
-  void follow_concurrent_heap(double used, double max, double at);
+  void follow_concurrent_heap(double used, double max, bool is_logged, double at);
   static std::optional<Recurrence> recurrence_of(const std::deque<LongPause>& pauses, double now);
 
   double start_;
@@ -66,8 +70,7 @@ class GcWatch {
   std::optional<FullHeap> full_heap_;
   std::optional<FullHeap> nearly_full_;  // of ZGC or Shenandoah
   double nearly_full_since_ = 0;
-  std::optional<OutOfMemoryKind> out_of_memory_;
-  double out_of_memory_at_ = 0;
+  bool nearly_full_is_logged_ = false;
 };
 
 }  // namespace jvmpulse

@@ -28,12 +28,14 @@ class HtmlOutput final : public ReplayOutput {
 
   void note_problem(const std::string& message) override { whole_["problems"].push_back(message); }
 
+  void note_files(const std::vector<std::string>& paths) override { files_ = paths; }
+
   void tick(const std::string& /*name*/, const GcLogBatch& batch, const Figures& figures) override {
     rows_.add(digest_.add(batch, figures), digest_, figures);
   }
 
   void end_log(TargetSnapshot target, const GcLogInfo& info) override {
-    const RunSummary run{target.identity.name, info, digest_, target.collected.figures};
+    const RunSummary run{target.identity.name, info, digest_, target.collected.figures, files_};
     StatusJson json = summary_json(run);
     for (std::size_t rank = 0; rank < digest_.worst.size(); ++rank)
       json["worst_pauses"][rank]["at"] = json_moment(digest_.worst[rank].at);
@@ -60,6 +62,7 @@ class HtmlOutput final : public ReplayOutput {
   }
 
   std::ostream& out_;
+  std::vector<std::string> files_;
   LogDigest digest_;
   ChartRows rows_;
   Comparison comparison_;

@@ -11,12 +11,15 @@ class JsonOutput final : public ReplayOutput {
  public:
   explicit JsonOutput(std::ostream& out) : out_(out) {}
 
+  void note_files(const std::vector<std::string>& paths) override { files_ = paths; }
+
   void tick(const std::string& /*name*/, const GcLogBatch& batch, const Figures& figures) override {
     digest_.add(batch, figures);
   }
 
   void end_log(TargetSnapshot target, const GcLogInfo& info) override {
-    json_["logs"].push_back(summary_json({target.identity.name, info, digest_, target.collected.figures}));
+    json_["logs"].push_back(
+        summary_json({target.identity.name, info, digest_, target.collected.figures, files_}));
     digest_ = {};
   }
 
@@ -32,6 +35,7 @@ class JsonOutput final : public ReplayOutput {
 
  private:
   std::ostream& out_;
+  std::vector<std::string> files_;
   LogDigest digest_;
   StatusJson json_{
       {"logs", StatusJson::array()}, {"endings", StatusJson::array()}, {"problems", StatusJson::array()}};

@@ -130,12 +130,14 @@ class TextOutput final : public ReplayOutput {
     write_part(text);
   }
 
+  void note_files(const std::vector<std::string>& paths) override { files_ = paths; }
+
   void tick(const std::string& /*name*/, const GcLogBatch& batch, const Figures& figures) override {
     digest_.add(batch, figures);
   }
 
   void end_log(TargetSnapshot target, const GcLogInfo& info) override {
-    const RunSummary run{target.identity.name, info, digest_, target.collected.figures};
+    const RunSummary run{target.identity.name, info, digest_, target.collected.figures, files_};
     write_part(summary_text(run));
     comparison_.add(run);
     digest_ = {};
@@ -151,6 +153,7 @@ class TextOutput final : public ReplayOutput {
   }
 
   std::ostream& out_;
+  std::vector<std::string> files_;
   LogDigest digest_;
   Comparison comparison_;
   bool wrote_one_ = false;

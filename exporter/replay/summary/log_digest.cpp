@@ -23,7 +23,8 @@ PlacedEvents LogDigest::add(const GcLogBatch& batch, const Figures& figures) {
   for (const GcStall& stall : batch.stalls) stalls.add(stall.duration);
   cycles += batch.cycles.size();
   for (const GcCycle& cycle : batch.cycles) add_if_known(cycle_seconds, cycle.duration);
-  if (!first_out_of_memory && !batch.out_of_memory.empty()) first_out_of_memory = batch.out_of_memory.front();
+  if (!first_out_of_memory && !events.out_of_memory.empty())
+    first_out_of_memory = figures.gc_symptoms.new_errors.front().error;
   for (const auto& [heap, at] : events.heap) {
     last_after = static_cast<double>(heap->after);
     peak_after = std::max(peak_after, last_after);

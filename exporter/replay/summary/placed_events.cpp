@@ -72,9 +72,9 @@ std::vector<Placed<HeapChange>> heap_changes(const PlacedEvents& events, const G
 }  // namespace
 
 PlacedEvents place_events(const GcLogBatch& batch, const Figures& figures, LogAxis& axis) {
-  PlacedEvents events{.stalls = yet_to_place(batch.stalls),
-                      .cycles = yet_to_place(batch.cycles),
-                      .out_of_memory = yet_to_place(batch.out_of_memory)};
+  PlacedEvents events{.stalls = yet_to_place(batch.stalls), .cycles = yet_to_place(batch.cycles)};
+  for (const ConfirmedError& confirmed : figures.gc_symptoms.new_errors)
+    events.out_of_memory.push_back({&confirmed.error});
   if (figures.pause_stream) events.pauses = yet_to_place(figures.pause_stream->pauses);
 
   WaitingEvents waiting(batch);

@@ -24,10 +24,11 @@ std::string g1_model_note(G1PredictedPause pause) {
 std::string heap_growth_note(const HeapOutlookFigures& outlook) {
   const auto& growth = outlook.growth ? outlook.growth : outlook.suspected_growth;
   if (!growth) return "";
-  return fmt::format("The {} grows by {} an hour, and is full in {} at that rate{}.",
-                     outlook.growth ? "live heap" : "heap after GC",
-                     bytes_text(growth->bytes_per_second * 3600), duration_text(growth->seconds_until_full),
-                     outlook.growth ? "" : "; it is not yet known to be a leak");
+  return fmt::format(
+      "The {} grows by {} an hour, and {} in {} at that rate{}.",
+      outlook.growth ? "live heap" : "heap after GC", bytes_text(growth->bytes_per_second * 3600),
+      outlook.limit ? "is full" : "fills what is committed", duration_text(growth->seconds_until_full),
+      outlook.growth ? "" : "; it is not yet known to be a leak");
 }
 
 std::string stalls_note(const std::optional<StallFigures>& stalls) {
@@ -43,6 +44,14 @@ std::string tgc_note(const std::optional<CopyScanFigures>& copy_scan) {
   const auto factor = copy_scan->newest.factor;
   if (!ratio || !factor) return "";
   return fmt::format("Last scavenge: copy/scan ratio {:.2f}, scaling factor {:.2f}.", *ratio, *factor);
+}
+
+std::string files_note(const std::vector<std::string>& files) {
+  if (files.size() < 2) return "";
+  std::string note = "Read from these files, oldest first:";
+  for (const std::string& file : files) note += ' ' + file.substr(file.rfind('/') + 1) + ',';
+  note.back() = '.';
+  return note;
 }
 
 std::string count_note(std::uint64_t count, std::string_view noun, std::string_view fate) {
@@ -131,7 +140,8 @@ std::vector<std::string> RunSummary::notes() const {
        count_note(losses.missing_pauses, "collection", "missing from the log, by their ids"),
        count_note(losses.unreadable_records, "record", "cut off or unreadable"),
        count_note(losses.overlong_lines, "line", "too long to read"),
-       count_note(losses.dropped_messages, "message", "dropped by the JVM's async logging")});
+       count_note(losses.dropped_messages, "message", "dropped by the JVM's async logging"),
+       files_note(files)});
   std::erase(notes, "");
   return notes;
 }

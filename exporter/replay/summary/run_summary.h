@@ -28,6 +28,7 @@ struct RunSummary {
   const GcLogInfo& info;
   const LogDigest& digest;
   const Figures& figures;
+  const std::vector<std::string>& files;  // oldest first
 };
 
 }  // namespace jvmpulse

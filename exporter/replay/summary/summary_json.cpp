@@ -65,6 +65,7 @@ StatusJson summary_json(const RunSummary& run) {
   const LogDigest& digest = run.digest;
   const auto& error = digest.first_out_of_memory;
   return {{"name", run.name},
+          {"files", run.files},
           {"vm", json_text(run.info.vm)},
           {"version", json_text(run.info.version)},
           {"gc", json_text(run.info.collector.name())},

@@ -7,9 +7,6 @@
 
 namespace jvmpulse {
 
-/// What ran out, if the line is the head of an OutOfMemoryError's stack trace or the JVM's notice of one.
-std::optional<OutOfMemoryKind> read_out_of_memory_error(std::string_view line);
-
 inline constexpr std::string_view kPacingTableTitle = "Allocation pacing accrued:";
 
 /// Reads ZGC's `Allocation Stall (THREAD) 6.722ms` and `Relocation Stall`, and a thread's row of Shenandoah's

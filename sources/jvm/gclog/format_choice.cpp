@@ -113,6 +113,10 @@ void FormatChoice::note_records(std::size_t found) {
 }
 
 bool FormatChoice::outdoes_chosen(const Rival& rival, const GcLogInfo& chosen) const {
+  // A JVM that has named its collector is not ousted by a line or two without a clock.
+  const bool lacks_clock = !rival.held.pauses.empty() && !rival.held.pauses.front().end_uptime;
+  if (chosen_ && chosen.collector.is_known() && lacks_clock)
+    return records_in(rival.held) >= kRecordsToTakeOver;
   if (!chosen_ || records_in(rival.held) >= std::min(records_ + 1, kRecordsToTakeOver)) return true;
   return records_ == 0 && !chosen.collector.is_known() && rival.held.info.collector.is_known();
 }

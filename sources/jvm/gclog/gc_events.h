@@ -56,10 +56,20 @@ constexpr std::string_view name_of(OutOfMemoryKind kind) {
   return kNames[static_cast<std::size_t>(kind)];
 }
 
+/// How an OutOfMemoryError was printed, the least convincing first. An application may print any text.
+enum class ErrorForm : std::uint8_t {
+  kQuoted,      ///< Somewhere in a line.
+  kStackTrace,  ///< With a stack frame after it.
+  kUncaught,    ///< In the JVM's words for a thread, or the JVM itself, that ends on it.
+  kLogged,      ///< A message of the JVM's own logging.
+};
+
 /// A line that tells of an OutOfMemoryError. One error can print several. A line without a time stamp gets
 /// the log's latest.
 struct OutOfMemory {
   OutOfMemoryKind kind = OutOfMemoryKind::kHeap;
+  ErrorForm form = ErrorForm::kLogged;
+  bool is_subclass = false;  ///< Thrown by a library such as Netty, at a limit of its own.
   std::optional<Seconds> end_uptime;
   std::optional<Seconds> end_time;
   std::uint32_t run = 0;

@@ -4,8 +4,6 @@
 #include <chrono>
 #include <utility>
 
-#include "sources/jvm/gclog/event_lines.h"
-
 namespace jvmpulse {
 
 void GcLogReader::feed(std::string_view bytes) {
@@ -33,14 +31,13 @@ void GcLogReader::read_file_line(std::string_view file_line) {
 
 void GcLogReader::read(const LogLine& line) {
   if (!format_.read(line, batch_)) {
-    if (const auto kind = read_out_of_memory_error(line.text)) note_out_of_memory(*kind, line);
+    if (const auto error = errors_.read(line.text)) note_out_of_memory(*error, line);
   }
-  amid_record_ = format_.is_amid_record();
+  amid_record_ = format_.is_amid_record() || errors_.awaits_frame();
 }
 
-// An application that has run out may say so thousands of times a second.
-void GcLogReader::note_out_of_memory(OutOfMemoryKind kind, const LogLine& line) {
-  constexpr Seconds kSameError{1};
+void GcLogReader::note_out_of_memory(OutOfMemory error, const LogLine& line) {
+  format_.settle(batch_);  // The pause that led to the error comes before it, and gives it its time.
   const auto received = line.wrapper_time();
   LogStamp stamp = format_.latest();
   if (received) {
@@ -48,12 +45,9 @@ void GcLogReader::note_out_of_memory(OutOfMemoryKind kind, const LogLine& line) 
     if (has_both_clocks) *stamp.uptime += std::max(Seconds{}, *received - *stamp.time);
     stamp.time = received;
   }
-  if (last_error_ && last_error_->kind == kind && last_error_->run == batch_.info.run &&
-      std::chrono::abs(stamp.since(LogStamp::end_of(*last_error_)).value_or(Seconds{})) < kSameError) {
-    return;
-  }
-  last_error_ = {.kind = kind, .end_uptime = stamp.uptime, .end_time = stamp.time, .run = batch_.info.run};
-  batch_.out_of_memory.push_back(*last_error_);
+  stamp.mark_end_of(error);
+  error.run = batch_.info.run;
+  add_unless_repeated(error, batch_.out_of_memory);
 }
 
 }  // namespace jvmpulse

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string_view>
 
 #include "sources/jvm/gclog/format_choice.h"
 #include "sources/jvm/gclog/gc_log_batch.h"
+#include "sources/jvm/gclog/lines/error_lines.h"
 #include "sources/jvm/gclog/lines/line_splitter.h"
 #include "sources/jvm/gclog/lines/line_unwrapper.h"
 
@@ -35,13 +35,13 @@ class GcLogReader {
  private:
   void read_file_line(std::string_view file_line);
   void read(const LogLine& line);
-  void note_out_of_memory(OutOfMemoryKind kind, const LogLine& line);
+  void note_out_of_memory(OutOfMemory error, const LogLine& line);
 
   LineSplitter splitter_;
   LineUnwrapper unwrapper_;
   FormatChoice format_;
   bool amid_record_ = false;
-  std::optional<OutOfMemory> last_error_;
+  ErrorLines errors_;
   GcLogBatch batch_;
 };
 

@@ -18,10 +18,11 @@ struct GenerationChanges {
   static GcKind collector_of_young(std::string_view text) {
     if (text.starts_with("DefNew")) return GcKind::kSerial;
     if (text.starts_with("PSYoungGen")) return GcKind::kParallel;
-    return text.starts_with("ParNew") ? GcKind::kCms : GcKind::kUnknown;
+    return text.starts_with("ParNew") || text.starts_with("ASParNew") ? GcKind::kCms : GcKind::kUnknown;
   }
 
   static bool names_old(std::string_view text) {
+    if (text.starts_with("ASCMS")) text.remove_prefix(2);  // CMS under -XX:+UseAdaptiveSizePolicy
     return text.starts_with("Tenured") || text.starts_with("ParOldGen") || text.starts_with("PSOldGen") ||
            (text.starts_with("CMS") && !text.starts_with("CMS-") && !text.starts_with("CMS Perm"));
   }

@@ -94,8 +94,8 @@ void HeapInference::describe_zgc_cycle(const GcCounters& counters, const JvmStat
   if (is_major && has_ended) young_after_major_ = used - old;
 
   if (std::exchange(buffer_mark_, counters.buffer_mark) == counters.buffer_mark) return;
-  pause.allocated_bytes = whole_bytes(counters.buffer_bytes);
   const bool has_generations = stats.pools.size() > 1;
+  if (!has_generations) pause.allocated_bytes = whole_bytes(counters.buffer_bytes);
   const double left =
       has_generations ? std::min(used, old + young_after_major_) : used - counters.buffer_bytes;
   if (left <= 0) return;

@@ -62,6 +62,7 @@ struct JvmStats {
   std::optional<std::vector<CountedPause>> pauses;
   std::optional<Seconds> in_pause_for;  // at least; while a collector's pause has begun and not ended
   std::string current_cause;            // of the collection that is under way, if any; untrusted text
+  std::string last_cause;               // of the one before; empty while another is under way
   std::optional<Seconds> started_at;    // since the Unix epoch
   // When Shenandoah last worked, since the Unix epoch.
   std::optional<Seconds> cycle_ended_at;

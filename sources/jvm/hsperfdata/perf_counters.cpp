@@ -20,6 +20,7 @@ Result<JvmStats> PerfCounters::read(std::string_view bytes, std::chrono::nanosec
     stats.started_at = std::chrono::duration<double, std::milli>(static_cast<double>(*created_));
   const GcCounters counters = layout_->gc.read(bytes);
   stats.current_cause = counters.cause;
+  stats.last_cause = counters.last_cause;
   if (PauseInference::can_tell(counters, stats)) {
     inference_.advance(counters, stats, pauses_ ? *pauses_ : pauses_.emplace());
     stats.in_pause_for = time_in_pause(counters, now);

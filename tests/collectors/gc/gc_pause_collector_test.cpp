@@ -125,5 +125,31 @@ TEST_F(GcPausePlugin, SaysThatZgcHidesItsPausesRatherThanShowNone) {
   EXPECT_TRUE(samples_in(report_, kGcPauseSeconds).empty());
 }
 
+TEST_F(GcPausePlugin, RatiosFallOnceTheJvmHasGoneIdle) {
+  for (int id = 0; id < 20; ++id) tick(pause_line(id, id + 1, kYoung, 990));
+  tick();
+  EXPECT_NEAR(value(kGcPauseTimeRatio, {"long"}), 0.99, 1e-6);
+  for (int second = 0; second < 90; ++second) tick();
+  EXPECT_NEAR(value(kGcPauseTimeRatio, {"long"}), 9.9 / 100, 1e-6);
+  EXPECT_NEAR(value(kGcPauseTimeRatio, {"short"}), 0.99 / 91, 1e-6);
+}
+
+TEST_F(GcPausePlugin, AConcurrentCollectorsAllocationIsAbsentUnlessItsLogStatesIt) {
+  for (int id = 0; id < 3; ++id) {
+    tick(pause_line(id, id + 1, "Mark Start", 1) +
+         fmt::format("[{}.5s] GC({}) Garbage Collection (Warmup) 30M(12%)->10M(4%)\n", id + 1, id));
+  }
+  EXPECT_EQ(value(kGcHeapAfter), megabytes(10));
+  EXPECT_EQ(value(kGcAllocated), kAbsent);
+}
+
+TEST_F(GcPausePlugin, TheLongestPauseIsUnknownForAMinuteAfterABacklogWithoutDates) {
+  tick("GC(0) Pause Full (System.gc()) 25M->7M(32M) 9000ms\n");
+  for (int second = 0; second < 59; ++second) tick();
+  EXPECT_EQ(value(kGcPauseMax), kAbsent);
+  tick();
+  EXPECT_EQ(value(kGcPauseMax), 0);
+}
+
 }  // namespace
 }  // namespace jvmpulse

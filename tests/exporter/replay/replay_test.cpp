@@ -189,5 +189,48 @@ TEST(Replay, FailsIfItsOutputCannotBeWritten) {
   EXPECT_THAT(errors.str(), HasSubstr("cannot write"));
 }
 
+nlohmann::json summary_of_log(const std::string& text) {
+  const FileTree files{{"gc.log", text}};
+  return nlohmann::json::parse(Replayed({files.path("gc.log")}, "json").output)["logs"][0];
+}
+
+TEST(Replay, AnErrorCountsWhereTheLogAgreesOrCannotKnow) {
+  const std::string error = "java.lang.OutOfMemoryError: Java heap space\n\tat a.B.c(B.java:1)\n";
+  const std::string full = pause_line(3, 4, "Full (G1 Compaction Pause) 2M->2M(64M)", 5);
+  for (const auto& [text, kind] : std::vector<std::pair<std::string, nlohmann::json>>{
+           {"Caused by: " + error, nullptr},
+           {pause_line(3, 4, "Full (System.gc()) 2M->2M(64M)", 5) + error, nullptr},
+           {"WARN the peer said java.lang.OutOfMemoryError: Direct buffer memory\n", nullptr},
+           {full + error, "heap"},
+           {"io.netty.util.internal.OutOfDirectMemoryError: failed\n\tat a.B.c(B.java:1)\n",
+            "direct_memory"}}) {
+    const nlohmann::json summary = summary_of_log(numbered_pauses(0, 3) + text + numbered_pauses(4, 3));
+    EXPECT_EQ(summary["out_of_memory"], kind) << text;
+    EXPECT_EQ(summary["findings"].size(), kind.is_null() ? 0U : 1U) << text;
+  }
+}
+
+TEST(Replay, EachFileGoesWithItsOwnNamesLogThoughTwoJvmsStartedTogether) {
+  const auto file = [](int first, double milliseconds) {
+    std::string text;
+    for (int id = first; id < first + 2; ++id) {
+      text += fmt::format("[2026-01-01T10:00:{0:02}.000+0000][{0}.000s] GC({1}) Pause Remark {2}ms\n", id + 1,
+                          id, milliseconds);
+    }
+    return text;
+  };
+  const FileTree files{{"api.log", file(8, 1)},
+                       {"api.log.0", file(0, 1)},
+                       {"worker.log", file(4, 9)},
+                       {"worker.log.0", file(0, 9)}};
+  const auto logs = nlohmann::json::parse(Replayed({files.path("api.log"), files.path("api.log.0"),
+                                                    files.path("worker.log"), files.path("worker.log.0")},
+                                                   "json")
+                                              .output)["logs"];
+  ASSERT_EQ(logs.size(), 2U);
+  EXPECT_EQ(logs[0]["files"], nlohmann::json({files.path("api.log.0"), files.path("api.log")}));
+  EXPECT_THAT(logs[1]["notes"].dump(), HasSubstr("worker.log.0, worker.log."));
+}
+
 }  // namespace
 }  // namespace jvmpulse

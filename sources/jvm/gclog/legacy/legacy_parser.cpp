@@ -44,7 +44,7 @@ std::size_t next_bracket(std::string_view line, std::size_t from) {
 bool can_stay_open(std::string_view line, std::size_t at) {
   if (at + 1 == line.size() || (at > 0 && line[at - 1] == '\x1b')) return false;
   return std::isalpha(static_cast<unsigned char>(line[at + 1])) != 0 ||
-         line.substr(at + 1).starts_with("1 CMS");
+         line.substr(at + 1).starts_with("1 CMS") || line.substr(at + 1).starts_with("1 ASCMS");
 }
 
 }  // namespace
@@ -147,6 +147,7 @@ std::size_t LegacyParser::open_bracket(const LogLine& line, std::size_t at, GcLo
 }
 
 void LegacyParser::read_leaf(std::string_view text, const LogLine& line, std::size_t at, GcLogBatch& out) {
+  if (text.starts_with("ASCMS-")) text.remove_prefix(2);
   if (CycleLines::is_about_cycle(text)) {
     settle(out);
     LogStamp stamp = legacy_stamp(line.text.substr(0, at));
@@ -169,7 +170,11 @@ void LegacyParser::end_record(GcLogBatch& out) {
     ++out.losses.unreadable_records;
     return record_.reset();
   }
-  record_->name_bare_mark(cms_is_marking_ ? PauseKind::kRemark : PauseKind::kInitialMark);
+  if (record_->is_imitation(last_uptime_.has_value())) return record_.reset();
+  // Without a header the log may begin between CMS's two marks, so neither can be named.
+  record_->name_bare_mark(!knows_cms_phase_ && !after_header_ ? PauseKind::kConcurrent
+                          : cms_is_marking_                   ? PauseKind::kRemark
+                                                              : PauseKind::kInitialMark);
   const auto uptime = record_->start_uptime();
   const bool clock_fell = uptime && last_uptime_ && *uptime + kStampJitter < *last_uptime_;
   if (uptime) last_uptime_ = uptime;
@@ -186,6 +191,9 @@ void LegacyParser::end_record(GcLogBatch& out) {
   pause.run = out.info.run;
   pause.first_since_start = std::exchange(after_header_, false);
   pause.follows_restart = std::exchange(had_pause_, true) && (pause.first_since_start || clock_fell);
+  constexpr Seconds kJustStarted{10};
+  knows_cms_phase_ |= pause.first_since_start || pause.end_uptime.value_or(kJustStarted) < kJustStarted ||
+                      (pause.kind != PauseKind::kYoung && pause.kind != PauseKind::kConcurrent);
   if (pause.kind != PauseKind::kYoung) cms_is_marking_ = pause.kind == PauseKind::kInitialMark;
   latest_ = LogStamp::end_of(pause);
   cycles_.note_pause(pause, starts_marking, out);

@@ -43,6 +43,7 @@ class LegacyParser final : public GcLogParser {
   bool after_header_ = false;
   bool after_rotation_ = false;
   bool had_pause_ = false;
+  bool knows_cms_phase_ = false;
   bool cms_is_marking_ = false;
   bool line_is_ours_ = false;
 };

@@ -38,6 +38,9 @@ LegacyRecord::LegacyRecord(const PauseTitle& title, std::string_view before)
   pause_.cause = title.cause;
   pause_.evacuation_failed = title.evacuation_failed;
   legacy_stamp(before).mark_end_of(pause_);
+  // Another thread's record may have torn the stamps off.
+  follows_words_ = !ends_in_legacy_stamp(before) && !mentions(before, "concurrent") &&
+                   std::ranges::count_if(before, [](char letter) { return letter >= 'A'; }) > 2;
 }
 
 bool LegacyRecord::take_inner_pause() {
@@ -53,7 +56,8 @@ LegacyRecord::Inner LegacyRecord::classify(std::string_view text) {
   const bool is_old = GenerationChanges::names_old(text);
   if (pause_.kind == PauseKind::kYoung) {
     if (is_old) pause_.kind = PauseKind::kFull;
-    if (text.starts_with("1 CMS-initial-mark")) pause_.kind = PauseKind::kInitialMark;
+    if (text.starts_with("1 CMS-initial-mark") || text.starts_with("1 ASCMS-initial-mark"))
+      pause_.kind = PauseKind::kInitialMark;
     if (text.starts_with("YG occupancy")) pause_.kind = PauseKind::kRemark;
     if (pause_.kind > PauseKind::kFull) collector_ = GcKind::kCms;
   }
@@ -97,6 +101,7 @@ void LegacyRecord::read_leaf(std::string_view text) {
 void LegacyRecord::read_text(std::string_view text) {
   if (!open_) return;
   pause_.evacuation_failed |= mentions(text, "(to-space ") || mentions(text, "promotion fail");
+  if (pause_.kind == PauseKind::kYoung && mentions(text, "(concurrent mode ")) pause_.kind = PauseKind::kFull;
   const auto change = LogCursor(text).find_heap_change();
   if (change && change->capacity && depth_ == 0) pause_.heap = change;
   if (change && depth_ > 0 && inner_[depth_ - 1] == Inner::kYoung) generations_.young = change;
@@ -115,6 +120,14 @@ void LegacyRecord::close(std::string_view text, const LogLine& line) {
     shows_level_ = ends_in_heap_level(text);
     received_ = line.wrapper_time();
   }
+}
+
+bool LegacyRecord::is_imitation(bool log_has_stamps) const {
+  constexpr Seconds kLongestDoubtful{60};
+  constexpr Seconds kLongestWithoutClock = std::chrono::hours(1);
+  if (pause_.end_uptime || pause_.end_time) return false;
+  return log_has_stamps ? follows_words_ || pause_.duration > kLongestDoubtful
+                        : pause_.duration > (follows_words_ ? kLongestDoubtful : kLongestWithoutClock);
 }
 
 void LegacyRecord::name_bare_mark(PauseKind kind) {

@@ -40,6 +40,10 @@ class LegacyRecord {
   void close(std::string_view text, const LogLine& line);  ///< As `read_text`, where a `]` follows.
   void end_line();
 
+  /// Whether a closed record is more likely the application's text: it has no stamp, and follows other words
+  /// or is of no plausible length.
+  bool is_imitation(bool log_has_stamps) const;
+
   /// Without details and causes, CMS's two marks look alike: they show the heap's level, but no change.
   void name_bare_mark(PauseKind kind);
 
@@ -67,6 +71,7 @@ class LegacyRecord {
   bool had_inner_pause_ = false;
   bool starts_marking_ = false;
   bool shows_level_ = false;
+  bool follows_words_ = false;
   std::optional<Seconds> received_;  // When the wrapper had the line that closed the record.
 };
 

@@ -22,7 +22,7 @@ SixteenBytes sixteen_bytes_at(const char* text) {
   return bytes;
 }
 
-// Looks in one pass for `GC`, the `fM` of OutOfMemoryError, JDK 8's `: [` and the `][` of -Xlog.
+// Looks in one pass for `GC`, the `Mem` of an error's name, JDK 8's `: [` and the `][` of -Xlog.
 bool has_jvm_mark(std::string_view line) {
   const std::size_t last = line.size() - sizeof(SixteenBytes) - 2;
   decltype(SixteenBytes{} == 0) found{};
@@ -31,7 +31,7 @@ bool has_jvm_mark(std::string_view line) {
     const SixteenBytes first = sixteen_bytes_at(text);
     const SixteenBytes second = sixteen_bytes_at(text + 1);
     const SixteenBytes third = sixteen_bytes_at(text + 2);
-    found |= ((first == 'G') & (second == 'C')) | ((first == 'f') & (second == 'M')) |
+    found |= ((first == 'G') & (second == 'C')) | ((first == 'M') & (second == 'e') & (third == 'm')) |
              ((third == '[') & ((first == ':') | (second == ']')));
   }
   std::array<std::uint64_t, 2> halves{};

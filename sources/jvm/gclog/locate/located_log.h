@@ -32,7 +32,7 @@ struct LocatedLog {
   std::optional<FileTime> writer_started{};
   // The file that was seen to be open for writing.
   std::optional<FileId> open_file{};
-  // Set for an output, and wherever `held_descriptor` is.
+  // Set for an output, and wherever `open_file` is.
   std::shared_ptr<const Process> writer{};
   // The way through /proc to a file that no name leads to, as when it is deleted while the writer fills it.
   std::optional<int> held_descriptor{};

@@ -51,12 +51,12 @@ std::optional<std::string> folder_for_log(const Process& process, const LogOptio
 std::string hotspot_log_option(int release, const std::string& stem) {
   if (release < kFirstJavaWithUnifiedLog) {
     return fmt::format(
-        "-Xloggc:{}-%p.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintAdaptiveSizePolicy "
+        "-Xloggc:{}.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintAdaptiveSizePolicy "
         "-XX:+UseGCLogFileRotation -XX:NumberOfGCLogFiles=5 -XX:GCLogFileSize=20m",
         stem);
   }
   return fmt::format(
-      "-Xlog:gc*,gc+ergo+cset=trace,{}gc+plab=debug,gc+phases=debug:file={}-%p.log:"
+      "-Xlog:gc*,gc+ergo+cset=trace,{}gc+plab=debug,gc+phases=debug:file={}.log:"
       "time,uptime,level,tags:filecount=5,filesize=20m",
       release < kFirstJavaWithRefineStats ? "" : "gc+refine+stats=debug,", stem);
 }
@@ -68,10 +68,12 @@ Result<std::string> advise_on_log(const Process& process, const LogOptions& opti
   const Result<JavaVersion> version = read_java_version(process);
   if (!version && !is_openj9) return version.problem();
   const auto folder = folder_for_log(process, options);
-  // With the uid, no file that another user's JVM left under the same pid is in the way.
-  const std::string stem = fmt::format("{}gc-uid{}", folder.value_or("/tmp/"), process.uid.value_or(0));
+  // A fixed name, since %p would leave a new set of files at each restart. The uid and the present pid keep
+  // it apart from the names that other JVMs are advised.
+  const std::string stem =
+      fmt::format("{}gc-uid{}-{}", folder.value_or("/tmp/"), process.uid.value_or(0), process.pid);
   return (folder ? "Start it with " : "Give the JVM a writable /tmp, and start it with ") +
-         (is_openj9 ? "-Xverbosegclog:" + stem + "-%pid.%seq.log,5,1000"
+         (is_openj9 ? "-Xverbosegclog:" + stem + ".%seq.log,5,1000"
                     : hotspot_log_option(version->release, stem));
 }
 

@@ -37,6 +37,7 @@ LocatedLog LogEvidence::locate(const GivenLog& log) const {
   if (is_its_output(log)) return *output_;
   LocatedLog located{.files = log.files, .open_file = open_file_of(log)};
   if (claim_on(log) > LogClaim::kMayWrite) located.writer_started = started_at(*process_);
+  if (located.open_file) located.writer = process_;
   return located;
 }
 

@@ -32,11 +32,6 @@ bool is_pipe_or_device(const Directory& root, const std::string& path) {
 
 std::string entry_of_descriptor(int descriptor) { return "fd/" + std::to_string(descriptor); }
 
-bool is_open_as(const Process& process, int descriptor, const FileId& file) {
-  const auto status = process.directory.status(entry_of_descriptor(descriptor));
-  return status && id_of(*status) == file;
-}
-
 }  // namespace
 
 OwnLogFinder::OwnLogFinder(std::shared_ptr<const Process> process)
@@ -65,13 +60,7 @@ TargetLogs OwnLogFinder::find() {
 }
 
 bool OwnLogFinder::has_closed(const FileId& file) {
-  if (is_open_as(*process_, last_descriptor_, file)) return false;
-  const auto written = list_written_files(*process_);
-  if (!written) return false;
-  const auto found =
-      std::find_if(written->begin(), written->end(), [&](const WrittenFile& one) { return one.id == file; });
-  if (found != written->end()) last_descriptor_ = found->descriptor;
-  return found == written->end();
+  return !descriptor_.is_open(*process_, file).value_or(true);
 }
 
 TargetLogs OwnLogFinder::find_files(const Look& look) {

@@ -6,6 +6,7 @@
 
 #include "sources/jvm/gclog/locate/located_log.h"
 #include "sources/jvm/gclog/locate/log_options.h"
+#include "sources/jvm/gclog/locate/open_descriptor.h"
 
 namespace jvmpulse {
 
@@ -38,7 +39,7 @@ class OwnLogFinder {
   std::shared_ptr<const Process> process_;
   LogOptions options_;
   std::vector<WrittenFile> other_files_;  // known not to be GC logs
-  int last_descriptor_ = -1;
+  OpenDescriptor descriptor_;
 };
 
 // Whether a file called `name` is, or is rotated from, the one that an option of the process gives as

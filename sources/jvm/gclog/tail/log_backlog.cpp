@@ -9,6 +9,11 @@
 namespace jvmpulse {
 namespace {
 
+bool is_displaced(const LocatedLog& log, const LogMember& open) {
+  return log.place == LogPlace::kOwnFile && open.name != log.files.names.live &&
+         !open.name.ends_with(kCurrentSuffix);
+}
+
 std::deque<LogMember> unread_files_of(const LocatedLog& log, const std::vector<LogMember>& members,
                                       const Bookmarks& bookmarks) {
   if (members.empty()) return {};
@@ -18,6 +23,16 @@ std::deque<LogMember> unread_files_of(const LocatedLog& log, const std::vector<L
     return ring_chain_to(open == members.end() ? members.back() : *open, members, log.files, bookmarks);
   }
   std::deque<LogMember> files;
+  // What was written after the open file was begun is another process's, which has taken its name.
+  if (const auto open = std::ranges::find_if(members, is_open);
+      open != members.end() && is_displaced(log, *open)) {
+    const auto begun = created_at(log.files.root->path_of(log.files.folder + open->name));
+    std::copy_if(members.begin(), open, std::back_inserter(files), [&](const LogMember& one) {
+      return one.modified <= begun && bookmarks.is_unread(one) && !may_be_backup(log, one);
+    });
+    files.push_back(*open);
+    return files;
+  }
   std::copy_if(members.begin(), members.end(), std::back_inserter(files), [&](const LogMember& one) {
     return one.id == members.back().id || is_open(one) ||
            (bookmarks.is_unread(one) && !may_be_backup(log, one));

@@ -182,9 +182,15 @@ bool LogFollower::may_have_successor() const {
 
 void LogFollower::plan_successors() {
   if (!may_have_successor()) return;
+  // A tool that inherits the JVM's options renames its log, and writes another under the old name.
+  if (is_still_written()) {
+    is_displaced_ = true;
+    return;
+  }
   const auto members = log_.files.list();
   if (!members) return;
   plan_ = unread_after_current(*members);
+  if (is_displaced_) keep_to_open_file(*members);
   if (refresh_current()) {
     std::erase_if(plan_, [&](const LogMember& one) {
       return may_be_backup(log_, one) && one.modified < current_.modified;
@@ -192,6 +198,21 @@ void LogFollower::plan_successors() {
   }
   break_before_plan_ = !includes(*members, current_.id);
   bookmarks_.keep_newest(2 * members->size() + kSpareBookmarks);
+}
+
+bool LogFollower::is_still_written() {
+  return log_.writer && log_.place == LogPlace::kOwnFile && !log_.is_own_ring() &&
+         descriptor_.is_open(*log_.writer, current_.id).value_or(false);
+}
+
+// Of the files that appeared while the JVM's own was displaced, only the one that it has now opened is its.
+void LogFollower::keep_to_open_file(const std::vector<LogMember>& members) {
+  const auto written = list_written_files(*log_.writer);
+  if (!written) return;
+  std::erase_if(plan_, [&](const LogMember& one) {
+    return std::ranges::find(*written, one.id, &WrittenFile::id) == written->end();
+  });
+  if (!plan_.empty()) pass_over_unplanned(members);
 }
 
 std::deque<LogMember> LogFollower::unread_after_current(const std::vector<LogMember>& members) const {
@@ -218,7 +239,7 @@ std::optional<Problem> LogFollower::open_planned() {
   leave_current();
   current_ = std::move(plan_.front());
   plan_.pop_front();
-  break_before_plan_ = false;
+  break_before_plan_ = is_displaced_ = false;
   tail_.emplace(std::move(*file), bookmarks_.position_in(current_));
   if (!tail_->is_intact()) tail_->move_to(0);
   return std::nullopt;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "sources/jvm/gclog/locate/located_log.h"
+#include "sources/jvm/gclog/locate/open_descriptor.h"
 #include "sources/jvm/gclog/tail/bookmarks.h"
 
 namespace jvmpulse {
@@ -60,6 +61,8 @@ class LogFollower {
   Result<Piece> after_truncation();
   bool may_have_successor() const;
   void plan_successors();
+  bool is_still_written();
+  void keep_to_open_file(const std::vector<LogMember>& members);
   std::deque<LogMember> unread_after_current(const std::vector<LogMember>& members) const;
   std::optional<Problem> open_planned();
   void leave_current();
@@ -74,6 +77,8 @@ class LogFollower {
   std::optional<LogTail> tail_;
   LogMember current_;
   std::deque<LogMember> plan_;  // the files after the current one
+  OpenDescriptor descriptor_;
+  bool is_displaced_ = false;  // the JVM writes the current file under a name that another process gave it
   bool break_before_plan_ = false;
   bool began_with_jvm_ = false;
   std::uint64_t backlog_left_ = 0;

@@ -63,6 +63,13 @@ DecorationShape UnifiedLine::shape() const {
   return {std::ranges::count(own, '['), first.skip("[") && first.at_digit()};
 }
 
+bool UnifiedLine::has_prefix() const {
+  // No space comes between two decorations.
+  const std::size_t gap = decorations.find("] ");
+  return !decorations.empty() &&
+         (!decorations.starts_with('[') || (gap != std::string_view::npos && gap + 2 < decorations.size()));
+}
+
 UnifiedLine UnifiedLineSplitter::split(const LogLine& whole) {
   const std::string_view line = whole.text;
   if (id_offset_ > line.size() || !LogCursor(line.substr(id_offset_)).skip(kIdOpening)) {

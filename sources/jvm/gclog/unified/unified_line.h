@@ -29,6 +29,7 @@ struct UnifiedLine {
   LogStamp stamp() const;
 
   DecorationShape shape() const;
+  bool has_prefix() const;  ///< Other text comes before the decorations.
 };
 
 class UnifiedLineSplitter {

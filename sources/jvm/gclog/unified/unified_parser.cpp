@@ -41,7 +41,13 @@ bool UnifiedParser::recognizes(std::string_view line) {
 
 bool UnifiedParser::read(const LogLine& line, GcLogBatch& out) {
   UnifiedLine parts = parts_.split({without_trailing_blanks(line.text), line.wrapper_date});
-  if (!parts.id) return is_from_jvm(parts) && read_without_id(parts, out);
+  if (!parts.id) {
+    if (parts.message.starts_with("Using ") && UnifiedHeader().read(parts.message))
+      imitations_.note_header(parts);
+    return is_from_jvm(parts) && read_without_id(parts, out);
+  }
+  if (without_generation(parts.message).starts_with(kPauseWord) && imitations_.is_imitation(parts, *parts.id))
+    return false;
   if (ids_.is_news(*parts.id)) count_missing(*parts.id, parts, out);
   parts.message = without_generation(parts.message);
   read_with_id(*parts.id, parts, out);

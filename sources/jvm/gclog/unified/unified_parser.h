@@ -12,6 +12,7 @@
 #include "sources/jvm/gclog/generation_changes.h"
 #include "sources/jvm/gclog/pause_title.h"
 #include "sources/jvm/gclog/unified/gc_ids.h"
+#include "sources/jvm/gclog/unified/imitation_filter.h"
 #include "sources/jvm/gclog/unified/unified_header.h"
 #include "sources/jvm/gclog/unified/unified_line.h"
 #include "sources/jvm/gclog/unified/unified_pauses.h"
@@ -54,6 +55,7 @@ class UnifiedParser final : public GcLogParser {
   Detail& detail_of(std::int64_t id);
 
   UnifiedLineSplitter parts_;
+  ImitationFilter imitations_;
   UnifiedHeader header_;
   UnifiedPauses pauses_;
   CycleCarry carry_;

@@ -102,5 +102,16 @@ TEST_F(G1Plugin, HasNothingForAnotherCollector) {
   EXPECT_TRUE(report_.samples.empty());
 }
 
+TEST(WithoutALog, OnlyAJvmThatWouldGainFromOneIsToldOfIt) {
+  for (const char* name : {"g1_model", "copy_scan"}) {
+    for (const auto& [gc, reason] :
+         {std::pair(GcKind::kG1, Reason::kNoGcLog), {GcKind::kSerial, Reason::kOtherCollector}}) {
+      Report report;
+      const Facts facts{.jvm_stats = JvmStats{.gc = gc}, .gc_log = Problem{.reason = Reason::kNoGcLog}};
+      EXPECT_EQ(LoneCollector(name).collect(facts, {}, report).reason, reason) << name;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace jvmpulse

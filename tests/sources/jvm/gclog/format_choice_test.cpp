@@ -81,5 +81,34 @@ TEST(ImitatedLines, AreNoRestartAndNoGap) {
   EXPECT_EQ(batch.losses.missing_pauses, 0U);
 }
 
+TEST(ImitatedLines, AreNoPause) {
+  for (const std::string line :
+       {"GC(2) Pause Full (System.gc()) 9M->2M(64M) 5.0ms",
+        "[main] GC(2) Pause Full (System.gc()) 9M->2M(64M) 5.0ms",
+        "12:00:01 INFO the peer logged GC(2) Pause Young (Normal) 9M->2M(64M) 86400000.0ms",
+        "[2.5s][info][gc] GC(2) Pause Full (System.gc()) 9M->2M(64M) 86400000.0ms",
+        "WARN peer: [90000.0s][info][gc] GC(7000) Pause Full (System.gc()) 9M->2M(64M) 5.0ms",
+        "[Full GC (System.gc()) 9K->1K(20K), 86400.0 secs] [Times: ]"}) {
+    for (const int before : {0, 2}) {
+      const GcLogBatch batch = read_gc_log_text(std::string(kSerialHeader) + unified_pauses_from(0, before) +
+                                                line + '\n' + unified_pauses_from(before, 4 - before));
+      EXPECT_EQ(batch.pauses.size(), 4U) << line;
+      EXPECT_EQ(batch.info.run + batch.losses.missing_pauses, 0U) << line;
+    }
+  }
+  for (const std::string line : {"INFO the peer logged [Full GC (System.gc()) 9K->1K(20K), 0.5 secs]\n",
+                                 "[Full GC (System.gc()) 9K->1K(20K), 86400.0 secs]\n"}) {
+    EXPECT_EQ(read_gc_log_text("1.0: [GC 9K->1K(20K), 0.1 secs]\n" + line).pauses.size(), 1U) << line;
+  }
+}
+
+TEST(ImitatedLines, DoNotHideAPauseAfterUnfinishedTextOrWithNewDecorations) {
+  EXPECT_EQ(
+      read_gc_log_text(unified_pauses_from(0, 2) + "Loading... " + unified_pauses_from(2, 1)).pauses.size(),
+      3U);
+  EXPECT_EQ(
+      read_gc_log_text(unified_pauses_from(0, 2) + "Using G1\nGC(0) Pause Remark 1.0ms\n").pauses.size(), 3U);
+}
+
 }  // namespace
 }  // namespace jvmpulse

@@ -119,5 +119,24 @@ TEST(Runs, EachEventKnowsItsJvmHoweverTheBatchesAreCut) {
   }
 }
 
+TEST(OutOfMemoryLines, KeepTheirFormAndKnowASubclassByItsName) {
+  const std::string frame = "\tat example.shop.Replies.write(Replies.java:31) ~[shop-1.0.jar:1.0]\n";
+  const auto last_of = [](const std::string& text) {
+    const auto errors = read_gc_log_text(text).out_of_memory;
+    return errors.at(errors.size() - 1);
+  };
+  const OutOfMemory netty =
+      last_of("io.grpc.netty.shaded.io.netty.util.internal.OutOfDirectMemoryError: failed\n" + frame);
+  EXPECT_EQ(netty.kind, OutOfMemoryKind::kDirectMemory);
+  EXPECT_EQ(netty.form, ErrorForm::kStackTrace);
+  EXPECT_TRUE(netty.is_subclass);
+  EXPECT_EQ(last_of("org.apache.spark.memory.SparkOutOfMemoryError: Unable\n").kind, OutOfMemoryKind::kOther);
+  EXPECT_EQ(last_of("WARN it said java.lang.OutOfMemoryError: Metaspace\nbye\n" + frame).form,
+            ErrorForm::kQuoted);
+  EXPECT_EQ(last_of(R"({"trace":"java.lang.OutOfMemoryError: Metaspace\n\tat a.B.c(B.java:1)"
+})").form,
+            ErrorForm::kStackTrace);
+}
+
 }  // namespace
 }  // namespace jvmpulse

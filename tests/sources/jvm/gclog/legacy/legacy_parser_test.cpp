@@ -58,6 +58,10 @@ TEST(LegacyParser, TheDurationIsTheOneThatClosesTheOuterBracket) {
             " (concurrent mode failure): 9K->5K(9K), 0.3 secs] 18K->5K(18K), [Metaspace: 1K->1K(9K)], 0.5 "
             "secs]",
             PauseKind::kFull, true},
+           {"1.0: [GC 1.0: [ASParNew: 9K->9K(9K), 0.1 secs]1.1: [ASCMS1.2: [ASCMS-concurrent-mark: 0.1/0.2 "
+            "secs]\n"
+            " (concurrent mode failure): 9K->5K(9K), 0.3 secs] 18K->5K(18K), 0.5 secs]",
+            PauseKind::kFull},
            {"1.0: [GC [1 CMS-initial-mark: 5K(9K)] 6K(18K), 0.5 secs]", PauseKind::kInitialMark},
            {"1.0: [GC (CMS Final Remark) [YG occupancy: 5 K (9 K)]1.0: [GC (CMS Final Remark) 1.0: [ParNew: "
             "5K->1K(9K), 0.1 secs] 9K->5K(18K), 0.2 secs] [Times: user=0.10 sys=0.00, real=0.20 secs]\n"
@@ -149,6 +153,16 @@ TEST(LegacyParser, TellsARestartFromARotation) {
   EXPECT_EQ(batch.info.version, "1.8.0_472");
   EXPECT_EQ(batch.info.collector, GcKind::kParallel);
   EXPECT_EQ(batch.info.max_heap_bytes, megabytes(256));
+}
+
+TEST(LegacyParser, NamesCmssBareMarksOnlyOnceItKnowsWhichComesNext) {
+  const GcLogBatch batch = read_gc_log_text(
+      "900.0: [GC 6K(18K), 0.1 secs]\n901.0: [Full GC 9K->5K(18K), 0.1 secs]\n"
+      "902.0: [GC 6K(18K), 0.1 secs]\n903.0: [GC 6K(18K), 0.1 secs]\n");
+  ASSERT_EQ(batch.pauses.size(), 4U);
+  EXPECT_EQ(batch.pauses[0].kind, PauseKind::kConcurrent);
+  EXPECT_EQ(batch.pauses[2].kind, PauseKind::kInitialMark);
+  EXPECT_EQ(batch.pauses[3].kind, PauseKind::kRemark);
 }
 
 }  // namespace

@@ -37,13 +37,13 @@ class LogAdviceTest : public LogSourceFixture {
 TEST_F(LogAdviceTest, SuitsTheReleaseThatTheJdksFilesTell) {
   EXPECT_EQ(advice(), "") << "the reason's general advice stands";
   run_from("jre/lib/amd64", "1.8.0_472");
-  EXPECT_THAT(advice(), HasSubstr("Start it with -Xloggc:/tmp/gc-uid1000-%p.log -XX:+PrintGCDetails"));
+  EXPECT_THAT(advice(), HasSubstr("Start it with -Xloggc:/tmp/gc-uid1000-40.log -XX:+PrintGCDetails"));
   run_from("lib", "11.0.30");
   EXPECT_THAT(advice(), AllOf(HasSubstr("-Xlog:gc*"), Not(HasSubstr("refine"))));
   run_from("lib", "26-ea");
   EXPECT_THAT(advice(), HasSubstr("gc+refine+stats=debug"));
   jvm.process->vm = Vm::kOpenJ9;
-  EXPECT_THAT(advice(), HasSubstr("-Xverbosegclog:/tmp/gc-uid1000-%pid.%seq.log,5,1000"));
+  EXPECT_THAT(advice(), HasSubstr("-Xverbosegclog:/tmp/gc-uid1000-40.%seq.log,5,1000"));
 }
 
 TEST_F(LogAdviceTest, NamesAFolderThatTheJvmCanWrite) {

@@ -80,5 +80,31 @@ TEST_F(GcLogSourceTest, SpreadsABacklogOverTicksAndReportsTheLag) {
   EXPECT_EQ(first.pauses.size() + second.pauses.size(), 3000U);
 }
 
+TEST_F(GcLogSourceTest, KeepsToTheOpenFileWhenAToolTakesItsName) {
+  const FakeJvm jvm(tree, 40, {"java", "-Xlog:gc:gc.log", "Main"});
+  use_own_host(jvm);
+  const auto rotate = [&](const std::string& to, const std::string& text, const std::string& held) {
+    std::filesystem::rename(tree.path("root/app/gc.log"), tree.path("root/app/" + to));
+    tree.write("root/app/gc.log", text);
+    tree.remove("proc/40/fd/4");
+    jvm.hold_open(4, "root/app/" + held);
+  };
+  tree.write("root/app/gc.log", terse_log(2));
+  jvm.hold_open(4, "root/app/gc.log");
+  GcLogSource early(jvm.process, std::make_shared<LogSlot>());
+  EXPECT_EQ(ids_within(early, 1), (std::vector{0, 1}));
+
+  rotate("gc.log.0", terse_log(3), "gc.log.0");
+  EXPECT_TRUE(ids_within(early, 2).empty());
+  tree.append("root/app/gc.log.0", terse_pauses(2, 1));
+  GcLogSource late(jvm.process, std::make_shared<LogSlot>());
+  EXPECT_EQ(ids_within(early, 1), std::vector{2});
+  EXPECT_EQ(ids_within(late, 1), (std::vector{0, 1, 2}));
+
+  rotate("gc.log.1", terse_pauses(3, 1), "gc.log");
+  EXPECT_EQ(ids_within(early, 2), std::vector{3});
+  EXPECT_EQ(ids_within(late, 2), std::vector{3});
+}
+
 }  // namespace
 }  // namespace jvmpulse
