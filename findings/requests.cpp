@@ -1,6 +1,7 @@
 // A server that leaves its clients waiting.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -11,12 +12,64 @@ namespace jvmpulse {
 namespace {
 
 constexpr Check kConnectionsCheck{"connections", "waiting connections"};
+constexpr Check kStuckPoolsCheck{"stuck_pools", "stuck pools"};
 constexpr Check kPoolsCheck{"pools", "saturated pools"};
+constexpr std::string_view kSeeWhatTheyWaitFor =
+    "Take a thread dump (`jcmd PID Thread.print`) to see what the workers wait for.";
 
-// What stands between us and the JVM's sockets, if anything.
-Answer clear_if_sockets_are_read(const Facts& facts) {
-  if (!facts.waits) return facts.waits.problem();
-  return facts.waits->accept_queues ? Answer::clear() : facts.waits->accept_queues.problem();
+bool go_unanswered(const StopFigures& stops) {
+  return stops.requests && stops.requests->verdict == RequestFigures::Verdict::kUnanswered;
+}
+
+std::string look_at_peer(const std::string& address) {
+  return fmt::format(
+      "Look at the service at {}. A thread dump (`jcmd PID Thread.print`) shows the call that needs a "
+      "timeout.",
+      address);
+}
+
+std::string describe_sockets(const RequestFigures& requests) {
+  const std::string_view at_least = requests.is_sample ? "at least " : "";
+  std::vector<std::string> sentences;
+  if (requests.abandoned > 0) {
+    sentences.push_back(fmt::format("Clients have given up on {}{} that the JVM still holds.", at_least,
+                                    counted(requests.abandoned, "connection")));
+  }
+  if (requests.unread > 0) {
+    sentences.push_back(
+        fmt::format("Requests lie unread on {}{}.", at_least, counted(requests.unread, "connection")));
+  }
+  if (!sentences.empty()) {
+    sentences.push_back(fmt::format("Most are on port {}, and the oldest has been so for at least {}.",
+                                    requests.port, time_span(requests.longest_seconds)));
+  }
+  if (const auto& peer = requests.peer) {
+    sentences.push_back(fmt::format(
+        "The JVM has {}{} to {}{}.", at_least, counted(peer->connections, "connection"), peer->address,
+        peer->silent > 0 ? fmt::format(", which has sent nothing on {} of them", peer->silent) : ""));
+  }
+  if (requests.pipe_writer) {
+    sentences.push_back(fmt::format("A thread of \"{}\" is blocked on a full pipe.", *requests.pipe_writer));
+  }
+  return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+Answer judge_requests_unanswered(const Facts& facts, const Figures& figures) {
+  if (!figures.stops) return unknown_from(facts.waits);
+  if (!figures.stops->requests) return figures.stops->requests.problem();
+  const RequestFigures& requests = *figures.stops->requests;
+  if (requests.verdict == RequestFigures::Verdict::kAnswered) return Answer::clear();
+  if (requests.verdict == RequestFigures::Verdict::kTooEarly) {
+    return requests.unread + requests.abandoned > 0 ? Answer::unconfirmed() : Answer::too_early();
+  }
+  std::string remedy(kSeeWhatTheyWaitFor);
+  if (requests.pipe_writer) {
+    remedy =
+        "Restart what should read the pipe, usually its standard output: `ls -l /proc/PID/fd` lists them.";
+  } else if (requests.peer) {
+    remedy = look_at_peer(requests.peer->address);
+  }
+  return Diagnosis{describe_sockets(requests), std::move(remedy), requests.subject};
 }
 
 // What most of a saturated pool's threads are doing tells where to look.
@@ -63,10 +116,7 @@ Answer judge_pool_saturated(const Facts& facts, const Figures& figures) {
   return diagnosis;
 }
 
-Answer judge_pool_stuck(const Facts& facts, const Figures& figures) {
-  if (!figures.stops || !figures.stops->stuck_pool) return clear_if_sockets_are_read(facts);
-  const StuckPool& pool = *figures.stops->stuck_pool;
-
+Diagnosis diagnose_stuck(const StuckPool& pool) {
   std::string evidence = fmt::format("{} of the {} threads of \"{}\" have not run for at least {}.",
                                      pool.still, pool.threads, pool.name, time_span(pool.seconds));
   if (pool.grew_from) evidence += fmt::format(" The pool has just grown from about {}.", *pool.grew_from);
@@ -74,45 +124,71 @@ Answer judge_pool_stuck(const Facts& facts, const Figures& figures) {
     evidence += fmt::format(" {} wait on sockets, and the JVM has {} to {}.", pool.on_sockets,
                             counted(pool.peer_connections, "connection"), pool.peer);
   }
-  if (pool.unread_requests > 0) {
-    evidence += fmt::format(" Requests lie unread on {}.", counted(pool.unread_requests, "connection"));
+  if (pool.waiting_requests > 0) {
+    evidence += fmt::format(" Requests go unanswered on {}.", counted(pool.waiting_requests, "connection"));
   }
-  return Diagnosis{
-      std::move(evidence),
-      pool.peer.empty()
-          ? "Take a thread dump (`jcmd PID Thread.print`) to see what they all wait for."
-          : fmt::format("Look at the service at {}. A thread dump (`jcmd PID Thread.print`) shows the "
-                        "call that needs a timeout.",
-                        pool.peer),
-      pool.peer.empty() ? pool.name : pool.peer};
+  return {std::move(evidence), pool.peer.empty() ? std::string(kSeeWhatTheyWaitFor) : look_at_peer(pool.peer),
+          pool.subject};
+}
+
+Answer judge_pool_stuck(const Facts& facts, const Figures& figures) {
+  if (!figures.stops) return unknown_from(facts.waits);
+  const StopFigures& stops = *figures.stops;
+  if (stops.stuck_pool) return diagnose_stuck(*stops.stuck_pool);
+  if (const auto& executor = stops.stalled_executor) {
+    return Diagnosis{fmt::format("Pool \"{}\" has {} in its queue, and none of its {} has run for {}.",
+                                 executor->pool, counted(executor->queued, "task"),
+                                 counted(executor->workers, "worker"), time_span(executor->seconds)),
+                     std::string(kSeeWhatTheyWaitFor), executor->pool};
+  }
+  if (!stops.requests) return stops.requests.problem();
+  return stops.kernel_hides_waits ? Problem{.reason = Reason::kKernelHidesWaits} : Answer::clear();
 }
 
 Answer judge_accept_queue_growing(const Facts& facts, const Figures& figures) {
   constexpr int kFewestConnections = 5;
-  if (!figures.stops || !figures.stops->accept_backlog || figures.stops->stop)
-    return clear_if_sockets_are_read(facts);
-  const AcceptBacklog& queue = *figures.stops->accept_backlog;
+  if (!figures.stops || !figures.stops->accept_backlog || figures.stops->stop) {
+    if (!facts.waits) return facts.waits.problem();
+    return facts.waits->accept_queues ? Answer::clear() : facts.waits->accept_queues.problem();
+  }
+  const StopFigures& stops = *figures.stops;
+  const AcceptBacklog& queue = *stops.accept_backlog;
   if (queue.connections < kFewestConnections || 2 * queue.connections < queue.most_connections)
     return Answer::clear();
+  const bool gets_on =
+      stops.requests && !go_unanswered(stops) && stops.requests->stalled < kFewestConnections;
   return Diagnosis{
       fmt::format("{} connections wait to be accepted on port {}, and the queue has not been empty "
                   "for {}.",
                   queue.connections, queue.port, time_span(queue.seconds)),
       "The server has no worker or connection to spare. Take a thread dump (`jcmd PID Thread.print`) to "
       "see what holds them.",
-      fmt::format("port {}", queue.port)};
+      fmt::format("port {}", queue.port), gets_on ? Severity::kWarning : Severity::kCritical};
 }
 
 }  // namespace
 
 std::vector<Rule> requests_rules() {
   return {
+      {.name = "requests_unanswered",
+       .title = "Requests go unanswered",
+       .severity = Severity::kCritical,
+       .check = kConnectionsCheck,
+       .meaning =
+           "For 10 s, eight or more requests have lain unread while none was taken up; or clients keep "
+           "giving up on connections that the JVM still holds; or connections pile up to one peer. "
+           "The subject is that peer, or the port.",
+       .advice = "Look at that peer, or take a thread dump.",
+       .sources = {&Facts::waits},
+       .needs = {&Figures::stops},
+       .judge = judge_requests_unanswered},
       {.name = "pool_stuck",
        .title = "A pool's threads are all stuck",
        .severity = Severity::kCritical,
-       .check = kConnectionsCheck,
-       .meaning = "A pool's threads have stopped running although there is work. The subject is the peer "
-                  "that they wait for, or the pool.",
+       .check = kStuckPoolsCheck,
+       .meaning =
+           "A server's workers have not run for 9 s although there is work, or an executor's for 20 s "
+           "while its queue grows, or for 45 s. The subject is the peer that they wait for, or the pool.",
        .advice = "Look at that peer, or take a thread dump.",
        .sources = {&Facts::waits},
        .needs = {&Figures::stops},
@@ -121,8 +197,8 @@ std::vector<Rule> requests_rules() {
        .title = "Connections are not being accepted",
        .severity = Severity::kCritical,
        .check = kConnectionsCheck,
-       .meaning = "Five or more connections wait to be accepted, and the queue does not drain. The subject "
-                  "is the port.",
+       .meaning = "Five or more connections wait to be accepted, and the queue does not drain. It is a "
+                  "warning until they have waited 10 s with none accepted. The subject is the port.",
        .advice = "Take a thread dump.",
        .sources = {&Facts::waits},
        .needs = {&Figures::stops},

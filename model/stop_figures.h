@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.h"
+
 namespace jvmpulse {
 
 enum class StopCause : std::uint8_t { kSignal, kDebugger, kFreezer, kGcPause, kSafepoint };
@@ -67,7 +69,39 @@ struct StuckPool {
   int on_sockets = 0;
   std::string peer;  // empty unless it has about as many connections as wait on sockets
   int peer_connections = 0;
-  int unread_requests = 0;
+  int waiting_requests = 0;
+  std::string subject;  // the peer or the pool; the same for as long as it is stuck
+};
+
+// An executor with tasks in its queue, none of whose workers runs.
+struct StalledExecutor {
+  std::string pool;
+  int workers = 0;
+  int queued = 0;
+  double seconds = 0;
+};
+
+// Connections that pile up to one peer.
+struct PeerPile {
+  std::string address;
+  int connections = 0;
+  int silent = 0;  // those on which it has never sent a byte
+};
+
+// What a server's sockets show of its requests. Counts are of a sample if `is_sample`.
+struct RequestFigures {
+  enum class Verdict : std::uint8_t { kAnswered, kTooEarly, kUnanswered };
+
+  Verdict verdict = Verdict::kAnswered;
+  std::string subject;  // the peer or the port; the same for as long as they go unanswered
+  int port = 0;         // where most of them wait; 0 if none does
+  int unread = 0;
+  int abandoned = 0;
+  int stalled = 0;  // those unread for 10 s, in which the server took up none that waited
+  double longest_seconds = 0;
+  std::optional<PeerPile> peer;
+  std::optional<std::string> pipe_writer;  // the pool of a thread that is blocked on a full pipe
+  bool is_sample = false;
 };
 
 struct StopFigures {
@@ -76,6 +110,9 @@ struct StopFigures {
   std::optional<DiskWait> disk_wait;
   std::optional<AcceptBacklog> accept_backlog;
   std::optional<StuckPool> stuck_pool;
+  std::optional<StalledExecutor> stalled_executor;
+  Result<RequestFigures> requests = RequestFigures{};
+  bool kernel_hides_waits = false;  // of a server, whose stuck pools may then go unseen
 };
 
 }  // namespace jvmpulse

@@ -16,7 +16,7 @@ double longest_at_least(double total, double count, double span) {
 
 }  // namespace
 
-void StopMeter::update(const Facts& facts, Nanos window, StopFigures& health) {
+void StopMeter::update(const Facts& facts, Nanos window, StopFigures& stops) {
   const Nanos now = facts.waits->at;
   const Nanos span = now - std::exchange(previous_at_, now).value_or(now);
   const double seconds = to_seconds(span);
@@ -29,26 +29,26 @@ void StopMeter::update(const Facts& facts, Nanos window, StopFigures& health) {
   if (!before || !safepoints_ || span <= Nanos{}) {
     safepoint_since_ = now;
     in_safepoint_ = counters_show_it_ = false;
-    health.stop = ongoing_stop(facts);
+    stops.stop = ongoing_stop(facts);
     return;
   }
   follow_safepoint(*before, *safepoints_, vm_thread_busy, now);
-  health.stop = ongoing_stop(facts);
+  stops.stop = ongoing_stop(facts);
 
   const double count = safepoints_->begun - before->begun;
   const double in_safepoints = std::max(0.0, safepoints_->seconds - before->seconds);
   const double sync = std::max(0.0, safepoints_->sync_seconds - before->sync_seconds);
   stopped_.add(in_safepoints / seconds + (was_halted && halted_since_ ? 1 : 0), span, window);
   longest_.add(
-      std::max(longest_at_least(in_safepoints, count, seconds), health.stop ? health.stop->seconds : 0), span,
+      std::max(longest_at_least(in_safepoints, count, seconds), stops.stop ? stops.stop->seconds : 0), span,
       window);
   sync_.add(sync / seconds, span, window);
   longest_sync_.add(longest_at_least(sync, count, seconds), span, window);
   // A safepoint counts when it ends, and may have begun before the window.
-  health.stopped_time = {.ratio = std::min(1.0, stopped_.mean().value_or(0)),
-                         .longest_seconds = longest_.max().value_or(0),
-                         .sync_ratio = std::min(1.0, sync_.mean().value_or(0)),
-                         .longest_sync_seconds = longest_sync_.max().value_or(0)};
+  stops.stopped_time = {.ratio = std::min(1.0, stopped_.mean().value_or(0)),
+                        .longest_seconds = longest_.max().value_or(0),
+                        .sync_ratio = std::min(1.0, sync_.mean().value_or(0)),
+                        .longest_sync_seconds = longest_sync_.max().value_or(0)};
 }
 
 std::optional<StopMeter::Safepoints> StopMeter::safepoints_of(const Facts& facts) {

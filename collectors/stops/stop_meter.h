@@ -11,8 +11,8 @@ namespace jvmpulse {
 // Whether the application is stopped now, and how much it has been.
 class StopMeter {
  public:
-  // `facts.health` must have been read.
-  void update(const Facts& facts, Nanos window, StopFigures& health);
+  // `facts.waits` must have been read.
+  void update(const Facts& facts, Nanos window, StopFigures& stops);
 
  private:
   struct Safepoints {

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "collectors/stops/request_judge.h"
+#include "collectors/stops/stalled_executors.h"
 #include "collectors/stops/stop_meter.h"
 #include "collectors/stops/stuck_pool.h"
 
@@ -25,27 +27,40 @@ std::optional<DiskWait> disk_wait_of(const std::vector<BlockedThread>& blocked, 
                   .kernel_function = longest.kernel_function};
 }
 
+std::optional<std::string> pipe_writer_of(const ThreadScan& threads, const Settings& settings) {
+  const auto writer = std::ranges::find_if(threads, [](const ThreadWait& thread) {
+    return thread.on == ThreadWait::On::kFullPipe && thread.still_for > Nanos{};
+  });
+  if (writer == threads.end()) return std::nullopt;
+  return pool_of_thread(writer->name, settings.thread_rules).name;
+}
+
 class StopsCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.waits) return facts.waits.problem();
     const WaitsReading& reading = *facts.waits;
-    StopFigures& health = figures.stops.emplace();
-    stops_.update(facts, settings.window_of(Settings::kPeakWindow), health);
-    health.disk_wait = disk_wait_of(reading.blocked, settings);
-    health.stuck_pool = follow_pools(facts, settings);
+    StopFigures& stops = figures.stops.emplace();
+    meter_.update(facts, settings.window_of(Settings::kPeakWindow), stops);
+    stops.disk_wait = disk_wait_of(reading.blocked, settings);
+    stops.requests = follow_requests(reading, settings, report);
+    stops.stuck_pool = follow_pools(facts, stops.requests, settings);
+    if (figures.pool_load && figures.threads && !stops.stop) {
+      stops.stalled_executor = executors_.update(*figures.pool_load, *figures.threads, reading.at);
+    }
+    stops.kernel_hides_waits = reading.kernel_hides_waits;
 
-    if (health.stop) report.add(kStoppedNow, health.stop->seconds, {name_of(health.stop->cause)});
-    if (health.stopped_time) {
-      report.add(kStoppedTimeRatio, health.stopped_time->ratio);
-      report.add(kStoppedMax, health.stopped_time->longest_seconds);
+    if (stops.stop) report.add(kStoppedNow, stops.stop->seconds, {name_of(stops.stop->cause)});
+    if (stops.stopped_time) {
+      report.add(kStoppedTimeRatio, stops.stopped_time->ratio);
+      report.add(kStoppedMax, stops.stopped_time->longest_seconds);
     }
     if (reading.halt == Halt::kNone) {
-      report.add(kDiskBlockedThreads, health.disk_wait ? health.disk_wait->threads : 0);
+      report.add(kDiskBlockedThreads, stops.disk_wait ? stops.disk_wait->threads : 0);
     }
     if (!reading.accept_queues) return State::ok();  // the checkup gives the reason
     const std::vector<AcceptQueue>& queues = *reading.accept_queues;
-    health.accept_backlog = follow_queues(queues, reading.at);
+    stops.accept_backlog = follow_queues(queues, reading.at);
     for (std::size_t index = 0; index < std::min(queues.size(), kMostExportedPorts); ++index) {
       report.add(kAcceptQueue, queues[index].connections, {std::to_string(queues[index].port)});
     }
@@ -71,23 +86,54 @@ class StopsCollector final : public Collector {
     return longest;
   }
 
-  const std::optional<StuckPool>& follow_pools(const Facts& facts, const Settings& settings) {
+  Result<RequestFigures> follow_requests(const WaitsReading& reading, const Settings& settings,
+                                         Report& report) {
+    if (!reading.connections) return reading.connections.problem();
+    const auto& scan = *reading.connections;
+    if (std::exchange(connections_, scan) != scan) requests_ = scan ? judge_.judge(*scan) : RequestFigures{};
+    if (!scan) return requests_;
+    requests_.pipe_writer =
+        reading.thread_scan ? pipe_writer_of(*reading.thread_scan, settings) : std::nullopt;
+    if (scan->at > scan->first_at) {
+      report.add(kWaitingRequests, requests_.unread, {"unread"});
+      report.add(kWaitingRequests, requests_.abandoned, {"abandoned"});
+      report.add(kWaitingRequestsMax, requests_.longest_seconds);
+    }
+    if (!scan->peers.empty()) {
+      report.add(kBusiestPeerConnections, static_cast<double>(scan->peers.front().connections.size()));
+    }
+    return requests_;
+  }
+
+  const std::optional<StuckPool>& follow_pools(const Facts& facts, const Result<RequestFigures>& requests,
+                                               const Settings& settings) {
     const int threads = facts.process ? facts.process->threads : fewest_threads_;
     if (fewest_threads_ == 0 || threads <= fewest_threads_ || facts.now - fewest_at_ > kThreadsAreNewFor) {
       fewest_threads_ = threads;
       fewest_at_ = facts.now;
     }
-    if (const auto& look = facts.waits->full_scan; std::exchange(look_, look) != look) {
-      stuck_ = look ? find_stuck_pool(*look, threads - fewest_threads_, settings.thread_rules) : std::nullopt;
+    if (const auto& scan = facts.waits->thread_scan; std::exchange(threads_, scan) != scan) {
+      const auto before = std::exchange(stuck_, std::nullopt);
+      if (!scan || !connections_ || !requests) return stuck_;
+      const bool unanswered = requests->verdict == RequestFigures::Verdict::kUnanswered;
+      const int waiting = unanswered ? requests->unread + requests->abandoned : 0;
+      stuck_ =
+          find_stuck_pool(*scan, *connections_, waiting, threads - fewest_threads_, settings.thread_rules);
+      if (stuck_)
+        stuck_->subject = before ? before->subject : stuck_->peer.empty() ? stuck_->name : stuck_->peer;
     }
     return stuck_;
   }
 
-  StopMeter stops_;
+  StopMeter meter_;
+  StalledExecutors executors_;
   std::map<int, Waiting> waiting_;  // by port
   int fewest_threads_ = 0;
   Nanos fewest_at_{};
-  std::shared_ptr<const FullScan> look_;
+  std::shared_ptr<const ConnectionScan> connections_;
+  RequestJudge judge_;
+  RequestFigures requests_;
+  std::shared_ptr<const ThreadScan> threads_;
   std::optional<StuckPool> stuck_;
 };
 
@@ -95,10 +141,12 @@ class StopsCollector final : public Collector {
 
 Plugin stops_plugin() {
   return {.name = "health",
-          .summary = "Whether the application is stopped, waits for a disk, or leaves connections waiting.",
+          .summary = "Whether the application is stopped, waits for a disk, or leaves requests waiting.",
           .sources = {&Facts::waits, &Facts::process, &Facts::threads, &Facts::jvm_stats},
+          .needs = {&Figures::pool_load, &Figures::threads},
           .gives = {&Figures::stops},
-          .metrics = {&kStoppedNow, &kStoppedTimeRatio, &kStoppedMax, &kDiskBlockedThreads, &kAcceptQueue},
+          .metrics = {&kStoppedNow, &kStoppedTimeRatio, &kStoppedMax, &kDiskBlockedThreads, &kAcceptQueue,
+                      &kWaitingRequests, &kWaitingRequestsMax, &kBusiestPeerConnections},
           .make = make_collector<StopsCollector>};
 }
 

@@ -1,7 +1,8 @@
 """Stages incidents and healthy loads on real JVMs, and scores what jvmpulse says of them.
 
 Exits with 0 if each incident got its cause, each leak was warned of before half-way with a median error
-within 20% there, no healthy load raised an alarm, and each advised size held.
+within 20% there, each outage of a real server was critical within a minute, no healthy load raised an alarm,
+and each advised size held.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import concurrent.futures
 import contextlib
 import gzip
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -25,16 +27,26 @@ sys.path.append(str(HERE.parent / "e2e"))
 
 from harness import ROOT  # noqa: E402
 from scenario import find_all  # noqa: E402
+from scenarios import varying_load  # noqa: E402
 from score import HEADING, Score, row, score_run, summary  # noqa: E402
 from stage import Stage, findings  # noqa: E402
 
 SECONDS_BETWEEN_STARTS = 1  # a JVM's start takes a core
 
 
+def duration(text):
+    match = re.fullmatch(r"(\d+)([smh])", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text} is not a duration such as 90s, 30m or 2h")
+    return int(match[1]) * {"s": 1, "m": 60, "h": 3600}[match[2]]
+
+
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="./dev drill", description=__doc__)
     parser.add_argument("names", nargs="*", help="run those whose name contains one of these")
     parser.add_argument("--quick", action="store_true", help="only the part that CI runs")
+    parser.add_argument("--healthy", type=duration, metavar="DURATION",
+                        help="only four real servers under a varying load, for a time such as 30m")
     parser.add_argument("--list", action="store_true", help="name the scenarios, and run none")
     parser.add_argument("--cores", type=float, default=0.75 * len(os.sched_getaffinity(0)),
                         help="the CPU that those running side by side may use (default: %(default)s)")
@@ -43,8 +55,9 @@ def parse_arguments():
 
 
 def chosen_runs(arguments):
+    scenarios = [varying_load.lasting(arguments.healthy)] if arguments.healthy else find_all()
     runs = {f"{scenario.name}/{runtime}": (scenario, runtime)
-            for scenario in find_all() if scenario.quick or not arguments.quick
+            for scenario in scenarios if scenario.quick or not arguments.quick
             for runtime in (scenario.on[:1] if arguments.quick else scenario.on)}
     for word in arguments.names:
         if not any(word in name for name in runs):
@@ -53,7 +66,7 @@ def chosen_runs(arguments):
 
 
 def compile_classes(folder):
-    sources = [ROOT / "demo" / "Workload.java", *HERE.rglob("*.java")]
+    sources = [ROOT / "demo" / "Workload.java", *HERE.glob("*.java"), *HERE.glob("scenarios/*.java")]
     subprocess.run(["javac", "--release", "8", "-Xlint:-options", "-d", folder, *sources], check=True)
     return folder
 

@@ -34,6 +34,10 @@ EACH_JDK = runtimes("17-G1", "8-Parallel", "25-G1")
 EACH_COLLECTOR = runtimes("17-G1", "8-G1", "25-G1", "8-Parallel", "17-Parallel", "25-Parallel",
                           "17-Z", "25-Z")
 
+# For `forbid`: findings that say that a service is down.
+OUTAGES = ["requests_unanswered", "pool_stuck", "deadlock", "frozen", "out_of_memory", "heap_full",
+           "restart_loop"]
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -41,7 +45,10 @@ class Scenario:
     expect: Sequence[str] = ()  # findings that must appear
     forbid: Sequence[str] = ()  # findings that would name the wrong cause, and must never appear
     alerts: Sequence[str] = ()  # shipped alerts that must fire
-    healthy: bool = False  # no alert may fire, and no finding may be left at the end
+    # No finding may ever be critical, no alert may fire, and no finding may be left at the end. It needs a
+    # `forbid`, since a false alarm may be over by then.
+    healthy: bool = False
+    may_warn: bool = False  # healthy, but under loads that deserve a warning, and its alert
     runs_out: Optional[str] = None  # a steady leak of this resource, scored by its forecast
     on: Sequence[Runtime] = ONE_JDK  # it is staged once on each
     cores: float = 0.1  # what it uses, on average

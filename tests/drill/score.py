@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Optional
 
 import alerts
-from stage import findings
+from stage import critical_findings, findings
 
 MEDIAN_ERROR_ALLOWED = 0.2
 
@@ -66,12 +66,17 @@ def score_run(name, stage):
     score_findings(stage, score)
     if scenario.runs_out:
         score_forecast(stage, score)
-    fired = alerts.fired(stage.moments, scenario.pace, stage.folder)
+    asks_for_alerts = scenario.alerts or (scenario.healthy and not scenario.may_warn)
+    fired = alerts.fired(stage.moments, scenario.pace, stage.folder) if asks_for_alerts else set()
     score.faults += [f"{alert} did not fire" for alert in scenario.alerts if alert not in fired]
     if scenario.healthy:
         if not stage.page.series("process_cpu_seconds_total"):
             score.faults.append("no JVM was being watched at the end")
-        score.false_alarms = sorted(findings(stage.page)) + sorted(fired)
+        if not scenario.forbid:
+            score.faults.append("a healthy scenario must name the findings that fail it")
+        critical = set().union(*(critical_findings(moment.page) for moment in stage.moments))
+        left = set() if scenario.may_warn else findings(stage.page)
+        score.false_alarms = sorted(critical | left) + sorted(fired)
         score.verdict = "noisy" if score.false_alarms else "quiet"
     if score.faults and score.verdict != "missed":
         score.verdict = "failed"

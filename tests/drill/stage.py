@@ -24,6 +24,12 @@ def findings(page):
     return {labels["finding"] for labels, _ in page.series("finding")}
 
 
+def critical_findings(page):
+    """Each with its subject."""
+    return {labels["finding"]: labels.get("subject", "")
+            for labels, _ in page.series("finding_info", severity="critical")}
+
+
 class Java(Child):
     """A JVM that writes its output to a file. It has started once it has printed `ready`."""
 
@@ -84,12 +90,21 @@ class Stage(contextlib.ExitStack):
         except OSError:
             return []
 
-    def java(self, main, *arguments, options=(), container=None, prefix=()):
+    def new_file(self, stem, extension="log"):
+        return self.folder / f"{stem}-{next(self._numbers)}.{extension}"
+
+    def launch(self, main, *arguments, options=(), container=None, prefix=(), class_path=None):
         """Starts a class of demo/ or tests/drill/. `prefix` is a command that execs it, such as prlimit."""
         place = container.prefix if container else self.first_in_line()
         command = [*place, *prefix, java_of(self.runtime.jdk), "-Xmx128m",
-                   f"-XX:+Use{self.runtime.collector}GC", *options, "-cp", self.classes, main, *arguments]
-        jvm = self.enter_context(Java(command, self.folder / f"jvm-{next(self._numbers)}.log"))
+                   f"-XX:+Use{self.runtime.collector}GC", *options, "-cp", class_path or self.classes, main,
+                   *arguments]
+        self.jvm = self.enter_context(Java(command, self.new_file("jvm")))
+        return self.jvm
+
+    def java(self, main, *arguments, **how):
+        """Takes the arguments of `launch`, and waits until the JVM is ready."""
+        jvm = self.launch(main, *arguments, **how)
         jvm.wait_for_output("^ready")
         return self.adopt(jvm)
 
@@ -101,7 +116,7 @@ class Stage(contextlib.ExitStack):
 
     def start_exporter(self, *flags):
         """Needed only for other flags than --target.pid of the newest JVM."""
-        log = self.folder / f"jvmpulse-{next(self._numbers)}.log"
+        log = self.new_file("jvmpulse")
         self.exporter = self.enter_context(Exporter(log, *flags, prefix=self.first_in_line()))
         return self.exporter
 

@@ -5,6 +5,7 @@ They are kept in build/jdks, or in the folder that JVMPULSE_JDKS names.
 
 import fcntl
 import functools
+import hashlib
 import os
 import shutil
 import subprocess
@@ -70,3 +71,25 @@ def jar_of(coordinates: str) -> str:
                             f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"],
                            cwd=folder, check=True)
     return str(jar)
+
+
+@functools.cache
+def class_path_of(*coordinates: str) -> str:
+    """A class path of those jars from Maven Central, each `group:artifact:version`, and all they need."""
+    folder = CACHE / "class-paths" / hashlib.sha256(" ".join(coordinates).encode()).hexdigest()[:16]
+    jars = folder / "lib"
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / "class-paths.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not jars.exists():
+            if not shutil.which("mvn"):
+                pytest.skip(f"needs Maven, to fetch {coordinates[0]}")
+            named = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>".format
+            needed = "".join(f"<dependency>{named(*each.split(':'))}</dependency>" for each in coordinates)
+            (folder / "pom.xml").write_text(f"<project><modelVersion>4.0.0</modelVersion>{named('a', 'b', 1)}"
+                                            f"<dependencies>{needed}</dependencies></project>")
+            subprocess.run(["mvn", "--batch-mode", "--quiet",
+                            "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies",
+                            "-DincludeScope=runtime", "-DoutputDirectory=incomplete"], cwd=folder, check=True)
+            (folder / "incomplete").rename(jars)
+    return f"{jars}/*"

@@ -18,7 +18,7 @@ const Result<std::vector<AcceptQueue>>& SocketReader::read_accept_queues(std::ch
   const bool searching = search_.due(now);
   if (searching) {
     listeners_.clear();
-    const auto sockets = own_sockets(kSearchedForListeners);
+    const auto sockets = lowest_sockets();
     if (!sockets) return queues_ = sockets.problem();
     for (const char* table : kTcpTables) listeners_[table] = *sockets;
   }
@@ -26,64 +26,101 @@ const Result<std::vector<AcceptQueue>>& SocketReader::read_accept_queues(std::ch
   if (searching ||
       (is_server() && (now - read_at_ >= kBetweenCalmReads || std::ranges::any_of(*queues_, is_waiting)))) {
     read_at_ = now;
-    read_listeners();
+    queues_ = read_listeners();
   }
   return queues_;
 }
 
-void SocketReader::read_listeners() {
+const Result<std::shared_ptr<const ConnectionScan>>& SocketReader::read_connections(Time now, bool closely) {
+  if (!is_server()) {
+    if (std::exchange(scanned_at_, std::nullopt)) tracker_ = {};
+    if (!queues_) return scan_ = queues_.problem();
+    return scan_ = std::shared_ptr<const ConnectionScan>();
+  }
+  if (scan_is_due(now, closely)) {
+    scanned_at_ = now;
+    scan_ = scan_connections(now);
+  }
+  return scan_;
+}
+
+Result<std::vector<AcceptQueue>> SocketReader::read_listeners() {
   std::map<int, int> by_port;
   for (auto& table : listeners_) {
-    const Inodes sought = std::exchange(table.second, {});
+    const SocketInodes sought = std::exchange(table.second, {});
     if (sought.empty()) continue;
-    visit_tcp_table(process_->directory, table.first, [&](const TcpSocket& socket) {
+    const auto lines = visit_tcp_table(process_->directory, table.first, [&](const TcpSocket& socket) {
       if (socket.state != TcpSocket::kListening) return false;
       if (sought.contains(socket.inode) && table.second.insert(socket.inode).second) {
         by_port[socket.local_port] += socket.received;
       }
       return table.second.size() < sought.size();
     });
+    const bool lacks_ipv6 = table.first.ends_with('6') && lines.failed_with(Reason::kNotFound);
+    if (!lines && !lacks_ipv6) return lines.problem();
   }
-  queues_ = std::vector<AcceptQueue>();
-  for (const auto& [port, connections] : by_port) queues_->push_back({port, connections});
+  std::vector<AcceptQueue> queues;
+  queues.reserve(by_port.size());
+  for (const auto& [port, connections] : by_port) queues.push_back({port, connections});
+  return queues;
 }
 
-std::size_t SocketReader::look_at_connections(FullScan& look) {
-  const auto unread_before = std::exchange(unread_, {});
-  const auto own = own_sockets(kSearchedForConnections);
-  if (!own || !queues_) return 0;
-  std::size_t visited = 0;
-  std::map<std::string, int> by_peer;
-  const auto count = [&](const TcpSocket& socket) {
-    ++visited;
-    if (socket.state == TcpSocket::kListening || !own->contains(socket.inode)) return true;
-    if (!std::ranges::binary_search(*queues_, socket.local_port, {}, &AcceptQueue::port)) {
-      if (socket.state <= TcpSocket::kConnecting) ++by_peer[std::string(socket.remote)];
-    } else if (socket.received > 1) {  // a peer's FIN counts as one byte
-      unread_[socket.inode] = socket.received;
-      // A stream that is being read seldom has the same count twice.
-      const auto before = unread_before.find(socket.inode);
-      const int fin = socket.state == TcpSocket::kClosedByPeer ? 1 : 0;
-      if (before != unread_before.end() &&
-          (socket.received == before->second || socket.received - fin == before->second)) {
-        ++look.unread_requests;
-      }
-    }
-    return true;
-  };
-  for (const char* table : kTcpTables) visit_tcp_table(process_->directory, table, count);
-  const auto busiest = std::ranges::max_element(by_peer, {}, [](const auto& peer) { return peer.second; });
-  if (busiest != by_peer.end()) look.busiest_peer = Peer{readable_address(busiest->first), busiest->second};
-  return visited;
+bool SocketReader::scan_is_due(Time now, bool closely) const {
+  if (!scanned_at_) return true;
+  if (scan_) {
+    const ConnectionScan& newest = **scan_;
+    const bool is_new = newest.at - newest.first_at < 2 * kBetweenCloseScans;
+    const bool queued =
+        std::ranges::any_of(*queues_, [](const auto& queue) { return queue.connections > 1; });
+    closely = closely || is_new || queued || newest.suspicious;
+  }
+  return now - *scanned_at_ >=
+         (closely && scan_ ? std::max(kBetweenCloseScans, rest_) : std::max(kBetweenCalmScans, 4 * rest_));
 }
 
-Result<SocketReader::Inodes> SocketReader::own_sockets(std::size_t most_descriptors) const {
-  constexpr std::string_view kPrefix = "socket:[";
+Result<std::shared_ptr<const ConnectionScan>> SocketReader::scan_connections(Time now) {
   auto descriptors = process_->directory.list_numbers("fd");
   if (!descriptors) return descriptors.problem();
-  descriptors->resize(std::min(descriptors->size(), most_descriptors));
-  Inodes inodes;
-  for (const int descriptor : *descriptors) {
+  std::size_t items = descriptors->size();
+  sample(*descriptors);
+  auto own = sockets_among(*descriptors);
+  if (!own) return own.problem();
+
+  tracker_.begin(now, std::move(*own), *queues_);
+  // A JVM opens all its sockets in one family, so the table without its listeners is not worth the walk.
+  for (const auto& [table, listeners] : listeners_) {
+    if (listeners.empty()) continue;
+    const auto lines = visit_tcp_table(process_->directory, table, [&](const TcpSocket& socket) {
+      tracker_.add(socket);
+      return true;
+    });
+    items += lines ? *lines : kMostTcpSockets;
+    rest_ = kRestForEachItem * static_cast<std::int64_t>(items);
+    if (!lines) return lines.problem();
+  }
+  ConnectionScan scan = tracker_.finish();
+  scan.is_sample = stride_ > 1;
+  return std::make_shared<const ConnectionScan>(std::move(scan));
+}
+
+// The sample only shrinks while the process is large: what entered it would seem newly opened.
+void SocketReader::sample(std::vector<int>& descriptors) {
+  if (descriptors.size() <= kMostFollowed / 2) stride_ = 1;
+  while (descriptors.size() > kMostFollowed * static_cast<std::size_t>(stride_)) stride_ *= 3;
+  std::erase_if(descriptors, [&](int descriptor) { return descriptor % stride_ != 0; });
+}
+
+Result<SocketInodes> SocketReader::lowest_sockets() const {
+  auto descriptors = process_->directory.list_numbers("fd");
+  if (!descriptors) return descriptors.problem();
+  descriptors->resize(std::min(descriptors->size(), kSearchedForListeners));
+  return sockets_among(*descriptors);
+}
+
+Result<SocketInodes> SocketReader::sockets_among(const std::vector<int>& descriptors) const {
+  constexpr std::string_view kPrefix = "socket:[";
+  SocketInodes inodes;
+  for (const int descriptor : descriptors) {
     const auto link = process_->directory.read_link("fd/" + std::to_string(descriptor));
     if (link.failed_with(Reason::kPermissionDenied)) return link.problem();
     if (!link || !link->starts_with(kPrefix)) continue;

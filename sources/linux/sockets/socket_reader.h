@@ -2,48 +2,59 @@
 
 #include <map>
 #include <memory>
-#include <set>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/backoff.h"
 #include "sources/linux/proc/process.h"
-#include "sources/linux/waits/waits_reading.h"
+#include "sources/linux/sockets/connection_tracker.h"
 
 namespace jvmpulse {
 
-// A process's TCP sockets. They are told from others in its network namespace by the links in its fd folder,
-// which is closed to another uid.
+// A process's TCP sockets. The links in its fd folder, which is closed to another uid, set them apart from
+// the others in its network namespace.
 class SocketReader {
  public:
+  using Time = std::chrono::nanoseconds;
   static constexpr std::chrono::seconds kBetweenCalmReads{5};
+  static constexpr Time kBetweenCalmScans = std::chrono::milliseconds(14'900);
+  static constexpr Time kBetweenCloseScans = std::chrono::milliseconds(1'900);
+  // A link or a line takes a few microseconds to read, so close scans take a few percent of a core at most.
+  static constexpr Time kRestForEachItem = std::chrono::microseconds(100);
   // Of the lowest descriptors. Listeners are opened early, so their search can stop sooner.
   static constexpr std::size_t kSearchedForListeners = 2048;
-  static constexpr std::size_t kSearchedForConnections = 32768;
+  // Of more descriptors than these, an even sample is followed.
+  static constexpr std::size_t kMostFollowed = 8192;
 
   explicit SocketReader(std::shared_ptr<const Process> process) : process_(std::move(process)) {}
 
-  // Call once a tick.
-  const Result<std::vector<AcceptQueue>>& read_accept_queues(std::chrono::nanoseconds now);
-  // Fills what a full scan says of connections, and returns how many sockets that took.
-  std::size_t look_at_connections(FullScan& look);
+  // Call both once a tick, in this order.
+  const Result<std::vector<AcceptQueue>>& read_accept_queues(Time now);
+  // The newest scan, or null if the process is no server. `closely` asks for frequent ones.
+  const Result<std::shared_ptr<const ConnectionScan>>& read_connections(Time now, bool closely);
 
   bool is_server() const { return queues_ && !queues_->empty(); }
-  // Whether the newest look met unread bytes, however new.
-  bool saw_unread_bytes() const { return !unread_.empty(); }
 
  private:
-  using Inodes = std::set<std::uint64_t>;
-
-  Result<Inodes> own_sockets(std::size_t most_descriptors) const;
-  void read_listeners();
+  Result<SocketInodes> sockets_among(const std::vector<int>& descriptors) const;
+  Result<SocketInodes> lowest_sockets() const;
+  Result<std::vector<AcceptQueue>> read_listeners();
+  bool scan_is_due(Time now, bool closely) const;
+  Result<std::shared_ptr<const ConnectionScan>> scan_connections(Time now);
+  void sample(std::vector<int>& descriptors);
 
   std::shared_ptr<const Process> process_;
   Backoff search_;
-  std::map<std::string, Inodes> listeners_;  // by table; after a search, all that may be one
+  std::map<std::string, SocketInodes> listeners_;  // by table; after a search, all that may be one
   Result<std::vector<AcceptQueue>> queues_;
-  std::chrono::nanoseconds read_at_{};
-  std::map<std::uint64_t, int> unread_;  // bytes, by inode
+  Time read_at_{};
+
+  ConnectionTracker tracker_;
+  Result<std::shared_ptr<const ConnectionScan>> scan_;
+  std::optional<Time> scanned_at_;
+  Time rest_{};
+  int stride_ = 1;  // of the sample of descriptors
 };
 
 }  // namespace jvmpulse

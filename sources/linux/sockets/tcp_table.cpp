@@ -25,16 +25,27 @@ std::string_view second_of_pair(std::string_view pair) {
 }  // namespace
 
 std::optional<TcpSocket> parse_tcp_socket(std::string_view line) {
-  // sl local_address rem_address st tx_queue:rx_queue tr:when retrnsmt uid timeout inode
-  std::array<std::string_view, 10> words;
+  // sl local_address rem_address st tx_queue:rx_queue tr:when retrnsmt uid timeout inode references
+  // pointer rto ato
+  std::array<std::string_view, 14> words;
   for (std::string_view& word : words) word = next_word(line);
   const auto port = parse_tcp_hex<std::uint16_t>(second_of_pair(words[1]));
   const auto state = parse_tcp_hex<std::uint8_t>(words[3]);
   const auto received = parse_tcp_hex<int>(second_of_pair(words[4]));
   const auto inode = parse_integer<std::uint64_t>(words[9]);
   if (!port || !state || !received || !inode) return std::nullopt;
-  return TcpSocket{
-      .state = *state, .local_port = *port, .remote = words[2], .received = *received, .inode = *inode};
+  constexpr std::chrono::milliseconds kClockTick{10};
+  return TcpSocket{.state = *state,
+                   .local_port = *port,
+                   .addresses = {words[1].begin(), words[2].end()},
+                   .remote = words[2],
+                   .unsent = parse_tcp_hex<int>(next_field(words[4], ':')).value_or(0),
+                   .received = *received,
+                   .timer = kClockTick * parse_tcp_hex<int>(second_of_pair(words[5])).value_or(0),
+                   .inode = *inode,
+                   // The timeout of delayed acknowledgements is set by the first data that arrives. A kernel
+                   // that only imitates Linux has no retransmission timeout either.
+                   .has_received = words[13] != "0" || words[12] == "0"};
 }
 
 std::string readable_address(std::string_view address) {
@@ -56,24 +67,33 @@ std::string readable_address(std::string_view address) {
   return (v4 ? name : '[' + name + ']') + ':' + std::to_string(*port);
 }
 
-void visit_tcp_table(const Directory& process, const std::string& name,
-                     const std::function<bool(const TcpSocket&)>& visit) {
-  constexpr std::uint64_t kMostBytes = std::uint64_t{16} << 20;  // about 100,000 sockets
+Result<std::size_t> visit_tcp_table(const Directory& process, const std::string& name,
+                                    const std::function<bool(const TcpSocket&)>& visit) {
   const auto file = process.open_kernel_file(name);
-  if (!file) return;  // as tcp6 is without IPv6
-  std::array<char, 512> buffer;
+  if (!file) return file.problem();
+  std::array<char, 4096> buffer;
+  std::size_t wanted = 512;  // small while among the listeners, lest the kernel walk on past them
+  std::size_t lines = 0;
   std::string pending;
-  for (std::uint64_t offset = 0; offset < kMostBytes && pending.size() < buffer.size();) {
-    const auto piece = file->read_at(offset, buffer);
-    if (!piece || piece->empty()) return;
+  for (std::uint64_t offset = 0; lines <= kMostTcpSockets;) {
+    const auto piece = file->read_at(offset, std::span(buffer).first(wanted));
+    if (!piece) return piece.problem();
+    if (piece->empty()) return lines;
     offset += piece->size();
     pending += *piece;
     const std::size_t whole = pending.rfind('\n') + 1;
-    for (std::string_view lines(pending.data(), whole); !lines.empty();) {
-      if (const auto socket = parse_tcp_socket(next_line(lines)); socket && !visit(*socket)) return;
+    for (std::string_view rest(pending.data(), whole); !rest.empty(); ++lines) {
+      const auto socket = parse_tcp_socket(next_line(rest));
+      if (!socket) continue;
+      if (!visit(*socket)) return lines;
+      if (socket->state != TcpSocket::kListening) wanted = buffer.size();
     }
     pending.erase(0, whole);
+    if (pending.size() > buffer.size()) {
+      return Problem{Reason::kMalformed, file->path() + ": not a table of sockets"};
+    }
   }
+  return Problem{Reason::kTooLarge, file->path() + ": more than 500,000 sockets"};
 }
 
 }  // namespace jvmpulse

@@ -20,6 +20,11 @@ bool is_socket_wait(std::string_view kernel_function) {
   return std::ranges::any_of(kFunctions, [&](auto name) { return kernel_function.starts_with(name); });
 }
 
+ThreadWait::On what_it_waits_on(std::string_view kernel_function) {
+  if (kernel_function.ends_with("pipe_write")) return ThreadWait::On::kFullPipe;
+  return is_socket_wait(kernel_function) ? ThreadWait::On::kSocket : ThreadWait::On::kOther;
+}
+
 std::string task_file(int tid, const char* name) { return "task/" + std::to_string(tid) + '/' + name; }
 
 }  // namespace
@@ -44,23 +49,24 @@ std::vector<BlockedThread> WaitReader::sample(int threads, bool is_server, Time 
     if (!stat) continue;
     if (stat->state == 'D') {
       const Rest rest = blocked_[tid] = rest_of(tid, *stat, before, now);
-      blocked.push_back({std::move(stat->comm), read_kernel_function(tid), now - rest.since});
+      blocked.push_back({stat->comm, read_kernel_function(tid, *stat), now - rest.since});
     } else if (is_server) {
-      (on_socket_ <<= 1)[0] = is_socket_wait(read_kernel_function(tid));
+      (on_socket_ <<= 1)[0] = is_socket_wait(read_kernel_function(tid, *stat));
     }
   }
   return blocked;
 }
 
-std::vector<ThreadWait> WaitReader::look_at_all(Time now) {
-  const Rests before = std::exchange(looked_at_, {});
-  std::vector<ThreadWait> waits;
+ThreadScan WaitReader::scan_all(Time now) {
+  const Rests before = std::exchange(scanned_, {});
+  ThreadScan waits;
   for (const int tid : process_->directory.list_numbers("task").optional().value_or(std::vector<int>())) {
-    if (waits.size() == kMostInALook) break;
+    if (waits.size() == kMostInAScan) break;
     auto stat = read_stat(tid);
     if (!stat) continue;
-    const Rest rest = looked_at_[tid] = rest_of(tid, *stat, before, now);
-    waits.push_back({std::move(stat->comm), is_socket_wait(read_kernel_function(tid)), now - rest.since});
+    const Rest rest = scanned_[tid] = rest_of(tid, *stat, before, now);
+    const ThreadWait::On on = what_it_waits_on(read_kernel_function(tid, *stat));
+    waits.push_back({std::move(stat->comm), on, now - rest.since});
   }
   return waits;
 }
@@ -90,10 +96,15 @@ Result<TaskStat> WaitReader::read_stat(int tid) const {
   return read_task_stat(process_->directory, task_file(tid, "stat"));
 }
 
-// The kernel answers "0" for a thread that runs, and to another uid.
-std::string WaitReader::read_kernel_function(int tid) const {
+// The kernel answers "0" for a thread that runs, and to another uid. Some always do, or have no such file.
+std::string WaitReader::read_kernel_function(int tid, const TaskStat& stat) {
   const auto name = process_->directory.read_kernel_file(task_file(tid, "wchan"), 512);
-  return name && *name != "0" ? printable(trim(*name)) : "";
+  if (name && trim(*name) != "0") {
+    kernel_named_one_ = true;
+    return printable(trim(*name));
+  }
+  if (stat.state == 'S') ++unnamed_sleeps_;
+  return "";
 }
 
 }  // namespace jvmpulse

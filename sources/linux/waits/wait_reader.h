@@ -20,7 +20,7 @@ class WaitReader {
   static constexpr std::size_t kSampledWhenCalm = 3;
   static constexpr std::size_t kSampledWhenBlocked = 64;
   static constexpr std::size_t kMostFollowed = 256;
-  static constexpr std::size_t kMostInALook = 8192;
+  static constexpr std::size_t kMostInAScan = 8192;
 
   explicit WaitReader(std::shared_ptr<const Process> process) : process_(std::move(process)) {}
 
@@ -28,7 +28,9 @@ class WaitReader {
   std::vector<BlockedThread> sample(int threads, bool is_server, Time now);
   bool many_wait_on_sockets() const { return 2 * on_socket_.count() >= on_socket_.size(); }
 
-  std::vector<ThreadWait> look_at_all(Time now);
+  bool kernel_hides_waits() const { return !kernel_named_one_ && unnamed_sleeps_ >= 8; }
+
+  ThreadScan scan_all(Time now);
 
  private:
   struct Rest {
@@ -40,14 +42,16 @@ class WaitReader {
   std::optional<int> next_in_turn(int threads);
   Rest rest_of(int tid, const TaskStat& stat, const Rests& before, Time now) const;
   Result<TaskStat> read_stat(int tid) const;
-  std::string read_kernel_function(int tid) const;
+  std::string read_kernel_function(int tid, const TaskStat& stat);
 
   std::shared_ptr<const Process> process_;
   std::vector<int> turns_;  // the next is last
   std::size_t listed_ = 0;
   std::bitset<8> on_socket_;  // of the newest samples
   Rests blocked_;
-  Rests looked_at_;
+  Rests scanned_;
+  bool kernel_named_one_ = false;
+  std::size_t unnamed_sleeps_ = 0;
 };
 
 }  // namespace jvmpulse

@@ -3,11 +3,11 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/result.h"
+#include "sources/linux/sockets/connection_scan.h"
 
 namespace jvmpulse {
 
@@ -21,36 +21,26 @@ struct BlockedThread {
   std::chrono::nanoseconds still_for{};  // since it was first seen so, without having run
 };
 
-// Connections that the kernel has established and the process has not yet accepted.
-struct AcceptQueue {
-  int port = 0;
-  int connections = 0;
-};
-
 struct ThreadWait {
+  enum class On : std::uint8_t { kOther, kSocket, kFullPipe };
+
   std::string name;  // any bytes
-  bool on_socket = false;
+  On on = On::kOther;
   std::chrono::nanoseconds still_for{};  // since it was last seen to have run
 };
 
-struct Peer {
-  std::string address;  // such as "10.0.0.7:5432"
-  int connections = 0;
-};
-
-// Every thread and connection of a server, which is read only when something suggests that it is stuck.
-struct FullScan {
-  std::vector<ThreadWait> threads;
-  int unread_requests = 0;  // accepted connections whose bytes have lain unread since the look before
-  std::optional<Peer> busiest_peer;  // of the connections that the process opened itself
-};
+// Every thread of a server, which is read only when something suggests that it is stuck.
+using ThreadScan = std::vector<ThreadWait>;
 
 struct WaitsReading {
   std::chrono::nanoseconds at{};
   Halt halt = Halt::kNone;
   std::vector<BlockedThread> blocked;
   Result<std::vector<AcceptQueue>> accept_queues;  // by port; read every few seconds while all are empty
-  std::shared_ptr<const FullScan> full_scan;       // the newest, for as long as the suspicion lasts
+  // The newest; null for a process that listens on no port.
+  Result<std::shared_ptr<const ConnectionScan>> connections = std::shared_ptr<const ConnectionScan>();
+  std::shared_ptr<const ThreadScan> thread_scan;  // the newest, for as long as the suspicion lasts
+  bool kernel_hides_waits = false;                // its `wchan` is 0 even for threads that sleep
 };
 
 }  // namespace jvmpulse

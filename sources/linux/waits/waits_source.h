@@ -11,17 +11,16 @@ namespace jvmpulse {
 
 // Whether a process gets on with its work, as far as /proc shows.
 //
-// A full scan reads every thread and connection of a server. One is taken at first, after its threads have
-// grown in number, and when many of those sampled wait on sockets. It is repeated while requests lie unread
-// or many threads wait for one peer.
+// All threads of a server are scanned at first, after they have grown in number, and when many of those
+// sampled wait on sockets. The scan is repeated while requests wait, or many threads wait for one peer.
 class WaitsSource {
  public:
   using Time = std::chrono::nanoseconds;
   static constexpr int kManyThreads = 16;
-  static constexpr Time kBetweenFullScans = std::chrono::milliseconds(2900);
-  // Of each thread or socket that a look reads, which takes about 20 microseconds.
-  static constexpr Time kRestForEachItem = std::chrono::milliseconds(4);
-  // After a look that found nothing, the sample alone starts another only after this many rests.
+  static constexpr Time kBetweenThreadScans = std::chrono::milliseconds(2900);
+  // A thread takes about 20 microseconds to read.
+  static constexpr Time kRestForEachThread = std::chrono::milliseconds(4);
+  // After a scan that found nothing, the sample alone starts another only after this many rests.
   static constexpr int kRestsAfterNothing = 20;
 
   explicit WaitsSource(std::shared_ptr<const Process> process)
@@ -34,8 +33,8 @@ class WaitsSource {
   Result<WaitsReading> read();
 
  private:
-  bool full_scan_is_due(int threads, Time now);
-  void take_full_scan(Time now);
+  bool thread_scan_is_due(int threads, const ConnectionScan& connections, Time now);
+  void scan_threads(const ConnectionScan& connections, Time now);
 
   std::shared_ptr<const Process> process_;
   PolledFiles files_;
@@ -44,10 +43,10 @@ class WaitsSource {
   SocketReader sockets_;
   WaitReader waits_;
 
-  std::shared_ptr<const FullScan> full_scan_;
-  int looks_owed_ = 1;
-  int fewest_threads_ = 0;  // since growth last called for a look
-  Time looked_at_{};
+  std::shared_ptr<const ThreadScan> thread_scan_;
+  int scans_owed_ = 1;
+  int fewest_threads_ = 0;  // since growth last called for a scan
+  Time scanned_at_{};
   Time rest_{};
 };
 

@@ -9,9 +9,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class HealthOfAJvm : public testing::Test {
+class StopsOfAJvm : public testing::Test {
  protected:
-  HealthOfAJvm() { after(1); }
+  StopsOfAJvm() { after(1); }
 
   const StopFigures& after(int seconds) {
     for (; seconds > 0; --seconds) {
@@ -29,11 +29,16 @@ class HealthOfAJvm : public testing::Test {
     return figures_.stops.value();
   }
 
-  void look_at(int workers, bool on_socket, Nanos still_for, int unread) {
-    FullScan look{.unread_requests = unread};
-    look.threads.assign(static_cast<std::size_t>(workers), {"exec-1", on_socket, still_for});
-    if (on_socket) look.busiest_peer = Peer{"10.0.0.7:5432", workers};
-    reading_.full_scan = std::make_shared<FullScan>(look);
+  // The requests have lain unread since the first scan, a minute ago.
+  void scan(int workers, bool on_socket, Nanos still_for, std::size_t unread) {
+    const auto count = static_cast<std::size_t>(workers);
+    const ThreadWait worker{"exec-1", on_socket ? ThreadWait::On::kSocket : ThreadWait::On::kOther,
+                            still_for};
+    reading_.thread_scan = std::make_shared<const ThreadScan>(count, worker);
+    ConnectionScan connections{.at = reading_.at, .first_at = -1min};
+    connections.waiting.assign(unread, {WaitingRequest::State::kUnread, 8080, -1min});
+    if (on_socket) connections.peers = {{"10.0.0.7:5432", std::vector<OutgoingConnection>(count)}};
+    reading_.connections = std::make_shared<const ConnectionScan>(connections);
   }
 
   WaitsReading reading_;
@@ -47,7 +52,7 @@ class HealthOfAJvm : public testing::Test {
   Figures figures_;
 };
 
-TEST_F(HealthOfAJvm, AHaltIsStoppedTimeWhileItLasts) {
+TEST_F(StopsOfAJvm, AHaltIsStoppedTimeWhileItLasts) {
   after(4);
   reading_.halt = Halt::kSignal;
   EXPECT_EQ(after(6).stopped_time->ratio, 0.5);
@@ -58,7 +63,7 @@ TEST_F(HealthOfAJvm, AHaltIsStoppedTimeWhileItLasts) {
   EXPECT_EQ(value_in(report_, kStoppedMax), 5);
 }
 
-TEST_F(HealthOfAJvm, ASafepointThatWasCountedButNotTimedIsUnderWay) {
+TEST_F(StopsOfAJvm, ASafepointThatWasCountedButNotTimedIsUnderWay) {
   stats_.safepoints = 11;
   EXPECT_EQ(after(5).stop->seconds, 4);
 
@@ -69,19 +74,19 @@ TEST_F(HealthOfAJvm, ASafepointThatWasCountedButNotTimedIsUnderWay) {
   EXPECT_NEAR(health.stopped_time->longest_sync_seconds, 4, 1e-9);
 }
 
-TEST_F(HealthOfAJvm, ASafepointRightAfterOthersShowsInTheVmThread) {
+TEST_F(StopsOfAJvm, ASafepointRightAfterOthersShowsInTheVmThread) {
   stats_ = {.safepoints = 15, .safepoint_seconds = 1.1, .safepoint_sync_seconds = 0.1};
   vm_thread_cpu_ = 8ms;
   EXPECT_EQ(after(4).stop->seconds, 3);
 }
 
-TEST_F(HealthOfAJvm, AVmThreadThatWorksLongAfterTheLastSafepointStopsNobody) {
+TEST_F(StopsOfAJvm, AVmThreadThatWorksLongAfterTheLastSafepointStopsNobody) {
   after(2);
   vm_thread_cpu_ = 8ms;
   EXPECT_FALSE(after(4).stop);
 }
 
-TEST_F(HealthOfAJvm, OnlyALongWaitForADiskCounts) {
+TEST_F(StopsOfAJvm, OnlyALongWaitForADiskCounts) {
   reading_.blocked = {{"writer-3", "io_schedule", 1s}};
   EXPECT_FALSE(after(1).disk_wait);
   reading_.blocked.push_back({"reader-1", "rpc_wait_bit_killable", 4s});
@@ -89,7 +94,7 @@ TEST_F(HealthOfAJvm, OnlyALongWaitForADiskCounts) {
   EXPECT_EQ(value_in(report_, kDiskBlockedThreads), 1);
 }
 
-TEST_F(HealthOfAJvm, AnAcceptQueueIsTimedUntilItIsEmpty) {
+TEST_F(StopsOfAJvm, AnAcceptQueueIsTimedUntilItIsEmpty) {
   reading_.accept_queues = std::vector<AcceptQueue>{{8080, 40}, {9090, 1}};
   EXPECT_EQ(after(4).accept_backlog->seconds, 3);
   EXPECT_EQ(value_in(report_, kAcceptQueue, {"8080"}), 40);
@@ -97,26 +102,47 @@ TEST_F(HealthOfAJvm, AnAcceptQueueIsTimedUntilItIsEmpty) {
   EXPECT_FALSE(after(1).accept_backlog);
 }
 
-TEST_F(HealthOfAJvm, APoolThatGrewAndWaitsForOnePeerIsStuck) {
+TEST_F(StopsOfAJvm, APoolThatGrewAndWaitsForOnePeerIsStuck) {
   threads_ += 190;
-  look_at(200, true, 3s, 0);
+  scan(200, true, 3s, 0);
   EXPECT_FALSE(after(1).stuck_pool);
-  look_at(200, true, 9s, 0);
+  scan(200, true, 9s, 0);
   const StuckPool pool = after(1).stuck_pool.value();
   EXPECT_EQ(pool.grew_from, 10);
   EXPECT_EQ(pool.peer, "10.0.0.7:5432");
 }
 
-TEST_F(HealthOfAJvm, AStillPoolIsIdleUnlessRequestsWait) {
-  look_at(40, true, 60s, 0);  // long polls
+TEST_F(StopsOfAJvm, AStillPoolIsIdleUnlessRequestsWait) {
+  scan(40, true, 60s, 0);  // long polls
   EXPECT_FALSE(after(1).stuck_pool);
   threads_ += 190;
-  look_at(200, false, 60s, 0);
+  scan(200, false, 60s, 0);
   EXPECT_FALSE(after(1).stuck_pool);
-  look_at(200, false, 60s, 12);
-  EXPECT_EQ(after(1).stuck_pool->unread_requests, 12);
-  look_at(200, false, 0s, 12);
+  scan(200, false, 60s, 12);
+  EXPECT_EQ(after(1).stuck_pool->waiting_requests, 12);
+  scan(200, false, 0s, 12);
   EXPECT_FALSE(after(1).stuck_pool);
+}
+
+TEST_F(StopsOfAJvm, AnIdlePoolIsNotBlamedForRequestsThatWaitElsewhere) {
+  scan(32, false, 60s, 100);
+  const StopFigures& stops = after(1);
+  EXPECT_EQ(stops.requests->verdict, RequestFigures::Verdict::kUnanswered);
+  EXPECT_FALSE(stops.stuck_pool);
+}
+
+TEST_F(StopsOfAJvm, WaitingRequestsAreExportedOnlyWhileTheSocketsCanBeRead) {
+  EXPECT_EQ(value_in(report_, kWaitingRequests, {"unread"}), std::nullopt);
+  scan(40, true, 0s, 12);
+  after(1);
+  EXPECT_EQ(value_in(report_, kWaitingRequests, {"unread"}), 12);
+  EXPECT_EQ(value_in(report_, kWaitingRequests, {"abandoned"}), 0);
+  EXPECT_EQ(value_in(report_, kWaitingRequestsMax), 61);
+  EXPECT_EQ(value_in(report_, kBusiestPeerConnections), 40);
+
+  reading_.connections = Problem{Reason::kTooLarge};
+  EXPECT_TRUE(after(1).requests.failed_with(Reason::kTooLarge));
+  EXPECT_EQ(value_in(report_, kWaitingRequests, {"unread"}), std::nullopt);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 """Debian's Tomcat, stuck and not."""
 
 from jdks import java_of
-from scenario import runtimes, scenario
+from scenario import OUTAGES, runtimes, scenario
 from tomcat import Tomcat
 
 TOMCAT_JDKS = runtimes("17-G1", "25-G1")
@@ -45,7 +45,7 @@ def no_more_connections_accepted(stage):
     stage.watch(40, until=stage.found)
 
 
-@scenario(healthy=True, forbid=["pool_stuck"], on=TOMCAT_JDKS, cores=0.3)
+@scenario(healthy=True, forbid=[*OUTAGES, "accept_queue_growing"], on=TOMCAT_JDKS, cores=0.3)
 def workers_idle_after_a_rush(stage):
     tomcat = start_tomcat(stage)
     stage.watch(2)

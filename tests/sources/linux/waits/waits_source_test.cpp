@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sources/linux/sockets/tcp_table.h"
 #include "tests/support/fake_machine.h"
@@ -18,9 +19,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class HealthSourceTest : public testing::Test {
+class WaitsSourceTest : public testing::Test {
  protected:
-  HealthSourceTest() {
+  WaitsSourceTest() {
     machine.start(100, {"java"});
     source.emplace(machine.open(100));
   }
@@ -46,10 +47,15 @@ class HealthSourceTest : public testing::Test {
     machine.tree.write(name, stat);
   }
 
-  void add_socket(int inode, int port, int state, int received, bool own = true) {
+  void add_line(int inode, int port, int state, int received, bool own = true) {
     if (own) machine.tree.link(fmt::format("proc/100/fd/{}", inode), fmt::format("socket:[{}]", inode));
-    table += fmt::format("0: 0100007F:{:04X} {:08X}:1538 {:02X} 00000000:{:08X} 00:0 0 0 0 {} 1\n", port,
-                         htonl(0x0a000007), state, received, inode);
+    const int remote_port = port == 8080 ? inode : 5432;
+    table += fmt::format("0: 0100007F:{:04X} {:08X}:{:04X} {:02X} 00000000:{:08X} 00:0 0 0 0 {} 1\n", port,
+                         htonl(0x0a000007), remote_port, state, received, inode);
+  }
+
+  void add_socket(int inode, int port, int state, int received, bool own = true) {
+    add_line(inode, port, state, received, own);
     machine.tree.write("proc/100/net/tcp", table);
   }
 
@@ -62,7 +68,7 @@ std::shared_ptr<const Process> open_on_real_procfs(int pid) {
   return std::make_shared<const Process>(std::move(*Process::open(*Host::open("/proc", "/sys"), pid)));
 }
 
-TEST_F(HealthSourceTest, TellsAStopFromADebugger) {
+TEST_F(WaitsSourceTest, DistinguishesAStopFromADebugger) {
   EXPECT_EQ(after(1).halt, Halt::kNone);
   set_state(100, 't');
   EXPECT_EQ(after(1).halt, Halt::kDebugger);
@@ -71,7 +77,7 @@ TEST_F(HealthSourceTest, TellsAStopFromADebugger) {
   EXPECT_EQ(WaitsSource(open_on_real_procfs(child.pid())).read()->halt, Halt::kSignal);
 }
 
-TEST_F(HealthSourceTest, SeesAFrozenV2Cgroup) {
+TEST_F(WaitsSourceTest, SeesAFrozenV2Cgroup) {
   machine.tree.write("proc/100/cgroup", "0::/app\n");
   machine.tree.write("sys/fs/cgroup/app/cgroup.events", "populated 1\nfrozen 0\n");
   EXPECT_EQ(after(1).halt, Halt::kNone);
@@ -79,7 +85,7 @@ TEST_F(HealthSourceTest, SeesAFrozenV2Cgroup) {
   EXPECT_EQ(after(1).halt, Halt::kFreezer);
 }
 
-TEST_F(HealthSourceTest, AFrozenV1CgroupIsNotADisk) {
+TEST_F(WaitsSourceTest, AFrozenV1CgroupIsNotADisk) {
   machine.tree.write("proc/self/mountinfo",
                      "30 25 0:26 / /sys/fs/cgroup/freezer rw - cgroup cgroup rw,freezer\n");
   machine.tree.write("proc/100/cgroup", "6:freezer:/app\n");
@@ -92,7 +98,7 @@ TEST_F(HealthSourceTest, AFrozenV1CgroupIsNotADisk) {
   EXPECT_TRUE(reading.blocked.empty());
 }
 
-TEST_F(HealthSourceTest, ABlockedThreadIsStillOnlyUntilItRuns) {
+TEST_F(WaitsSourceTest, ABlockedThreadIsStillOnlyUntilItRuns) {
   spawn(200, "writer");
   machine.tree.write("proc/100/task/200/wchan", "rpc_wait_bit_killable");
   set_state(200, 'D');
@@ -107,7 +113,7 @@ TEST_F(HealthSourceTest, ABlockedThreadIsStillOnlyUntilItRuns) {
   EXPECT_EQ(after(1).blocked.at(0).still_for, 0s);
 }
 
-TEST_F(HealthSourceTest, OneBlockedThreadLeadsToTheOthers) {
+TEST_F(WaitsSourceTest, OneBlockedThreadLeadsToTheOthers) {
   for (int tid = 200; tid < 400; ++tid) {
     spawn(tid, "worker");
     if (tid >= 350) set_state(tid, 'D');
@@ -115,7 +121,7 @@ TEST_F(HealthSourceTest, OneBlockedThreadLeadsToTheOthers) {
   EXPECT_EQ(after(15).blocked.size(), 50U);
 }
 
-TEST_F(HealthSourceTest, OnlyItsOwnListenersCount) {
+TEST_F(WaitsSourceTest, OnlyItsOwnListenersCount) {
   add_socket(7, 22, TcpSocket::kListening, 9, false);
   add_socket(8, 8080, TcpSocket::kListening, 100);
 
@@ -126,16 +132,16 @@ TEST_F(HealthSourceTest, OnlyItsOwnListenersCount) {
   EXPECT_EQ(queues[0].connections, 100);
 }
 
-TEST_F(HealthSourceTest, AnIdleServerNeedsNoCloseLook) {
+TEST_F(WaitsSourceTest, AnIdleServerNeedsNoScanOfItsThreads) {
   add_socket(8, 8080, TcpSocket::kListening, 0);
   for (int tid = 200; tid < 240; ++tid) {
     spawn(tid, "worker");
     add_socket(tid, 8080, TcpSocket::kEstablished, 0);
   }
-  EXPECT_EQ(after(10).full_scan, nullptr);
+  EXPECT_EQ(after(10).thread_scan, nullptr);
 }
 
-TEST_F(HealthSourceTest, LooksCloselyAtAServerWhoseNewThreadsWaitForAPeer) {
+TEST_F(WaitsSourceTest, ScansAServerWhoseNewThreadsWaitForAPeer) {
   add_socket(8, 8080, TcpSocket::kListening, 0);
   after(10);
   for (int tid = 200; tid < 240; ++tid) {
@@ -146,34 +152,151 @@ TEST_F(HealthSourceTest, LooksCloselyAtAServerWhoseNewThreadsWaitForAPeer) {
   add_socket(500, 8080, TcpSocket::kEstablished, 80);
   add_socket(501, 8080, TcpSocket::kClosedByPeer, 1);
 
-  const auto look = after(4).full_scan;
+  const WaitsReading reading = after(4);
 
-  ASSERT_NE(look, nullptr);
-  EXPECT_EQ(std::ranges::count(look->threads, true, &ThreadWait::on_socket), 40);
-  EXPECT_EQ(look->threads.back().still_for, 3s);
-  EXPECT_EQ(look->unread_requests, 1);
-  EXPECT_EQ(look->busiest_peer->address, "10.0.0.7:5432");
-  EXPECT_EQ(look->busiest_peer->connections, 40);
+  ASSERT_NE(reading.thread_scan, nullptr);
+  EXPECT_EQ(std::ranges::count(*reading.thread_scan, ThreadWait::On::kSocket, &ThreadWait::on), 40);
+  EXPECT_EQ(reading.thread_scan->back().still_for, 3s);
+  const ConnectionScan& connections = **reading.connections;
+  EXPECT_EQ(connections.waiting.size(), 2U);
+  EXPECT_EQ(connections.peers.at(0).address, "10.0.0.7:5432");
+  EXPECT_EQ(connections.peers.at(0).connections.size(), 40U);
 }
 
-TEST(HealthSourceOnProcfs, CountsConnectionsThatAreNotAccepted) {
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  auto* const generic = reinterpret_cast<sockaddr*>(&address);
-  socklen_t size = sizeof address;
-  const Descriptor listener(::socket(AF_INET, SOCK_STREAM, 0));
-  ASSERT_EQ(::bind(listener.number(), generic, size), 0);
-  ASSERT_EQ(::listen(listener.number(), 8), 0);
-  ASSERT_EQ(::getsockname(listener.number(), generic, &size), 0);
-  const Descriptor client(::socket(AF_INET, SOCK_STREAM, 0));
-  ASSERT_EQ(::connect(client.number(), generic, size), 0);
-  pollfd queued{.fd = listener.number(), .events = POLLIN};
-  ASSERT_EQ(::poll(&queued, 1, 60'000), 1);
+TEST_F(WaitsSourceTest, AQuietServersTableIsReadSeldom) {
+  add_socket(8, 8080, TcpSocket::kListening, 0);
+  after(10);
+  std::set<std::chrono::nanoseconds> scans;
+  for (int second = 0; second < 60; ++second) scans.insert((*after(1).connections)->at);
+  EXPECT_EQ(scans.size(), 5U);
+}
 
-  const auto queues = *WaitsSource(open_on_real_procfs(::getpid())).read()->accept_queues;
+TEST_F(WaitsSourceTest, OfVeryManyDescriptorsASampleIsFollowed) {
+  for (int inode = 9; inode < 9009; ++inode) add_line(inode, 8080, TcpSocket::kClosedByPeer, 1);
+  table.insert(table.find('\n') + 1, "0: 0100007F:1F90 00000000:0000 0A 0:0 00:0 0 0 0 8 1\n");
+  machine.tree.link("proc/100/fd/8", "socket:[8]");
+  machine.tree.write("proc/100/net/tcp", table);
+
+  const auto connections = *after(3).connections;
+
+  EXPECT_TRUE(connections->is_sample);
+  EXPECT_EQ(connections->waiting.size(), 3000U);
+}
+
+TEST_F(WaitsSourceTest, ATableThatCannotBeReadIsNoAllClear) {
+  machine.tree.link("proc/100/fd/8", "socket:[8]");
+  EXPECT_TRUE(after(1).connections.failed_with(Reason::kNotFound));
+  machine.tree.write("proc/100/net/tcp", std::string(10'000, 'x'));
+  EXPECT_TRUE(after(1).connections.failed_with(Reason::kMalformed));
+}
+
+TEST_F(WaitsSourceTest, NoticesAKernelThatNamesNoWait) {
+  add_socket(8, 8080, TcpSocket::kListening, 0);
+  for (int tid = 200; tid < 220; ++tid) {
+    spawn(tid, "worker");
+    set_state(tid, 'S');
+    machine.tree.write(fmt::format("proc/100/task/{}/wchan", tid), "0");
+  }
+  EXPECT_TRUE(after(1).kernel_hides_waits);
+  machine.tree.write("proc/100/task/200/wchan", "futex_wait");
+  EXPECT_FALSE(after(20).kernel_hides_waits);
+}
+
+// This process is the server, its clients and their backend, on the kernel's own tables.
+class OwnSockets : public testing::Test {
+ protected:
+  void SetUp() override {
+    socklen_t size = sizeof address_;
+    ASSERT_EQ(::bind(listener_.number(), generic(), size), 0);
+    ASSERT_EQ(::listen(listener_.number(), 32), 0);
+    ASSERT_EQ(::getsockname(listener_.number(), generic(), &size), 0);
+  }
+
+  static void await(const Descriptor& socket, short events) {
+    pollfd awaited{.fd = socket.number(), .events = events};
+    ASSERT_EQ(::poll(&awaited, 1, 60'000), 1);
+  }
+
+  Descriptor connect() {
+    Descriptor client(::socket(AF_INET, SOCK_STREAM, 0));
+    EXPECT_EQ(::connect(client.number(), generic(), sizeof address_), 0);
+    await(listener_, POLLIN);
+    return client;
+  }
+
+  Descriptor accept() const { return Descriptor(::accept(listener_.number(), nullptr, nullptr)); }
+
+  static void send(const Descriptor& from, const Descriptor& to) {
+    EXPECT_EQ(::write(from.number(), "GET", 3), 3);
+    await(to, POLLIN);
+  }
+
+  ConnectionScan scan() {
+    now_ += 1min;
+    reader.read_accept_queues(now_);
+    return **reader.read_connections(now_, false);
+  }
+
+  auto waiting(WaitingRequest::State state) {
+    return std::ranges::count(scan().waiting, state, &WaitingRequest::state);
+  }
+
+  int port() const { return ntohs(address_.sin_port); }
+
+  SocketReader reader{open_on_real_procfs(::getpid())};
+
+ private:
+  sockaddr* generic() { return reinterpret_cast<sockaddr*>(&address_); }
+
+  sockaddr_in address_{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  Descriptor listener_{::socket(AF_INET, SOCK_STREAM, 0)};
+  std::chrono::nanoseconds now_{};
+};
+
+TEST_F(OwnSockets, CountsConnectionsThatAreNotAccepted) {
+  const Descriptor client = connect();
+
+  const auto queues = *reader.read_accept_queues(0s);
 
   ASSERT_EQ(queues.size(), 1U);
-  EXPECT_EQ(queues[0].port, ntohs(address.sin_port));
+  EXPECT_EQ(queues[0].port, port());
   EXPECT_EQ(queues[0].connections, 1);
+  scan();
+  EXPECT_EQ(waiting(WaitingRequest::State::kUnread), 1);
+}
+
+TEST_F(OwnSockets, FollowsARequestUntilItsClientClosesOrResets) {
+  for (const int resets : {0, 1}) {
+    Descriptor client = connect();
+    const Descriptor accepted = accept();
+    send(client, accepted);
+    EXPECT_EQ(waiting(WaitingRequest::State::kUnread), 0);
+    EXPECT_EQ(waiting(WaitingRequest::State::kUnread), 1);
+
+    const linger how{.l_onoff = resets};
+    ASSERT_EQ(::setsockopt(client.number(), SOL_SOCKET, SO_LINGER, &how, sizeof how), 0);
+    client = Descriptor();
+    await(accepted, POLLRDHUP);
+    EXPECT_EQ(waiting(WaitingRequest::State::kAbandoned), 0);
+    EXPECT_EQ(waiting(WaitingRequest::State::kAbandoned), 1);
+  }
+  EXPECT_TRUE(scan().waiting.empty());
+}
+
+TEST_F(OwnSockets, SeesOnWhichConnectionsAPeerHasNeverAnswered) {
+  std::vector<std::pair<Descriptor, Descriptor>> calls;
+  for (int call = 0; call < 10; ++call) {
+    Descriptor caller = connect();
+    Descriptor peer = accept();
+    send(caller, peer);
+    if (call < 3) send(peer, caller);
+    calls.emplace_back(std::move(caller), std::move(peer));
+  }
+
+  const Peer peer = scan().peers.at(0);
+
+  EXPECT_EQ(peer.address, fmt::format("127.0.0.1:{}", port()));
+  EXPECT_EQ(std::ranges::count(peer.connections, true, &OutgoingConnection::silent), 7);
 }
 
 TEST(TcpTable, WritesAddressesAsPeopleDo) {
