@@ -10,11 +10,13 @@
 
 namespace jvmpulse {
 
-// All of these take --read-memory. States and allocation by pool are in PoolFigures::java.
+// All of these come from the JVM's memory. States and allocation by pool are in PoolFigures::java.
 
+// The names of threads here are without what varies in them.
 struct LockFigures {
   std::vector<Deadlock> deadlocks;
-  std::optional<int> deadlocked_threads;  // empty if none is seen, but some threads cannot be read
+  std::optional<int> deadlocked_threads;  // empty if none is seen, but one cannot be ruled out
+  std::optional<Problem> unchecked;       // why there may be deadlocks beyond those that are listed
   std::optional<ContendedLock> most_contended;
 };
 
@@ -38,13 +40,19 @@ struct SaturatedPool {
 struct PoolLoadFigures {
   std::vector<ExecutorFigures> executors;
   std::vector<SaturatedPool> saturated;  // the longest saturated first, then the largest
+  // Why an executor may be saturated though it is not listed.
+  std::optional<Problem> unchecked;
 };
 
 // Each is empty while unknown.
 struct HotSpotFigures {
-  std::optional<MemoryUse> direct_memory;  // the capacity of direct buffers, against its limit
+  // The capacity of the JDK's direct buffers, or what Netty counts by itself: whichever is nearer to its
+  // limit.
+  std::optional<MemoryUse> direct_memory;
+  std::optional<Problem> direct_memory_unread;  // why it is empty
   std::optional<double> mapped_bytes;
   std::optional<MemoryUse> code_cache;
+  Result<CompilerState> compiler;             // stopped only once that has lasted
   std::optional<double> max_metaspace_bytes;  // empty also if there is no limit
   std::optional<double> processors;
   VmFlags flags;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@
 
 namespace jvmpulse {
 
-// What the JVM's memory tells of the Java threads of a pool. Means and rates are over the gauge window.
+// What the JVM's memory shows of the Java threads of a pool. Means and rates are over the gauge window.
 struct JavaPoolFigures {
   int in(JavaState state) const { return states.at(static_cast<std::size_t>(state)); }
 
@@ -30,7 +31,7 @@ struct PoolFigures {
   std::optional<int> threads;  // empty for the CPU time that no thread claims
   std::optional<double> cores;
   std::optional<double> busiest_duty;
-  std::optional<JavaPoolFigures> java;  // under --read-memory, if it has had a Java thread
+  std::optional<JavaPoolFigures> java;  // with memory read, if it has had a Java thread
   double total_cpu_seconds = 0;
 };
 
@@ -44,17 +45,25 @@ struct BusyThread {
   double waiting = 0;  // the share of time that it was ready to run but had no CPU; 0 without schedstat
 };
 
+struct NamedThread {
+  std::string name;  // without what varies in it
+  PoolId pool;
+};
+
 struct ThreadFigures {
   // Of one role, or of all. Empty while no such pool has been measured.
   std::optional<double> cores(std::optional<Role> role = std::nullopt) const;
   // Those that have been measured, busiest first.
   std::vector<const PoolFigures*> busiest_pools() const;
-  // The threads that work in a pause, where their names tell.
+  // The threads that work in a pause, where their names show it.
   std::optional<int> gc_workers() const;
 
   std::vector<PoolFigures> pools;
   std::vector<BusyThread> busiest;  // busiest first
   std::optional<double> waiting_for_cpu;
+  // By tid, the threads that the JVM's memory points out: those in deadlocks, a lock's holder, and one worker
+  // of each executor.
+  std::map<int, NamedThread> named;
 };
 
 }  // namespace jvmpulse

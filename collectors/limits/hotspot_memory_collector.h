@@ -4,13 +4,16 @@
 
 namespace jvmpulse {
 
-inline constexpr Metric kBufferPoolUsed{.name = "jvmpulse_buffer_pool_used_bytes",
-                                        .help = "Memory outside the heap that direct or mapped buffers take.",
-                                        .labels = {"pool"}};
+inline constexpr Metric kBufferPoolUsed{
+    .name = "jvmpulse_buffer_pool_used_bytes",
+    .help =
+        "Memory outside the heap that direct or mapped buffers take. Pool netty is what Netty counts by "
+        "itself, in the copy of it that is nearest to its limit.",
+    .labels = {"pool"}};
 inline constexpr Metric kBufferPoolBuffers{
     .name = "jvmpulse_buffer_pool_buffers", .help = "Direct or mapped buffers.", .labels = {"pool"}};
 inline constexpr Metric kBufferPoolMax{.name = "jvmpulse_buffer_pool_max_bytes",
-                                       .help = "The most that direct buffers may take together.",
+                                       .help = "The most that direct buffers, or Netty's, may take together.",
                                        .labels = {"pool"}};
 inline constexpr Metric kCodeCacheUsed{
     .name = "jvmpulse_code_cache_used_bytes",
@@ -24,6 +27,10 @@ inline constexpr Metric kCodeCacheCommitted{.name = "jvmpulse_code_cache_committ
 inline constexpr Metric kCodeCacheMax{.name = "jvmpulse_code_cache_max_bytes",
                                       .help = "The most that one segment of the code cache may grow to.",
                                       .labels = {"segment"}};
+inline constexpr Metric kCompilerDisabled{
+    .name = "jvmpulse_compiler_disabled",
+    .help =
+        "1 if a full code cache has switched the JIT compiler off: for good, or for the last 20 s at least."};
 inline constexpr Metric kJvmFlag{
     .name = "jvmpulse_jvm_flag",
     .help =

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <span>
 #include <tuple>
 #include <utility>
 
 #include "collectors/moving_window.h"
-#include "collectors/threads/java_threads_collector.h"
+#include "collectors/threads/thread_pools.h"
 
 namespace jvmpulse {
 namespace {
@@ -42,10 +43,17 @@ class ExecutorsCollector final : public Collector {
 
     std::map<PoolId, SaturatedPool> saturated = stuck_pools(*figures.threads);
     std::map<PoolId, ExecutorFigures> sums;
-    for (const Executor& executor : executors.optional().value_or(std::vector<Executor>())) {
-      const PoolId pool = exported_pool_of(executor.member.name, *figures.threads, settings);
+    for (const Executor& executor : executors ? std::span(*executors) : std::span<const Executor>()) {
+      const PoolId pool = exported_pool_of(executor.member, *figures.threads, settings);
       add_up(executor, pool, sums);
       if (has_no_worker_to_spare(executor)) saturated[pool] = {pool, 0, executor.workers, executor.queued};
+    }
+    if (!executors) {
+      load.unchecked = executors.problem();
+      // What was last seen of an executor stands while it cannot be read.
+      saturated.insert(last_saturated_.begin(), last_saturated_.end());
+    } else {
+      last_saturated_ = saturated;
     }
     load.saturated = remember(saturated, facts.now, settings);
 
@@ -92,8 +100,9 @@ class ExecutorsCollector final : public Collector {
   std::vector<SaturatedPool> remember(const std::map<PoolId, SaturatedPool>& saturated, Nanos now,
                                       const Settings& settings) {
     const Nanos window = settings.window_of(kSaturationWindow);
-    const Nanos span =
-        std::min(now - std::exchange(last_tick_, now).value_or(now - settings.interval), window);
+    const auto before = std::exchange(last_tick_, now);
+    if (!before) return {};
+    const Nanos span = std::min(now - *before, window);
     for (const auto& [id, pool] : saturated)
       histories_.try_emplace(id, History{calm_}).first->second.last = pool;
     calm_.add(0, span, window);
@@ -113,6 +122,7 @@ class ExecutorsCollector final : public Collector {
   }
 
   std::map<PoolId, History> histories_;
+  std::map<PoolId, SaturatedPool> last_saturated_;
   MovingWindow calm_;  // the past of a pool that has just become saturated
   std::optional<Nanos> last_tick_;
 };
@@ -121,7 +131,7 @@ class ExecutorsCollector final : public Collector {
 
 Plugin executors_plugin() {
   return {.name = "executors",
-          .summary = "Busy workers and queues of thread pools, and their saturation. Takes --read-memory.",
+          .summary = "Busy workers and queues of thread pools, and their saturation.",
           .sources = {&Facts::hotspot},
           .needs = {&Figures::threads},
           .gives = {&Figures::pool_load},

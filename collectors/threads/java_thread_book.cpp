@@ -38,13 +38,16 @@ std::optional<ThreadActivity> JavaThreadBook::hold_back_unnamed(const ThreadActi
   passed.changes.reserve(activity.changes.size());
   for (const ThreadChange& change : activity.changes) hold_or_pass(change, passed);
 
-  const auto is_unnamed = [&](const auto& held) { return awaits_name(held.first); };
-  if (!has_begun_ && first_reading_held_++ < kMostTicksHeld &&
-      std::any_of(held_.begin(), held_.end(), is_unnamed)) {
+  const auto may_wait = [&](const auto& held) {
+    return awaits_name(held.first) && activity.at - held.second.since < kLongestHold;
+  };
+  if (!first_at_) first_at_ = activity.at;
+  if (!has_begun_ && activity.at - *first_at_ < kLongestHold &&
+      std::any_of(held_.begin(), held_.end(), may_wait)) {
     return std::nullopt;
   }
   for (auto held = held_.begin(); held != held_.end();) {
-    const bool waits = has_begun_ && is_unnamed(*held) && held->second.ticks++ < kMostTicksHeld;
+    const bool waits = has_begun_ && may_wait(*held);
     if (!waits) passed.changes.push_back(std::move(held->second.found));
     held = waits ? std::next(held) : held_.erase(held);
   }
@@ -57,7 +60,7 @@ void JavaThreadBook::hold_or_pass(const ThreadChange& change, ThreadActivity& pa
   const auto held = held_.find(change.tid);
   if (held == held_.end()) {
     if (change.kind == Kind::kFound && (!has_begun_ || awaits_name(change.tid))) {
-      held_[change.tid] = {change};
+      held_[change.tid] = {change, passed.at};
     } else {
       passed.changes.push_back(change);
     }

@@ -10,10 +10,10 @@
 
 namespace jvmpulse {
 
-// What the JVM's memory has told of each Java thread, by its tid. It is empty without --read-memory.
+// What the JVM's memory has shown of each Java thread, by its tid. It is empty while memory is not read.
 class JavaThreadBook {
  public:
-  static constexpr int kMostTicksHeld = 2;
+  static constexpr std::chrono::nanoseconds kLongestHold = std::chrono::seconds(2);
 
   void apply(const Result<HotSpotReading>& reading);
 
@@ -31,7 +31,7 @@ class JavaThreadBook {
  private:
   struct Held {
     ThreadChange found;
-    int ticks = 0;
+    std::chrono::nanoseconds since{};
   };
 
   bool awaits_name(int tid) const;
@@ -40,7 +40,7 @@ class JavaThreadBook {
   std::unordered_map<int, JavaThread> threads_;
   std::set<int> touched_;
   std::map<int, Held> held_;
-  int first_reading_held_ = 0;  // ticks
+  std::optional<std::chrono::nanoseconds> first_at_;
   bool is_kept_ = false;
   bool has_begun_ = false;
 };

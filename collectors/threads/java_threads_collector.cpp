@@ -1,6 +1,6 @@
 #include "collectors/threads/java_threads_collector.h"
 
-#include <fmt/core.h>
+#include "collectors/threads/thread_pools.h"
 
 namespace jvmpulse {
 namespace {
@@ -16,11 +16,26 @@ void report_java_pool(const PoolFigures& pool, Report& report) {
   report.add(kThreadAllocatedBytes, pool.java->allocated_bytes, {role, pool.name});
 }
 
-LockFigures lock_figures_of(const JavaThreads& threads) {
-  LockFigures locks{.deadlocks = threads.deadlocks, .most_contended = threads.most_contended};
+void use_shown_name(ThreadLabel& thread, const std::optional<ThreadFigures>& threads) {
+  if (threads && threads->named.contains(thread.tid)) {
+    thread.name = threads->named.at(thread.tid).name;
+  } else {
+    thread.name = thread_name_of(thread.name).shown.text;
+  }
+}
+
+LockFigures lock_figures_of(const JavaThreads& threads, const std::optional<ThreadFigures>& named) {
+  LockFigures locks{.deadlocks = threads.deadlocks,
+                    .unchecked = threads.unchecked,
+                    .most_contended = threads.most_contended};
+  for (Deadlock& deadlock : locks.deadlocks) {
+    for (Deadlock::Link& link : deadlock.links) use_shown_name(link.thread, named);
+  }
+  if (locks.most_contended && locks.most_contended->holder)
+    use_shown_name(*locks.most_contended->holder, named);
   int deadlocked = 0;
   for (const Deadlock& deadlock : threads.deadlocks) deadlocked += static_cast<int>(deadlock.links.size());
-  if (deadlocked > 0 || threads.unread == 0) locks.deadlocked_threads = deadlocked;
+  if (deadlocked > 0 || !threads.unchecked) locks.deadlocked_threads = deadlocked;
   return locks;
 }
 
@@ -29,7 +44,8 @@ class JavaThreadsCollector final : public Collector {
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.hotspot) return facts.hotspot.problem();
     if (!facts.hotspot->threads) return facts.hotspot->threads.problem();
-    const LockFigures& locks = figures.locks.emplace(lock_figures_of(*facts.hotspot->threads));
+    const LockFigures& locks =
+        figures.locks.emplace(lock_figures_of(*facts.hotspot->threads, figures.threads));
     report.add(kDeadlockedThreads, locks.deadlocked_threads);
     if (!figures.threads) return State::warming_up();
 
@@ -38,14 +54,10 @@ class JavaThreadsCollector final : public Collector {
     }
     if (const auto& lock = locks.most_contended) {
       const std::string holder =
-          lock->holder ? exported_pool_of(lock->holder->name, *figures.threads, settings).name : "";
+          lock->holder ? exported_pool_of(*lock->holder, *figures.threads, settings).name : "";
       report.add(kContendedLockWaiters, lock->waiters, {lock->type, holder});
     }
-    if (const int unread = facts.hotspot->threads->unread) {
-      return Problem{Reason::kObjectsMoving,
-                     fmt::format("the state or lock of {} threads cannot be read", unread)};
-    }
-    return State::ok();
+    return locks.unchecked ? *locks.unchecked : State::ok();
   }
 };
 
@@ -53,7 +65,7 @@ class JavaThreadsCollector final : public Collector {
 
 Plugin java_threads_plugin() {
   return {.name = "java_threads",
-          .summary = "Java states, lock waits and allocation by pool, and deadlocks. Takes --read-memory.",
+          .summary = "Java states, lock waits and allocation by pool, and deadlocks.",
           .sources = {&Facts::hotspot},
           .needs = {&Figures::threads},
           .gives = {&Figures::locks},

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <algorithm>
-
 #include "collectors/plugin.h"
-#include "collectors/threads/thread_names.h"
-#include "collectors/threads/thread_pools.h"
-#include "model/settings.h"
 
 namespace jvmpulse {
 
@@ -41,14 +36,5 @@ inline constexpr Metric kContendedLockWaiters{
     .labels = {"class", "holder"}};
 
 Plugin java_threads_plugin();
-
-// The pool whose series hold a thread of this name. So no label is made that the pools' limit does not bound.
-inline PoolId exported_pool_of(std::string_view name, const ThreadFigures& threads,
-                               const Settings& settings) {
-  PoolId id = pool_of_thread(name, settings.thread_rules);
-  const auto is_it = [&](const PoolFigures& pool) { return pool.role == id.role && pool.name == id.name; };
-  if (std::none_of(threads.pools.begin(), threads.pools.end(), is_it)) id.name = kOverflowPool;
-  return id;
-}
 
 }  // namespace jvmpulse

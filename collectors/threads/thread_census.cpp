@@ -7,6 +7,13 @@
 #include "collectors/threads/thread_names.h"
 
 namespace jvmpulse {
+namespace {
+
+constexpr Nanos kCpuToTakeAName = std::chrono::microseconds(50);
+// Readings that come closer together than this are taken as one.
+constexpr Nanos kShortestDutySpan = std::chrono::milliseconds(50);
+
+}  // namespace
 
 PoolTick& PoolTick::operator+=(const PoolTick& other) {
   threads += other.threads;
@@ -28,11 +35,9 @@ std::optional<Nanos> ThreadCensus::apply(const ThreadActivity& activity, const J
   }
   if (rules_ != settings.thread_rules) {
     rules_ = settings.thread_rules;
-    for (auto& [tid, thread] : threads_) {
-      count(thread, -1);
-      join_pool(thread);
-    }
+    regroup();
   }
+  learn_names(activity, java);
   for (const int tid : java.touched()) {
     if (const auto known = threads_.find(tid); known != threads_.end()) apply_java(tid, known->second, java);
   }
@@ -46,19 +51,45 @@ std::optional<Nanos> ThreadCensus::apply(const ThreadActivity& activity, const J
   return span;
 }
 
+// Before any of the new threads joins a pool, so that none is opened under a name that varies.
+void ThreadCensus::learn_names(const ThreadActivity& activity, const JavaThreadBook& java) {
+  bool has_learnt = false;
+  for (const ThreadChange& change : activity.changes) {
+    if (change.kind != ThreadChange::Kind::kFound) continue;
+    const JavaThread* thread = java.find(change.tid);
+    const std::string& name = thread != nullptr && !thread->name.empty() ? thread->name : change.name;
+    has_learnt = stems_.learn(thread_name_of(name).shown) || has_learnt;
+  }
+  if (has_learnt) regroup();
+}
+
+void ThreadCensus::regroup() {
+  for (auto& [tid, thread] : threads_) {
+    count(thread, -1);
+    join_pool(thread);
+  }
+}
+
 void ThreadCensus::apply_change(const ThreadChange& change, const JavaThreadBook& java,
                                 const Settings& settings) {
   using Kind = ThreadChange::Kind;
   const auto [entry, is_new] = threads_.try_emplace(change.tid);
   Thread& thread = entry->second;
-  if (is_new && !reading_times_.empty()) thread.watched_since = reading_times_.back();
-  if (is_new || change.kind == Kind::kRenamed) {
-    const JavaThread* java_thread = java.find(change.tid);
-    if (!is_new) count(thread, -1);
-    if (is_new && java_thread != nullptr) thread.whole_name = java_thread->name;
+  if (is_new) {
+    if (!reading_times_.empty()) thread.watched_since = reading_times_.back();
+    thread.has_parents_name = !reading_times_.empty() && change.cpu < kCpuToTakeAName;
     thread.kernel_name = change.name;
-    join_pool(thread);
-    if (is_new) apply_java(change.tid, thread, java);
+    if (const JavaThread* java_thread = java.find(change.tid)) thread.whole_name = java_thread->name;
+    name_afresh(thread);
+    apply_java(change.tid, thread, java);
+  } else if (change.kind == Kind::kRenamed) {
+    thread.kernel_name = change.name;
+    if (thread.whole_name.empty()) {
+      count(thread, -1);
+      if (std::exchange(thread.has_parents_name, false)) thread.name = SteadyName(change.name);
+      thread.name.rename(change.name);
+      join_pool(thread);
+    }
   }
   PoolTick& pool = thread.pool->second;
   pool.cpu += change.cpu;
@@ -81,9 +112,13 @@ void ThreadCensus::apply_java(int tid, Thread& thread, const JavaThreadBook& boo
   thread.state = java != nullptr ? std::optional(java->state) : std::nullopt;
   thread.waits_for_lock = java != nullptr && java->waits_for_lock;
   const bool has_new_name = java != nullptr && !java->name.empty() && java->name != thread.whole_name;
-  if (has_new_name || (!book.is_kept() && !thread.whole_name.empty())) {
-    thread.whole_name = has_new_name ? java->name : "";
+  if (has_new_name && !thread.whole_name.empty()) {
+    thread.whole_name = java->name;
+    thread.name.rename(java->name);
     join_pool(thread);
+  } else if (has_new_name || (!book.is_kept() && !thread.whole_name.empty())) {
+    thread.whole_name = has_new_name ? java->name : "";
+    name_afresh(thread);
   } else {
     count(thread, 1);
   }
@@ -94,8 +129,14 @@ void ThreadCensus::apply_java(int tid, Thread& thread, const JavaThreadBook& boo
   thread.allocated = java->allocated;
 }
 
+void ThreadCensus::name_afresh(Thread& thread) {
+  thread.name = SteadyName(thread.whole_name.empty() ? thread.kernel_name : thread.whole_name);
+  join_pool(thread);
+}
+
 void ThreadCensus::join_pool(Thread& thread) {
-  thread.pool = pools_.try_emplace(pool_of_thread(thread.name(), rules_)).first;
+  thread.name.shorten_if_varying(stems_);
+  thread.pool = pools_.try_emplace(thread.name.pool(rules_)).first;
   count(thread, 1);
 }
 
@@ -108,8 +149,7 @@ void ThreadCensus::count(const Thread& thread, int sign) {
 
 ThreadCensus::Running& ThreadCensus::running(int tid, const Thread& thread, const Settings& settings) {
   if (const auto known = running_.find(tid); known != running_.end()) return known->second;
-  Running woken{.thread = &thread,
-                .engine = DutyCycle(settings.interval / 2, reading_times_.back(), Nanos{})};
+  Running woken{.thread = &thread, .engine = DutyCycle(kShortestDutySpan, reading_times_.back(), Nanos{})};
   // It slept through the earlier ticks of the window.
   for (std::size_t index = 1; index < reading_times_.size(); ++index) {
     if (reading_times_[index] <= thread.watched_since) continue;
@@ -148,13 +188,19 @@ std::vector<BusyThread> ThreadCensus::busiest(std::size_t count) const {
     const Running& running = running_.at(tid);
     const PoolId& pool = running.thread->pool->first;
     busiest.push_back({.tid = tid,
-                       .name = printable(running.thread->name()),
+                       .name = running.thread->name.shown().text,
                        .role = name_of(pool.role),
                        .pool = pool.name,
                        .duty = duty,
                        .waiting = std::min(1 - duty, running.waits.mean().value_or(0))});
   }
   return busiest;
+}
+
+std::optional<NamedThread> ThreadCensus::find(int tid) const {
+  const auto found = threads_.find(tid);
+  if (found == threads_.end()) return std::nullopt;
+  return NamedThread{found->second.name.shown().text, found->second.pool->first};
 }
 
 }  // namespace jvmpulse

@@ -6,6 +6,7 @@
 
 #include "collectors/moving_window.h"
 #include "collectors/threads/java_thread_book.h"
+#include "collectors/threads/steady_name.h"
 #include "engines/duty_cycle.h"
 #include "model/settings.h"
 #include "model/thread_figures.h"
@@ -16,7 +17,7 @@ namespace jvmpulse {
 // What the threads of one pool did in one tick.
 struct PoolTick {
   int threads = 0;
-  std::array<int, kJavaStateNames.size()> states{};  // of those that the JVM's memory tells of
+  std::array<int, kJavaStateNames.size()> states{};  // of those that the JVM's memory shows
   int lock_waiters = 0;
   double allocated = 0;
   Nanos cpu{};
@@ -38,13 +39,15 @@ class ThreadCensus {
   // Every pool that has a thread or lost one in this tick.
   const PoolTicks& pools() const { return pools_; }
   std::vector<BusyThread> busiest(std::size_t count) const;
+  std::optional<NamedThread> find(int tid) const;
 
  private:
   struct Thread {
-    const std::string& name() const { return whole_name.empty() ? kernel_name : whole_name; }
-
+    SteadyName name;
+    // As they were last read. They may hold a request's data.
     std::string kernel_name;
     std::string whole_name;
+    bool has_parents_name = false;  // it had not yet run when it was found
     std::optional<JavaState> state;
     bool waits_for_lock = false;
     std::uint64_t allocated = 0;
@@ -61,14 +64,18 @@ class ThreadCensus {
     MovingWindow waits;
   };
 
+  void learn_names(const ThreadActivity& activity, const JavaThreadBook& java);
   void apply_change(const ThreadChange& change, const JavaThreadBook& java, const Settings& settings);
   void apply_java(int tid, Thread& thread, const JavaThreadBook& book);
+  void name_afresh(Thread& thread);
   void join_pool(Thread& thread);
+  void regroup();
   static void count(const Thread& thread, int sign);
   Running& running(int tid, const Thread& thread, const Settings& settings);
   void measure_duties(Nanos now, const Settings& settings);
 
   std::vector<ThreadRule> rules_;
+  VaryingStems stems_;
   PoolTicks pools_;
   std::unordered_map<int, Thread> threads_;
   std::unordered_map<int, Running> running_;

@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "base/text.h"
+#include "collectors/threads/name_words.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr std::string_view kNameSeparators = " -_#.:/@";
+constexpr std::string_view kUnnamed = "unnamed";
 
 // The JVMs' own threads, without numbering and cut to the kernel's 15 bytes.
 constexpr auto kGcPools = std::to_array<std::string_view>(
@@ -19,6 +22,8 @@ constexpr auto kGcPools = std::to_array<std::string_view>(
      // ZGC; JDK 21 names those of its single-generation mode with an X
      "ZWorker", "ZWorkerYoung", "ZWorkerOld", "ZDriver", "ZDriverMinor", "ZDriverMajor", "ZDirector", "ZStat",
      "ZUncommitter", "ZUnmapper", "XWorker", "XDriver", "XDirector", "XStat", "XUncommitter", "XUnmapper",
+     // Shenandoah, from JDK 27
+     "ShenWorker", "ShenControl", "ShenRegulator", "ShenUncommit",
      // OpenJ9
      "GC Worker", "GC Slave", "Dedicated GC Ma", "Concurrent Mark"});
 constexpr auto kGcPrefixes = std::to_array<std::string_view>({"G1 ", "Shenandoah "});
@@ -56,6 +61,8 @@ bool is_name_separator(char character) { return kNameSeparators.find(character) 
 
 bool is_digit_in_name(char character) { return character >= '0' && character <= '9'; }
 
+bool is_letter_in_name(char character) { return std::isalpha(static_cast<unsigned char>(character)) != 0; }
+
 // Whether the digits at [begin, end) count threads or pools, unlike those of "C2", "log4j" and a port.
 bool is_numbering(std::string_view name, std::size_t begin, std::size_t end) {
   if (end == name.size()) return true;
@@ -63,8 +70,6 @@ bool is_numbering(std::string_view name, std::size_t begin, std::size_t end) {
   const bool stands_alone = begin == 0 || is_name_separator(name[begin - 1]);
   const bool is_connector = name.starts_with("http") || name.starts_with("ajp");
   if (is_connector && stands_alone && length >= 2 && length <= 5) return false;
-  const bool in_address = name.size() > kKernelNameBytes && begin > 0 && name[begin - 1] == '.';
-  if (is_connector && in_address) return false;
   return stands_alone || length >= 3;
 }
 
@@ -74,18 +79,38 @@ bool is_shortened(std::string_view name) {
 
 // The JVM's own threads and those of a default executor get the pools that they have on other JDKs. Of any
 // other numbered name only the head is kept, since each further digit pushes a letter out of the tail.
-std::string fold_shortened(std::string_view name) {
+ThreadName name_of_shortened(std::string_view name) {
   const std::string_view head = name.substr(0, kShortenedHeadBytes);
   const std::string_view tail = name.substr(kShortenedHeadBytes + kElision.size());
   const bool is_numbered = tail.find_first_of("0123456789") != std::string_view::npos;
   const std::string_view stem = tail.substr(0, tail.find_last_not_of("0123456789#-") + 1);
   for (const std::string_view whole : kLongJvmThreadNames) {
-    if (whole.starts_with(head) && whole.ends_with(stem))
-      return fold_numbering(whole.substr(0, kKernelNameBytes));
+    if (!whole.starts_with(head) || !whole.ends_with(stem)) continue;
+    const std::string pool = fold_numbering(whole.substr(0, kKernelNameBytes));
+    return {{.text = std::string(name)}, {role_of_pool(pool), pool}};
   }
-  const std::string pool = fold_numbering(head);
-  if (pool == "pool" && is_numbered && std::string_view("thread").ends_with(stem)) return "pool-thread";
-  return pool + std::string(kElision) + std::string(is_numbered ? "" : tail);
+  // A mark of a request in the tail casts doubt on the head.
+  PublicName shown = public_name_of(std::string(head) + (holds_request_data(tail) ? "/" : ""), true);
+  if (shown.was_cut) return {shown, {.name = fold_numbering(shown.text)}};
+
+  const std::string pool = fold_numbering(shown.text);
+  const bool shows_tail =
+      ends_like_a_common_word(stem) && std::all_of(stem.begin(), stem.end(), is_letter_in_name);
+  shown.text += std::string(kElision) + std::string(shows_tail ? tail : "");
+  shown.is_numbered = shown.is_numbered || is_numbered;
+  if (pool == "pool" && is_numbered && std::string_view("thread").ends_with(stem)) {
+    return {shown, {.name = "pool-thread"}};
+  }
+  return {shown,
+          {role_of_pool(pool),
+           pool + std::string(kElision) + std::string(shows_tail && !is_numbered ? tail : "")}};
+}
+
+ThreadName name_of_plain(const std::string& name) {
+  const Role role = role_of_pool(fold_numbering(name.substr(0, kKernelNameBytes)));
+  if (role != Role::kApp && !holds_request_data(name)) return {{.text = name}, {role, fold_numbering(name)}};
+  const PublicName shown = public_name_of(name, name.size() == kKernelNameBytes);
+  return {shown, {.name = fold_numbering(shown.text)}};
 }
 
 }  // namespace
@@ -103,22 +128,35 @@ std::string fold_numbering(std::string_view name) {
     }
   }
   while (!folded.empty() && is_name_separator(folded.back())) folded.pop_back();
-  return folded.empty() ? "unnamed" : folded;
+  return folded.empty() ? std::string(kUnnamed) : folded;
 }
 
-PoolId pool_of_thread(std::string_view comm, std::span<const ThreadRule> rules) {
-  const std::string name = printable(comm);
-  PoolId pool{.name = is_shortened(name) ? fold_shortened(name) : fold_numbering(name)};
-  pool.role = role_of_pool(name.size() > kKernelNameBytes ? fold_numbering(name.substr(0, kKernelNameBytes))
-                                                          : pool.name);
+ThreadName thread_name_of(std::string_view name) {
+  const std::string clean = printable(name);
+  ThreadName result = is_shortened(clean) ? name_of_shortened(clean) : name_of_plain(clean);
+  if (result.shown.text.empty()) result.shown.text = kUnnamed;
+  return result;
+}
+
+std::optional<PoolId> pool_by_rules(std::string_view name, PoolId usual, std::span<const ThreadRule> rules) {
+  if (rules.empty()) return std::nullopt;
+  const std::string whole = printable(name);
   for (const ThreadRule& rule : rules) {
+    if (!RE2::PartialMatch(whole, *rule.match)) continue;
+    // A rule may pick threads by a request, but its groups do not copy one.
+    const bool copies_data = contains(rule.pool, "\\") && holds_request_data(whole);
     std::string rewritten;
-    if (!RE2::Extract(name, *rule.match, rule.pool, &rewritten)) continue;
-    if (!rewritten.empty()) pool.name = printable(rewritten);
-    pool.role = rule.role.value_or(pool.role);
-    break;
+    RE2::Extract(copies_data ? thread_name_of(whole).shown.text : whole, *rule.match, rule.pool, &rewritten);
+    if (!rewritten.empty()) usual.name = printable(rewritten);
+    usual.role = rule.role.value_or(usual.role);
+    return usual;
   }
-  return pool;
+  return std::nullopt;
+}
+
+PoolId pool_of_thread(std::string_view name, std::span<const ThreadRule> rules) {
+  const PoolId usual = thread_name_of(name).pool;
+  return pool_by_rules(name, usual, rules).value_or(usual);
 }
 
 }  // namespace jvmpulse

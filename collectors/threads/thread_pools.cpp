@@ -9,13 +9,29 @@ namespace {
 constexpr double kBusyCores = 0.01;
 constexpr Nanos kEmptyPoolStays = std::chrono::minutes(10);
 constexpr std::size_t kRememberedPools = 256;
-// A retired pool's total moves to `other`, so that the pools still add up to the process. A larger one
-// would show in rate() as a burst that never happened, and just leaves the sum.
+// So that names which come and go do not churn the series.
+constexpr Nanos kPoolWaitsForPlace = std::chrono::seconds(3);
+// The total of a pool that has ended moves to `other`, so that the pools still add up to the process. A
+// larger one would show in rate() as a burst that never happened, and just leaves the sum.
 constexpr Nanos kLargestMovedTotal = std::chrono::seconds(1);
 
 bool may_be_retired(const PoolId& id) { return id.name != kOverflowPool && id.name != kRemainderPool; }
 
+bool has_threads_in(const PoolTicks& ticks, const PoolId& id) {
+  const auto found = ticks.find(id);
+  return found != ticks.end() && found->second.threads > 0;
+}
+
 }  // namespace
+
+PoolId exported_pool_of(const ThreadLabel& thread, const ThreadFigures& threads, const Settings& settings) {
+  const auto named = threads.named.find(thread.tid);
+  PoolId id =
+      named != threads.named.end() ? named->second.pool : pool_of_thread(thread.name, settings.thread_rules);
+  const auto is_it = [&](const PoolFigures& pool) { return pool.role == id.role && pool.name == id.name; };
+  if (std::none_of(threads.pools.begin(), threads.pools.end(), is_it)) id.name = kOverflowPool;
+  return id;
+}
 
 void PoolTable::apply(const PoolTicks& ticks, Nanos unattributed, Nanos now, std::optional<Nanos> span,
                       const Settings& settings) {
@@ -25,10 +41,11 @@ void PoolTable::apply(const PoolTicks& ticks, Nanos unattributed, Nanos now, std
     return may_be_retired(id) && now - pool.had_threads_at > kEmptyPoolStays &&
            pool.cpu <= kLargestMovedTotal && !ticks.contains(id);
   });
-  if (expired != pools_.end()) retire(expired->first);
-  while (named_count() > settings.max_pools && retire_one_idler_than(kNoCeiling)) {
+  if (expired != pools_.end()) retire(expired->first, ticks);
+  while (named_count() > settings.max_pools && retire_one_idler_than(kNoCeiling, ticks)) {
   }
   admit_newcomers(ticks, now, settings);
+  replace_an_empty_pool(ticks, now);
   forget_oldest_ended(ticks);
 
   for (auto& [id, pool] : pools_) pool.tick = {};
@@ -85,7 +102,8 @@ void PoolTable::admit_newcomers(const PoolTicks& ticks, Nanos now, const Setting
     if (has_a_chance && !pools_.contains(entry.first)) newcomers.push_back(&entry);
   }
   const auto rank = [](Newcomer pool) {
-    return std::tuple(pool->first.role != Role::kApp, pool->second.recent_cores, pool->second.cpu);
+    return std::tuple(pool->second.threads > 0, pool->first.role != Role::kApp, pool->second.recent_cores,
+                      pool->second.threads, pool->second.cpu);
   };
   std::stable_sort(newcomers.begin(), newcomers.end(),
                    [&](Newcomer left, Newcomer right) { return rank(left) > rank(right); });
@@ -93,25 +111,47 @@ void PoolTable::admit_newcomers(const PoolTicks& ticks, Nanos now, const Setting
     const double cores = newcomer->second.recent_cores;
     if (named++ < settings.max_pools) {
       admit(newcomer->first, now);
-    } else if (cores >= kBusyCores && retire_one_idler_than(cores / 2)) {
+    } else if (cores >= kBusyCores && retire_one_idler_than(cores / 2, ticks)) {
       admit(newcomer->first, now);
       return;  // one swap a tick bounds the churn of series
     }
   }
 }
 
-bool PoolTable::retire_one_idler_than(double cores) {
+// One swap a tick, for the largest pool that has waited.
+void PoolTable::replace_an_empty_pool(const PoolTicks& ticks, Nanos now) {
+  std::erase_if(without_place_since_, [&](const auto& entry) {
+    return pools_.contains(entry.first) || !has_threads_in(ticks, entry.first);
+  });
+  const PoolTicks::value_type* largest = nullptr;
+  for (const auto& entry : ticks) {
+    if (entry.second.threads == 0 || pools_.contains(entry.first)) continue;
+    if (now - without_place_since_.try_emplace(entry.first, now).first->second < kPoolWaitsForPlace) continue;
+    if (largest == nullptr || entry.second.threads > largest->second.threads) largest = &entry;
+  }
+  if (largest == nullptr) return;
+  const auto need = [&](const auto& entry) {
+    return std::pair(!may_be_retired(entry.first) || ticks.contains(entry.first),
+                     entry.second.had_threads_at);
+  };
+  const auto emptiest = std::ranges::min_element(pools_, {}, need);
+  if (need(*emptiest).first) return;
+  retire(emptiest->first, ticks);
+  admit(largest->first, now);
+}
+
+bool PoolTable::retire_one_idler_than(double cores, const PoolTicks& ticks) {
   const auto worth = [&](const auto& entry) {
     const auto& [id, pool] = entry;
     const double used = pool.cores_in_place.mean().value_or(kNoCeiling);  // one just admitted has yet to show
-    return std::tuple(!may_be_retired(id) || used > cores, id.role != Role::kApp, used >= kBusyCores,
-                      pool.cpu);
+    return std::tuple(!may_be_retired(id) || used > cores, has_threads_in(ticks, id), id.role != Role::kApp,
+                      used >= kBusyCores, pool.cpu);
   };
   const auto least = std::min_element(pools_.begin(), pools_.end(), [&](const auto& left, const auto& right) {
     return worth(left) < worth(right);
   });
   if (std::get<0>(worth(*least))) return false;
-  retire(least->first);
+  retire(least->first, ticks);
   return true;
 }
 
@@ -121,17 +161,21 @@ void PoolTable::admit(const PoolId& id, Nanos now) {
   const auto past =
       std::find_if(retired_.begin(), retired_.end(), [&](const Retired& old) { return old.id == id; });
   if (past == retired_.end()) return;
-  pool.cpu = pool.cpu_at_return = past->cpu;
+  pool.cpu = past->cpu;
   pool.runqueue = past->runqueue;
   if (past->java) pool.java = {past->java->allocated, past->java->blocked_seconds, idle_, idle_};
   retired_.erase(past);
 }
 
-void PoolTable::retire(const PoolId& id) {
+// A total is either moved or kept for the pool's return. Both would count it twice.
+void PoolTable::retire(const PoolId& id, const PoolTicks& ticks) {
   const auto node = pools_.extract(id);
   const Pool& pool = node.mapped();
-  if (pool.cpu <= kLargestMovedTotal) overflow(node.key().role).cpu += pool.cpu - pool.cpu_at_return;
-  retired_.push_back({node.key(), pool.cpu, pool.runqueue, pool.java});
+  if (pool.cpu <= kLargestMovedTotal && !has_threads_in(ticks, node.key())) {
+    overflow(node.key().role).cpu += pool.cpu;
+  } else {
+    retired_.push_back({node.key(), pool.cpu, pool.runqueue, pool.java});
+  }
 }
 
 // A pool that still has threads is likely to return, so it is kept however long ago it was retired.

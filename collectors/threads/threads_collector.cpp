@@ -27,6 +27,7 @@ class ThreadsCollector : public Collector {
       threads.pools.push_back(report_pool(id, pool, activity.has_runqueue, settings, report));
       if (!facts.hotspot || !facts.hotspot->threads) threads.pools.back().java.reset();
     }
+    if (facts.hotspot && facts.hotspot->threads) name_threads(*facts.hotspot->threads, threads);
     report.add(kThreadSweeps, static_cast<double>(activity.sweeps));
     if (!span) return State::warming_up();
 
@@ -39,6 +40,18 @@ class ThreadsCollector : public Collector {
   }
 
  private:
+  void name_threads(const JavaThreads& java, ThreadFigures& figures) const {
+    const auto name = [&](const ThreadLabel& thread) {
+      if (auto named = census_.find(thread.tid)) figures.named.emplace(thread.tid, std::move(*named));
+    };
+    for (const Deadlock& deadlock : java.deadlocks) {
+      for (const Deadlock::Link& link : deadlock.links) name(link.thread);
+    }
+    if (java.most_contended && java.most_contended->holder) name(*java.most_contended->holder);
+    if (!java.executors) return;
+    for (const Executor& executor : *java.executors) name(executor.member);
+  }
+
   static PoolFigures report_pool(const PoolId& id, const Pool& pool, bool has_runqueue,
                                  const Settings& settings, Report& report) {
     const std::string_view role = name_of(id.role);

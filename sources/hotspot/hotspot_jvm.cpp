@@ -11,7 +11,8 @@ Result<std::shared_ptr<const HotSpotJvm>> HotSpotJvm::open(std::shared_ptr<const
     expect(reader.get<int>(tables.field({"Threads::_number_of_threads"})) > 1,
            "it has yet to start its threads", Reason::kJvmStarting);
     FlagTable flags = read_flags(reader, tables);
-    return std::make_shared<const HotSpotJvm>(std::move(memory), std::move(tables), std::move(flags));
+    return std::make_shared<const HotSpotJvm>(std::move(memory), library, std::move(tables),
+                                              std::move(flags));
   });
 }
 

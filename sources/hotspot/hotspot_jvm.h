@@ -16,10 +16,11 @@ class HotSpotJvm {
                                                         std::size_t allowance = MemoryReader::kAllowance);
 
   // Use open().
-  HotSpotJvm(std::shared_ptr<const Memory> memory, VmTables tables, FlagTable flags)
-      : memory_(std::move(memory)), tables_(std::move(tables)), flags_(std::move(flags)) {}
+  HotSpotJvm(std::shared_ptr<const Memory> memory, Address library, VmTables tables, FlagTable flags)
+      : memory_(std::move(memory)), library_(library), tables_(std::move(tables)), flags_(std::move(flags)) {}
 
   const Memory& memory() const { return *memory_; }
+  Address library() const { return library_; }
   const VmTables& tables() const { return tables_; }
   const VmFlags& flags() const { return flags_.values; }
   // For a flag that changes while the JVM runs.
@@ -28,6 +29,7 @@ class HotSpotJvm {
 
  private:
   std::shared_ptr<const Memory> memory_;
+  Address library_;
   VmTables tables_;
   FlagTable flags_;
   mutable ClassCache classes_;

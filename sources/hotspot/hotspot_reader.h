@@ -4,8 +4,10 @@
 
 #include "sources/hotspot/code/code_heaps.h"
 #include "sources/hotspot/heap/jdk_statics.h"
+#include "sources/hotspot/heap/netty_memory.h"
 #include "sources/hotspot/metered_reader.h"
 #include "sources/hotspot/threads/thread_watch.h"
+#include "sources/hotspot/threads/virtual_waits.h"
 
 namespace jvmpulse::hotspot {
 
@@ -27,9 +29,13 @@ class HotSpotReader {
   HotSpotReader(std::shared_ptr<const HotSpotJvm> jvm, KernelThreads& kernel, std::size_t allowance);
 
  private:
+  Result<JavaThreads> read_threads(Time now);
+
   std::shared_ptr<const HotSpotJvm> jvm_;
   MeteredReader<ThreadWatch> threads_;
+  MeteredReader<VirtualWaits> virtual_waits_;
   MeteredReader<JdkStatics> statics_;
+  MeteredReader<NettyMemory> netty_;
   MeteredReader<CodeHeaps> code_heaps_;
 };
 

@@ -14,7 +14,7 @@
 namespace jvmpulse {
 
 // All that leaves the reader of a JVM's memory: numbers, and the names of threads and classes, which are
-// bounded and printable.
+// bounded and printable. A thread's name may hold a request's data: collectors show only a part of it.
 
 // Those of a closed list of flags, with the values that ergonomics chose. A switch is 0 or 1.
 struct VmFlags {
@@ -81,8 +81,8 @@ struct JavaThreads {
   std::optional<ContendedLock> most_contended;
   std::vector<Deadlock> deadlocks;
   Result<std::vector<Executor>> executors;
-  // Threads whose state or lock has been unreadable for a while. A deadlock may hide among them.
-  int unread = 0;
+  // Why there may be a deadlock beyond those that are listed.
+  std::optional<Problem> unchecked;
 };
 
 struct BufferPool {
@@ -97,6 +97,21 @@ struct BufferPools {
   std::optional<BufferPool> mapped;
   std::optional<BufferPool> mapped_sync;     // on non-volatile memory, from JDK 14
   std::optional<double> pending_finalizers;  // objects; no buffers, but counted beside their limit
+};
+
+// Direct memory that Netty counts by itself.
+struct NettyPool {
+  double share() const { return limit ? used / *limit : 0; }
+
+  double used = 0;
+  std::optional<double> limit;
+};
+
+enum class CompilerState {
+  kOn,
+  kNeverOn,  // as under -Xint
+  kStopped,  // until the code cache has room again
+  kOff,      // for good
 };
 
 struct CodeCache {
@@ -124,7 +139,9 @@ struct HotSpotReading {
   std::optional<double> processors;  // as the JVM counted them at its start
   Result<JavaThreads> threads;
   Result<BufferPools> buffers;
+  Result<std::optional<NettyPool>> netty = std::optional<NettyPool>();
   Result<CodeCache> code_cache;
+  Result<CompilerState> compiler;
 };
 
 }  // namespace jvmpulse

@@ -49,7 +49,9 @@ CodeHeaps::CodeHeaps(MemoryReader& memory, const HotSpotJvm& jvm)
       block_size_(jvm.tables().size_of({"HeapBlock"})),
       block_length_(jvm.tables().field({"HeapBlock::Header::_length"})),
       block_used_(jvm.tables().field({"HeapBlock::Header::_used"})),
-      has_wide_length_(jvm.tables().type_of("HeapBlock::Header::_length") == "size_t") {
+      has_wide_length_(jvm.tables().type_of("HeapBlock::Header::_length") == "size_t"),
+      blob_name_(jvm.tables().find({"CodeBlob::_name"})),
+      compiler_(memory, jvm) {
   expect(heap_size_ <= MemoryReader::kPageSize && block_size_ <= MemoryReader::kPageSize,
          "the code cache's structures are too large", Reason::kUnknownVmLayout);
   const auto addresses = list_code_heaps(memory, jvm.tables());
@@ -94,9 +96,8 @@ Result<CodeCache> CodeHeaps::read(Time now) {
   return last_;
 }
 
-std::size_t CodeHeaps::measure(Heap& heap) const {
-  std::string structure = memory_.bytes(heap.address, heap_size_);
-  if (structure == heap.seen) return 0;
+std::size_t CodeHeaps::for_each_used_block(
+    std::string_view structure, const std::function<void(Address block, std::uint64_t size)>& visit) const {
   const auto low = value_at<Address>(structure, space_ + low_);
   const auto high = value_at<Address>(structure, space_ + high_);
   const auto end = value_at<Address>(structure, space_ + high_boundary_);
@@ -104,7 +105,6 @@ std::size_t CodeHeaps::measure(Heap& heap) const {
   expect(low <= high && high <= end && shift < 16, "a code heap has no sound bounds");
 
   std::size_t blocks = 0;
-  std::uint64_t used = 0;
   for (Address block = low; block < high; ++blocks) {
     expect(blocks < kMostCodeBlocks, "a code heap has over 200,000 blocks", Reason::kTooLarge);
     const std::string header = memory_.bytes(block, block_size_);
@@ -116,14 +116,39 @@ std::size_t CodeHeaps::measure(Heap& heap) const {
       break;
     }
     expect(length <= (high - block) >> shift, "a block of code changed as it was read");
-    if (value_at<std::uint8_t>(header, block_used_) != 0) used += length << shift;
+    if (value_at<std::uint8_t>(header, block_used_) != 0) visit(block, length << shift);
     block += length << shift;
   }
+  return blocks;
+}
+
+std::size_t CodeHeaps::measure(Heap& heap) const {
+  std::string structure = memory_.bytes(heap.address, heap_size_);
+  if (structure == heap.seen) return 0;
+  std::uint64_t used = 0;
+  const std::size_t blocks =
+      for_each_used_block(structure, [&](Address /*block*/, std::uint64_t size) { used += size; });
+  const auto low = value_at<Address>(structure, space_ + low_);
   heap.segment.used = static_cast<double>(used);
-  heap.segment.committed = static_cast<double>(high - low);
-  heap.segment.max = static_cast<double>(end - low);
+  heap.segment.committed = static_cast<double>(value_at<Address>(structure, space_ + high_) - low);
+  heap.segment.max = static_cast<double>(value_at<Address>(structure, space_ + high_boundary_) - low);
   heap.seen = std::move(structure);
   return blocks;
+}
+
+bool CodeHeaps::has_compiled_method() const {
+  expect(blob_name_.has_value(), "its tables lack CodeBlob::_name", Reason::kUnknownVmLayout);
+  bool found = false;
+  for (const Heap& heap : heaps_) {
+    for_each_used_block(memory_.bytes(heap.address, heap_size_), [&](Address block, std::uint64_t /*size*/) {
+      found = found || memory_.text(memory_.pointer(block + block_size_ + *blob_name_)) == "nmethod";
+    });
+  }
+  return found;
+}
+
+CompilerState CodeHeaps::read_compiler() {
+  return compiler_.read(last_, [&] { return has_compiled_method(); });
 }
 
 }  // namespace jvmpulse::hotspot

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sources/hotspot/hotspot_jvm.h"
+#include "sources/hotspot/code/compiler_switch.h"
 
 namespace jvmpulse::hotspot {
 
@@ -13,6 +13,8 @@ class CodeHeaps {
   CodeHeaps(MemoryReader& memory, const HotSpotJvm& jvm);
 
   Result<CodeCache> read(Time now);
+  // Call after read().
+  CompilerState read_compiler();
 
  private:
   struct Heap {
@@ -22,14 +24,19 @@ class CodeHeaps {
   };
 
   std::string_view name_of_heap(Address heap) const;
-  // Returns the number of blocks.
+  // These two return the number of blocks, used or not.
+  std::size_t for_each_used_block(std::string_view structure,
+                                  const std::function<void(Address block, std::uint64_t size)>& visit) const;
   std::size_t measure(Heap& heap) const;
+  bool has_compiled_method() const;
 
   MemoryReader& memory_;
   std::uint64_t heap_size_, space_, segment_map_, segment_shift_;
   std::uint64_t low_, high_, high_boundary_;
   std::uint64_t block_size_, block_length_, block_used_;
   bool has_wide_length_;
+  std::optional<std::uint64_t> blob_name_;
+  CompilerSwitch compiler_;
   std::vector<Heap> heaps_;
   Result<CodeCache> last_;
   Time measured_at_{};

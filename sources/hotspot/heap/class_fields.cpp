@@ -58,9 +58,16 @@ ClassFields::ClassFields(MemoryReader& memory, const VmTables& tables)
 }
 
 std::string ClassFields::symbol(Address address) const {
-  const std::size_t length = memory_.get<std::uint16_t>(address + symbol_length_);
+  // Mostly one read. The next page may not exist.
+  const Address start = address + symbol_length_;
+  const std::size_t body = symbol_body_ - symbol_length_;
+  const std::size_t on_its_page = MemoryReader::kPageSize - start % MemoryReader::kPageSize;
+  const std::string head =
+      memory_.bytes(start, std::clamp(on_its_page, sizeof(std::uint16_t), kLongestVmSymbol));
+  const std::size_t length = std::min<std::size_t>(value_at<std::uint16_t>(head, 0), kLongestVmSymbol);
   expect(length > 0, "a symbol is empty");
-  return memory_.bytes(address + symbol_body_, std::min(length, kLongestVmSymbol));
+  if (body < head.size() && length <= head.size() - body) return head.substr(body, length);
+  return memory_.bytes(address + symbol_body_, length);
 }
 
 std::vector<DeclaredField> ClassFields::declared_by(Address klass) const {

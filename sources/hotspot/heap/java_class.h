@@ -19,6 +19,16 @@ enum class Field {
   kThreadStatus,
   kParkBlocker,
   kTask,
+  kThreadId,
+  kCarrier,
+  // the sets in which the JDK keeps its virtual threads
+  kThreads,
+  kMap,
+  kTable,
+  kKey,
+  kNext,
+  kFirst,
+  kReferent,
   // locks
   kExclusiveOwnerThread,
   kState,
@@ -37,6 +47,15 @@ enum class Field {
   kDirectMemory,
   kProcessors,
   kPendingFinalizers,
+  kRootThreads,
+  kContainers,
+  kParked,
+  kPinned,
+  kBlocked,
+  // static, in Netty
+  kNettyCounter,
+  kNettyLimit,
+  kNettyCleaner,
   kEnd,
 };
 

@@ -40,6 +40,24 @@ constexpr auto kJavaFieldNames = std::to_array<std::pair<std::string_view, Field
     {"directMemory", Field::kDirectMemory},
     {"finalRefCount", Field::kPendingFinalizers},
     {"NCPU", Field::kProcessors},
+    {"tid", Field::kThreadId},
+    {"carrierThread", Field::kCarrier},
+    {"threads", Field::kThreads},
+    {"virtualThreads", Field::kThreads},
+    {"map", Field::kMap},
+    {"table", Field::kTable},
+    {"key", Field::kKey},
+    {"next", Field::kNext},
+    {"first", Field::kFirst},
+    {"referent", Field::kReferent},
+    {"VTHREADS", Field::kRootThreads},
+    {"CONTAINER_REGISTRY", Field::kContainers},
+    {"PARKED", Field::kParked},
+    {"PINNED", Field::kPinned},
+    {"BLOCKED", Field::kBlocked},
+    {"DIRECT_MEMORY_COUNTER", Field::kNettyCounter},
+    {"DIRECT_MEMORY_LIMIT", Field::kNettyLimit},
+    {"CLEANER", Field::kNettyCleaner},
 });
 
 }  // namespace
@@ -69,8 +87,8 @@ std::shared_ptr<const JavaClass> JavaClasses::at(Address klass, int depth) {
     expect(type.name.starts_with('['), "an object has no class");
     type.elements_at =
         static_cast<std::uint32_t>((static_cast<std::uint32_t>(layout) >> header_shift_) & header_mask_);
-  } else if (!type.is_thread || !type.has(Field::kEetop)) {
-    // A subclass of Thread adds nothing of use, and may have a "holder" or a "task" of its own.
+  } else if (!type.is_thread || !type.has(Field::kEetop) || type.name == "java.lang.VirtualThread") {
+    // Any other subclass of Thread adds nothing of use, and may have a "holder" or a "task" of its own.
     add_fields(type, false);
   }
   auto shared = std::make_shared<const JavaClass>(std::move(type));

@@ -112,6 +112,25 @@ Reference JavaHeap::reference(const JavaObject& object, Field field) {
   return reference;
 }
 
+std::optional<JavaObject> JavaHeap::sure_object(Reference reference) {
+  expect(!reference.is_doubtful, "ZGC may have moved an object", Reason::kObjectsMoving);
+  return reference.address == 0 ? std::nullopt : std::optional(object_at(reference));
+}
+
+std::vector<Reference> JavaHeap::elements(const JavaObject& array, std::size_t first, std::size_t count) {
+  expect(array.type->name.starts_with("[L"), "an array holds no objects");
+  const std::size_t length = length_of(array);
+  const std::size_t width = references_.field_size();
+  const std::string bytes = memory_.bytes(array.at.address + array.type->elements_at + first * width,
+                                          std::min(count, length - std::min(first, length)) * width);
+  std::vector<Reference> references;
+  for (std::size_t at = 0; at < bytes.size(); at += width) {
+    references.push_back(references_.from_field(width == 4 ? value_at<std::uint32_t>(bytes, at)
+                                                           : value_at<std::uint64_t>(bytes, at)));
+  }
+  return references;
+}
+
 std::int64_t JavaHeap::number(const JavaObject& object, Field field) {
   const FieldPlace& place = (*object.type)[field];
   if (place.type == 'J') return get<std::int64_t>(object, place.offset);
@@ -131,7 +150,7 @@ std::string JavaHeap::text(JavaObject& string) {
   string.at.is_doubtful = array.at.is_doubtful;
   const bool has_chars = array.type->name == "[C";
   expect(has_chars || array.type->name == "[B", "a string has no characters");
-  const std::size_t size = std::size_t{get<std::uint32_t>(array, array_length_at_)} * (has_chars ? 2 : 1);
+  const std::size_t size = length_of(array) * (has_chars ? 2 : 1);
   const std::string characters =
       memory_.bytes(array.at.address + array.type->elements_at, std::min(size, 2 * kLongestString));
   const bool is_utf16 = has_chars || number(string, Field::kCoder) != 0;

@@ -27,6 +27,14 @@ class JavaHeap {
   JavaObject root(Address slot) { return object(references_.from_root(memory_.pointer(slot))); }
   Reference reference(const JavaObject& object, Field field);
   JavaObject child(const JavaObject& object, Field field) { return this->object(reference(object, field)); }
+  // Empty for null. Throws if ZGC leaves a doubt.
+  std::optional<JavaObject> sure_child(const JavaObject& object, Field field) {
+    return sure_object(reference(object, field));
+  }
+  std::optional<JavaObject> sure_object(Reference reference);
+  std::size_t length_of(const JavaObject& array) { return get<std::uint32_t>(array, array_length_at_); }
+  // Up to `count` of an array's references, from `first` on.
+  std::vector<Reference> elements(const JavaObject& array, std::size_t first, std::size_t count);
   // A primitive, or the value of an AtomicInteger or AtomicLong, which must not be in doubt.
   std::int64_t number(const JavaObject& object, Field field);
   // As printable UTF-8, cut at kLongestString bytes. `string` becomes doubtful if its characters are.

@@ -26,13 +26,12 @@ References::References(MemoryReader& memory, const VmTables& tables, const VmFla
         32;
   }
   if (flags.is_on("UseZGC")) {
-    find_colours(
-        tables, heap,
-        tables.find({"ZGlobalsForVMStructs::_ZPointerLoadShift"}) && flags.number("ZGenerational") != 0);
+    find_colours(tables, tables.find({"ZGlobalsForVMStructs::_ZPointerLoadShift"}) &&
+                             flags.number("ZGenerational") != 0);
   }
 }
 
-void References::find_colours(const VmTables& tables, Address heap, bool is_generational) {
+void References::find_colours(const VmTables& tables, bool is_generational) {
   is_generational_ = is_generational;
   // Where a JDK has both kinds of ZGC, the older one's names begin with an X.
   const char z = !is_generational && tables.find({"XGlobalsForVMStructs::_instance_p"}) ? 'X' : 'Z';
@@ -48,14 +47,11 @@ void References::find_colours(const VmTables& tables, Address heap, bool is_gene
   expect(good != 0 && (good & bad) == 0 && memory_.pointer(good_colours_at_) == good,
          "ZGC changed its colours as they were read", Reason::kObjectsMoving);
   colours_ = good | bad;
-  if (is_generational) {
-    shift_ = memory_.get<unsigned>(global("PointerLoadShift")) % 64;
-  } else if (const auto table = tables.find({fmt::format("{}Heap::_forwarding_table", z)})) {
-    forwardings_ = memory_.pointer(heap + tables.field({fmt::format("{}CollectedHeap::_heap", z)}) + *table +
-                                   tables.field({fmt::format("{}ForwardingTable::_map", z)}) +
-                                   tables.field({fmt::format("{}GranuleMapForForwarding::_map", z)}));
-    granule_shift_ = static_cast<unsigned>(tables.constant({fmt::format("{}GranuleSizeShift", z)}) % 64);
-  }
+  if (is_generational) shift_ = memory_.get<unsigned>(global("PointerLoadShift")) % 64;
+  forwarding_ = ZgcForwarding::find(memory_, tables, z, is_generational);
+  if (!forwarding_) return;
+  offset_mask_ = memory_.pointer(global("AddressOffsetMask"));
+  if (!is_generational) stale_colours_at_ = global("AddressWeakBadMask");
 }
 
 References::Epoch References::read_epoch() {
@@ -74,6 +70,15 @@ void References::expect_undisturbed() {
   expect(!epoch_.in_pause && read_epoch() == epoch_, "a collection is under way", Reason::kObjectsMoving);
 }
 
+Problem References::explain(const Problem& misread) {
+  if (misread.reason != Reason::kReadError) return misread;
+  const auto undisturbed = attempt([&] {
+    expect_undisturbed();
+    return true;
+  });
+  return undisturbed ? Problem{Reason::kUnknownVmLayout, misread.detail} : undisturbed.problem();
+}
+
 Reference References::from_field(std::uint64_t stored) {
   if (!is_compressed_ || stored == 0) return from_root(stored);
   return {base_ + (stored << shift_)};
@@ -81,23 +86,48 @@ Reference References::from_field(std::uint64_t stored) {
 
 Reference References::from_root(std::uint64_t stored) {
   if (colours_ == 0 || stored == 0) return {stored};
-  const std::uint64_t colour = stored & colours_;
-  const bool is_unused = (colour & ~epoch_.good_colours) != 0;
-  if (!is_generational_) {
-    const Address offset = stored & ~colours_;
-    return {offset | epoch_.good_colours, is_unused, is_unused && may_have_moved(offset)};
-  }
-  // On x86 one colour is good, and the address begins right above a reference's own.
-  const unsigned shift = std::has_single_bit(epoch_.good_colours)
-                             ? static_cast<unsigned>(std::countr_zero(colour) + 1) % 64
-                             : shift_;
-  return {stored >> shift, is_unused, is_unused};
+  if (is_generational_) return from_generational(stored);
+  const Address address = (stored & ~colours_) | epoch_.good_colours;
+  if ((stored & colours_ & ~epoch_.good_colours) == 0) return {address};
+  if (!forwarding_) return {address, true, true};
+  // One that was corrected after the last move has an old colour while the next cycle marks.
+  if ((stored & memory_.pointer(stale_colours_at_)) == 0) return {address};
+  return forwarded(address, forwarding_->table_for(ZgcForwarding::Generation::kOld, address & offset_mask_));
 }
 
-// Only the older ZGC tells which pages it has emptied.
-bool References::may_have_moved(Address offset) {
-  return forwardings_ == 0 ||
-         memory_.pointer(forwardings_ + (offset >> granule_shift_) * sizeof(Address)) != 0;
+// A reference has one of four colours. The low bit of the colour's number flips when young objects begin to
+// move, and the high bit when old ones do.
+Reference References::from_generational(std::uint64_t stored) {
+  using Generation = ZgcForwarding::Generation;
+  // A reference with both of these is known to lead to an old object.
+  constexpr std::uint64_t kRememberedBits = 0x30;
+  // On x86 a colour is a bit that is set, and the address begins right above it. Elsewhere it is one that is
+  // not.
+  const bool is_x86 = std::has_single_bit(epoch_.good_colours);
+  const auto bit_of = [&](std::uint64_t bits) {
+    return std::countr_zero((is_x86 ? bits : ~bits) & colours_);
+  };
+  const Address address = stored >> (is_x86 ? static_cast<unsigned>(bit_of(stored) + 1) % 64 : shift_);
+  if (address == 0 || (stored & colours_ & ~epoch_.good_colours) == 0) return {address};
+  if (!forwarding_) return {address, true, true};
+
+  const int lowest = std::countr_zero(colours_);
+  const int flipped = (bit_of(stored) - lowest) ^ (bit_of(epoch_.good_colours) - lowest);
+  const bool missed_young = flipped % 2 != 0;
+  const bool missed_old = flipped / 2 != 0;
+  Address table = 0;
+  if (missed_young && !(missed_old && (stored & kRememberedBits) == kRememberedBits)) {
+    table = forwarding_->table_for(Generation::kYoung, address & offset_mask_);
+  }
+  if (missed_old && table == 0) table = forwarding_->table_for(Generation::kOld, address & offset_mask_);
+  return forwarded(address, table);
+}
+
+Reference References::forwarded(Address address, Address table) {
+  if (table == 0) return {address, true};
+  const auto offset = forwarding_->look_up(table, address & offset_mask_);
+  if (!offset) return {address, true, true};
+  return {(address & ~offset_mask_) | *offset, true};
 }
 
 }  // namespace jvmpulse::hotspot

@@ -2,16 +2,16 @@
 
 #include <optional>
 
+#include "sources/hotspot/heap/zgc_forwarding.h"
 #include "sources/hotspot/hotspot_reading.h"
-#include "sources/hotspot/vm_tables.h"
 
 namespace jvmpulse::hotspot {
 
 struct Reference {
   Address address = 0;  // 0 for null
-  // These two are only ever set under ZGC, which mends a reference to a moved object when it is next used.
+  // These two are only ever set under ZGC, which corrects a reference to a moved object when it is next used.
   bool is_unused = false;    // the JVM has not used it since objects last began to move
-  bool is_doubtful = false;  // so it may lead to an old copy of the object, or to another object
+  bool is_doubtful = false;  // and where its object went is unknown: it may lead to an old copy, or another
 };
 
 // How this JVM's collector stores references, and whether it is moving objects.
@@ -23,7 +23,11 @@ class References {
   bool begin();
   // Throws if a collection has begun since begin(): what was read in between is void.
   void expect_undisturbed();
+  // A collection explains any misreading. Gives the problem to report for a walk that failed.
+  Problem explain(const Problem& misread);
 
+  // As of begin().
+  std::uint32_t collections() const { return epoch_.collections; }
   std::size_t field_size() const { return is_compressed_ ? 4 : 8; }
   Reference from_field(std::uint64_t stored);
   // One that the JVM's own structures hold.
@@ -40,9 +44,10 @@ class References {
     bool operator==(const Epoch&) const = default;
   };
 
-  void find_colours(const VmTables& tables, Address heap, bool is_generational);
+  void find_colours(const VmTables& tables, bool is_generational);
   Epoch read_epoch();
-  bool may_have_moved(Address offset);
+  Reference from_generational(std::uint64_t stored);
+  Reference forwarded(Address address, Address table);
 
   MemoryReader& memory_;
   bool is_compressed_;
@@ -56,8 +61,9 @@ class References {
   Address good_colours_at_ = 0;
   bool is_generational_ = false;
   std::uint64_t colours_ = 0;
-  Address forwardings_ = 0;
-  unsigned granule_shift_ = 0;
+  Address stale_colours_at_ = 0;  // without generations
+  std::uint64_t offset_mask_ = 0;
+  std::optional<ZgcForwarding> forwarding_;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -25,17 +25,23 @@ Problem explain_closed_memory(const Process& process, const Problem& problem) {
   return explain_trace_refusal(explain_refusal(process, problem), is_above_yama ? 0 : scope);
 }
 
-Result<Address> find_jvm_library(const Process& process) {
+struct LoadedLibrary {
   Address start = 0;
+  std::string path;
+};
+
+Result<LoadedLibrary> find_jvm_library(const Process& process) {
+  LoadedLibrary library;
   const auto problem = search_mappings(process.directory, [&](std::string_view line) {
     if (!without_deleted_mark(line).ends_with("/libjvm.so")) return false;
-    std::from_chars(line.data(), line.data() + line.size(), start, 16);
+    std::from_chars(line.data(), line.data() + line.size(), library.start, 16);
+    library.path = line.substr(line.find('/'));
     return true;
   });
   if (problem) return explain_closed_memory(process, *problem);
-  if (start == 0)
+  if (library.start == 0)
     return Problem{Reason::kUnknownVmLayout, process.directory.path_of("maps") + ": no libjvm.so"};
-  return start;
+  return library;
 }
 
 }  // namespace
@@ -60,7 +66,9 @@ Result<JvmMemory> JvmMemory::open(const Process& process) {
   const auto library = find_jvm_library(process);
   if (!library) return library.problem();
   const bool takes_batches = process.host->own_pid_namespace && process.directory.is_on_procfs();
-  return JvmMemory(std::move(*file), takes_batches ? process.living_thread : 0, *library);
+  const auto root = process.open_root();
+  return JvmMemory(std::move(*file), takes_batches ? process.living_thread : 0, library->start,
+                   root ? root->open_file(library->path) : root.problem());
 }
 
 std::size_t JvmMemory::read(std::span<const Extent> extents, std::span<char> into) const {

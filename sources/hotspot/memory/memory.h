@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "base/file.h"
+
 namespace jvmpulse::hotspot {
 
 // A place in another process.
@@ -27,6 +29,8 @@ class Memory {
   virtual bool read_own(Address address, std::span<char> into) const = 0;
   // False once the JVM has ended or become another program. read() may go by pid, so ask before and after it.
   virtual bool is_still_the_jvm() const = 0;
+  // The file that has the name from which libjvm.so was loaded; null if there is none that may be read.
+  virtual const File* library_file() const = 0;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -6,7 +6,7 @@ namespace jvmpulse::hotspot {
 namespace {
 
 constexpr std::size_t kLongestVmText = 128;
-constexpr std::size_t kLongestTrail = 32;
+constexpr std::size_t kLongestTrail = 64;
 constexpr std::size_t kExtentsPerBatch = 64;
 
 std::size_t total_size_of(std::span<const Extent> extents) {

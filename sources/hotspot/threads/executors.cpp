@@ -1,41 +1,47 @@
 #include "sources/hotspot/threads/executors.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jvmpulse::hotspot {
-namespace {
 
-std::string without_last_number(std::string_view name) {
-  constexpr std::string_view kDigits = "0123456789";
-  const std::size_t last = name.find_last_of(kDigits);
-  if (last == std::string_view::npos) return std::string(name);
-  const std::size_t first = name.find_last_not_of(kDigits, last) + 1;
-  return std::string(name.substr(0, first)).append(name.substr(last + 1));
+void Executors::update(Address thread, const WorkerReading& worker, std::uint32_t collections) {
+  if (std::exchange(collections_, collections) != collections || by_address_.size() > 2 * members_.size()) {
+    by_address_.clear();
+  }
+  GroupId& there = by_address_[worker.executor];
+  const auto [entry, is_new] = members_.try_emplace(thread);
+  Member& member = entry->second;
+  if (!groups_.contains(there)) there = is_new ? ++last_id_ : member.group;
+  Group& group = groups_[there];
+  if (is_new) {
+    member.group = there;
+    group.members.insert(thread);
+    group.has_changed = true;
+  } else if (member.group != there) {
+    merge(member.group, there);
+  }
+  group.busy += static_cast<int>(worker.is_busy) - static_cast<int>(member.is_busy);
+  group.has_finished_tasks = group.has_finished_tasks || worker.has_finished_tasks;
+  member.is_busy = worker.is_busy;
 }
 
-}  // namespace
-
-void Executors::update(Address thread, std::string_view name, const WorkerReading& worker) {
-  auto member = members_.find(thread);
-  // A worker stays with its executor, whatever names it takes for its tasks.
-  if (member == members_.end()) {
-    const std::string key = without_last_number(name);
-    if (groups_.size() >= kMostExecutors && !groups_.contains(key)) return;
-    const auto group = groups_.try_emplace(key).first;
-    group->second.members.insert(thread);
-    group->second.has_changed = true;
-    member = members_.emplace(thread, Member{group}).first;
-  }
-  Group& group = member->second.group->second;
-  group.busy += static_cast<int>(worker.is_busy) - static_cast<int>(member->second.is_busy);
-  group.has_finished_tasks = group.has_finished_tasks || worker.has_finished_tasks;
-  member->second.is_busy = worker.is_busy;
+void Executors::merge(GroupId from, GroupId into) {
+  auto node = groups_.extract(from);
+  Group& merged = node.mapped();
+  Group& group = groups_.at(into);
+  for (const Address thread : merged.members) members_.at(thread).group = into;
+  group.members.merge(merged.members);
+  group.busy += merged.busy;
+  group.has_finished_tasks = group.has_finished_tasks || merged.has_finished_tasks;
+  group.has_changed = true;
+  if (!group.described) group.described = merged.described;
 }
 
 void Executors::remove(Address thread) {
   const auto member = members_.find(thread);
   if (member == members_.end()) return;
-  Group& group = member->second.group->second;
+  Group& group = groups_.at(member->second.group);
   group.busy -= static_cast<int>(member->second.is_busy);
   group.members.erase(thread);
   group.has_changed = true;
@@ -45,21 +51,33 @@ void Executors::remove(Address thread) {
 
 bool Executors::speaks_for_one(Address thread) const {
   const auto member = members_.find(thread);
-  return member != members_.end() && *member->second.group->second.members.begin() == thread;
+  return member != members_.end() && *groups_.at(member->second.group).members.begin() == thread;
 }
 
 void Executors::describe(Address speaker, const Executor& executor) {
-  Group& group = members_.at(speaker).group->second;
+  Group& group = groups_.at(members_.at(speaker).group);
   group.described = executor;
   group.has_changed = false;
+  // Its other workers may be in a group that has been idle, and so unread, since before the last collection.
+  if (std::exchange(group.is_new, false) &&
+      static_cast<std::size_t>(executor.workers) > group.members.size()) {
+    for (auto& [id, other] : groups_) other.has_changed = true;
+  }
 }
 
-std::vector<Address> Executors::speakers_due() const {
+std::vector<Address> Executors::take_speakers_due() {
   std::vector<Address> speakers;
-  for (const auto& [key, group] : groups_) {
-    if (group.has_changed || group.busy > 0 || group.described->queued > 0) {
+  auto next = groups_.upper_bound(last_turn_);
+  for (std::size_t left = groups_.size(); left > 0 && speakers.size() < kMostSpeakersPerTick;
+       --left, ++next) {
+    if (next == groups_.end()) next = groups_.begin();
+    const Group& group = next->second;
+    const bool lacks_members =
+        group.described && static_cast<std::size_t>(group.described->workers) > group.members.size();
+    if (group.has_changed || group.busy > 0 || lacks_members || group.described->queued > 0) {
       speakers.push_back(*group.members.begin());
     }
+    last_turn_ = next->first;
   }
   return speakers;
 }
@@ -70,7 +88,7 @@ std::vector<Executor> Executors::list(const WatchedThreads& threads) const {
     if (!group.described) continue;
     Executor executor = *group.described;
     const auto members = static_cast<int>(group.members.size());
-    // Far more or fewer than it counts itself: the names have not told executors apart.
+    // Far more or fewer than it counts itself: its workers have not all been matched to it.
     if (members > executor.most_workers.value_or(members) || 2 * members <= executor.workers) {
       executor.most_workers.reset();
       executor.queued.reset();

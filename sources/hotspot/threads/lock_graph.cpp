@@ -6,8 +6,10 @@
 namespace jvmpulse::hotspot {
 namespace {
 
+// A wait with a timeout ends by itself.
 bool has_stood(const WatchedThread::Wait& wait) {
-  return wait.samples >= kDeadlockSamples && wait.read_at - wait.since >= kDeadlockStandsFor;
+  return !wait.lock.has_timeout && wait.samples >= kDeadlockSamples &&
+         wait.read_at - wait.since >= kDeadlockStandsFor;
 }
 
 // The thread that `waiter` waits for, if that one was already stuck when it was last seen to hold the lock.
@@ -49,6 +51,24 @@ std::vector<Deadlock> find_deadlocks(const WatchedThreads& threads, const std::s
     return one.links.front().thread.tid < other.links.front().thread.tid;
   });
   return deadlocks;
+}
+
+std::vector<LongWait> list_long_waits(const WatchedThreads& threads, const std::set<Address>& waiters) {
+  std::vector<LongWait> waits;
+  for (const Address waiter : waiters) {
+    const WatchedThread& thread = threads.at(waiter);
+    const AwaitedLock& lock = thread.wait->lock;
+    if (has_stood(*thread.wait)) waits.push_back({waiter, thread.probe.owner_id, lock.identity, lock.holder});
+  }
+  return waits;
+}
+
+bool has_young_chain(const WatchedThreads& threads, const std::set<Address>& waiters) {
+  return std::any_of(waiters.begin(), waiters.end(), [&](Address waiter) {
+    const WatchedThread::Wait& wait = *threads.at(waiter).wait;
+    const bool holder_may_wait = waiters.contains(wait.lock.holder) || wait.lock.holder >= kUnmounted;
+    return !wait.lock.has_timeout && !has_stood(wait) && holder_may_wait;
+  });
 }
 
 int count_doubtful_waits(const WatchedThreads& threads, const std::set<Address>& waiters) {

@@ -4,23 +4,6 @@
 #include <utility>
 
 namespace jvmpulse::hotspot {
-namespace {
-
-// Finding a holder may take a look at every thread.
-constexpr std::size_t kMostMonitorsPerTick = 1024;
-constexpr std::size_t kThreadsSearchedPerRead = 64;
-
-template <typename Holds>
-Address find_watched(const WatchedThreads& threads, Address likeliest, const Holds& holds) {
-  if (const auto known = threads.find(likeliest); known != threads.end() && holds(known->second.probe)) {
-    return likeliest;
-  }
-  const auto found = std::find_if(threads.begin(), threads.end(),
-                                  [&](const auto& entry) { return holds(entry.second.probe); });
-  return found == threads.end() ? 0 : found->first;
-}
-
-}  // namespace
 
 Monitors::Monitors(MemoryReader& memory, const VmTables& tables, JavaHeap& heap)
     : memory_(memory),
@@ -40,15 +23,17 @@ Monitors::Monitors(MemoryReader& memory, const VmTables& tables, JavaHeap& heap)
   }
 }
 
-void Monitors::begin_tick() { before_ = std::exchange(now_, {}); }
+void Monitors::begin_tick() {
+  before_ = std::exchange(now_, {});
+  by_stack_.clear();
+  by_id_.clear();
+  by_locked_object_.reset();
+}
 
-const Result<AwaitedLock>& Monitors::read(Address monitor, const WatchedThreads& threads,
-                                          const std::set<Address>& likely) {
+const Result<AwaitedLock>& Monitors::read(Address monitor, const WatchedThreads& threads) {
   if (const auto known = now_.find(monitor); known != now_.end()) return known->second;
-  expect(now_.size() < kMostMonitorsPerTick, "over 1,024 monitors are contended", Reason::kTooLarge);
   return now_[monitor] = attempt([&] {
-           memory_.charge(threads.size() / kThreadsSearchedPerRead);
-           AwaitedLock lock{.identity = monitor, .holder = holder_of(monitor, threads, likely)};
+           AwaitedLock lock{.identity = monitor, .holder = holder_of(monitor, threads)};
            lock.type = attempt([&] { return type_of(monitor); }).optional().value_or("");
            heap_.references().expect_undisturbed();
            if (lock.type.empty()) lock.type = last_known(monitor).type;
@@ -74,51 +59,76 @@ std::string Monitors::type_of(Address monitor) const {
   return heap_.classes().at(heap_.mirrored_by(lock))->name + ".class";
 }
 
-Address Monitors::holder_of(Address monitor, const WatchedThreads& threads,
-                            const std::set<Address>& likely) const {
-  const Address last_holder = last_known(monitor).holder;
-  const auto by_stack = [&](Address place) {
-    return find_watched(threads, last_holder, [&](const ThreadProbe& thread) {
-      return thread.stack_base - place < thread.stack_size;
-    });
-  };
+Address Monitors::holder_of(Address monitor, const WatchedThreads& threads) {
   const std::uint64_t owner = memory_.pointer(monitor + owner_);
   if (owner == 0) return 0;
+  const auto last = threads.find(last_known(monitor).holder);
+  const auto by_stack = [&](Address place) {
+    return last != threads.end() && last->second.probe.has_in_stack(place) ? last->first
+                                                                           : holder_by_stack(place, threads);
+  };
   if (owner != anonymous_) {
     if (!owner_is_id_) return threads.contains(owner) ? owner : by_stack(owner);
-    return find_watched(threads, last_holder,
-                        [&](const ThreadProbe& thread) { return thread.owner_id == owner; });
+    return last != threads.end() && last->second.probe.owner_id == owner ? last->first
+                                                                         : holder_by_id(owner, threads);
   }
   // The holder took the lock before it became a monitor, and has not yet noticed.
   if (const Address place = stack_locker_ ? memory_.pointer(monitor + *stack_locker_) : 0)
     return by_stack(place);
-  const Address object = object_of(monitor).address;
-  std::vector<Address> candidates;
-  if (threads.contains(last_holder)) candidates.push_back(last_holder);
-  if (const Address holder = holder_by_lock_stack(object, candidates)) return holder;
-  if (const Address holder = holder_by_lock_stack(object, {likely.begin(), likely.end()})) return holder;
-  candidates.clear();
-  for (const auto& [address, thread] : threads) candidates.push_back(address);
-  const Address holder = holder_by_lock_stack(object, candidates);
-  expect(holder != 0 || memory_.pointer(monitor + owner_) != owner, "a monitor's holder was not found");
-  return holder;
+  const Reference object = object_of(monitor);
+  const Address holder =
+      holder_by_lock_stack(object.address, last != threads.end() ? last->first : 0, threads);
+  if (holder != 0 || memory_.pointer(monitor + owner_) != owner) return holder;
+  expect(!object.is_doubtful, "ZGC may have moved a lock", Reason::kObjectsMoving);
+  // Where owners have ids, a virtual thread takes its lock stack along when it is unmounted.
+  expect(owner_is_id_, "a monitor's holder was not found");
+  return kUnmounted;
 }
 
-Address Monitors::holder_by_lock_stack(Address object, const std::vector<Address>& threads) const {
-  if (!lock_stack_) return 0;
+Address Monitors::holder_by_stack(Address place, const WatchedThreads& threads) {
+  if (by_stack_.empty()) {
+    for (const auto& [address, thread] : threads) by_stack_[thread.probe.stack_base] = address;
+  }
+  const auto above = by_stack_.lower_bound(place);
+  const auto thread = above == by_stack_.end() ? threads.end() : threads.find(above->second);
+  return thread != threads.end() && thread->second.probe.has_in_stack(place) ? thread->first : 0;
+}
+
+Address Monitors::holder_by_id(std::uint64_t id, const WatchedThreads& threads) {
+  if (by_id_.empty()) {
+    for (const auto& [address, thread] : threads) by_id_[thread.probe.owner_id] = address;
+  }
+  const auto found = by_id_.find(id);
+  return found != by_id_.end() ? found->second : kUnmounted | id;
+}
+
+Address Monitors::holder_by_lock_stack(Address object, Address likeliest, const WatchedThreads& threads) {
+  if (likeliest != 0 && read_lock_stacks({likeliest}).contains(object)) return likeliest;
+  if (!by_locked_object_) {
+    std::vector<Address> all;
+    all.reserve(threads.size());
+    for (const auto& [address, thread] : threads) all.push_back(address);
+    by_locked_object_ = read_lock_stacks(all);
+  }
+  const auto found = by_locked_object_->find(object);
+  return found == by_locked_object_->end() ? 0 : found->second;
+}
+
+std::map<Address, Address> Monitors::read_lock_stacks(const std::vector<Address>& threads) const {
+  std::map<Address, Address> holders;
+  if (!lock_stack_) return holders;
   std::vector<Extent> extents;
   extents.reserve(threads.size());
   for (const Address thread : threads) extents.push_back({thread + lock_stack_->at, lock_stack_->size});
-  Address holder = 0;
   memory_.gather(extents, [&](std::size_t index, std::string_view stack) {
     // The top is counted in bytes from the start of the thread.
     const std::uint64_t top = value_at<std::uint32_t>(stack, lock_stack_->top) - lock_stack_->at;
     for (std::uint64_t entry = lock_stack_->base; top <= stack.size() && entry < top;
          entry += sizeof(Address)) {
-      if (heap_.references().from_stack(value_at<Address>(stack, entry)) == object) holder = threads[index];
+      holders[heap_.references().from_stack(value_at<Address>(stack, entry))] = threads[index];
     }
   });
-  return holder;
+  return holders;
 }
 
 }  // namespace jvmpulse::hotspot

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "sources/hotspot/threads/watched_thread.h"
 
@@ -14,9 +13,8 @@ class Monitors {
 
   // Call once a tick, before read().
   void begin_tick();
-  // Each monitor is read once a tick. A holder is first looked for among the `likely` threads.
-  const Result<AwaitedLock>& read(Address monitor, const WatchedThreads& threads,
-                                  const std::set<Address>& likely);
+  // Each monitor is read once a tick.
+  const Result<AwaitedLock>& read(Address monitor, const WatchedThreads& threads);
 
  private:
   struct LockStack {
@@ -26,8 +24,12 @@ class Monitors {
   AwaitedLock last_known(Address monitor) const;
   Reference object_of(Address monitor) const;
   std::string type_of(Address monitor) const;
-  Address holder_of(Address monitor, const WatchedThreads& threads, const std::set<Address>& likely) const;
-  Address holder_by_lock_stack(Address object, const std::vector<Address>& threads) const;
+  Address holder_of(Address monitor, const WatchedThreads& threads);
+  Address holder_by_stack(Address place, const WatchedThreads& threads);
+  Address holder_by_id(std::uint64_t id, const WatchedThreads& threads);
+  Address holder_by_lock_stack(Address object, Address likeliest, const WatchedThreads& threads);
+  // The thread that has each object on its lock stack.
+  std::map<Address, Address> read_lock_stacks(const std::vector<Address>& threads) const;
 
   MemoryReader& memory_;
   JavaHeap& heap_;
@@ -36,6 +38,10 @@ class Monitors {
   std::optional<std::uint64_t> anonymous_, stack_locker_;
   std::optional<LockStack> lock_stack_;
   std::map<Address, Result<AwaitedLock>> now_, before_;
+  // Threads by the base of their stack, by their id, and by the objects on their lock stacks. Each is made at
+  // most once a tick, when the last holder of a monitor is not its holder now.
+  std::map<Address, Address> by_stack_, by_id_;
+  std::optional<std::map<Address, Address>> by_locked_object_;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -7,7 +7,7 @@
 
 namespace jvmpulse::hotspot {
 
-// What one read of HotSpot's JavaThread tells. While it stays the same, the thread has done nothing of note.
+// What one read of HotSpot's JavaThread shows. While it stays the same, the thread has done nothing of note.
 struct ThreadProbe {
   Address os_thread = 0;
   Address object_slot = 0;  // holds the reference to its java.lang.Thread
@@ -19,8 +19,9 @@ struct ThreadProbe {
   Address last_frame = 0;
   Address last_call = 0;
   std::uint32_t vm_state = 0;
-  std::optional<bool> is_alive;  // JDK 8 does not tell
+  std::optional<bool> is_alive;  // JDK 8 does not say
 
+  bool has_in_stack(Address place) const { return stack_base - place < stack_size; }
   bool operator==(const ThreadProbe&) const = default;
 };
 

@@ -42,7 +42,7 @@ JavaObject followed_surely(JavaHeap& heap, const JavaObject& object, Field field
 }  // namespace
 
 // An old copy that ZGC has left of the thread's object still has the right state: to change it, the JVM would
-// have used the reference, and so mended it.
+// have used the reference, and so corrected it.
 ThreadObject::ThreadObject(JavaHeap& heap, Address thread, Address slot)
     : heap_(heap),
       object_(thread_object_at(heap, thread, slot)),
@@ -53,22 +53,8 @@ ThreadObject::ThreadObject(JavaHeap& heap, Address thread, Address slot)
 }
 
 std::optional<AwaitedLock> ThreadObject::awaited_lock() const {
-  const Reference reference = is_parked_ ? heap_.reference(object_, Field::kParkBlocker) : Reference{};
-  if (reference.address == 0) return std::nullopt;
-  const JavaObject blocker = heap_.object(reference);
-  if (!blocker.type->has(Field::kExclusiveOwnerThread)) return std::nullopt;
-
-  // Latches and semaphores are built like locks, but have no owner.
-  const Reference owner = heap_.reference(blocker, Field::kExclusiveOwnerThread);
-  if (owner.address == 0 && !blocker.type->name.starts_with("java.util.concurrent.locks."))
-    return std::nullopt;
-  AwaitedLock lock{
-      .identity = blocker.at.address, .type = blocker.type->name, .is_doubtful = owner.is_doubtful};
-  if (owner.address != 0) {
-    const JavaObject holder = heap_.object(owner);
-    expect(holder.type->is_thread, "a lock's owner is no thread");
-    lock.holder = static_cast<Address>(heap_.number(holder, Field::kEetop));
-  }
+  auto lock = is_parked_ ? park_blocker_of(heap_, object_) : std::nullopt;
+  if (lock) lock->has_timeout = state_ == JavaState::kTimedWaiting;
   return lock;
 }
 
@@ -84,9 +70,36 @@ std::optional<JavaObject> ThreadObject::worker() const {
   return std::nullopt;
 }
 
+Address holder_id_of(JavaHeap& heap, const JavaObject& thread) {
+  expect(thread.type->is_thread, "a lock's owner is no thread");
+  if (!thread.type->has(Field::kCarrier)) return static_cast<Address>(heap.number(thread, Field::kEetop));
+  const auto carrier = heap.sure_child(thread, Field::kCarrier);
+  return carrier ? static_cast<Address>(heap.number(*carrier, Field::kEetop))
+                 : kUnmounted | static_cast<Address>(heap.number(thread, Field::kThreadId));
+}
+
+std::optional<AwaitedLock> park_blocker_of(JavaHeap& heap, const JavaObject& thread) {
+  const Reference reference = heap.reference(thread, Field::kParkBlocker);
+  if (reference.address == 0) return std::nullopt;
+  const JavaObject blocker = heap.object(reference);
+  if (!blocker.type->has(Field::kExclusiveOwnerThread)) return std::nullopt;
+
+  // Latches and semaphores are built like locks, but have no owner.
+  const Reference owner = heap.reference(blocker, Field::kExclusiveOwnerThread);
+  if (owner.address == 0 && !blocker.type->name.starts_with("java.util.concurrent.locks."))
+    return std::nullopt;
+  return AwaitedLock{.identity = blocker.at.address,
+                     .type = blocker.type->name,
+                     .holder = owner.address != 0 ? holder_id_of(heap, heap.object(owner)) : 0,
+                     .is_doubtful = owner.is_doubtful};
+}
+
 // A worker holds its own lock for as long as it is in a task.
 WorkerReading read_worker(JavaHeap& heap, const JavaObject& worker) {
-  return {heap.number(worker, Field::kState) > 0, heap.number(worker, Field::kCompletedTasks) > 0};
+  const Reference executor = heap.reference(worker, Field::kOuter);
+  expect(!executor.is_doubtful, "ZGC may have moved an executor", Reason::kObjectsMoving);
+  return {heap.number(worker, Field::kState) > 0, heap.number(worker, Field::kCompletedTasks) > 0,
+          executor.address};
 }
 
 Executor read_executor_of(JavaHeap& heap, const JavaObject& worker) {

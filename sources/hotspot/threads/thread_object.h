@@ -6,18 +6,24 @@
 
 namespace jvmpulse::hotspot {
 
+// The holder of a lock is given by its JavaThread, and a mounted virtual thread by its carrier's. One that is
+// not mounted has this bit and its Java id, or only this bit if the id is not known.
+inline constexpr Address kUnmounted = Address{1} << 63U;
+
 // A lock that a thread waits for.
 struct AwaitedLock {
-  Address identity = 0;  // tells locks apart within one tick
+  Address identity = 0;  // sets locks apart within one tick
   std::string type;      // empty if unknown
-  Address holder = 0;    // a JavaThread; 0 if there is none, or it is not known
+  Address holder = 0;    // 0 if there is none, or it is not known
   bool is_doubtful = false;
+  bool has_timeout = false;  // as in tryLock()
 };
 
-// What a worker of a ThreadPoolExecutor tells.
+// What a worker of a ThreadPoolExecutor shows.
 struct WorkerReading {
   bool is_busy = false;
   bool has_finished_tasks = false;
+  Address executor = 0;  // holds until the next collection
 };
 
 // A thread's java.lang.Thread, checked to be that very thread's.
@@ -42,6 +48,11 @@ class ThreadObject {
   bool is_parked_;
   JavaState state_;
 };
+
+// How a lock would name this java.lang.Thread as its holder.
+Address holder_id_of(JavaHeap& heap, const JavaObject& thread);
+// The lock of java.util.concurrent that a java.lang.Thread gives as the reason why it parks, if any.
+std::optional<AwaitedLock> park_blocker_of(JavaHeap& heap, const JavaObject& thread);
 
 WorkerReading read_worker(JavaHeap& heap, const JavaObject& worker);
 // Fills in the executor's own figures: workers, their limit and its queue.

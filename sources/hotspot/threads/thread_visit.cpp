@@ -32,6 +32,7 @@ bool ThreadWatch::identify(Address address, const ThreadProbe& probe) {
   WatchedThread& thread = threads_[address];
   thread.known.tid = *tid;
   thread.own_tid = *own_tid;
+  thread.probe = {.owner_id = probe.owner_id, .stack_base = probe.stack_base, .stack_size = probe.stack_size};
   thread.unread_since = now_;
   warm_.insert(address);
   changed_.insert(address);
@@ -54,18 +55,21 @@ void ThreadWatch::visit(Address address, const ThreadProbe& probe, bool insist) 
   Trail trail = std::move(thread.trail);
   const auto seen = memory_.retrace(trail, [&] {
     is_the_same = native_.tid_of(probe) == thread.own_tid;
-    expect(is_the_same && heap_is_still_, "a thread cannot be read just now");
+    expect(is_the_same && heap_is_still_, "a collection is under way", Reason::kObjectsMoving);
     return examine(address, thread, probe, insist);
   });
   if (!is_the_same) {
     identify(address, probe);
     return;
   }
-  if (!seen) heap_is_still_ = heap_.references().begin();
+  if (!seen || !seen->lock) {
+    thread.why_unread = heap_.references().explain(seen ? seen->lock.problem() : seen.problem());
+    heap_is_still_ = heap_.references().begin();
+  }
 
   if (thread.probe != probe) {
     thread.probe = probe;
-    // Those that were there before us are not known to have stirred.
+    // Those that were there before us are not known to have run.
     thread.active_at = tick_ == 1 ? now_ - kWarmFor : now_;
     thread.unread_since = thread.unread_since.value_or(now_);
     thread.state_is_stale = true;
@@ -87,13 +91,15 @@ ThreadWatch::Examination ThreadWatch::examine(Address address, const WatchedThre
   const ThreadObject object(heap_, address, probe.object_slot);
   const Reference name = object.name();
   Examination seen{.state = object.state(), .is_unused = object.is_unused(), .name_at = name.address};
-  if (reread_name || name.address != thread.name_at) seen.name = read_name(thread, name);
+  if (reread_name || name.address != thread.name_at)
+    seen.name = read_name(address, thread, probe.object_slot, name);
+  seen.collections = heap_.references().collections();
 
   seen.lock = attempt([&]() -> std::optional<AwaitedLock> {
     if (seen.state != JavaState::kBlocked) return object.awaited_lock();
     if (probe.awaited_monitor == 0) return std::nullopt;
-    const auto& lock = monitors_.read(probe.awaited_monitor, threads_, warm_);
-    expect(static_cast<bool>(lock), "a monitor cannot be read just now");
+    const auto& lock = monitors_.read(probe.awaited_monitor, threads_);
+    if (!lock) throw Misread("a monitor cannot be read", lock.problem().reason);
     // It has just got the monitor.
     return lock->holder == address ? std::nullopt : lock.optional();
   });
@@ -109,12 +115,13 @@ ThreadWatch::Examination ThreadWatch::examine(Address address, const WatchedThre
 
 // A wrong name could be any string of the application's. So two reads must agree, and where ZGC leaves a
 // doubt, so must the kernel.
-std::optional<std::string> ThreadWatch::read_name(const WatchedThread& thread, Reference name) {
+std::optional<std::string> ThreadWatch::read_name(Address address, const WatchedThread& thread, Address slot,
+                                                  Reference name) {
   const auto checked = attempt([&] {
     JavaObject string = heap_.object(name);
     std::string text = heap_.text(string);
     if (text == thread.known.name) return text;
-    JavaObject again = heap_.object(name);
+    JavaObject again = heap_.object(ThreadObject(heap_, address, slot).name());
     expect(heap_.text(again) == text, "a name changed as it was read");
     expect(!string.at.is_doubtful || is_kernels_form_of(kernel_.name_of(thread.known.tid), text),
            "ZGC may have moved a name");
@@ -137,12 +144,12 @@ void ThreadWatch::accept(Address address, WatchedThread& thread, const Examinati
   }
   thread.known.waits_for_lock = seen.state == JavaState::kBlocked || thread.wait;
 
-  if (seen.worker.failed_with(Reason::kObjectsMoving)) hidden_.insert(address);
+  if (seen.worker.failed_with(Reason::kObjectsMoving)) hidden_.emplace(address, now_);
   if (!seen.worker) return;
   hidden_.erase(address);
   thread.may_be_worker = seen.worker->has_value();
-  if (!thread.may_be_worker || thread.known.name.empty()) return;
-  executors_.update(address, thread.known.name, **seen.worker);
+  if (!thread.may_be_worker) return;
+  executors_.update(address, **seen.worker, seen.collections);
   if (seen.executor) executors_.describe(address, *seen.executor);
 }
 

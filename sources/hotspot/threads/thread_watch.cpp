@@ -1,16 +1,17 @@
 #include "sources/hotspot/threads/thread_watch.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_set>
 #include <utility>
-
-#include "sources/hotspot/threads/lock_graph.h"
 
 namespace jvmpulse::hotspot {
 namespace {
 
 constexpr int kTriesAtThreadList = 4;
-constexpr std::size_t kFewestGlances = 64;
+constexpr std::size_t kFewestProbes = 64;
+constexpr std::size_t kMostHiddenRetried = 16;
 constexpr std::size_t kFewestExaminations = 2;
 
 }  // namespace
@@ -24,6 +25,7 @@ ThreadWatch::ThreadWatch(MemoryReader& memory, const HotSpotJvm& jvm, KernelThre
 
 JavaThreads ThreadWatch::read(Time now) {
   elapsed_ = tick_++ == 0 ? Time::zero() : now - now_;
+  if (tick_ == 1) first_at_ = now;
   now_ = now;
   monitors_.begin_tick();
   heap_is_still_ = heap_.references().begin();
@@ -31,17 +33,38 @@ JavaThreads ThreadWatch::read(Time now) {
   visit_newest();
   visit_due();
 
-  JavaThreads news{.ended = std::exchange(ended_, {}), .unread = cool_and_count_unread()};
+  JavaThreads news{.ended = std::exchange(ended_, {}), .unchecked = why_unchecked(cool_and_explain_unread())};
   for (const Address address : std::exchange(changed_, {}))
     news.changed.push_back(threads_.at(address).known);
   news.most_contended = most_contended_lock(threads_, waiters_);
   news.deadlocks = find_deadlocks(threads_, waiters_);
-  news.unread += count_doubtful_waits(threads_, waiters_);
-  news.executors = executors_.list(threads_);
-  if (!hidden_.empty()) {
-    news.executors = Problem{Reason::kObjectsMoving, "ZGC may have moved the executors' objects"};
-  }
+  news.executors = list_executors();
   return news;
+}
+
+std::optional<Problem> ThreadWatch::why_unchecked(std::optional<Problem> unread) const {
+  if (unread) return unread;
+  if (const int doubtful = count_doubtful_waits(threads_, waiters_)) {
+    return Problem{Reason::kObjectsMoving,
+                   fmt::format("ZGC may have moved the locks of {} threads", doubtful)};
+  }
+  // Later, a wait that is too young to judge is too young to matter.
+  if (now_ - first_at_ >= kServesFor) return std::nullopt;
+  const auto is_unread = [&](Address address) { return threads_.at(address).unread_since == first_at_; };
+  if (std::any_of(warm_.begin(), warm_.end(), is_unread) || has_young_chain(threads_, waiters_)) {
+    return Problem{Reason::kFirstSample, "some threads have not been watched for long enough"};
+  }
+  return std::nullopt;
+}
+
+Result<std::vector<Executor>> ThreadWatch::list_executors() const {
+  const auto is_long_hidden = [&](const auto& entry) {
+    return entry.second == first_at_ || now_ - entry.second >= kServesFor;
+  };
+  if (std::any_of(hidden_.begin(), hidden_.end(), is_long_hidden)) {
+    return Problem{Reason::kObjectsMoving, "ZGC may have moved the executors' objects"};
+  }
+  return executors_.list(threads_);
 }
 
 void ThreadWatch::refresh_list() {
@@ -68,6 +91,7 @@ void ThreadWatch::refresh_list() {
 
 // New threads come last in the list, and may have the very addresses of some that have ended.
 void ThreadWatch::visit_newest() {
+  std::vector<std::pair<Address, ThreadProbe>> newest;
   for (std::size_t left = list_.size(); left > 0; --left) {
     const Address address = list_[left - 1];
     const Extent extent = native_.extent_of(address);
@@ -77,18 +101,24 @@ void ThreadWatch::visit_newest() {
     const auto known = threads_.find(address);
     const int tid_before = known == threads_.end() ? 0 : known->second.own_tid;
     if (!identify(address, *probe)) continue;
-    if (threads_.at(address).own_tid == tid_before) return;
-    visit(address, *probe, true);
+    if (threads_.at(address).own_tid == tid_before) break;
+    newest.emplace_back(address, *probe);
   }
+  // Only now, so that each can be found as the holder of another's lock.
+  for (const auto& [address, probe] : newest) visit(address, probe, true);
 }
 
 void ThreadWatch::visit_due() {
-  std::vector<Address> due = executors_.speakers_due();
+  std::vector<Address> due = executors_.take_speakers_due();
+  std::transform(
+      hidden_.begin(),
+      std::next(hidden_.begin(), static_cast<std::ptrdiff_t>(std::min(hidden_.size(), kMostHiddenRetried))),
+      std::back_inserter(due), [](const auto& entry) { return entry.first; });
   take_turns(next_examination_, kFewestExaminations, kExamineAllWithin, due);
   const std::size_t insisted = due.size();
   due.insert(due.end(), waiters_.begin(), waiters_.end());
   due.insert(due.end(), warm_.begin(), warm_.end());
-  take_turns(next_probe_, kFewestGlances, kProbeAllWithin, due);
+  take_turns(next_probe_, kFewestProbes, kProbeAllWithin, due);
 
   std::vector<Extent> extents;
   extents.reserve(due.size());
@@ -121,12 +151,13 @@ void ThreadWatch::forget(Address address) {
   threads_.erase(found);
 }
 
-int ThreadWatch::cool_and_count_unread() {
+std::optional<Problem> ThreadWatch::cool_and_explain_unread() {
   int unread = 0;
+  Problem why;
   for (auto next = warm_.begin(); next != warm_.end();) {
     WatchedThread& thread = threads_.at(*next);
     if (thread.unread_since && now_ - *thread.unread_since >= kServesFor) {
-      ++unread;
+      if (++unread == 1) why = thread.why_unread;
       if (thread.known.state != JavaState::kUnknown && thread.state_is_stale) {
         thread.known.state = JavaState::kUnknown;
         thread.known.waits_for_lock = false;
@@ -137,7 +168,9 @@ int ThreadWatch::cool_and_count_unread() {
     if (has_cooled && !thread.wait) thread.trail = Trail();
     next = has_cooled ? warm_.erase(next) : std::next(next);
   }
-  return unread;
+  if (unread == 0) return std::nullopt;
+  return Problem{why.reason,
+                 fmt::format("the state or lock of {} threads cannot be read; {}", unread, why.detail)};
 }
 
 }  // namespace jvmpulse::hotspot

@@ -4,28 +4,30 @@
 
 #include "sources/hotspot/threads/executors.h"
 #include "sources/hotspot/threads/kernel_threads.h"
+#include "sources/hotspot/threads/lock_graph.h"
 #include "sources/hotspot/threads/monitors.h"
 
 namespace jvmpulse::hotspot {
 
 // The Java threads of a JVM, mostly without reading every thread.
 //
-// A glance at a thread is one read, and many go in a batch. Only one whose glance has changed is examined,
-// which follows its objects through the heap. Threads that stirred lately or wait for a lock get a glance in
+// A probe of a thread is one read, and many go in a batch. Only one whose probe has changed is examined,
+// which follows its objects through the heap. Threads that ran lately or wait for a lock are probed in
 // every tick. The others take turns, which bounds how late a change is seen.
 class ThreadWatch {
  public:
   using Time = std::chrono::nanoseconds;
   static constexpr Time kProbeAllWithin = std::chrono::seconds(5);
-  // Another thread may rename or notify a thread that does not stir.
+  // Another thread may rename or notify a thread that does not run.
   static constexpr Time kExamineAllWithin = std::chrono::minutes(1);
   static constexpr Time kWarmFor = std::chrono::seconds(10);
-  // What was last read of a thread that has stirred since serves for so long.
+  // What was last read of a thread that has run since serves for so long.
   static constexpr Time kServesFor = std::chrono::seconds(5);
 
   ThreadWatch(MemoryReader& memory, const HotSpotJvm& jvm, KernelThreads& kernel);
 
   JavaThreads read(Time now);
+  std::vector<LongWait> long_waits() const { return list_long_waits(threads_, waiters_); }
 
  private:
   struct Examination;
@@ -36,14 +38,17 @@ class ThreadWatch {
   void visit_due();
   void take_turns(std::size_t& cursor, std::size_t fewest, Time within, std::vector<Address>& due) const;
   void forget(Address address);
-  int cool_and_count_unread();
+  std::optional<Problem> cool_and_explain_unread();
+  std::optional<Problem> why_unchecked(std::optional<Problem> unread) const;
+  Result<std::vector<Executor>> list_executors() const;
 
   // thread_visit.cpp: how one is read
   void visit(Address address, const ThreadProbe& probe, bool insist);
   bool identify(Address address, const ThreadProbe& probe);
   Examination examine(Address address, const WatchedThread& thread, const ThreadProbe& probe,
                       bool reread_name);
-  std::optional<std::string> read_name(const WatchedThread& thread, Reference name);
+  std::optional<std::string> read_name(Address address, const WatchedThread& thread, Address slot,
+                                       Reference name);
   void accept(Address address, WatchedThread& thread, const Examination& seen);
   void accept_wait(Address address, WatchedThread& thread, const std::optional<AwaitedLock>& lock);
 
@@ -58,13 +63,14 @@ class ThreadWatch {
   bool list_in_doubt_ = true;
   Time listed_at_{};
   WatchedThreads threads_;
-  std::set<Address> warm_;     // stirred lately, or yet to be read
-  std::set<Address> waiters_;  // for a lock
-  std::set<Address> hidden_;   // of which ZGC hides what work they do
+  std::set<Address> warm_;          // ran lately, or yet to be read
+  std::set<Address> waiters_;       // for a lock
+  std::map<Address, Time> hidden_;  // since when ZGC has hidden what work they do
   std::size_t next_probe_ = 0;
   std::size_t next_examination_ = 0;
   std::uint64_t tick_ = 0;
   Time now_{};
+  Time first_at_{};
   Time elapsed_{};
   bool heap_is_still_ = false;
   // These wait until a read succeeds.
@@ -81,6 +87,7 @@ struct ThreadWatch::Examination {
   Result<std::optional<AwaitedLock>> lock;
   Result<std::optional<WorkerReading>> worker;
   std::optional<Executor> executor;
+  std::uint32_t collections = 0;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -15,7 +15,7 @@ struct WatchedThread {
 
   struct Wait {
     AwaitedLock lock;
-    Time since{};  // from then on the thread has not stirred, and the lock has had this holder
+    Time since{};  // from then on the thread has not run, and the lock has had this holder
     Time read_at{};
     Time sure_at{};  // when the holder was last read beyond doubt
     int samples = 0;
@@ -33,7 +33,8 @@ struct WatchedThread {
   bool is_unused = false;  // as ThreadObject has it
   bool may_be_worker = true;
   Time active_at{};
-  std::optional<Time> unread_since;  // it has stirred, and its state or its lock has not been read
+  std::optional<Time> unread_since;  // it has run, and its state or its lock has not been read
+  Problem why_unread{.reason = Reason::kObjectsMoving};
   bool state_is_stale = true;
   std::uint64_t visited_in_tick = 0;
   Trail trail;

@@ -31,8 +31,8 @@ class VmCollectorsTest : public testing::Test {
     for (; count > 0; --count) {
       activity.at += 1s;
       Facts facts{.now = activity.at, .threads = activity};
-      facts.hotspot =
-          is_on ? Result(HotSpotReading{.threads = java}) : Problem{.reason = Reason::kMemoryNotRead};
+      vm.threads = java;
+      facts.hotspot = is_on ? Result(vm) : Problem{.reason = Reason::kMemoryNotRead};
       collected = set.collect(facts, Settings{});
       activity.changes.clear();
       java.changed.clear();
@@ -51,6 +51,7 @@ class VmCollectorsTest : public testing::Test {
   CollectorSet set;
   ThreadActivity activity;
   JavaThreads java;
+  HotSpotReading vm;
   bool is_on = true;
   Collected collected;
 };
@@ -67,11 +68,10 @@ TEST_F(VmCollectorsTest, PoolsTakeWholeNamesAndCountStatesWaitsAndAllocation) {
   EXPECT_EQ(value(kThreadStates, {"app", search, "unknown"}), std::nullopt);
   EXPECT_EQ(value(kThreadBlockedSeconds, {"app", search}), 3);
 
-  java.changed.push_back({1, "elasticsearch[n]-write-2", JavaState::kRunnable, false, 130});
+  java.changed.push_back({1, "elasticsearch[n]-search-1", JavaState::kRunnable, false, 130});
   tick();
   EXPECT_EQ(value(kThreadStates, {"app", search, "blocked"}), 0);
-  EXPECT_EQ(value(kThreadAllocatedBytes, {"app", search}), 150);
-  EXPECT_EQ(value(kThreadAllocatedBytes, {"app", "elasticsearch[n]-write"}), 30);
+  EXPECT_EQ(value(kThreadAllocatedBytes, {"app", search}), 180);
 }
 
 TEST_F(VmCollectorsTest, AThreadWhoseNameIsLateOpensNoPoolUnderItsShortName) {
@@ -88,7 +88,7 @@ TEST_F(VmCollectorsTest, AThreadWhoseNameIsLateOpensNoPoolUnderItsShortName) {
   EXPECT_EQ(value(kThreadStates, {"app", "elasticsearch[n", "unknown"}), 1);
 }
 
-TEST_F(VmCollectorsTest, WithTheFlagOffAgainItsSeriesGoAndPoolsTakeTheKernelsNames) {
+TEST_F(VmCollectorsTest, WithMemoryOffAgainItsSeriesGoAndPoolsTakeTheKernelsNames) {
   start({1, "elasticsearch[n]-search", JavaState::kRunnable});
   tick(2);
   is_on = false;
@@ -102,7 +102,7 @@ TEST_F(VmCollectorsTest, WithTheFlagOffAgainItsSeriesGoAndPoolsTakeTheKernelsNam
 TEST_F(VmCollectorsTest, UnreadThreadsAreNoAllClear) {
   tick(2);
   EXPECT_EQ(value(kDeadlockedThreads), 0);
-  java.unread = 1;
+  java.unchecked = Problem{.reason = Reason::kObjectsMoving};
   tick();
   EXPECT_EQ(value(kDeadlockedThreads), std::nullopt);
   EXPECT_EQ(value(kCollectorState, {"java_threads", "warming_up", "objects_moving"}), 1);
@@ -116,6 +116,77 @@ TEST_F(VmCollectorsTest, ADeadlockNamesItsThreadsAndLocks) {
   EXPECT_EQ(
       diagnosis_of("deadlock", collected.figures)->evidence,
       R"("pay" waits for the lock of a shop.Cart held by "ship", which waits for a ReentrantLock held by "pay".)");
+}
+
+TEST_F(VmCollectorsTest, NoFigureHasWhatARequestWroteIntoAName) {
+  start({1, "shop-worker-1", JavaState::kRunnable});
+  start({2, "Handling GET /reset?token=hunter from 10.0.0.7", JavaState::kBlocked, true});
+  tick(2);
+  const ThreadLabel renamed{1, "hunter"};
+  const ThreadLabel first_seen{2, "Handling GET /reset?token=hunter from 10.0.0.7"};
+  java.changed.push_back({1, renamed.name, JavaState::kBlocked, true});
+  java.deadlocks = {
+      {{{renamed, "shop.Cart"}, {first_seen, "shop.Cart"}, {{3, "mail hunter@shop.example"}, ""}}}};
+  java.most_contended = {"shop.Cart", renamed, 1};
+  java.executors = std::vector<Executor>{{renamed, 1, 1, 1, 5}};
+  activity.changes.push_back({.tid = 1, .cpu = 500ms});
+  tick();
+  const auto& links = collected.figures.locks->deadlocks.at(0).links;
+  EXPECT_EQ(links.at(0).thread.name, "shop-worker-1");
+  EXPECT_EQ(links.at(1).thread.name, "Handling");
+  EXPECT_EQ(links.at(2).thread.name, "mail");
+  EXPECT_EQ(collected.figures.locks->most_contended->holder->name, "shop-worker-1");
+  EXPECT_EQ(collected.figures.threads->busiest.at(0).name, "shop-worker-1");
+  EXPECT_EQ(value(kContendedLockWaiters, {"shop.Cart", "shop-worker"}), 1);
+  EXPECT_EQ(value(kExecutorQueuedTasks, {"app", "shop-worker"}), 5);
+}
+
+TEST_F(VmCollectorsTest, ManyNamesThatDifferInOneWordOpenOnePool) {
+  int tid = 0;
+  for (const std::string user : {"alice", "bob", "carol", "dave", "erin", "frank"}) {
+    start({++tid, "upload-" + user, JavaState::kRunnable});
+  }
+  tick(2);
+  EXPECT_EQ(value(kThreads, {"app", "upload"}), 6);
+  EXPECT_EQ(value(kThreads, {"app", "upload-alice"}), std::nullopt);
+}
+
+TEST_F(VmCollectorsTest, ExecutorsThatCannotBeReadAreUncheckedAndStayAsTheyWere) {
+  start({1, "exec-1", JavaState::kRunnable});
+  java.executors = std::vector<Executor>{{{1, "exec-1"}, 2, 2, 2, 5}};
+  tick(12);
+  EXPECT_FALSE(collected.figures.pool_load->unchecked);
+  java.executors = Problem{.reason = Reason::kObjectsMoving};
+  tick(12);
+  EXPECT_TRUE(collected.figures.pool_load->unchecked);
+  EXPECT_EQ(value(kPoolSaturation, {"app", "exec"}), 1);
+}
+
+TEST_F(VmCollectorsTest, DirectMemoryIsTheFullerOfTheJdksAndNettysOrAbsent) {
+  vm.buffers = BufferPools{.direct = {1, 20, 20}, .direct_limit = 200};
+  vm.netty = std::optional(NettyPool{150, 200});
+  tick();
+  EXPECT_EQ(collected.figures.hotspot.direct_memory->used, 150);
+  vm.netty = std::optional(NettyPool{10, 200});
+  tick();
+  EXPECT_EQ(collected.figures.hotspot.direct_memory->used, 20);
+  vm.netty = Problem{.reason = Reason::kDirectMemoryUncounted};
+  tick();
+  EXPECT_FALSE(collected.figures.hotspot.direct_memory);
+  EXPECT_EQ(collected.figures.hotspot.direct_memory_unread->reason, Reason::kDirectMemoryUncounted);
+}
+
+TEST_F(VmCollectorsTest, AStoppedCompilerCountsOnceThatHasLasted) {
+  vm.compiler = CompilerState::kStopped;
+  tick(5);
+  EXPECT_EQ(value(kCompilerDisabled), std::nullopt);
+  vm.compiler = CompilerState::kOn;
+  tick();
+  vm.compiler = CompilerState::kStopped;
+  tick(20);
+  EXPECT_EQ(value(kCompilerDisabled), 0);
+  tick();
+  EXPECT_EQ(value(kCompilerDisabled), 1);
 }
 
 TEST_F(VmCollectorsTest, AnExecutorIsSaturatedOnlyIfItHasHadNoWorkerToSpareForSeconds) {

@@ -26,7 +26,8 @@ def runtimes(*quick):
     usual = [f"{version}-{collector}" for version in VERSIONS for collector in ("G1", "Parallel", "Z")]
     return [runtime for runtime in usual if runtime != "8-Z"] + [
         "8-ConcMarkSweep", "11-Serial~UseCompressedOops~UseCompressedClassPointers", "17-Shenandoah",
-        "21-Z+ZGenerational", "25-G1+UseCompactObjectHeaders", "25-Shenandoah"]
+        "21-Z+ZGenerational", "25-G1+UseCompactObjectHeaders", "25-Shenandoah", "27-Shenandoah",
+        "27-G1~UseCompactObjectHeaders"]
 
 
 def options_of(runtime):

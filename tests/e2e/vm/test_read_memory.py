@@ -1,4 +1,4 @@
-"""What --read-memory gives, against the JVM's own management beans and jcmd.
+"""What the JVM's memory gives, against the JVM's own management beans and jcmd.
 
 JVMPULSE_RUNTIMES=all runs every JDK under every collector; a list such as "17-G1 25-Z" runs those.
 """
@@ -49,7 +49,7 @@ def evidence_of(exporter, name):
 
 
 def is_hidden_by_zgc(page, runtime, collector):
-    return "-Z" in runtime and page.reason(collector) == "objects_moving"
+    return runtime.startswith("11-Z") and page.reason(collector) == "objects_moving"
 
 
 def check_threads(jvm, exporter):
@@ -116,7 +116,7 @@ def check_flags(jvm, exporter):
     assert page.value("jvm_processors") == int(jvm.report()["processors"][0][0])
 
 
-@pytest.mark.parametrize("runtime", runtimes("8-Parallel", "17-Z", "25-G1"))
+@pytest.mark.parametrize("runtime", runtimes("8-Parallel", "17-Z", "25-G1", "27-G1"))
 def test_threads_locks_buffers_and_flags_equal_the_jvms_own(cleanup, programs, watch, runtime):
     jvm = cleanup(Program(programs, runtime, "Staged", options=["-XX:MaxDirectMemorySize=48m"]))
     jvm.ask("gc")  # everything has moved before the first read

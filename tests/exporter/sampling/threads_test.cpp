@@ -19,7 +19,7 @@ class ThreadsTest : public SampledMachine {
 
   // A name that no folding of numbers makes equal to another.
   static std::string lettered(int number) {
-    std::string name = "job";
+    std::string name = "j";
     for (; number > 0; number /= 26) name += static_cast<char>('a' + number % 26);
     return name;
   }
@@ -82,16 +82,16 @@ TEST_F(ThreadsTest, NamesThatCleanToOneLabelMakeOneSeries) {
   machine.spawn(100, 113, "a) R (\"b\"\t");
   tick();
   EXPECT_EQ(value(kThreads, {"app", "Überprüfungs"}), 2);
-  EXPECT_EQ(value(kThreads, {"app", "a) R (\"b\"?"}), 2);
+  EXPECT_EQ(value(kThreads, {"app", "a"}), 2);
 }
 
 TEST_F(ThreadsTest, PoolsAddUpToTheProcessThroughBirthsRenamesAndEnds) {
   start_shop();
-  machine.spawn(100, 110, "before");
+  machine.spawn(100, 110, "Thread-1");
   tick();
   machine.run(100, 110, 100ms);
   tick();
-  machine.spawn(100, 110, "after");
+  machine.spawn(100, 110, "cleaner");
   machine.run(100, 110, 200ms);
   machine.spawn(100, 120, "unseen");
   machine.run(100, 120, 300ms);
@@ -100,9 +100,9 @@ TEST_F(ThreadsTest, PoolsAddUpToTheProcessThroughBirthsRenamesAndEnds) {
   machine.run(100, 110, 50ms);
   machine.end_thread(100, 110);
   tick();
-  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "before"}), 0.1);
-  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "after"}), 0.2);
-  EXPECT_EQ(value(kThreads, {"app", "after"}), 0);
+  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "Thread"}), 0.1);
+  EXPECT_EQ(value(kThreadCpuSeconds, {"app", "cleaner"}), 0.2);
+  EXPECT_EQ(value(kThreads, {"app", "cleaner"}), 0);
   EXPECT_EQ(value(kThreadCpuSeconds, {"app", "unattributed"}), 0.35);
   EXPECT_THAT(value(kProcessCpuSeconds, {"user"}), is_about(sum_of_pools()));
 }
@@ -141,19 +141,43 @@ TEST_F(ThreadsTest, EverNewNamesStayBoundedAndABusyNewcomerStillGetsAPool) {
   EXPECT_THAT(value(kProcessCpuSeconds, {"user"}), is_about(sum_of_pools()));
 }
 
-TEST_F(ThreadsTest, APoolThatLosesItsPlaceAgainAndAgainMovesItsPastOnce) {
+TEST_F(ThreadsTest, APoolThatLosesItsPlaceAndReturnsIsCountedOnce) {
   start_shop();
   machine.spawn(100, 110, "small");
   machine.run(100, 110, 500ms);
+  tick();
   for (int round = 0; round < 3; ++round) {
+    configure("threads.max-pools: 2");
+    tick();
     configure("");
     tick();
     tick();
     EXPECT_EQ(value(kThreadCpuSeconds, {"app", "small"}), 0.5);
-    configure("threads.max-pools: 2");
-    tick();
-    EXPECT_THAT(value(kThreadCpuSeconds, {"app", "other"}), is_about(0.51));
+    EXPECT_THAT(value(kProcessCpuSeconds, {"user"}), is_about(sum_of_pools()));
   }
+}
+
+TEST_F(ThreadsTest, APoolWithNoThreadsLeftGivesWayToAnIdleOneThatHasSome) {
+  configure("threads.max-pools: 8");
+  start_shop();
+  for (int tid = 110; tid < 120; ++tid) machine.spawn(100, tid, lettered(tid));
+  tick();
+  for (int tid = 110; tid < 120; ++tid) machine.end_thread(100, tid);
+  for (int tid = 120; tid < 124; ++tid) machine.spawn(100, tid, "exec-" + std::to_string(tid));
+  for (int count = 0; count < 5; ++count) tick();
+  EXPECT_EQ(value(kThreads, {"app", "exec"}), 4);
+}
+
+TEST_F(ThreadsTest, AThreadThatTakesARequestsNameStaysInItsPool) {
+  start_shop();
+  machine.spawn(100, 110, "exec-1");
+  tick();
+  for (const char* name : {"alice", "Handling GET /r", "exec-1 bob"}) {
+    machine.spawn(100, 110, name);
+    machine.run(100, 110, 100ms);
+    tick();
+  }
+  EXPECT_THAT(value(kThreadCpuSeconds, {"app", "exec"}), is_about(0.3));
 }
 
 TEST_F(ThreadsTest, ALivingPoolKeepsItsTotalHoweverManyOthersComeAndGo) {

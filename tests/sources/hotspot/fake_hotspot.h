@@ -8,7 +8,8 @@ namespace jvmpulse::hotspot {
 // The memory of a JVM, with 1 MiB in direct buffers and 256 bytes of compiled code.
 class FakeHotSpot : public KernelThreads {
  public:
-  static constexpr std::uint64_t kRunnable = 0x5, kBlocked = 0x401, kParked = 0x291, kSleeping = 0xe1;
+  static constexpr std::uint64_t kRunnable = 0x5, kBlocked = 0x401, kParked = 0x291,
+                                 kParkedWithTimeout = 0x2a1, kSleeping = 0xe1;
 
   struct Thread {
     int tid = 0;

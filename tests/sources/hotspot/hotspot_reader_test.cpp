@@ -124,6 +124,65 @@ TEST_P(VmReaderTest, ACycleInEverySampleIsNoDeadlockWhileOneOfItsThreadsStirs) {
   }
 }
 
+TEST_P(VmReaderTest, ACycleThatWasThereAtTheStartIsNotRuledOutBeforeItIsFound) {
+  const auto one = jvm.start("one");
+  const auto other = jvm.start("other");
+  jvm.block(one, other);
+  jvm.block(other, one);
+  EXPECT_EQ(tick().unchecked.value_or(Problem{}).reason, Reason::kFirstSample);
+  EXPECT_EQ(tick(2).deadlocks.size(), 1);
+  EXPECT_FALSE(reading.threads->unchecked);
+}
+
+TEST_P(VmReaderTest, ACycleWithATimeoutInItIsNoDeadlock) {
+  const auto one = jvm.start("one");
+  const auto other = jvm.start("other");
+  jvm.block(one, other);
+  jvm.park(other, one);
+  jvm.become(other, FakeHotSpot::kParkedWithTimeout);
+  EXPECT_THAT(tick(8).deadlocks, testing::IsEmpty());
+  EXPECT_FALSE(reading.threads->unchecked);
+  EXPECT_TRUE(threads[other.tid].waits_for_lock);
+}
+
+TEST_P(VmReaderTest, ADeadlockIsFoundAmongThousandsOfContendedMonitors) {
+  const auto one = jvm.start("one");
+  const auto other = jvm.start("other");
+  jvm.block(one, other, true);
+  jvm.block(other, one);
+  for (int count = 0; count < 1100; ++count) jvm.block(jvm.start("waiter"), one);
+  EXPECT_EQ(tick(3).deadlocks.size(), 1);
+  EXPECT_FALSE(reading.threads->unchecked);
+}
+
+TEST_F(WatchedJvm, AFullExecutorIsFoundAmongThousands) {
+  jvm.employ(jvm.start("full-1"), jvm.make_executor(1, 9), true);
+  for (int count = 0; count < 1100; ++count) jvm.employ(jvm.start("idle-1"), jvm.make_executor(1, 0), false);
+  const std::vector<Executor> executors = *tick(6).executors;
+  EXPECT_EQ(executors.size(), 1101);
+  EXPECT_THAT(executors, testing::Contains(testing::Field(&Executor::queued, 9)));
+}
+
+TEST_P(VmReaderTest, AnExecutorsWorkersStayTogetherWhateverTheirNamesAndWhereverItMoves) {
+  const auto first = jvm.start("Handling GET /a");
+  jvm.employ(first, jvm.make_executor(1, 0), false);
+  tick(2);
+  set_collector("_total_collections", 1);
+  const Address moved = jvm.make_executor(2, 0);
+  jvm.employ(first, moved, false);
+  jvm.employ(jvm.start("Handling GET /b"), moved, true);
+  const std::vector<Executor> executors = *tick(3).executors;
+  ASSERT_EQ(executors.size(), 1);
+  EXPECT_EQ(executors[0].workers, 2);
+  EXPECT_EQ(executors[0].busy, 1);
+}
+
+TEST_F(WatchedJvm, ThreadsWhoseObjectsAreLaidOutInAnUnknownWayAreUncheckedForThatReason) {
+  jvm.library.fields["oopDesc::_metadata._klass"] = 0;
+  EXPECT_EQ(tick().unchecked.value_or(Problem{}).reason, Reason::kFirstSample);
+  EXPECT_EQ(tick(6).unchecked.value_or(Problem{}).reason, Reason::kUnknownVmLayout);
+}
+
 TEST_P(VmReaderTest, TheMostContendedLockFollowsItsHolder) {
   const auto first = jvm.start("first holder");
   const auto second = jvm.start("second holder");
@@ -157,15 +216,15 @@ TEST_F(WatchedJvm, DuringAPauseTheHeapIsLeftAloneAndAStaleStateBecomesUnknown) {
   set_collector("_is_gc_active", 1);
   jvm.heap.link(thread.object, "name", jvm.heap.string("password"));
   jvm.become(thread, FakeHotSpot::kSleeping);
-  EXPECT_EQ(tick(5).unread, 0);
+  EXPECT_FALSE(tick(5).unchecked);
   EXPECT_EQ(threads[thread.tid].state, JavaState::kRunnable);
-  EXPECT_EQ(tick().unread, 1);
+  EXPECT_EQ(tick().unchecked.value_or(Problem{}).reason, Reason::kObjectsMoving);
   EXPECT_EQ(threads[thread.tid], (JavaThread{thread.tid, "worker", JavaState::kUnknown}));
   EXPECT_TRUE(reading.buffers.failed_with(Reason::kObjectsMoving));
 
   jvm.heap.link(thread.object, "name", jvm.heap.string("worker"));
   set_collector("_is_gc_active", 0);
-  EXPECT_EQ(tick().unread, 0);
+  EXPECT_FALSE(tick().unchecked);
   EXPECT_EQ(threads[thread.tid].state, JavaState::kTimedWaiting);
 }
 
@@ -199,7 +258,7 @@ TEST_F(ZgcReaderTest, AnOldCopyOfACounterOrOfALockProvesNothing) {
   jvm.park(one, other, FakeHeap::kBadColour);
   jvm.park(other, one);
   EXPECT_THAT(tick(10).deadlocks, testing::IsEmpty());
-  EXPECT_EQ(reading.threads->unread, 1);
+  EXPECT_EQ(reading.threads->unchecked.value_or(Problem{}).reason, Reason::kObjectsMoving);
   EXPECT_TRUE(reading.buffers.failed_with(Reason::kObjectsMoving));
 }
 

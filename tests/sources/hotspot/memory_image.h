@@ -62,6 +62,7 @@ struct MemoryImage : Memory {
     return read({&extent, 1}, into) == 1;
   }
   bool is_still_the_jvm() const override { return true; }
+  const File* library_file() const override { return nullptr; }
 
   std::string bytes = std::string(kSlack, '\0');
   std::function<void(const Extent&)> before_read;  // what the JVM does meanwhile

@@ -1,0 +1,127 @@
+"""Locks, thread names, direct memory and the compiler, where they are hard to read. See Troubles.java."""
+
+import json
+import subprocess
+
+import pytest
+
+from jdks import jar_of, tool_of
+from programs import Program, compile_programs, eventually, runtimes
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    return compile_programs(tmp_path_factory.mktemp("programs"), ["Troubles"])
+
+
+@pytest.fixture
+def start(cleanup, programs):
+    def start_program(runtime, *commands, options=(), jars=()):
+        class_path = ":".join([str(programs), *jars])
+        jvm = cleanup(Program(class_path, runtime, "Troubles", options=["-XX:TieredStopAtLevel=1", *options]))
+        for command in commands:
+            jvm.ask(command)
+        return jvm
+    return start_program
+
+
+@pytest.fixture
+def watch(start_exporter):
+    def start_watching(jvm, memory="--read-memory"):
+        return start_exporter(memory, f"--target.pid={jvm.pid}", "--sample.interval=250ms")
+    return start_watching
+
+
+def pools_of(page):
+    return {labels["pool"]: count for labels, count in page.series("threads")}
+
+
+@pytest.mark.parametrize("runtime", runtimes("17-G1", "27-G1"))
+def test_no_secret_in_a_threads_name_comes_out(start, watch, runtime):
+    jvm = start(runtime, "requests")
+    reading, not_reading = watch(jvm), watch(jvm, "--no-read-memory")
+    for exporter in (reading, not_reading):
+        exporter.wait_for(lambda page: page.series("threads"), "the pools")
+    jvm.ask("serve")
+    page = reading.wait_for(lambda page: page.value("finding", finding="deadlock")
+                            and page.value("executor_busy_workers", pool="shop-worker") == 4, "the deadlock")
+    assert pools_of(page)["shop-worker"] == 4
+    for exporter in (reading, not_reading):
+        status = exporter.get("/api/v1/status")
+        assert json.loads(status)["targets"]
+        for text in (exporter.scrape().text, str(status), exporter.log()):
+            assert "hush" not in text and "10.9.8" not in text
+
+
+def test_threads_named_after_a_connection_or_an_id_make_one_pool_of_each_kind(start, watch):
+    exporter = watch(start("17-G1", "ids"))
+    page = exporter.wait_for(lambda page: pools_of(page).get("RMI TCP Connection") == 8, "the connections")
+    assert pools_of(page)["job"] == 8
+
+
+def test_shenandoahs_threads_on_jdk_27_have_the_role_gc(start, watch):
+    page = watch(start("27-Shenandoah")).wait_for(lambda page: page.series("thread_states"), "the states")
+    roles = {labels["role"] for labels, _ in page.series("threads") if labels["pool"].startswith("Shen")}
+    assert roles == {"gc"}
+
+
+def test_threads_in_trylock_are_no_deadlock(start, watch):
+    jvm = start("21-G1", "timeouts")
+    exporter = watch(jvm)
+    page = exporter.wait_for(lambda page: (page.value("thread_blocked_seconds_total", pool="patient") or 0) > 2 * 3,
+                             "a wait twice as long as a deadlock must stand")
+    assert page.value("deadlocked_threads") == 0
+
+
+@pytest.mark.parametrize("runtime", runtimes("17-Z", "21-Z+ZGenerational", "27-Z"))
+def test_zgc_hides_no_executor_lock_or_buffer(start, watch, runtime):
+    if "-Z" not in runtime or runtime.startswith("11"):
+        pytest.skip("needs a ZGC that says where it has moved objects")
+    jvm = start(runtime, "saturate", "direct", "cross platform platform lock lock", "gc")
+    exporter = watch(jvm)
+    for buffers in (1, 2, 3):
+        jvm.ask("gc")
+
+        def check():
+            page = exporter.scrape()
+            assert page.value("executor_queued_tasks", pool="shop-worker") == 5
+            assert page.value("deadlocked_threads") == 2
+            assert page.value("resource_used", resource="direct_memory") // (1 << 20) == buffers
+        eventually(check)
+        jvm.ask("direct")
+
+
+def test_deadlocks_of_virtual_threads_are_never_ruled_out_and_healthy_ones_are_checked(start, watch):
+    kinds = [("25-G1", "virtual executor lock lock"), ("25-Z", "executor executor monitor monitor"),
+             ("27-G1", "platform virtual monitor monitor"), ("21-G1", "virtual platform monitor lock")]
+    healthy = watch(start("25-G1", "virtual"))
+    stuck = {kind: watch(start(runtime, f"cross {kind}")) for runtime, kind in kinds}
+    for kind, exporter in stuck.items():
+        def is_settled(page):
+            assert page.value("deadlocked_threads") != 0, kind
+            assert healthy.scrape().reason("java_threads") in (None, "none", "first_sample")
+            return page.reason("java_threads") == "virtual_threads_unchecked" or page.value("deadlocked_threads")
+        exporter.wait_for(is_settled, f"a verdict on {kind}")
+    healthy.wait_for(lambda page: page.value("deadlocked_threads") == 0, "the healthy JVM to be checked")
+
+
+@pytest.mark.parametrize("runtime, version", [("25-G1", "4.2.21.Final"), ("8-Parallel", "4.1.118.Final")])
+def test_direct_memory_is_what_netty_counts(start, watch, runtime, version):
+    jars = [jar_of(f"io.netty:netty-{part}:{version}") for part in ("common", "buffer")]
+    jvm = start(runtime, options=["-XX:MaxDirectMemorySize=200m"], jars=jars)
+    exporter = watch(jvm)
+    exporter.wait_for(lambda page: page.series("buffer_pool_used_bytes"), "the JDK's buffers")
+    used = int(jvm.ask("netty 150")[-1])
+    assert used >= 150 << 20
+    page = exporter.wait_for(lambda page: page.value("resource_used", resource="direct_memory") == used, "Netty's")
+    assert page.value("resource_limit", resource="direct_memory") == 200 << 20
+
+
+def test_a_compiler_that_is_off_for_good_is_found_and_one_that_never_ran_is_not(start, watch):
+    jvm = start("17-G1", "compile", options=["-Xcomp", "-XX:ReservedCodeCacheSize=4m", "-XX:-UseCodeCacheFlushing"])
+    theirs = subprocess.run([tool_of(17, "jcmd"), "-J-XX:TieredStopAtLevel=1", str(jvm.pid), "Compiler.codecache"],
+                            check=True, text=True, capture_output=True).stdout
+    assert "compilation: disabled" in theirs
+    watch(jvm).wait_for(lambda page: page.value("compiler_disabled") == 1, "the compiler's state")
+    interpreted = watch(start("17-G1", "compile", options=["-Xint"]))
+    interpreted.wait_for(lambda page: page.value("compiler_disabled") == 0, "the compiler's state")
