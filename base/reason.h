@@ -63,6 +63,11 @@ enum class Reason {
   kObjectsMoving,
   kVirtualThreadsUnchecked,
   kDirectMemoryUncounted,
+  kThreadRuns,
+  kStackUnverified,
+  kPerfForbidden,
+  kPerfUnsupported,
+  kLockedMemoryFull,
   kCountersLackPauses,
   kGcLogLosesPauses,
 };

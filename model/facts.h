@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "base/result.h"
 #include "engines/durations.h"
 #include "model/exit_ledger.h"
@@ -18,6 +20,9 @@
 #include "sources/linux/waits/waits_reading.h"
 
 namespace jvmpulse {
+
+struct StackProfile;
+struct ThreadDump;
 
 // What one tick's reads gave for one target. For the machine's collectors, `process` is jvmpulse itself.
 // What was not read, as in `replay`, holds the reason kNotRead.
@@ -40,6 +45,9 @@ struct Facts {
   Result<OutputReading> output;
   Result<WaitsReading> waits;
   Result<LaunchOptions> options;
+  // The latest of each, or null before the first. They are taken when a collector requests them.
+  Result<std::shared_ptr<const ThreadDump>> stacks;
+  Result<std::shared_ptr<const StackProfile>> profile;
 };
 
 using FactId = MemberOf<Facts>;

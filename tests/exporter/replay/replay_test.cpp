@@ -189,7 +189,7 @@ TEST(Replay, FailsIfItsOutputCannotBeWritten) {
   EXPECT_THAT(errors.str(), HasSubstr("cannot write"));
 }
 
-nlohmann::json summary_of_log(const std::string& text) {
+nlohmann::json replayed_summary(const std::string& text) {
   const FileTree files{{"gc.log", text}};
   return nlohmann::json::parse(Replayed({files.path("gc.log")}, "json").output)["logs"][0];
 }
@@ -204,7 +204,7 @@ TEST(Replay, AnErrorCountsWhereTheLogAgreesOrCannotKnow) {
            {full + error, "heap"},
            {"io.netty.util.internal.OutOfDirectMemoryError: failed\n\tat a.B.c(B.java:1)\n",
             "direct_memory"}}) {
-    const nlohmann::json summary = summary_of_log(numbered_pauses(0, 3) + text + numbered_pauses(4, 3));
+    const nlohmann::json summary = replayed_summary(numbered_pauses(0, 3) + text + numbered_pauses(4, 3));
     EXPECT_EQ(summary["out_of_memory"], kind) << text;
     EXPECT_EQ(summary["findings"].size(), kind.is_null() ? 0U : 1U) << text;
   }

@@ -133,9 +133,9 @@ TEST(OutOfMemoryLines, KeepTheirFormAndKnowASubclassByItsName) {
   EXPECT_EQ(last_of("org.apache.spark.memory.SparkOutOfMemoryError: Unable\n").kind, OutOfMemoryKind::kOther);
   EXPECT_EQ(last_of("WARN it said java.lang.OutOfMemoryError: Metaspace\nbye\n" + frame).form,
             ErrorForm::kQuoted);
-  EXPECT_EQ(last_of(R"({"trace":"java.lang.OutOfMemoryError: Metaspace\n\tat a.B.c(B.java:1)"
-})").form,
-            ErrorForm::kStackTrace);
+  const std::string json =
+      R"json({"trace":"java.lang.OutOfMemoryError: Metaspace\n\tat a.B.c(B.java:1)"})json";
+  EXPECT_EQ(last_of(json + "\n").form, ErrorForm::kStackTrace);
 }
 
 }  // namespace

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "sources/hotspot/hotspot_reading.h"
+#include "sources/hotspot/stacks/java_stack.h"
+
+namespace jvmpulse {
+
+struct LockWait {
+  enum class Kind { kEnterMonitor, kObjectWait, kPark, kClassInitialiser };
+
+  Kind kind = Kind::kPark;
+  JavaLock lock;                      // for a class initialiser, its type is the class
+  std::optional<std::int64_t> owner;  // the Java id of the thread that holds it
+};
+
+enum class VirtualState { kQueued, kRunning, kParked, kPinned, kBlocked, kWaiting };
+inline constexpr std::array<std::string_view, 6> kVirtualStateNames{"queued", "running", "parked",
+                                                                    "pinned", "blocked", "waiting"};
+
+struct ThreadStack {
+  std::int64_t java_id = 0;  // Thread.threadId()
+  int tid = 0;               // as procfs numbers it; for a virtual thread its carrier's, or 0
+  std::string name;          // may hold a request's data
+  bool is_daemon = false;
+  JavaState state = JavaState::kUnknown;
+  std::optional<VirtualState> virtual_state;  // empty for a platform thread
+  std::optional<LockWait> waits_for;
+  std::string peer;  // the address at the other end of the socket that it waits for; else empty
+  // Empty for a thread with no Java frames. A problem for one that runs, or whose stack could not be
+  // verified.
+  Result<JavaStack> stack;
+};
+
+struct VirtualThreads {
+  std::int64_t count = 0;
+  std::array<double, kVirtualStateNames.size()> by_state{};  // estimated from a sample, where there are many
+  int carriers = 0;
+  int pinned_carriers = 0;
+  std::int64_t queued = 0;          // tasks that wait for a carrier
+  std::vector<ThreadStack> sample;  // all that are mounted, and some of the others
+  double unmounted_weight = 1;      // how many threads each of those others stands for
+};
+
+struct ThreadDump {
+  std::chrono::nanoseconds at{};  // monotonic
+  std::vector<ThreadStack> threads;
+  Result<std::optional<VirtualThreads>> virtual_threads;  // empty on a JVM that has started none
+  // The Java ids of threads that each wait for the next, and the last for the first.
+  std::vector<std::vector<std::int64_t>> deadlocks;
+};
+
+}  // namespace jvmpulse
