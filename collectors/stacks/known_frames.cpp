@@ -1,0 +1,270 @@
+#include "collectors/stacks/known_frames.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "base/text.h"
+#include "collectors/stacks/own_code.h"
+
+namespace jvmpulse {
+namespace {
+
+using enum Activity;
+
+// A class and a method, each by the start of its name. A class that starts with a dot is known by the end of
+// its name instead, since such libraries are often copied into another package.
+template <typename Meaning>
+struct KnownFrame {
+  bool matches(const JavaMethod& method) const {
+    return method.name.starts_with(method_name) &&
+           (class_name.front() == '.' ? method.class_name.ends_with(class_name)
+                                      : method.class_name.starts_with(class_name));
+  }
+
+  std::string_view class_name;
+  std::string_view method_name;
+  Meaning meaning;
+};
+
+// The innermost frame of a thread that is in native code. The first match counts.
+constexpr auto kNativeCalls = std::to_array<KnownFrame<Activity>>({
+    {"sun.nio.ch.EPoll", "wait", kIdle},
+    {"sun.nio.ch.EPollArrayWrapper", "epollWait", kIdle},
+    {"sun.nio.ch.EPoll", "epollWait", kIdle},
+    {"sun.nio.ch.PollSelectorImpl", "poll", kIdle},
+    {"sun.nio.ch.PollArrayWrapper", "poll", kIdle},
+    {".channel.epoll.Native", "epoll", kIdle},
+    {".uring.Native", "ioUringEnter", kIdle},
+    {"org.apache.tomcat.jni.Poll", "poll", kIdle},
+    {"org.apache.tomcat.jni.Socket", "accept", kIdle},
+    {"sun.nio.ch.Net", "accept", kIdle},
+    {"sun.nio.ch.ServerSocketChannelImpl", "accept", kIdle},
+    {"sun.nio.ch.UnixDomainSockets", "accept", kIdle},
+    {"java.net.PlainSocketImpl", "socketAccept", kIdle},
+    {"sun.nio.fs.LinuxWatchService", "poll", kIdle},
+    {"java.lang.ref.Reference", "waitForReferencePendingList", kIdle},
+    {"java.lang.ProcessHandleImpl", "waitForProcessExit", kTask},
+    {"java.lang.UNIXProcess", "waitForProcessExit", kTask},
+    {"sun.nio.ch.Net", "", kSocket},
+    {"sun.nio.ch.SocketDispatcher", "", kSocket},
+    {"sun.nio.ch.DatagramChannelImpl", "", kSocket},
+    {"sun.nio.ch.DatagramDispatcher", "", kSocket},
+    {"sun.nio.ch.UnixDomainSockets", "", kSocket},
+    {"java.net.", "", kSocket},
+    {"java.io.File", "", kFile},
+    {"java.io.RandomAccessFile", "", kFile},
+    {"java.io.UnixFileSystem", "", kFile},
+    {"java.nio.Mapped", "force", kFile},
+    {"sun.nio.ch.File", "", kFile},
+    {"sun.nio.ch.UnixFileDispatcherImpl", "", kFile},
+    {"sun.nio.fs.", "", kFile},
+});
+
+// Callers that change the meaning of such a call.
+constexpr auto kCallersOfNativeCode = std::to_array<KnownFrame<Activity>>({
+    {"sun.nio.ch.SocketDispatcher", "", kSocket},  // up to JDK 11, it calls the code for files
+    {"java.net.ServerSocket", "accept", kIdle},
+    {"sun.nio.ch.ServerSocket", "accept", kIdle},
+    {"sun.rmi.transport.tcp.TCPTransport", "handleMessages", kIdle},
+});
+
+// Why a thread is parked, waits or sleeps. Of those that the application's code has called, the outermost
+// counts: a worker that waits for the lock of its empty queue is idle.
+constexpr auto kReasonsToWait = std::to_array<KnownFrame<Activity>>({
+    {"java.lang.Thread", "sleep", kSleep},
+    {"java.lang.VirtualThread", "sleep", kSleep},
+    {"java.util.concurrent.locks.Reentrant", "lock", kLock},
+    {"java.util.concurrent.locks.StampedLock", "", kLock},
+    {"java.util.concurrent.Semaphore", "", kLock},
+    {"java.lang.Thread", "join", kTask},
+    {"java.util.concurrent.FutureTask", "get", kTask},
+    {"java.util.concurrent.CompletableFuture", "waitingGet", kTask},
+    {"java.util.concurrent.CompletableFuture", "timedGet", kTask},
+    {"java.util.concurrent.ForkJoinTask", "awaitDone", kTask},
+    {"java.util.concurrent.ForkJoinTask", "external", kTask},
+    {"java.util.concurrent.ForkJoinPool", "awaitJoin", kTask},
+    {"java.util.concurrent.CountDownLatch", "await", kTask},
+    {"java.util.concurrent.ExecutorCompletionService", "", kTask},
+    {".LinkedBlockingQueue", "put", kTask},
+    {".ArrayBlockingQueue", "put", kTask},
+    // A virtual thread parks where a platform thread would be in native code.
+    {"sun.nio.ch.Poller", "poll", kSocket},
+    {"sun.nio.ch.NioSocketImpl", "park", kSocket},
+    {"jdk.internal.net.http.HttpClientImpl", "send", kSocket},
+    {"org.apache.tomcat.util.net.NioEndpoint$NioSocketWrapper", "", kSocket},
+    {"org.apache.tomcat.util.net.NioBlockingSelector", "", kSocket},
+    {"org.eclipse.jetty.server.HttpInput", "read", kSocket},
+    {"okhttp3.internal.http2.Http2Stream", "waitForIo", kSocket},
+    {"io.grpc.stub.ClientCalls", "blocking", kSocket},
+    {"java.net.ServerSocket", "accept", kIdle},
+    {"sun.nio.ch.ServerSocket", "accept", kIdle},
+    {"sun.nio.ch.SelectorImpl", "select", kIdle},
+    {".ThreadPoolExecutor", "getTask", kIdle},
+    {"java.util.concurrent.ForkJoinPool", "awaitWork", kIdle},
+    {"java.util.concurrent.DelayQueue", "take", kIdle},
+    {"java.util.concurrent.DelayQueue", "poll", kIdle},
+    {"java.util.concurrent.SynchronousQueue", "take", kIdle},
+    {"java.util.concurrent.SynchronousQueue", "poll", kIdle},
+    {"java.util.concurrent.LinkedTransferQueue", "take", kIdle},
+    {"java.util.concurrent.LinkedTransferQueue", "poll", kIdle},
+    {".LinkedBlockingQueue", "take", kIdle},
+    {".LinkedBlockingQueue", "poll", kIdle},
+    {".LinkedBlockingDeque", "take", kIdle},
+    {".LinkedBlockingDeque", "poll", kIdle},
+    {".ArrayBlockingQueue", "take", kIdle},
+    {".ArrayBlockingQueue", "poll", kIdle},
+    {".PriorityBlockingQueue", "take", kIdle},
+    {".PriorityBlockingQueue", "poll", kIdle},
+    {"java.lang.ref.ReferenceQueue", "remove", kIdle},
+    {"org.eclipse.jetty.util.thread.QueuedThreadPool", "idleJobPoll", kIdle},
+    {"org.eclipse.jetty.util.thread.ReservedThreadExecutor", "reservedWait", kIdle},
+    {"org.eclipse.jetty.util.thread.ReservedThreadExecutor", "waitForTask", kIdle},
+    {".SingleThreadEventExecutor", "takeTask", kIdle},
+    {".HashedWheelTimer$Worker", "waitForNextTick", kIdle},
+    {"com.lmax.disruptor.", "waitFor", kIdle},
+});
+
+constexpr std::string_view kHikari = "HikariCP";
+constexpr std::string_view kDbcp = "DBCP";
+constexpr std::string_view kHttpClient = "Apache HttpClient";
+
+constexpr auto kBorrowers = std::to_array<KnownFrame<std::string_view>>({
+    {".hikari.util.ConcurrentBag", "borrow", kHikari},
+    {".dbcp2.PoolingDataSource", "getConnection", kDbcp},
+    {".dbcp.PoolingDataSource", "getConnection", kDbcp},
+    {".http.pool.AbstractConnPool", "getPoolEntryBlocking", kHttpClient},
+    {".InternalExecRuntime", "acquireEndpoint", kHttpClient},
+});
+
+// Parts of the names of the classes through which a borrowed connection is used.
+struct ConnectionUser {
+  std::string_view library;
+  std::string_view class_part;
+};
+constexpr auto kConnectionUsers = std::to_array<ConnectionUser>({
+    {kHikari, ".hikari.pool.Proxy"},
+    {kHikari, ".hikari.pool.HikariProxy"},
+    {kDbcp, ".dbcp2.Delegating"},
+    {kDbcp, ".dbcp.Delegating"},
+    {kHttpClient, ".HttpRequestExecutor"},
+    {kHttpClient, ".EofSensorInputStream"},
+    {kHttpClient, "HttpClientConnectionOperator"},
+});
+
+constexpr auto kWorkerLoops = std::to_array<KnownFrame<WorkerKind>>({
+    {".channel.nio.NioEventLoop", "run", WorkerKind::kEventLoop},
+    {".channel.epoll.EpollEventLoop", "run", WorkerKind::kEventLoop},
+    {".uring.IOUringEventLoop", "run", WorkerKind::kEventLoop},
+    {".channel.SingleThreadIoEventLoop", "run", WorkerKind::kEventLoop},
+    {"org.xnio.nio.WorkerThread", "run", WorkerKind::kEventLoop},
+    {".ThreadPoolExecutor", "runWorker", WorkerKind::kExecutor},
+    {"org.jboss.threads.EnhancedQueueExecutor$ThreadBody", "run", WorkerKind::kExecutor},
+    {"java.util.concurrent.ForkJoinWorkerThread", "run", WorkerKind::kForkJoin},
+    {"org.eclipse.jetty.util.thread.QueuedThreadPool$", "run", WorkerKind::kJetty},
+});
+
+template <typename Meaning, std::size_t kSize>
+std::optional<Meaning> meaning_of(const StackFrame& frame,
+                                  const std::array<KnownFrame<Meaning>, kSize>& table) {
+  const auto found = std::ranges::find_if(
+      table, [&](const KnownFrame<Meaning>& known) { return known.matches(*frame.method); });
+  return found == table.end() ? std::nullopt : std::optional(found->meaning);
+}
+
+template <typename Meaning, std::size_t kSize>
+std::optional<Meaning> innermost_meaning(std::span<const StackFrame> frames,
+                                         const std::array<KnownFrame<Meaning>, kSize>& table) {
+  for (const StackFrame& frame : frames) {
+    if (const auto meaning = meaning_of(frame, table)) return meaning;
+  }
+  return std::nullopt;
+}
+
+// What the application's code has called. A deep stack tells no more than its top.
+std::span<const StackFrame> called_by_own_code(const JavaStack& stack) {
+  constexpr std::size_t kMostFrames = 24;
+  const auto top = std::span(stack).first(std::min(stack.size(), kMostFrames));
+  return {top.begin(),
+          std::ranges::find_if(top, [](const StackFrame& frame) { return is_own_code(*frame.method); })};
+}
+
+// Between tasks, the workers of older JDKs park in the loop itself.
+bool parks_in_worker_loop(std::span<const StackFrame> frames) {
+  const auto caller = std::ranges::find_if(frames, [](const StackFrame& frame) {
+    return !frame.method->class_name.ends_with("Unsafe") &&
+           !frame.method->class_name.ends_with("LockSupport");
+  });
+  return caller != frames.end() && caller->method->class_name == "java.util.concurrent.ForkJoinPool" &&
+         caller->method->name == "runWorker";
+}
+
+bool is_waiting_call(const JavaMethod& method) {
+  return (method.class_name.ends_with(".Unsafe") && method.name == "park") ||
+         (method.class_name == "java.lang.Object" && method.name.starts_with("wait")) ||
+         (method.class_name == "java.lang.Thread" && method.name.starts_with("sleep"));
+}
+
+Activity activity_in_native_code(const JavaStack& stack) {
+  constexpr std::size_t kNearestCallers = 10;
+  const auto activity =
+      stack.front().method->is_native ? meaning_of(stack.front(), kNativeCalls) : std::nullopt;
+  if (!activity) return kRunning;
+  const auto frames = called_by_own_code(stack);
+  return innermost_meaning(frames.first(std::min(frames.size(), kNearestCallers)), kCallersOfNativeCode)
+      .value_or(*activity);
+}
+
+Activity activity_while_waiting(const JavaStack& stack, bool waits_for_lock) {
+  const auto frames = called_by_own_code(stack);
+  if (innermost_meaning(frames, kBorrowers)) return kConnectionPool;
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    const auto reason = meaning_of(*frame, kReasonsToWait);
+    if (reason && (!waits_for_lock || *reason == kIdle)) return *reason;
+  }
+  if (waits_for_lock) return kLock;
+  // A library's own thread that waits on a condition has nothing to do.
+  return parks_in_worker_loop(frames) || first_own_frame(stack) == nullptr ? kIdle : kTask;
+}
+
+}  // namespace
+
+std::optional<Activity> activity_of(const ThreadStack& thread) {
+  using Kind = LockWait::Kind;
+  const bool waits_for_lock =
+      thread.state == JavaState::kBlocked || thread.virtual_state == VirtualState::kBlocked ||
+      (thread.waits_for &&
+       (thread.waits_for->kind == Kind::kEnterMonitor || thread.waits_for->kind == Kind::kClassInitialiser));
+  if (thread.virtual_state == VirtualState::kQueued) return kTask;
+  if (!thread.stack) {
+    if (waits_for_lock) return kLock;
+    const bool runs = thread.stack.failed_with(Reason::kThreadRuns) || thread.state == JavaState::kRunnable;
+    return runs ? std::optional(kRunning) : std::nullopt;
+  }
+  if (thread.stack->empty()) return std::nullopt;
+  const bool waits = waits_for_lock || is_waiting_call(*thread.stack->front().method) ||
+                     thread.virtual_state == VirtualState::kParked ||
+                     thread.virtual_state == VirtualState::kWaiting;
+  return waits ? activity_while_waiting(*thread.stack, waits_for_lock)
+               : activity_in_native_code(*thread.stack);
+}
+
+std::string_view connection_pool_of(const JavaStack& stack) {
+  return innermost_meaning(called_by_own_code(stack), kBorrowers).value_or("");
+}
+
+bool uses_connection_of(std::string_view library, const JavaStack& stack) {
+  return std::ranges::any_of(stack, [&](const StackFrame& frame) {
+    return std::ranges::any_of(kConnectionUsers, [&](const ConnectionUser& user) {
+      return user.library == library && contains(frame.method->class_name, user.class_part);
+    });
+  });
+}
+
+WorkerKind worker_kind_of(const JavaStack& stack) {
+  constexpr std::size_t kOuterFrames = 8;
+  const auto outer = std::span(stack).last(std::min(stack.size(), kOuterFrames));
+  return innermost_meaning(outer, kWorkerLoops).value_or(WorkerKind::kNone);
+}
+
+}  // namespace jvmpulse
