@@ -5,8 +5,8 @@ import os
 import struct
 import sys
 
-# These have the same numbers on every architecture.
-CALLS = {"pidfd_open": 434, "openat2": 437}
+# The newer calls have the same numbers on every architecture.
+CALLS = {"pidfd_open": 434, "openat2": 437, "perf_event_open": 298 if os.uname().machine == "x86_64" else 241}
 
 
 def refusing(call, error):

@@ -11,6 +11,7 @@ class OwnCapabilities {
  public:
   explicit OwnCapabilities(const Directory& procfs);
 
+  bool has(unsigned capability) const { return (bits_ >> capability & 1U) != 0; }
   bool may_trace() const;
   bool may_read_any_file() const;
   // The bits of those that the process may use and we lack. Any one closes it to us, unless we may trace.

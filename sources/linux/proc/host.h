@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -28,6 +29,9 @@ struct Host {
   // How many can be watched while descriptors remain for connections.
   std::size_t most_processes = 0;
   Confinement confinement;
+  // How many more bytes the profiles of all targets together may lock for their samples.
+  std::shared_ptr<std::atomic<std::int64_t>> spare_ring_bytes =
+      std::make_shared<std::atomic<std::int64_t>>(std::int64_t{16} << 20);
 };
 
 }  // namespace jvmpulse
