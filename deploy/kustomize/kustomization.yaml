@@ -6,6 +6,10 @@ patches:
     target:
       kind: Deployment|StatefulSet|DaemonSet|Job
       labelSelector: jvmpulse/sidecar=true
+  - path: profiling.yaml
+    target:
+      kind: Deployment|StatefulSet|DaemonSet|Job
+      labelSelector: jvmpulse/sidecar=true,jvmpulse/profiling=true
   # Any request would make a BestEffort pod a Burstable one.
   - patch: '[{"op": "remove", "path": "/spec/template/spec/initContainers/0/resources"}]'
     target:

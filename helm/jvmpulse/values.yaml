@@ -17,6 +17,13 @@ extraArgs: []
 # jvmpulse reads the JVM's memory wherever the kernel allows it: deadlocks, pools, direct memory and the code
 # cache. This gives a sidecar the right to, with daemonset.securityContext in place of its own.
 readMemory: false
+# Lets jvmpulse sample running threads, for CPU profiles and to name a runaway loop. The stacks of waiting threads
+# need no more than readMemory. This adds a capability, and gives a sidecar daemonset.securityContext too.
+profiling:
+  enabled: false
+  # SYS_ADMIN where kernel.perf_event_paranoid is above 2, as on Debian and Ubuntu, and before Linux 5.9. That
+  # is close to root on the node: prefer to set the sysctl to 2.
+  capability: PERFMON
 
 web:
   # A Secret with tls.crt and tls.key, as cert-manager writes it. A renewal needs no restart.

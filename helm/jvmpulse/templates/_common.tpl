@@ -80,6 +80,18 @@ cgroups: /sys/fs/cgroup
 {{- if .Values.readMemory }} --read-memory{{ end }}
 {{- end }}
 
+{{/* daemonset.securityContext, with the capability for profiles if they are enabled. */}}
+{{- define "jvmpulse.tracingContext" -}}
+{{- $context := deepCopy .Values.daemonset.securityContext }}
+{{- $profiling := .Values.profiling | default dict }}
+{{- if $profiling.enabled }}
+{{- $capabilities := $context.capabilities | default dict }}
+{{- $added := append ($capabilities.add | default list) ($profiling.capability | default "PERFMON") | uniq }}
+{{- $_ := set $context "capabilities" (set $capabilities "add" $added) }}
+{{- end }}
+{{- toYaml $context }}
+{{- end }}
+
 {{/* The fields of the exporter's container that every mode shares. */}}
 {{- define "jvmpulse.container" -}}
 name: jvmpulse

@@ -27,8 +27,9 @@ probe, which would hold back the application's start and its traffic.
     - {name: JVMPULSE_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
     - {name: JVMPULSE_POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
   resources: {{- include "jvmpulse.sidecarResources" . | nindent 4 }}
-  {{- $tracing := merge (dict "runAsNonRoot" false) (omit .Values.daemonset.securityContext "runAsNonRoot") }}
-  securityContext: {{- toYaml (.Values.readMemory | default false | ternary $tracing .Values.sidecar.securityContext) | nindent 4 }}
+  {{- $tracing := merge (dict "runAsNonRoot" false) (omit (include "jvmpulse.tracingContext" . | fromYaml) "runAsNonRoot") }}
+  {{- $traces := or .Values.readMemory (.Values.profiling | default dict).enabled | default false }}
+  securityContext: {{- toYaml ($traces | ternary $tracing .Values.sidecar.securityContext) | nindent 4 }}
 {{- end }}
 
 {{/* Items for the pod's volumes. */}}

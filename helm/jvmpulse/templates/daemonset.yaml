@@ -17,7 +17,7 @@ spec:
         - {{ include "jvmpulse.container" . | indent 10 | trim }}
           readinessProbe: {{- include "jvmpulse.probe" (dict "root" . "path" "/-/ready") | nindent 12 }}
           resources: {{- toYaml .Values.daemonset.resources | nindent 12 }}
-          securityContext: {{- toYaml .Values.daemonset.securityContext | nindent 12 }}
+          securityContext: {{- include "jvmpulse.tracingContext" . | nindent 12 }}
       volumes: {{- include "jvmpulse.volumes" . | nindent 8 }}
         {{- range $name, $path := include "jvmpulse.hostFolders" . | fromYaml }}
         - {name: {{ $name }}, hostPath: {path: {{ $path }}, type: Directory}}
