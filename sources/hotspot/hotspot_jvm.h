@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "sources/hotspot/code/known_code.h"
 #include "sources/hotspot/heap/class_cache.h"
 #include "sources/hotspot/vm_flags.h"
 
@@ -26,6 +27,7 @@ class HotSpotJvm {
   // For a flag that changes while the JVM runs.
   std::optional<Address> address_of_flag(std::string_view name) const { return flags_.address_of(name); }
   ClassCache& classes() const { return classes_; }
+  KnownCode& code() const { return code_; }
 
  private:
   std::shared_ptr<const Memory> memory_;
@@ -33,6 +35,7 @@ class HotSpotJvm {
   VmTables tables_;
   FlagTable flags_;
   mutable ClassCache classes_;
+  mutable KnownCode code_;
 };
 
 }  // namespace jvmpulse::hotspot

@@ -43,6 +43,7 @@ constexpr auto kKnownFlags = std::to_array<KnownFlag>({
     {"UseCompressedClassPointers"},
     {"UseCompactObjectHeaders"},
     {"UseContainerSupport"},
+    {"DebugNonSafepoints"},
     {"TieredCompilation"},
     {"UseCompiler", FlagKind::kChanging},
     {"DisableExplicitGC"},

@@ -22,6 +22,7 @@ class VmTables {
   // By "Type::field": its offset, or its address if it is static.
   std::optional<std::uint64_t> find(Names names) const { return first_of(fields_, names); }
   std::optional<std::uint64_t> find_constant(Names names) const { return first_of(constants_, names); }
+  std::optional<std::uint64_t> find_size(Names names) const { return first_of(sizes_, names); }
   // The declared type of a field; empty if unknown.
   std::string_view type_of(std::string_view field) const;
 

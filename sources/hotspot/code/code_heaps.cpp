@@ -13,13 +13,14 @@ constexpr std::size_t kMostCodeBlocks = 200'000;
 constexpr CodeHeaps::Time kShortestCodeRest = 5s;
 constexpr CodeHeaps::Time kLongestCodeRest = 60s;
 constexpr CodeHeaps::Time kRestPerCodeBlock = 4ms;
-constexpr std::uint8_t kUnusedCodeSegment = 0xff;
 
 constexpr auto kCodeHeapNames = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"CodeHeap 'non-nmethods'", "non_nmethods"},
     {"CodeHeap 'profiled nmethods'", "profiled"},
     {"CodeHeap 'non-profiled nmethods'", "non_profiled"},
 });
+
+}  // namespace
 
 std::vector<Address> list_code_heaps(MemoryReader& memory, const VmTables& tables) {
   if (const auto only = tables.find({"CodeCache::_heap"})) return {memory.pointer(*only)};
@@ -34,8 +35,6 @@ std::vector<Address> list_code_heaps(MemoryReader& memory, const VmTables& table
   }
   return heaps;
 }
-
-}  // namespace
 
 CodeHeaps::CodeHeaps(MemoryReader& memory, const HotSpotJvm& jvm)
     : memory_(memory),

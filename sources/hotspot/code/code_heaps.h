@@ -4,6 +4,12 @@
 
 namespace jvmpulse::hotspot {
 
+// In a heap's map of its segments.
+inline constexpr std::uint8_t kUnusedCodeSegment = 0xff;
+
+// The addresses of HotSpot's CodeHeaps.
+std::vector<Address> list_code_heaps(MemoryReader& memory, const VmTables& tables);
+
 // How full the code cache is. The tables give no total, so each heap's blocks are added up. That is done only
 // after the heap has changed, and the less often the more blocks there are.
 class CodeHeaps {

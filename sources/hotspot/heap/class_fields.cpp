@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sources/hotspot/memory/number_stream.h"
+
 namespace jvmpulse::hotspot {
 namespace {
 
@@ -13,18 +15,6 @@ DeclaredField declared_field(Address entries, std::uint64_t name, std::uint64_t 
                              std::uint32_t offset, std::uint32_t access) {
   return {entries + name * sizeof(Address), entries + signature * sizeof(Address), offset,
           (access & kStaticAccess) != 0};
-}
-
-// Each byte less 1 is a digit in base 64. A byte under 192 ends the number, as does the fifth.
-std::uint32_t take_stream_number(std::string_view& stream) {
-  std::uint32_t number = 0;
-  for (unsigned shift = 0; shift <= 24; shift += 6) {
-    const std::uint32_t byte = value_at<std::uint8_t>(stream, 0);
-    stream.remove_prefix(1);
-    number += (byte - 1) << shift;
-    if (byte < 192) break;
-  }
-  return number;
 }
 
 }  // namespace
@@ -97,17 +87,17 @@ std::vector<DeclaredField> ClassFields::from_stream(Address klass, Address entri
   const Address array = memory_.pointer(klass + stream_->array);
   const std::string bytes =
       memory_.bytes(array + array_data_, memory_.get<std::uint32_t>(array + array_length_));
-  std::string_view stream = bytes;
-  const std::uint32_t count = take_stream_number(stream);
+  NumberStream stream(bytes, 1);
+  const std::uint32_t count = stream.take();
   expect(count <= kMostClassFields, "a class has too many fields");
-  take_stream_number(stream);  // how many fields the JVM has added after those
+  stream.take();  // how many fields the JVM has added after those
   std::vector<DeclaredField> fields;
   while (fields.size() < count) {
     std::array<std::uint32_t, 5> numbers{};
-    for (std::uint32_t& number : numbers) number = take_stream_number(stream);
+    for (std::uint32_t& number : numbers) number = stream.take();
     const auto [name, signature, offset, access, flags] = numbers;
     for (const std::uint64_t flag : stream_->flags_with_a_number) {
-      if ((flags >> flag % 32) % 2 == 1) take_stream_number(stream);
+      if ((flags >> flag % 32) % 2 == 1) stream.take();
     }
     fields.push_back(declared_field(entries, name, signature, offset, access));
   }

@@ -31,12 +31,14 @@ struct ThreadStack {
   int tid = 0;               // as procfs numbers it; for a virtual thread its carrier's, or 0
   std::string name;          // may hold a request's data
   bool is_daemon = false;
+  int priority = 0;  // 1 to 10; 0 if it was not read
   JavaState state = JavaState::kUnknown;
   std::optional<VirtualState> virtual_state;  // empty for a platform thread
+  std::int64_t carries = 0;  // the Java id of the virtual thread that is mounted on it, which has the wait
   std::optional<LockWait> waits_for;
   std::string peer;  // the address at the other end of the socket that it waits for; else empty
   // Empty for a thread with no Java frames. A problem for one that runs, or whose stack could not be
-  // verified.
+  // verified. As in the JVM's own dumps, a monitor stays among the held ones during Object.wait().
   Result<JavaStack> stack;
 };
 
@@ -50,12 +52,25 @@ struct VirtualThreads {
   double unmounted_weight = 1;      // how many threads each of those others stands for
 };
 
+// A pool of HikariCP. Pools are looked for only when some thread waits in one.
+struct ConnectionPool {
+  int connections = 0;
+  int in_use = 0;  // borrowed and not yet given back
+  int most_connections = 0;
+  int waiters = 0;
+};
+
 struct ThreadDump {
   std::chrono::nanoseconds at{};  // monotonic
   std::vector<ThreadStack> threads;
   Result<std::optional<VirtualThreads>> virtual_threads;  // empty on a JVM that has started none
   // The Java ids of threads that each wait for the next, and the last for the first.
   std::vector<std::vector<std::int64_t>> deadlocks;
+  std::optional<Problem> deadlocks_unchecked;    // why there may be others
+  std::vector<ConnectionPool> connection_pools;  // those that were found
+  // Why some threads have only their stack and the kernel's name, and a Java id of 0: the JVM stood in the
+  // middle of a collection, say.
+  std::optional<Problem> heap_unread;
 };
 
 }  // namespace jvmpulse

@@ -1,0 +1,16 @@
+#include "sources/hotspot/arch/cpu.h"
+
+#include <elf.h>
+
+#include <cstddef>
+
+namespace jvmpulse::hotspot {
+
+Cpu cpu_of(MemoryReader& memory, Address library) {
+  const auto machine = memory.get<Elf64_Half>(library + offsetof(Elf64_Ehdr, e_machine));
+  expect(machine == EM_X86_64 || machine == EM_AARCH64, "stacks are read on x86-64 and aarch64 only",
+         Reason::kUnknownVmLayout);
+  return machine == EM_X86_64 ? x86_64_cpu() : aarch64_cpu();
+}
+
+}  // namespace jvmpulse::hotspot
