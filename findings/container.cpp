@@ -51,8 +51,11 @@ Diagnosis diagnose_container(std::string evidence, const ResourceOutlook& outloo
   const double native =
       std::min(outside, memory.outside_heap.value_or(memory.outside_heap_at_most.value_or(outside)));
   evidence += fmt::format(" About {} are the JVM's but not heap.", in_mebibytes(native));
-  if (outside > 2 * native) {
-    return Diagnosis{evidence + fmt::format(" {} are not the JVM's own.", in_mebibytes(outside - native)),
+  if (outside > 2 * native && memory.process && memory.resident_heap) {
+    const double own =
+        memory.process->anonymous + (memory.heap_is_shared ? memory.resident_heap->at_most : 0);
+    const double others = std::max(container.unreclaimable - own, 0.0);
+    return Diagnosis{evidence + fmt::format(" {} are not the JVM's own.", in_mebibytes(others)),
                      "Look for other processes in the container, and for files in a tmpfs such as /dev/shm."};
   }
   if (grows_outside_heap)

@@ -1,19 +1,15 @@
-// A collector that lacks the CPU or the room to keep up.
+// A collector that lacks the CPU to keep up.
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "base/format.h"
 #include "collectors/gc/gc_workers.h"
 #include "findings/families.h"
 
 namespace jvmpulse {
 namespace {
-
-constexpr Check kStallsCheck{"stalls", "allocation stalls"};
 
 // Of wall time. Pauses that take less are not worth tuning.
 constexpr double kLeastTellingShare = 0.01;
@@ -21,43 +17,6 @@ constexpr double kLeastTellingShare = 0.01;
 std::string workers_flag(const Figures& figures, double workers) {
   const bool openj9 = figures.jvm.vm == "openj9";
   return fmt::format("{}{:.0f}", openj9 ? "-Xgcthreads" : "-XX:ParallelGCThreads=", std::max(1.0, workers));
-}
-
-Answer judge_allocation_stalls(const Facts& facts, const Figures& figures) {
-  constexpr double kLeastStalledSeconds = 0.05;
-  constexpr double kLeastPacedSeconds = 0.5;
-  if (!figures.gc_symptoms.now) return clear_if_heap_is_read(facts, figures);
-  const GcSymptoms& symptoms = *figures.gc_symptoms.now;
-  std::vector<std::string> signs;
-  if (symptoms.stalls.seconds >= kLeastStalledSeconds) {
-    signs.push_back(fmt::format("threads waited for memory {}, for {} in all and {} at the longest",
-                                counted(symptoms.stalls.count, "time"), time_span(symptoms.stalls.seconds),
-                                time_span(symptoms.longest_stall_seconds)));
-  }
-  if (symptoms.paced_seconds >= kLeastPacedSeconds) {
-    signs.push_back(
-        fmt::format("the pacer held threads back for {} in all", time_span(symptoms.paced_seconds)));
-  }
-  if (symptoms.degenerated.count > 0) {
-    signs.push_back(fmt::format("{} had to be finished in a pause, of {} in all",
-                                counted(symptoms.degenerated.count, "cycle"),
-                                time_span(symptoms.degenerated.seconds)));
-  }
-  if (const double cycles = symptoms.of(GcTrigger::kStall).count; signs.empty() && cycles >= 2) {
-    signs.push_back(
-        fmt::format("at least {} began only when a thread had found no memory", counted(cycles, "cycle")));
-  }
-  if (symptoms.full_heap) return Answer::clear();
-  if (signs.empty() && symptoms.may_fall_behind)
-    return facts.gc_log ? Problem{.reason = Reason::kTooLittleLogDetail} : facts.gc_log.problem();
-  if (signs.empty()) return Answer::clear();
-
-  return Diagnosis{
-      fmt::format("In {}, {}.", time_span(std::max(1.0, symptoms.window_seconds)), fmt::join(signs, "; ")),
-      is_throttled(figures)
-          ? "Raise the CPU limit: the collector works beside the application, and is throttled with it."
-          : fmt::format("{}, so that the free memory lasts until a cycle has ended.",
-                        figures.heap.max ? "Try " + heap_flag(2 * *figures.heap.max) : "Raise -Xmx")};
 }
 
 Answer judge_gc_pauses_throttled(const Facts& facts, const Figures& figures) {
@@ -94,18 +53,6 @@ Answer judge_gc_workers_exceed_cores(const Facts& /*facts*/, const Figures& figu
 
 std::vector<Rule> gc_capacity_rules() {
   return {
-      {.name = "allocation_stalls",
-       .title = "Threads wait for the collector to free memory",
-       .severity = Severity::kWarning,
-       .check = kStallsCheck,
-       .meaning = "ZGC or Shenandoah does not keep up: threads stalled for 50 ms, were paced for 0.5 s, or a "
-                  "cycle ended in a pause.",
-       .advice = "Raise -Xmx, or the CPU limit if it is throttled.",
-       .topics = {Topic::kStalls},
-       .sources = {&Facts::jvm_stats},
-       .needs = {&Figures::gc_symptoms, &Figures::pause_stream, &Figures::heap, &Figures::throttling},
-       .judge = judge_allocation_stalls,
-       .timing = Timing::kAlongLog},
       {.name = "gc_pauses_throttled",
        .title = "GC pauses are stretched by throttling",
        .severity = Severity::kWarning,

@@ -12,6 +12,7 @@
 namespace jvmpulse {
 namespace {
 
+constexpr Check kStallsCheck{"stalls", "allocation stalls"};
 constexpr double kCrowdedHeap = 0.7;
 
 constexpr std::array kTriggersWithARemedy = {GcTrigger::kExplicit, GcTrigger::kTool, GcTrigger::kMetaspace,
@@ -165,6 +166,43 @@ Answer judge_full_gc_recurring(const Facts& facts, const Figures& figures) {
   return Diagnosis{std::move(evidence), std::move(remedy)};
 }
 
+Answer judge_allocation_stalls(const Facts& facts, const Figures& figures) {
+  constexpr double kLeastStalledSeconds = 0.05;
+  constexpr double kLeastPacedSeconds = 0.5;
+  if (!figures.gc_symptoms.now) return clear_if_heap_is_read(facts, figures);
+  const GcSymptoms& symptoms = *figures.gc_symptoms.now;
+  std::vector<std::string> signs;
+  if (symptoms.stalls.seconds >= kLeastStalledSeconds) {
+    signs.push_back(fmt::format("threads waited for memory {}, for {} in all and {} at the longest",
+                                counted(symptoms.stalls.count, "time"), time_span(symptoms.stalls.seconds),
+                                time_span(symptoms.longest_stall_seconds)));
+  }
+  if (symptoms.paced_seconds >= kLeastPacedSeconds) {
+    signs.push_back(
+        fmt::format("the pacer held threads back for {} in all", time_span(symptoms.paced_seconds)));
+  }
+  if (symptoms.degenerated.count > 0) {
+    signs.push_back(fmt::format("{} had to be finished in a pause, of {} in all",
+                                counted(symptoms.degenerated.count, "cycle"),
+                                time_span(symptoms.degenerated.seconds)));
+  }
+  if (const double cycles = symptoms.of(GcTrigger::kStall).count; signs.empty() && cycles >= 2) {
+    signs.push_back(
+        fmt::format("at least {} began only when a thread had found no memory", counted(cycles, "cycle")));
+  }
+  if (symptoms.full_heap) return Answer::clear();
+  if (signs.empty() && symptoms.may_fall_behind)
+    return facts.gc_log ? Problem{.reason = Reason::kTooLittleLogDetail} : facts.gc_log.problem();
+  if (signs.empty()) return Answer::clear();
+
+  return Diagnosis{
+      fmt::format("In {}, {}.", time_span(std::max(1.0, symptoms.window_seconds)), fmt::join(signs, "; ")),
+      is_throttled(figures)
+          ? "Raise the CPU limit: the collector works beside the application, and is throttled with it."
+          : fmt::format("{}, so that the free memory lasts until a cycle has ended.",
+                        figures.heap.max ? "Try " + heap_flag(2 * *figures.heap.max) : "Raise -Xmx")};
+}
+
 }  // namespace
 
 Answer clear_if_pauses_are_read(const Figures& figures) {
@@ -174,6 +212,18 @@ Answer clear_if_pauses_are_read(const Figures& figures) {
 
 std::vector<Rule> gc_causes_rules() {
   return {
+      {.name = "allocation_stalls",
+       .title = "Threads wait for the collector to free memory",
+       .severity = Severity::kWarning,
+       .check = kStallsCheck,
+       .meaning = "ZGC or Shenandoah does not keep up: threads stalled for 50 ms, were paced for 0.5 s, or a "
+                  "cycle ended in a pause.",
+       .advice = "Raise -Xmx, or the CPU limit if it is throttled.",
+       .topics = {Topic::kStalls},
+       .sources = {&Facts::jvm_stats},
+       .needs = {&Figures::gc_symptoms, &Figures::pause_stream, &Figures::heap, &Figures::throttling},
+       .judge = judge_allocation_stalls,
+       .timing = Timing::kAlongLog},
       {.name = "explicit_gc",
        .title = "Collections are being asked for",
        .severity = Severity::kWarning,

@@ -101,12 +101,12 @@ RequestFigures RequestJudge::judge(const ConnectionScan& scan) {
   // One scan shows nothing. Later ones settle it at once, unless something may be piling up.
   constexpr std::chrono::seconds kLongestDoubt{20};
   const bool gets_on = taken_up_at_ && figures.abandoned == 0;
-  const bool in_doubt =
-      scan.at == scan.first_at || (scan.suspicious && !gets_on && scan.at - scan.first_at < kLongestDoubt);
-  if (!has_concluded_ && in_doubt) figures.verdict = std::max(figures.verdict, Verdict::kTooEarly);
   // The first seconds of an outage may have too few failures to show.
-  has_concluded_ = has_concluded_ || (figures.verdict != Verdict::kTooEarly &&
-                                      scan.at - scan.first_at > std::chrono::seconds(3));
+  const bool has_just_begun = scan.at - scan.first_at <= std::chrono::seconds(3);
+  const bool in_doubt = scan.at == scan.first_at || (has_just_begun && figures.abandoned > 0) ||
+                        (scan.suspicious && !gets_on && scan.at - scan.first_at < kLongestDoubt);
+  if (!has_concluded_ && in_doubt) figures.verdict = std::max(figures.verdict, Verdict::kTooEarly);
+  has_concluded_ = has_concluded_ || (figures.verdict != Verdict::kTooEarly && !has_just_begun);
   return figures;
 }
 

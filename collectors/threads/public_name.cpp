@@ -118,7 +118,9 @@ class NameFilter {
     if (number.size() <= kLongestShownNumber || is_port) shown_.text += number;
     shown_.is_numbered = shown_.is_numbered || counts;
     if (counts || kind == WordKind::kSubject) takes_any_word_ = false;
-    if (kind != WordKind::kUnknown) vouched_ = shown_.text.size();
+    // In "alice get" the second word says nothing for the first.
+    const bool follows_unknown_word = has_met_space_ && vouched_ == 0;
+    if (kind != WordKind::kUnknown && !follows_unknown_word) vouched_ = shown_.text.size();
     rest_.remove_prefix(whole.size());
     if (word.empty() && number.size() > kLongestShownNumber && !is_port) drop_separator();
     return true;

@@ -66,7 +66,7 @@ def jar_of(coordinates: str) -> str:
         if not jar.exists():
             if not shutil.which("mvn"):
                 pytest.skip(f"needs Maven, to fetch {coordinates}")
-            subprocess.run(["mvn", "--batch-mode", "--quiet",
+            subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dstyle.color=never",
                             "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy",
                             f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"],
                            cwd=folder, check=True)
@@ -88,7 +88,7 @@ def class_path_of(*coordinates: str) -> str:
             needed = "".join(f"<dependency>{named(*each.split(':'))}</dependency>" for each in coordinates)
             (folder / "pom.xml").write_text(f"<project><modelVersion>4.0.0</modelVersion>{named('a', 'b', 1)}"
                                             f"<dependencies>{needed}</dependencies></project>")
-            subprocess.run(["mvn", "--batch-mode", "--quiet",
+            subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dstyle.color=never",
                             "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies",
                             "-DincludeScope=runtime", "-DoutputDirectory=incomplete"], cwd=folder, check=True)
             (folder / "incomplete").rename(jars)

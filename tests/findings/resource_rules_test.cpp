@@ -212,7 +212,10 @@ TEST_F(ResourceRules, AMetaspaceThatWasSeenEmptiedMayFillAgain) {
 TEST_F(ResourceRules, ALeakUnderASawtoothShowsInItsTroughs) {
   double kept = 0;
   run(400, [&] { load_classes(2.5, kept += 0.15); });
-  EXPECT_THAT(said_by("metaspace_running_out"), HasSubstr("has grown by 540"));
+  ASSERT_THAT(said_by("metaspace_running_out"), HasSubstr("has grown by"));
+  // An hour's 540 MiB, from a few troughs.
+  EXPECT_NEAR(figures.resources.find(Resource::kMetaspace)->exhaustion->growth_per_second, 0.15 * kMiB,
+              0.01 * kMiB);
 }
 
 TEST_F(ResourceRules, AMetaspaceThatFullCollectionsNoLongerEmptyIsFound) {

@@ -41,7 +41,8 @@ void FakeMachine::advance(Time span) {
 void FakeMachine::start(int pid, const std::vector<std::string>& arguments, bool is_jvm) {
   const std::string folder = fmt::format("proc/{}/", pid);
   tree.write(folder + "cmdline", fmt::format("{}", fmt::join(arguments, std::string(1, '\0'))));
-  tree.write(folder + "status", "RssAnon:\t65536 kB\nVmSwap:\t0 kB\nCpus_allowed_list:\t0-3\n");
+  tree.write(folder + "status",
+             fmt::format("NSpid:\t{}\nRssAnon:\t65536 kB\nVmSwap:\t0 kB\nCpus_allowed_list:\t0-3\n", pid));
   tree.write(folder + "limits", "Max open files  1024  4096  files\n");
   tree.write(folder + "fd/0", "");
   tree.write(folder + "cgroup", "0::/\n");

@@ -71,14 +71,14 @@ TEST_F(HeapOutlook, AFullCollectionConfirmsGrowthAndARestartForgetsIt) {
 
 TEST_F(HeapOutlook, ParallelCannotFillItsSurvivorSpaces) {
   set_heap_max(180 * kOutlookMebibyte);
-  tick("[0.005s][info][gc] Using Parallel\n");
+  tick("[0.005s] Using Parallel\n");
   for (int second = 1; second <= 20; ++second) tick(pause("Full (Ergonomics)", 5 * second));
   EXPECT_NEAR(value(kHeapExhaustion), 8, 1e-6);
 }
 
 TEST_F(HeapOutlook, UnderSerialTheEndIsNearBeforeTheOldGenerationIsFull) {
   set_heap_max(300 * kOutlookMebibyte);
-  tick("[0.005s][info][gc] Using Serial\n");
+  tick("[0.005s] Using Serial\n");
   // Of 200 MiB, at a rate that leaves hours until the whole heap is full.
   for (int left = 10; left <= 140; left += 2) tick(pause("Full (Allocation Failure)", left, 120));
   EXPECT_TRUE(figures_.heap_outlook.growth);

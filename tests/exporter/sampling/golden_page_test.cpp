@@ -48,7 +48,7 @@ class GoldenPage : public SampledMachine {
   static constexpr int kSeconds = 120;
 
   void SetUp() override {
-    configure("collector: {client_java: on}\nsizing.min-window: 30s");
+    configure("collector: {client_java: on}\nread-memory: false\nsizing.min-window: 30s");
     machine.start(100, {"java", "-Xlog:gc*:file=/gc.log", "com.acme.Shop"});
     machine.run(100, 100, 10ms);
     machine.spawn(100, 110, "http-nio-8080-exec-1");

@@ -202,7 +202,8 @@ TEST_P(VmReaderTest, ExecutorsWhoseNamesFoldAlikeStayApart) {
   jvm.employ(jvm.start("pool-1-thread-1"), full, true);
   jvm.employ(jvm.start("pool-1-thread-2"), full, true);
   jvm.employ(jvm.start("pool-2-thread-1"), idle, false);
-  const std::vector<Executor> executors = *tick(2).executors;
+  std::vector<Executor> executors = *tick(2).executors;
+  std::ranges::sort(executors, std::greater(), &Executor::workers);
   ASSERT_EQ(executors.size(), 2);
   EXPECT_EQ(executors[0].busy, 2);
   EXPECT_EQ(executors[0].most_workers, 2);

@@ -56,7 +56,7 @@ TEST_F(OutputSourceTest, ReadsOnlyTheEndOfALongFileOrAFlood) {
 
 TEST_F(OutputSourceTest, LeavesOutWhatTheJvmBeforeItPrinted) {
   redirect(kError);
-  age("root/app/out");
+  age("root/app/out", 60);
   jvm.start_now();
   const OutputReading first = read();
   EXPECT_TRUE(first.backlog.empty() && first.errors.empty());
