@@ -87,7 +87,8 @@ def play(name, stage, keep):
             with gzip.open(stage.folder / "pages.prom.gz", "wt") as pages:
                 for moment in stage.moments:
                     pages.write(f"# AT {moment.time - stage.began:.1f}\n{moment.page.text}")
-            shutil.copytree(stage.folder, keep / stage.folder.name, dirs_exist_ok=True)
+            shutil.copytree(stage.folder, keep / stage.folder.name, dirs_exist_ok=True,
+                            ignore=shutil.ignore_patterns("*.pipe"))
 
 
 def play_all(runs, arguments, folder):
