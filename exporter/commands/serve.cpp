@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "exporter/sampling/change_log.h"
-#include "exporter/views/metrics/metrics_route.h"
+#include "exporter/views/metrics/render_ahead.h"
 #include "exporter/views/status/status_page.h"
 
 namespace jvmpulse {
@@ -97,6 +97,7 @@ class Service {
     interval_ = config_.settings.interval;
     metric_set_ = config_.metric_set;
     store_.publish(snapshot);
+    rendering_ = render_ahead_if_due(sampler_.own_tasks(), metrics_, snapshot, interval_, metric_set_);
     status_page_.record(snapshot, interval_);
   }
 
@@ -123,7 +124,7 @@ class Service {
   }
 
   HttpResponse metrics() const {
-    return metrics_.answer(store_.newest(), interval_, reload_succeeded_, metric_set_);
+    return metrics_->answer(store_.newest(), interval_, reload_succeeded_, metric_set_);
   }
 
   // Reads that hang make a tick long, but a restart would not help: the watchdog leaves them behind.
@@ -155,11 +156,12 @@ class Service {
   Config config_;
   Sampler sampler_;
   ChangeLog changes_;
+  TaskHandle rendering_;
   // These are read by the server's threads.
   Watchdog watchdog_{Sampler::kDefaultPatience};
   std::atomic<Nanos> next_tick_at_;
   SnapshotStore store_;
-  MetricsRoute metrics_{steady_now};
+  const std::shared_ptr<const MetricsRoute> metrics_ = std::make_shared<MetricsRoute>(steady_now);
   StatusPage status_page_;
   std::atomic<Nanos> interval_;
   std::atomic<MetricSet> metric_set_;

@@ -31,11 +31,6 @@ PauseBurden seconds_between(const PausedSoFar& before, const PausedSoFar& after,
     seconds.throttled =
         std::max(0.0, std::min(unexplained, *after.throttled_seconds - *before.throttled_seconds));
   }
-  if (const auto& copying = figures.copy_scan;
-      copying && copying->newest.running && copying->newest.workers >= 2) {
-    seconds.with_team = seconds.paused;
-    seconds.team_running = seconds.paused * *copying->newest.running;
-  }
   return seconds;
 }
 
@@ -44,7 +39,7 @@ class PauseBurdenStep final : public Collector {
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& /*report*/) override {
     if (!figures.pauses) {
       previous_.reset();
-      paused_ = throttled_ = with_team_ = team_running_ = {};
+      paused_ = throttled_ = {};
       return State::warming_up();
     }
     const PausedSoFar totals{.at = facts.now,
@@ -61,9 +56,7 @@ class PauseBurdenStep final : public Collector {
     if (!paused) return State::warming_up();
     // A pause counts when it ends, and may have begun before the window.
     figures.pause_burden = {.paused = std::min(1.0, *paused),
-                            .throttled = throttled_.mean().value_or(0) / std::max(1.0, *paused),
-                            .with_team = with_team_.mean().value_or(0),
-                            .team_running = team_running_.mean().value_or(0)};
+                            .throttled = throttled_.mean().value_or(0) / std::max(1.0, *paused)};
     return State::ok();
   }
 
@@ -71,15 +64,11 @@ class PauseBurdenStep final : public Collector {
   void add(const PauseBurden& seconds, Nanos span, Nanos window) {
     paused_.add(seconds.paused / to_seconds(span), span, window);
     throttled_.add(seconds.throttled / to_seconds(span), span, window);
-    with_team_.add(seconds.with_team / to_seconds(span), span, window);
-    team_running_.add(seconds.team_running / to_seconds(span), span, window);
   }
 
   std::optional<PausedSoFar> previous_;
   MovingWindow paused_;
   MovingWindow throttled_;
-  MovingWindow with_team_;
-  MovingWindow team_running_;
 };
 
 }  // namespace
