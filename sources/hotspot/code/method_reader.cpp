@@ -15,17 +15,24 @@ constexpr std::uint32_t kLongLineStep = 255;
 constexpr std::size_t kMostLines = 65536;
 
 // A hidden class's name ends with its address, as in "Shop$$Lambda+0x00007f3c".
-void set_class_name(JavaMethod& method, std::string name) {
-  const std::size_t address = std::min(name.rfind("+0x"), name.rfind("/0x"));
-  if (address != std::string::npos) name.resize(address);
-  std::ranges::replace(name, '/', '.');
-  method.is_hidden = address != std::string::npos || contains(name, "$$Lambda") ||
+std::size_t address_in_name(std::string_view symbol) {
+  return std::min(symbol.rfind("+0x"), symbol.rfind("/0x"));
+}
+
+void set_class_name(JavaMethod& method, std::string_view symbol) {
+  const std::string& name = method.class_name = class_name_of(symbol);
+  method.is_hidden = address_in_name(symbol) != std::string::npos || contains(name, "$$Lambda") ||
                      name.starts_with("java.lang.invoke.LambdaForm$") ||
                      (name.starts_with("java.lang.invoke.") && name.ends_with("$Holder"));
-  method.class_name = printable(name);
 }
 
 }  // namespace
+
+std::string class_name_of(std::string_view symbol) {
+  std::string name = printable(symbol.substr(0, address_in_name(symbol)));
+  std::ranges::replace(name, '/', '.');
+  return name;
+}
 
 // Reads, and notes in the method what was read.
 class MethodReader::Sources {

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "sources/hotspot/code/known_code.h"
 #include "sources/hotspot/vm_tables.h"
 
 namespace jvmpulse::hotspot {
+
+// As Java spells it, and without the address of a hidden class.
+std::string class_name_of(std::string_view symbol);
 
 // Reads the names and the line table of HotSpot's Method.
 class MethodReader {

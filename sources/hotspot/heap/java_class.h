@@ -21,6 +21,18 @@ enum class Field {
   kTask,
   kThreadId,
   kCarrier,
+  kDaemon,
+  kPriority,
+  // the frames of a virtual thread, and its scheduler
+  kContinuation,
+  kTail,
+  kParent,
+  kChunkSize,
+  kChunkSp,
+  kChunkBottom,
+  kQueues,
+  kQueueTop,
+  kQueueBase,
   // the sets in which the JDK keeps its virtual threads
   kThreads,
   kMap,
@@ -29,6 +41,8 @@ enum class Field {
   kNext,
   kFirst,
   kReferent,
+  kBaseCount,
+  kCounterCells,
   // locks
   kExclusiveOwnerThread,
   kState,
@@ -40,6 +54,14 @@ enum class Field {
   kMaximumPoolSize,
   kWorkQueue,
   kCount,
+  // from a scheduled task of HikariCP to the counts of its pool
+  kQueue,
+  kCallable,
+  kConnectionBag,
+  kSharedList,
+  kArray,
+  kWaiters,
+  kConfig,
   // static
   kReservedMemory,
   kTotalCapacity,
@@ -52,6 +74,11 @@ enum class Field {
   kParked,
   kPinned,
   kBlocked,
+  kTimedParked,
+  kWait,
+  kTimedWait,
+  kTerminated,
+  kScheduler,
   // static, in Netty
   kNettyCounter,
   kNettyLimit,
@@ -71,6 +98,7 @@ struct JavaClass {
   Address address = 0;
   std::string name;  // printable, such as "java.lang.Thread"
   bool is_thread = false;
+  std::uint32_t instance_size = 0;                                       // in bytes; 0 for an array
   std::uint32_t elements_at = 0;                                         // in an array; 0 for any other class
   std::array<FieldPlace, static_cast<std::size_t>(Field::kEnd)> fields;  // inherited ones too
 };

@@ -42,6 +42,27 @@ constexpr auto kJavaFieldNames = std::to_array<std::pair<std::string_view, Field
     {"NCPU", Field::kProcessors},
     {"tid", Field::kThreadId},
     {"carrierThread", Field::kCarrier},
+    {"daemon", Field::kDaemon},
+    {"priority", Field::kPriority},
+    {"cont", Field::kContinuation},
+    {"tail", Field::kTail},
+    {"parent", Field::kParent},
+    {"size", Field::kChunkSize},
+    {"sp", Field::kChunkSp},
+    {"bottom", Field::kChunkBottom},
+    {"queues", Field::kQueues},
+    {"top", Field::kQueueTop},
+    {"base", Field::kQueueBase},
+    {"baseCount", Field::kBaseCount},
+    {"counterCells", Field::kCounterCells},
+    {"queue", Field::kQueue},
+    {"callable", Field::kCallable},
+    {"connectionBag", Field::kConnectionBag},
+    {"sharedList", Field::kSharedList},
+    {"array", Field::kArray},
+    {"waiters", Field::kWaiters},
+    {"config", Field::kConfig},
+    {"maxPoolSize", Field::kMaximumPoolSize},
     {"threads", Field::kThreads},
     {"virtualThreads", Field::kThreads},
     {"map", Field::kMap},
@@ -55,6 +76,11 @@ constexpr auto kJavaFieldNames = std::to_array<std::pair<std::string_view, Field
     {"PARKED", Field::kParked},
     {"PINNED", Field::kPinned},
     {"BLOCKED", Field::kBlocked},
+    {"TIMED_PARKED", Field::kTimedParked},
+    {"WAIT", Field::kWait},
+    {"TIMED_WAIT", Field::kTimedWait},
+    {"TERMINATED", Field::kTerminated},
+    {"DEFAULT_SCHEDULER", Field::kScheduler},
     {"DIRECT_MEMORY_COUNTER", Field::kNettyCounter},
     {"DIRECT_MEMORY_LIMIT", Field::kNettyLimit},
     {"CLEANER", Field::kNettyCleaner},
@@ -80,6 +106,8 @@ std::shared_ptr<const JavaClass> JavaClasses::at(Address klass, int depth) {
   const Address super = memory_.pointer(klass + super_);
   if (layout >= 0 && super != 0) type = *at(super, depth + 1);
   type.address = klass;
+  // Its low bits are flags.
+  type.instance_size = static_cast<std::uint32_t>(std::max(layout, 0)) & ~7U;
   type.name = printable(name_of(klass));
   std::replace(type.name.begin(), type.name.end(), '/', '.');
   type.is_thread = type.is_thread || type.name == "java.lang.Thread";

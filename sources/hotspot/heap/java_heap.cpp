@@ -135,7 +135,7 @@ std::int64_t JavaHeap::number(const JavaObject& object, Field field) {
   const FieldPlace& place = (*object.type)[field];
   if (place.type == 'J') return get<std::int64_t>(object, place.offset);
   if (place.type == 'I') return get<std::int32_t>(object, place.offset);
-  if (place.type == 'B') return get<std::uint8_t>(object, place.offset);
+  if (place.type == 'B' || place.type == 'Z') return get<std::uint8_t>(object, place.offset);
   const Reference atomic_at = reference(object, field);
   expect(!atomic_at.is_doubtful, "ZGC may have moved a counter", Reason::kObjectsMoving);
   const JavaObject atomic = this->object(atomic_at);

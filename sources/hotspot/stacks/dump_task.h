@@ -10,13 +10,6 @@
 
 namespace jvmpulse {
 
-enum class DumpDetail {
-  kFull,
-  // Names, states and frames, and fewer of the unmounted virtual threads. No locks, peers, pools or
-  // deadlocks.
-  kFramesOnly,
-};
-
 // Takes thread dumps of one JVM, a step at a time. It keeps what it has learnt from one dump to the next.
 class ThreadDumper {
  public:
@@ -37,6 +30,8 @@ class ThreadDumper {
 // Takes one full dump, and posts it or the problem that stood in its way.
 std::unique_ptr<Task> make_dump_task(std::shared_ptr<const Process> process,
                                      std::shared_ptr<HotSpotHandle> handle,
+                                     std::shared_ptr<LatestResult<ThreadDump>> result);
+std::unique_ptr<Task> make_dump_task(std::shared_ptr<ThreadDumper> dumper,
                                      std::shared_ptr<LatestResult<ThreadDump>> result);
 
 }  // namespace jvmpulse

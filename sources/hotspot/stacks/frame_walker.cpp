@@ -151,8 +151,7 @@ StackFrame& FrameWalker::add_frame(JavaStack& frames, std::shared_ptr<const Java
 
 void FrameWalker::add_lock(StackFrame& frame, std::uint64_t stored, StoredAs form, const ReadLock& locks) {
   memory_.charge(1);
-  if (auto lock = stored != 0 ? locks(stored, form) : std::nullopt)
-    frame.held_monitors.push_back(std::move(*lock));
+  if (stored != 0) frame.held_monitors.push_back(locks(stored, form));
 }
 
 Frame FrameWalker::caller_of_interpreted(const StackCopy& stack, Address fp) const {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <string_view>
 
 #include "sources/hotspot/code/code_map.h"
@@ -57,8 +57,8 @@ enum class WalkEnd {
 
 // How a frame holds the reference to an object that it has locked.
 enum class StoredAs { kWide, kNarrow, kConstant };
-// Gives the lock that a reference leads to, if it can be told. Where this is null, no locks are listed.
-using ReadLock = std::function<std::optional<JavaLock>(std::uint64_t stored, StoredAs form)>;
+// Gives the lock that a reference leads to. Where this is null, no locks are listed.
+using ReadLock = std::function<JavaLock(std::uint64_t stored, StoredAs form)>;
 
 // Each function that takes `frames` appends to them, and leaves what it had got when it throws.
 class FrameWalker {

@@ -3,9 +3,7 @@
 #include <memory>
 
 #include "base/slow_lane.h"
-#include "sources/hotspot/hotspot_handle.h"
-#include "sources/hotspot/stacks/thread_dump.h"
-#include "sources/linux/proc/process.h"
+#include "sources/hotspot/stacks/dump_task.h"
 
 namespace jvmpulse {
 
@@ -21,8 +19,7 @@ class StacksSource {
   Result<std::shared_ptr<const ThreadDump>> read();
 
  private:
-  std::shared_ptr<const Process> process_;
-  std::shared_ptr<HotSpotHandle> handle_;
+  std::shared_ptr<ThreadDumper> dumper_;  // used by one task at a time
   std::shared_ptr<TaskGroup> tasks_;
   std::shared_ptr<LatestResult<ThreadDump>> latest_ = std::make_shared<LatestResult<ThreadDump>>();
   TaskHandle task_;

@@ -17,7 +17,7 @@ namespace jvmpulse {
 struct LockWait {
   enum class Kind { kEnterMonitor, kObjectWait, kPark, kClassInitialiser };
 
-  Kind kind = Kind::kPark;
+  Kind kind = Kind::kPark;            // a park may be on anything, such as a condition, a latch or a future
   JavaLock lock;                      // for a class initialiser, its type is the class
   std::optional<std::int64_t> owner;  // the Java id of the thread that holds it
 };
@@ -49,6 +49,7 @@ struct VirtualThreads {
   int pinned_carriers = 0;
   std::int64_t queued = 0;          // tasks that wait for a carrier
   std::vector<ThreadStack> sample;  // all that are mounted, and some of the others
+  std::optional<Problem> unlisted;  // why there may be more than were counted
   double unmounted_weight = 1;      // how many threads each of those others stands for
 };
 
@@ -60,8 +61,16 @@ struct ConnectionPool {
   int waiters = 0;
 };
 
+enum class DumpDetail {
+  kFull,
+  // Names, states and frames, and fewer of the unmounted virtual threads. No locks, peers, pools or
+  // deadlocks.
+  kFramesOnly,
+};
+
 struct ThreadDump {
-  std::chrono::nanoseconds at{};  // monotonic
+  std::chrono::nanoseconds at{};    // monotonic
+  std::chrono::nanoseconds cost{};  // the time spent in its steps: at least the CPU time that it took
   std::vector<ThreadStack> threads;
   Result<std::optional<VirtualThreads>> virtual_threads;  // empty on a JVM that has started none
   // The Java ids of threads that each wait for the next, and the last for the first.

@@ -41,4 +41,9 @@ std::string ProcfsThreads::name_of(int tid) {
   return stat ? stat->comm : "";
 }
 
+bool ProcfsThreads::is_asleep(int tid) {
+  const auto stat = read_task_stat(process_->directory, "task/" + std::to_string(tid) + "/stat");
+  return stat && (stat->state == 'S' || stat->state == 'D');
+}
+
 }  // namespace jvmpulse::hotspot

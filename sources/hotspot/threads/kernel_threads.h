@@ -16,8 +16,9 @@ class KernelThreads {
 
   // The number in procfs of the thread that the JVM, in its own pid namespace, calls `own_tid`.
   virtual std::optional<int> tid_of(int own_tid) = 0;
-  // Up to 15 bytes.
+  // Up to 15 bytes. Empty if it has ended.
   virtual std::string name_of(int tid) = 0;
+  virtual bool is_asleep(int tid) = 0;
 };
 
 class ProcfsThreads : public KernelThreads {
@@ -28,6 +29,7 @@ class ProcfsThreads : public KernelThreads {
   void begin_tick() { is_listed_ = false; }
   std::optional<int> tid_of(int own_tid) override;
   std::string name_of(int tid) override;
+  bool is_asleep(int tid) override;
 
  private:
   void list();

@@ -20,14 +20,12 @@ Address stuck_holder(const WatchedThreads& threads, Address waiter) {
   return wait->sure_at > holder->second.wait->since ? holder->first : 0;
 }
 
-Deadlock cycle_through(const WatchedThreads& threads, Address first) {
+Deadlock deadlock_of(const WatchedThreads& threads, const std::vector<Address>& cycle) {
   Deadlock deadlock;
-  Address member = first;
-  do {
+  for (const Address member : cycle) {
     const WatchedThread& thread = threads.at(member);
     deadlock.links.push_back({thread.label(), thread.wait->lock.type, thread.probe.awaited_monitor != 0});
-    member = thread.wait->lock.holder;
-  } while (member != first);
+  }
   const auto by_tid = [](const Deadlock::Link& one, const Deadlock::Link& other) {
     return one.thread.tid < other.thread.tid;
   };
@@ -38,14 +36,25 @@ Deadlock cycle_through(const WatchedThreads& threads, Address first) {
 
 }  // namespace
 
+std::vector<std::vector<std::uint64_t>> find_cycles(const std::set<std::uint64_t>& starts,
+                                                    const std::function<std::uint64_t(std::uint64_t)>& next) {
+  std::vector<std::vector<std::uint64_t>> cycles;
+  std::map<std::uint64_t, std::uint64_t> reached_from;
+  for (const std::uint64_t start : starts) {
+    std::vector<std::uint64_t> path;
+    std::uint64_t node = start;
+    for (; node != 0 && reached_from.emplace(node, start).second; node = next(node)) path.push_back(node);
+    const auto first = std::ranges::find(path, node);
+    if (first != path.end()) cycles.emplace_back(first, path.end());
+  }
+  return cycles;
+}
+
 std::vector<Deadlock> find_deadlocks(const WatchedThreads& threads, const std::set<Address>& waiters) {
   std::vector<Deadlock> deadlocks;
-  std::map<Address, Address> reached_from;
-  for (const Address start : waiters) {
-    Address thread = start;
-    while (thread != 0 && reached_from.emplace(thread, start).second) thread = stuck_holder(threads, thread);
-    const bool is_new_cycle = thread != 0 && reached_from.at(thread) == start;
-    if (is_new_cycle) deadlocks.push_back(cycle_through(threads, thread));
+  for (const auto& cycle :
+       find_cycles(waiters, [&](Address waiter) { return stuck_holder(threads, waiter); })) {
+    deadlocks.push_back(deadlock_of(threads, cycle));
   }
   std::sort(deadlocks.begin(), deadlocks.end(), [](const Deadlock& one, const Deadlock& other) {
     return one.links.front().thread.tid < other.links.front().thread.tid;

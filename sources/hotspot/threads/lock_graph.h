@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <set>
 #include <vector>
@@ -21,6 +22,10 @@ struct LongWait {
   Address lock = 0;
   Address holder = 0;
 };
+
+// The cycles that can be reached from `starts`, each in the order of `next`, which gives 0 at a dead end.
+std::vector<std::vector<std::uint64_t>> find_cycles(const std::set<std::uint64_t>& starts,
+                                                    const std::function<std::uint64_t(std::uint64_t)>& next);
 
 // `waiters` are those of the threads that have a wait.
 std::vector<Deadlock> find_deadlocks(const WatchedThreads& threads, const std::set<Address>& waiters);

@@ -15,6 +15,7 @@ class Monitors {
   void begin_tick();
   // Each monitor is read once a tick.
   const Result<AwaitedLock>& read(Address monitor, const WatchedThreads& threads);
+  Reference object_of(Address monitor) const;
 
  private:
   struct LockStack {
@@ -22,7 +23,6 @@ class Monitors {
   };
 
   AwaitedLock last_known(Address monitor) const;
-  Reference object_of(Address monitor) const;
   std::string type_of(Address monitor) const;
   Address holder_of(Address monitor, const WatchedThreads& threads);
   Address holder_by_stack(Address place, const WatchedThreads& threads);

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "base/text.h"
+
 namespace jvmpulse::hotspot {
 namespace {
 
@@ -26,6 +28,16 @@ JavaState java_state_of(std::int64_t status) {
   return JavaState::kRunnable;
 }
 
+// The kernel keeps 15 bytes of a name: the first ones, or from JDK 26 the first 7 and the last 6.
+bool is_kernels_form_of(const std::string& kernel_name, const std::string& name) {
+  constexpr std::size_t kKept = 15;
+  constexpr std::size_t kHead = 7;
+  constexpr std::size_t kTail = 6;
+  const auto is = [&](const std::string& form) { return printable(kernel_name) == printable(form); };
+  return is(name.substr(0, kKept)) ||
+         (name.size() > kKept && is(name.substr(0, kHead) + ".." + name.substr(name.size() - kTail)));
+}
+
 JavaObject thread_object_at(JavaHeap& heap, Address thread, Address slot) {
   JavaObject object = heap.root(slot);
   expect(object.type->is_thread && static_cast<Address>(heap.number(object, Field::kEetop)) == thread,
@@ -45,11 +57,29 @@ JavaObject followed_surely(JavaHeap& heap, const JavaObject& object, Field field
 // have used the reference, and so corrected it.
 ThreadObject::ThreadObject(JavaHeap& heap, Address thread, Address slot)
     : heap_(heap),
+      thread_(thread),
+      slot_(slot),
       object_(thread_object_at(heap, thread, slot)),
       fields_(object_.type->has(Field::kHolder) ? heap.child(object_, Field::kHolder) : object_) {
   const std::int64_t status = heap.number(fields_, Field::kThreadStatus);
   is_parked_ = (status & kThreadParked) != 0;
   state_ = java_state_of(status);
+}
+
+// A wrong name could be any string of the application's. So two reads must agree, and where ZGC leaves a
+// doubt, so must the kernel.
+std::optional<std::string> ThreadObject::read_name(const std::string& known,
+                                                   const std::function<std::string()>& kernel_name) const {
+  const auto checked = attempt([&] {
+    JavaObject string = heap_.object(name());
+    std::string text = heap_.text(string);
+    if (text == known) return text;
+    JavaObject again = heap_.object(ThreadObject(heap_, thread_, slot_).name());
+    expect(heap_.text(again) == text, "a name changed as it was read");
+    expect(!string.at.is_doubtful || is_kernels_form_of(kernel_name(), text), "ZGC may have moved a name");
+    return text;
+  });
+  return checked.optional();
 }
 
 std::optional<AwaitedLock> ThreadObject::awaited_lock() const {

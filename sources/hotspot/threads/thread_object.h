@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 
 #include "sources/hotspot/heap/java_heap.h"
 
@@ -32,10 +34,17 @@ class ThreadObject {
   // `thread` is its JavaThread.
   ThreadObject(JavaHeap& heap, Address thread, Address slot);
 
+  const JavaObject& object() const { return object_; }
   JavaState state() const { return state_; }
+  bool is_parked() const { return is_parked_; }
+  bool is_daemon() const { return heap_.number(fields_, Field::kDaemon) != 0; }
+  int priority() const { return static_cast<int>(heap_.number(fields_, Field::kPriority)); }
   // Under ZGC: it has not changed its state since objects last began to move.
   bool is_unused() const { return object_.at.is_unused; }
   Reference name() const { return heap_.reference(object_, Field::kName); }
+  // Empty if it cannot be verified. One that equals `known` needs no second read.
+  std::optional<std::string> read_name(const std::string& known,
+                                       const std::function<std::string()>& kernel_name) const;
   // The lock of java.util.concurrent on which it is parked, if any.
   std::optional<AwaitedLock> awaited_lock() const;
   // The ThreadPoolExecutor's Worker that it runs, if it runs one.
@@ -43,6 +52,8 @@ class ThreadObject {
 
  private:
   JavaHeap& heap_;
+  Address thread_;
+  Address slot_;
   JavaObject object_;
   JavaObject fields_;  // from JDK 19, some lie in an object of their own
   bool is_parked_;

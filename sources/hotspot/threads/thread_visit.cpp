@@ -1,22 +1,8 @@
 #include <algorithm>
 
-#include "base/text.h"
 #include "sources/hotspot/threads/thread_watch.h"
 
 namespace jvmpulse::hotspot {
-namespace {
-
-// The kernel keeps 15 bytes of a name: the first ones, or from JDK 26 the first 7 and the last 6.
-bool is_kernels_form_of(const std::string& kernel_name, const std::string& name) {
-  constexpr std::size_t kKept = 15;
-  constexpr std::size_t kHead = 7;
-  constexpr std::size_t kTail = 6;
-  const auto is = [&](const std::string& form) { return printable(kernel_name) == printable(form); };
-  return is(name.substr(0, kKept)) ||
-         (name.size() > kKept && is(name.substr(0, kHead) + ".." + name.substr(name.size() - kTail)));
-}
-
-}  // namespace
 
 // Makes sure that the entry for `address` is that of the thread which lives there now.
 bool ThreadWatch::identify(Address address, const ThreadProbe& probe) {
@@ -92,7 +78,7 @@ ThreadWatch::Examination ThreadWatch::examine(Address address, const WatchedThre
   const Reference name = object.name();
   Examination seen{.state = object.state(), .is_unused = object.is_unused(), .name_at = name.address};
   if (reread_name || name.address != thread.name_at)
-    seen.name = read_name(address, thread, probe.object_slot, name);
+    seen.name = object.read_name(thread.known.name, [&] { return kernel_.name_of(thread.known.tid); });
   seen.collections = heap_.references().collections();
 
   seen.lock = attempt([&]() -> std::optional<AwaitedLock> {
@@ -111,23 +97,6 @@ ThreadWatch::Examination ThreadWatch::examine(Address address, const WatchedThre
   });
   heap_.references().expect_undisturbed();
   return seen;
-}
-
-// A wrong name could be any string of the application's. So two reads must agree, and where ZGC leaves a
-// doubt, so must the kernel.
-std::optional<std::string> ThreadWatch::read_name(Address address, const WatchedThread& thread, Address slot,
-                                                  Reference name) {
-  const auto checked = attempt([&] {
-    JavaObject string = heap_.object(name);
-    std::string text = heap_.text(string);
-    if (text == thread.known.name) return text;
-    JavaObject again = heap_.object(ThreadObject(heap_, address, slot).name());
-    expect(heap_.text(again) == text, "a name changed as it was read");
-    expect(!string.at.is_doubtful || is_kernels_form_of(kernel_.name_of(thread.known.tid), text),
-           "ZGC may have moved a name");
-    return text;
-  });
-  return checked.optional();
 }
 
 void ThreadWatch::accept(Address address, WatchedThread& thread, const Examination& seen) {

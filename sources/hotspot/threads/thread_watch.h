@@ -47,8 +47,6 @@ class ThreadWatch {
   bool identify(Address address, const ThreadProbe& probe);
   Examination examine(Address address, const WatchedThread& thread, const ThreadProbe& probe,
                       bool reread_name);
-  std::optional<std::string> read_name(Address address, const WatchedThread& thread, Address slot,
-                                       Reference name);
   void accept(Address address, WatchedThread& thread, const Examination& seen);
   void accept_wait(Address address, WatchedThread& thread, const std::optional<AwaitedLock>& lock);
 

@@ -6,11 +6,6 @@
 namespace jvmpulse::hotspot {
 namespace {
 
-constexpr std::string_view kVirtualThreadClass = "java/lang/VirtualThread";
-constexpr std::string_view kCountingRootClass =
-    "jdk/internal/vm/ThreadContainers$RootContainer$CountingRootContainer";
-constexpr std::string_view kStructuredScopeClass = "jdk/internal/misc/ThreadFlock";
-
 constexpr int kSweepsOfALastingLink = 4;
 constexpr VirtualWaits::Time kRestBetweenSweeps = std::chrono::seconds(10);
 constexpr VirtualWaits::Time kRestWhileLinked = std::chrono::seconds(2);
@@ -20,18 +15,13 @@ constexpr std::int64_t kMostVirtualThreadsPerStep = 5000;
 constexpr std::size_t kMostVirtualWaits = 100'000;
 constexpr std::size_t kMostMonitorsListed = 100'000;
 
-bool is_class_of_virtual_threads(std::string_view name) {
-  return name == kVirtualThreadClass || name == kCountingRootClass || name == kStructuredScopeClass ||
-         name == VirtualThreadSets::kRootClass || name == VirtualThreadSets::kRegistryClass;
-}
-
 }  // namespace
 
 VirtualWaits::VirtualWaits(MemoryReader& memory, const HotSpotJvm& jvm)
     : memory_(memory),
       tables_(jvm.tables()),
       heap_(memory, jvm),
-      classes_(memory, jvm, heap_, ClassSearch::Loaders::kBoot, is_class_of_virtual_threads),
+      classes_(memory, jvm, heap_, ClassSearch::Loaders::kBoot, VirtualThreadSets::needs_class),
       sets_(heap_, classes_) {}
 
 std::optional<Problem> VirtualWaits::read(Time now, const std::vector<LongWait>& platform) {
@@ -44,26 +34,14 @@ std::optional<Problem> VirtualWaits::read(Time now, const std::vector<LongWait>&
   const auto stepped = attempt([&] {
     heap_.references().begin();
     if (!classes_.search()) return false;
-    const auto states = classes_.statics_of(kVirtualThreadClass);
-    unlisted_ = states ? why_unlisted() : std::nullopt;
+    const auto states = classes_.statics_of(VirtualThreadSets::kThreadClass);
+    unlisted_ = states ? sets_.why_unlisted() : std::nullopt;
     if (states && !sweep(*states, static_cast<std::size_t>(budget))) return false;
     finish_sweep(now, platform);
     return true;
   });
   last_failure_ = stepped ? std::nullopt : std::optional(heap_.references().explain(stepped.problem()));
   return verdict(now);
-}
-
-std::optional<Problem> VirtualWaits::why_unlisted() {
-  if (classes_.statics_of(kCountingRootClass)) {
-    return Problem{Reason::kVirtualThreadsUnchecked, "the JVM keeps no list of its virtual threads",
-                   "Remove -Djdk.trackAllThreads=false from the JVM's options."};
-  }
-  if (classes_.statics_of(kStructuredScopeClass)) {
-    return Problem{Reason::kVirtualThreadsUnchecked,
-                   "the virtual threads of a StructuredTaskScope are in no list"};
-  }
-  return std::nullopt;
 }
 
 // The numbers of the states are private to the class, so they are taken from its constants.

@@ -24,7 +24,6 @@ class VirtualWaits {
   // A waiter and the holder of its lock, or a monitor and its owner.
   using Link = std::pair<Address, Address>;
 
-  std::optional<Problem> why_unlisted();
   bool sweep(const JavaObject& states, std::size_t budget);
   void finish_sweep(Time now, const std::vector<LongWait>& platform);
   std::vector<Link> links_between_waiters(const std::vector<LongWait>& platform) const;

@@ -119,6 +119,7 @@ class FakeHotSpot : public KernelThreads {
   }
 
   std::optional<int> tid_of(int own_tid) override { return own_tid; }
+  bool is_asleep(int /*tid*/) override { return false; }
   std::string name_of(int tid) override { return kernel_names[tid]; }
 
   Style style;
