@@ -135,8 +135,9 @@ void JavaClasses::add_fields(JavaClass& type, bool statics) {
     if (field.is_static != statics) continue;
     const std::string name = fields_.symbol(memory_.pointer(field.name));
     for (const auto& [known, id] : kJavaFieldNames) {
-      // A subclass's field of the same name is another field.
-      if (known != name || type.has(id)) continue;
+      // A subclass's field of the same name is another field. But VirtualThread's `cont` is the one that is
+      // wanted, and not Thread's.
+      if (known != name || (type.has(id) && id != Field::kContinuation)) continue;
       type.fields.at(static_cast<std::size_t>(id)) = {field.offset,
                                                       fields_.symbol(memory_.pointer(field.signature))[0]};
     }
