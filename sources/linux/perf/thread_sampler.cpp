@@ -43,6 +43,7 @@ void ThreadSampler::begin_pass() {
   if (passes_++ > 0) lately_ = lately_ / 2 + (now - pass_began_);
   pass_began_ = now;
   unread_ = tasks_.list().optional().value_or(std::vector<int>{});
+  threads_in_pass_ = unread_.size();
   for (auto& [tid, thread] : threads_) thread.lately /= 2;
 }
 

@@ -50,6 +50,7 @@ class ThreadSampler {
 
   // How soon drain() must be called again, lest samples be lost.
   Time shortest_ring_time() const;
+  std::size_t threads_in_pass() const { return threads_in_pass_; }
   std::map<int, SampledTime> times() const;
   bool has_kernel_time() const { return opener_.has_kernel_time(); }
   // Why there are no clocks, or why a tenth or more of the wanted time had none.
@@ -84,6 +85,7 @@ class ThreadSampler {
   int last_drained_ = 0;
 
   std::uint64_t passes_ = 0;  // begun
+  std::size_t threads_in_pass_ = 0;
   std::vector<int> unread_;
   std::vector<int> candidates_;  // the busiest last
   Time pass_began_{};
