@@ -17,6 +17,7 @@ import agent_bench  # noqa: E402
 import application_text_bench  # noqa: E402
 import load_bench  # noqa: E402
 import many_jvms_bench  # noqa: E402
+import own_cpu_bench  # noqa: E402
 import profile_bench  # noqa: E402
 import read_memory_bench  # noqa: E402
 import replay_bench  # noqa: E402
@@ -123,13 +124,15 @@ def other_tables(classes, folder, scrapes):
         ),
         "load": (["Case", "jvmpulse"], load_bench.rows(folder)),
         "replay": (["Case", "jvmpulse", "Compared with", "Ratio"], replay_bench.rows(BINARY)),
-        "profile": (profile_bench.HEADS, profile_bench.rows(classes, folder, CASES.values(), scrapes)),
+        "profile": (own_cpu_bench.HEADS, own_cpu_bench.rows(classes, folder, CASES.values(), scrapes)),
+        "accuracy": (profile_bench.HEADS, profile_bench.accuracy_rows(folder)),
+        "sampling": (profile_bench.HEADS, profile_bench.cost_rows(folder)),
     }
 
 
 def main():
     names = [*CASES, "scrape", "agent", "memory", "500jvms", "stdout", "load", "replay", "profile",
-             "throughput"]
+             "accuracy", "sampling", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")

@@ -1,48 +1,111 @@
-"""Where jvmpulse's CPU time goes in each case, as perf samples it."""
+"""How true a CPU profile is, beside async-profiler's of the same seconds, and what it costs the JVM."""
 
 import collections
-import contextlib
-import signal
+import math
+import random
+import re
+import resource
+import statistics
 import subprocess
+import time
 
-import application_text_bench
-from side_by_side import SCRAPE_INTERVAL, compare
+from harness import ROOT
+from jdks import jar_of
+from stacks.collapsed import Profile, profile_of
+from vm.programs import Program
 
-HEADS = ["Case", "Kernel", "Our code", "Libraries", "The largest functions"]
-
-
-def recorder(path, delay_seconds):
-    @contextlib.contextmanager
-    def recording(pid):
-        command = ["perf", "record", "--quiet", "--event=cpu-clock", "--freq=20000", f"--pid={pid}",
-                   f"--delay={1000 * delay_seconds}", f"--output={path}"]
-        with subprocess.Popen(command) as perf:
-            try:
-                yield
-            finally:
-                perf.send_signal(signal.SIGINT)
-    return recording
+HEADS = ["A CPU profile at 99 Hz", "Result"]
+ASYNC_PROFILER = "tools.profiler:async-profiler:4.6"
+EXACT = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
+SOURCES = ["demo/Workload.java", "tests/e2e/Deadlocks.java", "tests/e2e/vm/Churn.java",
+           "tests/e2e/vm/Troubles.java", "tests/e2e/stacks/Busy.java"]
 
 
-def place_of(file):
-    return "kernel" if file.startswith("[kernel") else "libraries" if ".so" in file or "[" in file else "ours"
+def compile_into(folder, source, class_path="."):
+    subprocess.run(["javac", "--release", "8", "-Xlint:-options", "-cp", class_path, "-d", folder,
+                    ROOT / source], check=True)
 
 
-def shares(path):
-    text = subprocess.check_output(["perf", "script", "--fields=ip,sym,dso", f"--input={path}"], text=True)
-    path.unlink()
-    samples = [line.split(maxsplit=1)[1].removesuffix(")").rsplit(" (", 1) for line in text.splitlines()]
-    places = collections.Counter(place_of(file) for _, file in samples)
-    largest = collections.Counter(name.rpartition("::")[2] for name, _ in samples).most_common(3)
-    return (*(f"{places[place] / len(samples):.0%}" for place in ("kernel", "ours", "libraries")),
-            ", ".join(f"`{name}` {count / len(samples):.0%}" for name, count in largest))
+def cpu_of_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
-def rows(classes, folder, cases, scrapes):
-    path = folder / "perf.data"
-    for title, case in cases:
-        compare(classes, scrapes=scrapes, meanwhile=recorder(path, SCRAPE_INTERVAL), **case)
-        yield title, *shares(path)
-    wrap, write = application_text_bench.WRAPPERS["CRI"], application_text_bench.STYLES["text"]
-    application_text_bench.follow(folder / "container.log", wrap, write, 30, recorder(path, 1))
-    yield "a container's log: CRI, text", *shares(path)
+def java_methods(stack):
+    """Without lambdas' classes, which the two name differently. async-profiler marks how each method ran."""
+    return [frame.partition("_[")[0] for frame in stack
+            if re.fullmatch(r"[^\[].*\.[^.]+", frame) and "$$Lambda" not in frame]
+
+
+def shares_of(stacks, pick):
+    """In points, of the methods that `pick` takes from each stack."""
+    whole, shares = sum(count for _, count in stacks), collections.Counter()
+    for methods, count in stacks:
+        for method in pick(methods):
+            shares[method] += 100 * count / whole
+    return shares
+
+
+def stacks_of_javac(profile, is_java=lambda frame: True):
+    return [(java_methods(filter(is_java, stack)), count) for stack, count in profile.stacks.items()
+            if stack[0].startswith("[javac")]
+
+
+def widest_gap(ours, theirs, count):
+    gap, method = max((abs(ours[method] - share), method) for method, share in theirs.most_common(count))
+    return f"{gap:.1f} points at most, in `{'.'.join(method.split('.')[-2:])}`"
+
+
+def accuracy_rows(folder, seconds=60, runtime="17-G1"):
+    """The JVM is young, so its code is being compiled and replaced all the while."""
+    jar = jar_of(ASYNC_PROFILER)
+    compile_into(folder, "tests/bench/Compiling.java", jar)
+    arguments = ["-proc:none", "-nowarn", "-d", folder / "compiled", *(ROOT / source for source in SOURCES)]
+    with Program(f"{folder}:{jar}", runtime, "Compiling", *arguments, options=[*EXACT, "-Xmx512m"]) as jvm:
+        profile_of(jvm.pid, "3s")
+        # With the same period, one profiler's ticks could keep falling in the other's handler.
+        jvm.ask("start,event=cpu,interval=7ms,cstack=vm,threads")
+        cpu = cpu_of_children()
+        ours = profile_of(jvm.pid, f"{seconds}s")
+        cpu = cpu_of_children() - cpu
+        jvm.ask(f"stop,collapsed,dot,ann,threads,file={folder}/theirs")
+    theirs = Profile((folder / "theirs").read_text())
+    both = [stacks_of_javac(ours), stacks_of_javac(theirs, re.compile(r"_\[[ji01]\]$").search)]
+    totals = [shares_of(stacks, set) for stacks in both]
+    yield (f"javac: of {ours.count('[javac]')} samples, those that reach their root",
+           "{:.2f}%; async-profiler's {:.2f}%".format(*(each["java.lang.Thread.run"] for each in totals)))
+    yield "the ten largest methods' totals differ from async-profiler's by", widest_gap(*totals, 10)
+    yield "the hundred largest", widest_gap(*totals, 100)
+    tops = [shares_of(stacks, lambda methods: methods[-1:]) for stacks in both]
+    yield "the ten largest by their own time", widest_gap(*tops, 10)
+    yield "jvmpulse's CPU meanwhile, % of a core", f"{100 * cpu / seconds:.1f}"
+
+
+def cost_rows(folder, seconds=100):
+    """One busy thread with a deep stack, which makes a tick as dear as it can be. The machine's speed drifts,
+    so short periods with and without a profile are compared in pairs, in random order. A period includes
+    jvmpulse's start, and the kernel's opening and closing of the events."""
+    compile_into(folder, "tests/e2e/stacks/Busy.java")
+    with Program(folder, "17-G1", "Busy", "deep") as jvm:
+        def mark():
+            return [int(number) for number in jvm.ask("rounds")[0].split()]
+
+        def speed(is_profiled):
+            rounds, nanoseconds = mark()
+            if is_profiled:
+                assert profile_of(jvm.pid, "500ms").count("Busy.descend")
+            else:
+                time.sleep(0.55)
+            later_rounds, later = mark()
+            return (later_rounds - rounds) / (later - nanoseconds)
+
+        time.sleep(3)
+        order, losses, end = random.Random(1), [], time.monotonic() + seconds
+        while time.monotonic() < end:
+            speeds = {is_profiled: speed(is_profiled) for is_profiled in order.sample([False, True], 2)}
+            losses.append(100 * (1 - speeds[True] / speeds[False]))
+    # The median ignores the pairs that a neighbour disturbed. The sign test gives its interval.
+    losses.sort()
+    rank = max(0, math.floor(len(losses) / 2 - 0.98 * math.sqrt(len(losses))) - 1)
+    yield (f"the JVM's loss of throughput, in {len(losses)} pairs of periods",
+           f"{statistics.median(losses):.2f}% (95% interval: {losses[rank]:.2f} to {losses[-1 - rank]:.2f})")

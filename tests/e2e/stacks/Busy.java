@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /**
  * Threads that use the CPU in known ways. Each argument, and each line of input, starts the workload of that
  * name in a thread of that name, and is answered with "end". The line "stop" ends them all, and "rounds" says
- * how often `shares` has gone round.
+ * how often `shares` has gone round, and the time in nanoseconds.
  */
 public class Busy {
   static final AtomicLong rounds = new AtomicLong();
@@ -20,7 +20,7 @@ public class Busy {
     for (Scanner input = new Scanner(System.in); input.hasNextLine(); System.out.println("end")) {
       String command = input.nextLine();
       if (command.equals("stop")) generation++;
-      else if (command.equals("rounds")) System.out.println(rounds.get());
+      else if (command.equals("rounds")) System.out.println(rounds.get() + " " + System.nanoTime());
       else start(command);
     }
   }
@@ -51,7 +51,8 @@ public class Busy {
       case "device": readDevice(); break;
       case "deep": descend(3000, Busy::shares); break;
       case "nap": nap(50); break;
-      case "light": sink = ten(sink); nap(100); break;
+      case "idle": nap(1_000_000); break;
+      case "light": sink = ten(sink); nap(20); break;
       case "virtual": descend(100, Busy::yieldThenWork); break;
       default: throw new IllegalArgumentException(workload);
     }
