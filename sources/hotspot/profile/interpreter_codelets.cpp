@@ -19,14 +19,15 @@ InterpreterCodelets::InterpreterCodelets(MemoryReader& memory, const VmTables& t
     const Address text = memory.pointer(start + description_at);
     const std::string description = text == 0 ? "" : memory.text(text);
     // The entry of a native method also makes its call, and spends nearly all its time with a whole frame.
-    if (description.starts_with("method entry") && !contains(description, "native")) entries_[end] = start;
+    if (description.starts_with("method entry") && !contains(description, "native"))
+      entries_[end] = {start, contains(description, "zerolocals")};
     start = end;
   }
 }
 
-bool InterpreterCodelets::builds_frame(Address pc) const {
+const InterpreterCodelets::Entry* InterpreterCodelets::entry_at(Address pc) const {
   const auto entry = entries_.upper_bound(pc);
-  return entry != entries_.end() && entry->second <= pc;
+  return entry != entries_.end() && entry->second.start <= pc ? &entry->second : nullptr;
 }
 
 }  // namespace jvmpulse::hotspot

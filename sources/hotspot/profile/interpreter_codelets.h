@@ -13,11 +13,20 @@ class InterpreterCodelets {
 
   InterpreterCodelets(MemoryReader& memory, const VmTables& tables);
 
-  // Whether the code at `pc` is building a frame, so that fp may still be that of an older one.
-  bool builds_frame(Address pc) const;
+  // Whether `pc` is in the entry of a method, where fp may still be that of an older frame.
+  bool enters_method(Address pc) const { return entry_at(pc) != nullptr; }
+  // Whether it is in that of an intrinsic such as Math.log, which makes its calls with no frame of its own.
+  bool has_no_frame(Address pc) const { return enters_method(pc) && !entry_at(pc)->builds_frame; }
 
  private:
-  std::map<Address, Address> entries_;  // the start of each such codelet, by its end
+  struct Entry {
+    Address start = 0;
+    bool builds_frame = false;
+  };
+
+  const Entry* entry_at(Address pc) const;
+
+  std::map<Address, Entry> entries_;  // by their ends
 };
 
 }  // namespace jvmpulse::hotspot

@@ -109,7 +109,7 @@ class SampleUnwinder::Search {
 
   bool from_interpreter() {
     const bool has_frame =
-        !codelets_.builds_frame(at_.pc) && at_.sp + walker_.interpreted_frame_size() <= at_.fp;
+        !codelets_.enters_method(at_.pc) && at_.sp + walker_.interpreted_frame_size() <= at_.fp;
     const auto own_frame = [&] {
       walker_.add_interpreted(stack_, at_.fp, top_, at_.r13);
       return walker_.caller_of_interpreted(stack_, at_.fp);
@@ -127,16 +127,23 @@ class SampleUnwinder::Search {
     const auto unless_stale = [&](Address slot, Address fp) {
       return holds_code(slot) && !follows_call_of_method(stack_.word(slot)) && returns_to(slot, fp);
     };
-    if (unless_stale(at_.sp, at_.fp)) return true;
-    for (Address link = at_.fp, lowest = at_.sp; link >= lowest && is_native_frame(link);) {
-      if (holds_code(link + kSlot)) {
-        if (returns_to(link + kSlot, stack_.word(link))) return true;
-        break;
-      }
-      lowest = link + 2 * kSlot;
-      link = stack_.word(link);
+    if (unless_stale(at_.sp, at_.fp) || along_links(at_.fp, at_.sp)) return true;
+    // The C library keeps no frame pointer, but it saves its caller's before it uses the register.
+    for (Address slot = at_.sp; !code_.contains(at_.pc) && slot - at_.sp < kScanInCode && holds_word(slot);
+         slot += kSlot) {
+      if (along_links(stack_.word(slot), slot + kSlot)) return true;
     }
     return scan(reach, unless_stale);
+  }
+
+  // Follows frame pointers to the first frame that returns into the code cache.
+  bool along_links(Address link, Address lowest) {
+    for (; link >= lowest && links_++ < kMostLinks && is_native_frame(link); link = stack_.word(link)) {
+      if (holds_code(link + kSlot))
+        return !follows_call_of_method(stack_.word(link + kSlot)) && returns_to(link + kSlot, stack_.word(link));
+      lowest = link + 2 * kSlot;
+    }
+    return false;
   }
 
   // Tries each word that points into the code cache, with fp as it is and then the word below.
@@ -158,7 +165,7 @@ class SampleUnwinder::Search {
       const Frame frame{stack_.word(slot), slot + kSlot, fp};
       if (frame.pc == call_stub_) return frame;
       const Blob& blob = code_.blob_at(frame.pc);
-      expect(!codelets_.builds_frame(frame.pc), "fp may be that of an older frame");
+      expect(!codelets_.has_no_frame(frame.pc), "fp may be that of an older frame");
       if (blob.kind != Blob::Kind::kCompiled || blob.is_deopt_handler(frame.pc) || !follows_call(frame.pc))
         return frame;
       walker_.add_scopes(code_.scopes_beyond(blob, frame.pc - 1), top_);
@@ -221,6 +228,7 @@ class SampleUnwinder::Search {
   StackCopy stack_;
   bool is_whole_;
   int guesses_ = 0;
+  int links_ = 0;
   JavaStack top_;
   UnwoundSample result_;
 };

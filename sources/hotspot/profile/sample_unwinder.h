@@ -11,7 +11,8 @@
 //   compiled code    By the instruction: no frame yet, only fp pushed, or a whole frame. Then a whole frame
 //                    with one or two more words pushed.
 //   the interpreter  The frame at fp, unless that is still being built.
-//   anything else    The return address is at sp. Then the chain of frame pointers leads to one.
+//   anything else    The return address is at sp. Then a chain of frame pointers leads to one: from fp,
+//                    or from one that a library has saved.
 //
 // The last resort is to scan the stack for words that point into the code cache.
 //
@@ -35,7 +36,8 @@ struct UnwoundSample {
 
 class SampleUnwinder {
  public:
-  static constexpr int kMostGuesses = 64;
+  static constexpr int kMostGuesses = 128;
+  static constexpr int kMostLinks = 1024;
   static constexpr std::size_t kScanInCode = 512;
   static constexpr std::size_t kScanFromLibrary = std::size_t{16} << 10U;
 
