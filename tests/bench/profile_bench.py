@@ -17,6 +17,7 @@ from vm.programs import Program
 HEADS = ["A CPU profile at 99 Hz", "Result"]
 ASYNC_PROFILER = "tools.profiler:async-profiler:4.6"
 EXACT = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
+ROOT_METHOD = "java.lang.Thread.run"
 SOURCES = ["demo/Workload.java", "tests/e2e/Deadlocks.java", "tests/e2e/vm/Churn.java",
            "tests/e2e/vm/Troubles.java", "tests/e2e/stacks/Busy.java"]
 
@@ -71,9 +72,12 @@ def accuracy_rows(folder, seconds=60, runtime="17-G1"):
         jvm.ask(f"stop,collapsed,dot,ann,threads,file={folder}/theirs")
     theirs = Profile((folder / "theirs").read_text())
     both = [stacks_of_javac(ours), stacks_of_javac(theirs, re.compile(r"_\[[ji01]\]$").search)]
-    totals = [shares_of(stacks, set) for stacks in both]
+    rooted = [shares_of(stacks, set)[ROOT_METHOD] for stacks in both]
     yield (f"javac: of {ours.count('[javac]')} samples, those that reach their root",
-           "{:.2f}%; async-profiler's {:.2f}%".format(*(each["java.lang.Thread.run"] for each in totals)))
+           "{:.2f}%; async-profiler's {:.2f}%".format(*rooted))
+    # A stack that async-profiler could not finish says nothing of its outer methods. All of ours count.
+    both[1] = [(methods, count) for methods, count in both[1] if ROOT_METHOD in methods]
+    totals = [shares_of(stacks, set) for stacks in both]
     yield "the ten largest methods' totals differ from async-profiler's by", widest_gap(*totals, 10)
     yield "the hundred largest", widest_gap(*totals, 100)
     tops = [shares_of(stacks, lambda methods: methods[-1:]) for stacks in both]
