@@ -93,7 +93,8 @@ class ProfileTask final : public Task {
     if (now >= pass_due_) is_done &= pass(budget);
     if (dumper_ && now >= dump_due_) is_done &= dump(budget);
     if (!is_done) return NextStep::in_turn();
-    const Time rest = std::min({kLongestRest, sampler_->shortest_ring_time() * 3 / 4, started_ + duration_ - now});
+    const Time rest =
+        std::min({kLongestRest, sampler_->shortest_ring_time() * 3 / 4, started_ + duration_ - now});
     const Time worked = std::min(steady_now(), budget.deadline) - now;
     return NextStep::after(std::max(rest, (1 + kRestPerWork) * worked));
   }
@@ -122,9 +123,10 @@ class ProfileTask final : public Task {
     using End = hotspot::UnwoundSample::End;
     stacks_->begin_batch();
     return sampler_->drain(budget, [&](int tid, const ThreadSample& sample) {
-      auto [end, stack] = stacks_->unwind(tid, sample);
+      hotspot::UnwoundSample unwound = stacks_->unwind(tid, sample);
+      const End end = unwound.end;
       if (end == End::kCut) sampler_->deepen(tid);
-      builder_.add_tick(tid, std::move(stack), end == End::kRoot || end == End::kNoJavaFrames);
+      builder_.add_tick(tid, std::move(unwound.stack), end == End::kRoot || end == End::kNoJavaFrames);
     });
   }
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "sources/hotspot/profile/sample_unwinder.h"
 #include "sources/hotspot/profile/thread_index.h"
+#include "sources/hotspot/stacks/stack_tools.h"
+#include "sources/linux/perf/undumped_memory.h"
 
 namespace jvmpulse::hotspot {
 
@@ -24,14 +27,16 @@ class RunningStacks {
   UnwoundSample unwind(int tid, const ThreadSample& sample);
 
  private:
+  void add_frames_in_heap(Address carrier, const ThreadSample& sample, UnwoundSample& unwound);
+  bool has_kept_its_oldest_frame(const ThreadSample& sample, const Frame& barrier);
+
   std::shared_ptr<const HotSpotJvm> jvm_;
   ProcfsThreads kernel_;
-  MemoryReader memory_;
-  JavaHeap heap_;
+  StackTools tools_;
   ThreadIndex threads_;
-  CodeMap code_;
-  FrameWalker walker_;
   SampleUnwinder unwinder_;
+  std::optional<std::uint64_t> mounted_thread_;
+  UndumpedMemory live_stack_ = UndumpedMemory::allocate(SampleRing::kLargestRecord);
 };
 
 }  // namespace jvmpulse::hotspot

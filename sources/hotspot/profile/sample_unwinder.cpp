@@ -65,6 +65,7 @@ class SampleUnwinder::Search {
       const bool is_root = walker_.walk(stack_, frame, top_) == WalkEnd::kRoot;
       if (top_.empty() && !is_root) return false;
       result_.end = is_root ? UnwoundSample::End::kRoot : UnwoundSample::End::kBarrier;
+      result_.barrier = frame;
     } catch (const BeyondCopy&) {
       if (is_whole_ || top_.size() < guessed + kFramesThatProveACut) return false;
       result_.end = UnwoundSample::End::kCut;
@@ -140,7 +141,8 @@ class SampleUnwinder::Search {
   bool along_links(Address link, Address lowest) {
     for (; link >= lowest && links_++ < kMostLinks && is_native_frame(link); link = stack_.word(link)) {
       if (holds_code(link + kSlot))
-        return !follows_call_of_method(stack_.word(link + kSlot)) && returns_to(link + kSlot, stack_.word(link));
+        return !follows_call_of_method(stack_.word(link + kSlot)) &&
+               returns_to(link + kSlot, stack_.word(link));
       lowest = link + 2 * kSlot;
     }
     return false;
@@ -153,7 +155,8 @@ class SampleUnwinder::Search {
       const Address slot = at_.sp + offset;
       if (!holds_code(slot)) continue;
       if (as_return_address(slot, at_.fp)) return true;
-      if (offset > 0 && stack_.word(slot - kSlot) != at_.fp && as_return_address(slot, stack_.word(slot - kSlot)))
+      if (offset > 0 && stack_.word(slot - kSlot) != at_.fp &&
+          as_return_address(slot, stack_.word(slot - kSlot)))
         return true;
     }
     return false;
@@ -233,7 +236,8 @@ class SampleUnwinder::Search {
   UnwoundSample result_;
 };
 
-SampleUnwinder::SampleUnwinder(MemoryReader& memory, const HotSpotJvm& jvm, CodeMap& code, FrameWalker& walker)
+SampleUnwinder::SampleUnwinder(MemoryReader& memory, const HotSpotJvm& jvm, CodeMap& code,
+                               FrameWalker& walker)
     : memory_(memory),
       code_(code),
       walker_(walker),

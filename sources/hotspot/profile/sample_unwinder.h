@@ -32,6 +32,7 @@ struct UnwoundSample {
 
   End end = End::kUnverified;
   JavaStack stack;  // empty for the last two
+  Frame barrier;    // where the walk ended, for kBarrier
 };
 
 class SampleUnwinder {

@@ -41,7 +41,7 @@ const ThreadIndex::Thread& ThreadIndex::find(int tid) {
     if (const auto listed = listed_.find(tid); listed != listed_.end())
       std::tie(thread.address, thread.probe) = listed->second;
   }
-  if (auto name = thread.address == 0 ? std::nullopt : read_name(thread)) {
+  if (auto name = thread.address == 0 ? std::nullopt : read_name(tid, thread)) {
     thread.name = std::move(*name);
     thread.has_java_name = true;
   } else if (thread.name.empty()) {
@@ -67,22 +67,15 @@ void ThreadIndex::list() {
   });
 }
 
-// A wrong name could be any string of the application's, so two reads must agree.
-std::optional<std::string> ThreadIndex::read_name(const Thread& thread) {
-  const auto read = [&] {
-    JavaObject name = heap_.object(ThreadObject(heap_, thread.address, thread.probe.object_slot).name());
-    std::string text = heap_.text(name);
-    expect(!name.at.is_doubtful, "ZGC may have moved a name");
+std::optional<std::string> ThreadIndex::read_name(int tid, const Thread& thread) {
+  const auto name = attempt([&] {
+    expect(heap_.references().begin(), "a collection is under way");
+    const ThreadObject object(heap_, thread.address, thread.probe.object_slot);
+    auto text = object.read_name("", [&] { return kernel_.name_of(tid); });
+    heap_.references().expect_undisturbed();
     return text;
-  };
-  return attempt([&] {
-           expect(heap_.references().begin(), "a collection is under way");
-           std::string name = read();
-           expect(read() == name, "a name changed as it was read");
-           heap_.references().expect_undisturbed();
-           return name;
-         })
-      .optional();
+  });
+  return name ? *name : std::nullopt;
 }
 
 }  // namespace jvmpulse::hotspot

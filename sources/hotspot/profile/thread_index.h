@@ -35,7 +35,7 @@ class ThreadIndex {
 
  private:
   void list();
-  std::optional<std::string> read_name(const Thread& thread);
+  std::optional<std::string> read_name(int tid, const Thread& thread);
 
   MemoryReader& memory_;
   JavaHeap& heap_;
