@@ -31,6 +31,7 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_builder.hpp REQUIRED)
 find_library(RE2_LIBRARY re2 REQUIRED)  # its pkg-config file takes half a minute to resolve on Debian 13
 find_library(NCURSES_LIBRARY ncursesw REQUIRED)
 find_library(TINFO_LIBRARY tinfo REQUIRED)
@@ -54,6 +55,7 @@ jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/(main\\.cpp$|ht
   LINKS jvmpulse_findings prometheus-cpp::core CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
         yaml-cpp ZLIB::ZLIB jvmpulse_civetweb jvmpulse_status_page jvmpulse_tls crypt
         PkgConfig::UTF8PROC ${RE2_LIBRARY} ${NCURSES_LIBRARY} ${TINFO_LIBRARY})
+target_include_directories(jvmpulse_exporter SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")
 
 add_executable(jvmpulse exporter/main.cpp)

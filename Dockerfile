@@ -1,8 +1,9 @@
 FROM debian:13-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       cmake dpkg-dev file g++ ninja-build patch pkgconf xz-utils \
-      libcli11-dev libcrypt-dev libexpat1-dev libfmt-dev libjs-dygraphs libncurses-dev libre2-dev libspdlog-dev \
-      libssl-dev libutf8proc-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
+      libcli11-dev libcrypt-dev libexpat1-dev libfmt-dev libjs-dygraphs libncurses-dev libprotozero-dev libre2-dev \
+      libspdlog-dev libssl-dev libutf8proc-dev libyaml-cpp-dev nlohmann-json3-dev node-d3-hierarchy \
+      prometheus-cpp-dev zlib1g-dev
 COPY scripts/fetch-civetweb scripts/gather-runtime /usr/local/bin/
 RUN fetch-civetweb /civetweb
 
@@ -18,7 +19,8 @@ RUN CXXFLAGS="-D_FORTIFY_SOURCE=2 -fstack-protector-strong" && export CXXFLAGS C
  && install -D --strip /build/jvmpulse /image/usr/bin/jvmpulse \
  && install -D -m 644 /civetweb/LICENSE.md /image/usr/share/doc/civetweb/copyright \
  && cp -r --parents /usr/share/terminfo /usr/lib/locale/C.utf8 /image \
- && gather-runtime /image/usr/bin/jvmpulse /image libcli11-dev libjs-dygraphs ncurses-base nlohmann-json3-dev
+ && gather-runtime /image/usr/bin/jvmpulse /image libcli11-dev libjs-dygraphs libprotozero-dev ncurses-base \
+      nlohmann-json3-dev node-d3-hierarchy
 RUN cpack --config /build/CPackConfig.cmake -B /package
 
 # A package for Debian 13: docker build --target deb --output . .

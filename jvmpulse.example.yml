@@ -8,6 +8,7 @@ web:
   listen-address: [":10147"]
   telemetry-path: /metrics
   # config.file: /etc/jvmpulse/web.yml    # TLS and passwords
+  share-code: false    # stacks and profiles for every client, not only for local or signed-in ones
 
 metrics:
   set: full    # or lean: about a quarter of the series, on which every shipped alert works

@@ -3,7 +3,12 @@
 set(service_only COMPONENT service EXCLUDE_FROM_ALL)
 install(FILES deploy/systemd/jvmpulse.service DESTINATION lib/systemd/system ${service_only})
 install(FILES jvmpulse.example.yml DESTINATION /etc/jvmpulse RENAME jvmpulse.yml ${service_only})
+install(FILES deploy/systemd/profiling.conf DESTINATION share/jvmpulse ${service_only})
 install(DIRECTORY deploy/grafana deploy/prometheus DESTINATION share/jvmpulse ${service_only})
+foreach(package libjs-dygraphs libprotozero-dev node-d3-hierarchy)  # compiled into the binary
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/jvmpulse RENAME ${package}-license
+    ${service_only})
+endforeach()
 if(JVMPULSE_CIVETWEB_SOURCE)
   install(FILES ${JVMPULSE_CIVETWEB_SOURCE}/LICENSE.md DESTINATION share/doc/jvmpulse RENAME civetweb-license
     ${service_only})

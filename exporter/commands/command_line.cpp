@@ -7,14 +7,17 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "exporter/commands/check.h"
 #include "exporter/commands/reference.h"
 #include "exporter/commands/serve.h"
+#include "exporter/commands/stacks.h"
 #include "exporter/commands/top.h"
 #include "exporter/config/nearest.h"
 #include "exporter/config/options.h"
 #include "exporter/config/values.h"
+#include "exporter/discovery/target_choice.h"
 #include "exporter/replay/replay.h"
 
 namespace jvmpulse {
@@ -109,6 +112,51 @@ const CLI::App* add_top_command(CLI::App& app, ConfigOrigin& origin, TopOptions&
   return command;
 }
 
+// The names are in the order of the enumeration.
+template <typename Choice, typename... Names>
+void add_choice(CLI::App& command, const std::string& key, Choice& choice, const std::string& help,
+                Names... names) {
+  const auto set = [=, &choice](const std::string& text) {
+    choice = static_cast<Choice>(read_choice(flag_value(key, text), {names...}));
+  };
+  command.add_option_function<std::string>("--" + key, set, help)->type_name(joined({names...}, "|"));
+}
+
+// For a command that reads one JVM.
+void add_target_options(CLI::App& command, ConfigOrigin& origin, std::string& target) {
+  command.add_option("TARGET", target, "A pid or a name; may be left out where there is one JVM")
+      ->type_name("");
+  command.add_option("--config.file", origin.file, "A YAML file, for the names of targets and of pools")
+      ->type_name("FILE");
+  for (const Option& option : all_options()) {
+    if (option.key.starts_with("path.") || option.key == "target.names")
+      add_config_flag(command, option, origin.flags);
+  }
+}
+
+const CLI::App* add_threads_command(CLI::App& app, ConfigOrigin& origin, ThreadsOptions& options) {
+  CLI::App* command = app.add_subcommand("threads", "Print a thread dump, without pausing the JVM");
+  add_choice(*command, "format", options.format, "text, the default, has the form of jcmd Thread.print",
+             "text", "grouped", "json");
+  add_target_options(*command, origin, options.target);
+  return command;
+}
+
+const CLI::App* add_profile_command(CLI::App& app, ConfigOrigin& origin, ProfileOptions& options) {
+  CLI::App* command = app.add_subcommand("profile", "Sample a JVM's stacks, and print where its time goes");
+  const auto set_duration = [&options](const std::string& text) {
+    options.duration = read_interval(flag_value("duration", text));
+  };
+  command->add_option_function<std::string>("--duration", set_duration, "How long to sample (default 10s)")
+      ->type_name("TIME");
+  add_choice(*command, "kind", options.kind, "Threads while they run, or all threads (default cpu)", "cpu",
+             "wall");
+  add_choice(*command, "format", options.format, "html is a flame graph (default text)", "text", "html",
+             "pprof", "collapsed");
+  add_target_options(*command, origin, options.target);
+  return command;
+}
+
 std::string list_collectors() {
   std::string text = "Collectors, switched by --collector.NAME and --no-collector.NAME:";
   for (const Option& option : all_options()) {
@@ -152,6 +200,10 @@ int parse_and_run(int count, const char* const* arguments) {
   add_config_flags(*checking, origin);
   TopOptions top_options;
   const CLI::App* top_command = add_top_command(app, origin, top_options);
+  ThreadsOptions threads_options;
+  const CLI::App* threads = add_threads_command(app, origin, threads_options);
+  ProfileOptions profile_options;
+  const CLI::App* profile = add_profile_command(app, origin, profile_options);
   ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
   const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
@@ -179,7 +231,13 @@ int parse_and_run(int count, const char* const* arguments) {
     std::cout << (metrics->parsed() ? render_metrics_reference() : render_findings_reference());
     return 0;
   }
-  serve(origin);
+  if (threads->parsed()) {
+    print_threads(origin, threads_options);
+  } else if (profile->parsed()) {
+    print_profile(origin, profile_options);
+  } else {
+    serve(origin);
+  }
   return 0;
 }
 
@@ -193,6 +251,7 @@ int run_command_line(int count, const char* const* arguments) {
     return status;
   } catch (const std::exception& error) {
     std::cerr << "jvmpulse: " << printable(error.what()) << '\n';
+    if (dynamic_cast<const TargetChoiceError*>(&error) != nullptr) return kExitNoTarget;
     return dynamic_cast<const ConfigError*>(&error) != nullptr ? kExitBadConfiguration : kExitFailure;
   }
 }

@@ -8,6 +8,7 @@
 
 #include "exporter/sampling/change_log.h"
 #include "exporter/views/metrics/render_ahead.h"
+#include "exporter/views/stacks/stack_routes.h"
 #include "exporter/views/status/status_page.h"
 
 namespace jvmpulse {
@@ -21,8 +22,8 @@ HttpResponse probe_answer(int status, std::string text) {
 }
 
 auto fixed_at_start(const Config& config) {
-  return std::tie(config.web.listen_addresses, config.web.config_file, config.telemetry_path, config.procfs,
-                  config.sysfs, config.logs, config.log_format);
+  return std::tie(config.web.listen_addresses, config.web.config_file, config.web.shares_code,
+                  config.telemetry_path, config.procfs, config.sysfs, config.logs, config.log_format);
 }
 
 // Hands the newest snapshot from the sampler to any number of readers.
@@ -51,7 +52,9 @@ class Service {
         first_config_(config),
         config_(config),
         sampler_(config),
-        status_page_(config.telemetry_path) {}
+        status_page_(config.telemetry_path),
+        stack_routes_(
+            sampler_, [this] { return store_.newest(); }, config.settings) {}
 
   void run(const ServiceControl& control) {
     Nanos due = steady_now();
@@ -71,6 +74,7 @@ class Service {
       log_news();
     };
     watchdog_.repeat({begin, end});
+    stack_routes_.stop();
     sampler_.cancel_tasks();  // now, since the server takes a while to close
     log_info("stopping");
   }
@@ -116,6 +120,7 @@ class Service {
     }
     set_log_level(config_.log_level);
     sampler_.configure(config_);
+    stack_routes_.configure(config_.settings);
     reload_succeeded_ = true;
     log_info("reloaded the configuration");
     if (fixed_at_start(config_) != fixed_at_start(first_config_)) {
@@ -135,10 +140,10 @@ class Service {
     return probe_answer(503, fmt::format("Sampling has stalled for {:.0f} s.\n", to_seconds(stalled)));
   }
 
-  std::vector<Route> routes() const {
+  std::vector<Route> routes() {
     // Ready without a JVM too: a sidecar's readiness gates its whole pod.
     const auto ready = [](const HttpRequest& /*request*/) { return probe_answer(200, "OK\n"); };
-    return {
+    std::vector<Route> all{
         {.path = config_.telemetry_path,
          .respond = [this](const HttpRequest& /*request*/) { return metrics(); }},
         {.path = "/-/healthy",
@@ -149,6 +154,8 @@ class Service {
         {.path = "/api/v1/status",
          .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
     };
+    for (Route& route : stack_routes_.routes()) all.push_back(std::move(route));
+    return all;
   }
 
   const ConfigOrigin origin_;
@@ -163,6 +170,7 @@ class Service {
   SnapshotStore store_;
   const std::shared_ptr<const MetricsRoute> metrics_ = std::make_shared<MetricsRoute>(steady_now);
   StatusPage status_page_;
+  StackRoutes stack_routes_;
   std::atomic<Nanos> interval_;
   std::atomic<MetricSet> metric_set_;
   std::atomic<bool> reload_succeeded_ = true;

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <future>
 #include <iostream>
 
 #include "base/format.h"
@@ -13,6 +15,7 @@
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/views/status/status_page.h"
+#include "exporter/views/top/stacks_screen.h"
 #include "exporter/views/top/terminal.h"
 #include "exporter/views/wording/fleet_view.h"
 
@@ -22,16 +25,58 @@ namespace {
 // Also how soon a signal or a new size of the terminal is noticed.
 constexpr std::chrono::milliseconds kKeyPatience{200};
 
+// The stacks of one JVM, for as long as the user looks at them. They are read in the background, so that keys
+// work meanwhile.
+class StacksVisit {
+ public:
+  StacksVisit(TargetIdentity identity, SourceTarget target, const Settings& settings)
+      : reader_(std::move(identity), std::move(target), settings, [this] { return is_over_.load(); }) {}
+  StacksVisit(const StacksVisit&) = delete;
+  StacksVisit& operator=(const StacksVisit&) = delete;
+  ~StacksVisit() { is_over_ = true; }
+
+  bool is_ended_by(Key key) const { return key == Key::kBack && !screen_.shows_one_pool(); }
+
+  Frame next_frame(Key key, ScreenSize size) {
+    if (key == Key::kStacks && !dump_.valid())
+      dump_ = std::async(std::launch::async, [this] { return reader_.dump(); });
+    if (dump_.valid() && dump_.wait_for(Nanos::zero()) == std::future_status::ready)
+      screen_.show(dump_.get());
+    return screen_.next_frame(key, size);
+  }
+
+ private:
+  std::atomic<bool> is_over_ = false;
+  StackReader reader_;
+  StacksScreen screen_;
+  std::future<Result<TakenDump>> dump_;  // last: its end waits for the thread that uses the others
+};
+
+// Null for a target that has ended.
+std::unique_ptr<StacksVisit> visit_stacks(const std::string& name, const Snapshot& snapshot,
+                                          const Sampler& sampler, const Settings& settings) {
+  for (const TargetSnapshot& shown : snapshot.targets) {
+    auto target = shown.identity.name == name ? sampler.find_target(shown.identity.id) : std::nullopt;
+    if (target) return std::make_unique<StacksVisit>(shown.identity, std::move(*target), settings);
+  }
+  return nullptr;
+}
+
 void show_live(const Config& config, const std::string& name) {
   const Signals signals;
   Sampler sampler(config);
   auto snapshot = sampler.tick();
   const Terminal terminal;
   TopScreen screen(name);
+  std::unique_ptr<StacksVisit> stacks;
   for (Key key = Key::kNone; key != Key::kQuit; key = Terminal::wait_for_key(kKeyPatience)) {
     if (signals.wait_until(steady_now()) != Signals::Event::kTimeIsUp) return;
     if (steady_now() - snapshot->taken_at >= config.settings.interval) snapshot = sampler.tick();
-    Terminal::draw(screen.next_frame(*snapshot, key, Terminal::size()));
+    const Frame of_targets = screen.next_frame(*snapshot, stacks ? Key::kNone : key, Terminal::size());
+    if (stacks && stacks->is_ended_by(key)) stacks.reset();
+    if (!stacks && key == Key::kStacks)
+      stacks = visit_stacks(screen.chosen(), *snapshot, sampler, config.settings);
+    Terminal::draw(stacks ? stacks->next_frame(key, Terminal::size()) : of_targets);
   }
 }
 

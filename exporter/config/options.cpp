@@ -15,7 +15,8 @@ std::string read_telemetry_path(Value value) {
   if (!path.starts_with('/') || path.find_first_of(" ?#%") != std::string::npos) {
     value.reject("expected a path such as /metrics");
   }
-  if (path == "/" || path.starts_with("/-/") || path.starts_with("/api/"))
+  if (path == "/" || path.starts_with("/-/") || path.starts_with("/api/") ||
+      path.starts_with("/debug/pprof/"))
     value.reject("another route has this path");
   return path;
 }
@@ -37,6 +38,8 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) { config.telemetry_path = read_telemetry_path(value); }},
       {"web.config.file", "FILE", "TLS and passwords, in the exporter-toolkit format",
        [](Value value, Config& config) { config.web.config_file = value.text(); }},
+      {"web.share-code", "", "Give stacks and profiles to every client, not only to local or signed-in ones",
+       [](Value value, Config& config) { config.web.shares_code = read_switch(value); }, Form::kSwitch},
       {"metrics.set", "full|lean", "All series, or the quarter on which the alerts work (default full)",
        [](Value value, Config& config) {
          config.metric_set = static_cast<MetricSet>(read_choice(value, {"full", "lean"}));

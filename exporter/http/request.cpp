@@ -17,10 +17,6 @@ std::string_view take_header_token(std::string_view& rest, char separator) {
   return token.substr(0, token.find_last_not_of(" \t") + 1);
 }
 
-bool header_token_is(std::string_view token, std::string_view name) {
-  return token.size() == name.size() && strncasecmp(token.data(), name.data(), name.size()) == 0;
-}
-
 bool has_zero_quality(std::string_view parameter) {
   return header_token_is(take_header_token(parameter, '='), "q") &&
          parameter.find_first_of("123456789") == std::string_view::npos;
@@ -34,6 +30,10 @@ std::optional<std::string> decode_base64(const std::string& text) {
 }
 
 }  // namespace
+
+bool header_token_is(std::string_view token, std::string_view name) {
+  return token.size() == name.size() && strncasecmp(token.data(), name.data(), name.size()) == 0;
+}
 
 bool accepts_gzip(std::string_view accept_encoding) {
   bool accepts_any = false;

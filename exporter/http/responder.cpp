@@ -7,8 +7,11 @@
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+#include <span>
 #include <utility>
 
+#include "exporter/http/client_socket.h"
+#include "exporter/http/code_access.h"
 #include "exporter/http/gzip.h"
 #include "exporter/http/request.h"
 #include "exporter/log.h"
@@ -26,13 +29,21 @@ std::string_view request_header(const mg_connection* connection, const char* nam
   return or_empty_view(mg_get_header(connection, name));
 }
 
-HttpResponse plain_refusal(int status, std::string_view text) {
-  return {status, "text/plain; charset=utf-8", fmt::format("{}\n", text)};
-}
-
 bool request_has_body(const mg_connection* connection) {
   return mg_get_request_info(connection)->content_length > 0 ||
          !request_header(connection, "Transfer-Encoding").empty();
+}
+
+// TLS has verified a certificate that it lets through.
+CodeClient code_client_of(const mg_request_info& request, bool has_passed_password) {
+  CodeClient client{.is_authenticated = has_passed_password || request.client_cert != nullptr,
+                    .address = request.remote_addr,
+                    .http_version = or_empty_view(request.http_version),
+                    .may_have_more_headers = request.num_headers >= MG_MAX_HEADERS};
+  for (const mg_header& header :
+       std::span(request.http_headers, static_cast<std::size_t>(request.num_headers)))
+    client.headers.emplace_back(or_empty_view(header.name), or_empty_view(header.value));
+  return client;
 }
 
 void send_head(mg_connection* connection, int status, const std::string& content_type, std::size_t length,
@@ -51,6 +62,10 @@ void send_head(mg_connection* connection, int status, const std::string& content
   if (gzipped) add("Content-Encoding", "gzip");
   if (status == 401) add("WWW-Authenticate", R"(Basic realm="jvmpulse", charset="UTF-8")");
   if (status == 405) add("Allow", "GET, HEAD");
+  if (status == 429) add("Retry-After", "1");
+  // Without this, `go tool pprof` does not show the text of a refusal.
+  if (or_empty_view(mg_get_request_info(connection)->local_uri).starts_with("/debug/pprof/"))
+    add("X-Go-Pprof", "1");
   mg_response_header_send(connection);
 }
 
@@ -70,7 +85,9 @@ bool send_by(std::chrono::steady_clock::time_point deadline, mg_connection* conn
 // A response as it is sent: its shared text, if it has one, and then its own body.
 struct Responder::Reply {
   explicit Reply(HttpResponse response, bool compress = false)
-      : status(response.status), content_type(std::move(response.content_type)), gzipped(compress) {
+      : status(response.status),
+        content_type(std::move(response.content_type)),
+        gzipped(compress && !response.is_compressed) {
     if (const auto& shared = response.shared_start) {
       start = gzipped ? shared->gzipped().bytes() : shared->plain();
       if (gzipped) response.body = shared->gzipped().ending(response.body);
@@ -87,8 +104,11 @@ struct Responder::Reply {
   std::shared_ptr<const std::string> end;
 };
 
-Responder::Responder(std::vector<Route> routes, WebSecurity& security)
-    : routes_(std::move(routes)), security_(security), bodies_(kMaxBytesInFlight) {}
+Responder::Responder(std::vector<Route> routes, WebSecurity& security, bool shares_code)
+    : routes_(std::move(routes)),
+      security_(security),
+      shares_code_(shares_code),
+      bodies_(kMaxBytesInFlight) {}
 
 int Responder::answer(mg_connection* connection) {
   Reply reply = reply_to(connection);
@@ -115,15 +135,31 @@ Responder::Reply Responder::reply_to(const mg_connection* connection) try {
   const auto route =
       std::find_if(routes_.begin(), routes_.end(), [path](const Route& each) { return each.path == path; });
   const bool is_probe = route != routes_.end() && !route->needs_password;
+  const bool shows_code = route != routes_.end() && route->shows_code;
+  const bool is_password_checked = shows_code && security_.has_passwords();  // first: a user may be added
   if (!is_probe && !security_.admits(request_header(connection, "Authorization"))) {
     return Reply(plain_refusal(401, "A user name and password are needed."));
   }
   if (route == routes_.end()) return Reply(plain_refusal(404, "There is no such page."));
+  const bool compress = accepts_gzip(request_header(connection, "Accept-Encoding"));
+
+  if (shows_code) {
+    const auto why_not =
+        shares_code_ ? std::nullopt : why_code_is_withheld(code_client_of(request, is_password_checked));
+    if (why_not) return Reply(plain_refusal(403, fmt::format("{} {}", *why_not, kWaysToSeeCode)));
+    // Only once a route waits, since the search takes a system call for each descriptor.
+    std::optional<ClientSocket> socket;
+    const auto has_client_left = [&] {
+      if (!socket) socket.emplace(request.remote_addr, request.remote_port, request.server_port);
+      return socket->has_hung_up();
+    };
+    return Reply(route->respond({query, has_client_left}), compress);
+  }
 
   // Making a page takes several times its size, so a crowd takes turns. Sending goes on side by side.
   std::unique_lock turn(one_page_at_a_time_, std::defer_lock);
   if (!is_probe) turn.lock();
-  return Reply(route->respond({query}), accepts_gzip(request_header(connection, "Accept-Encoding")));
+  return Reply(route->respond({query}), compress);
 } catch (const std::exception& error) {
   log_error(std::string("cannot answer a request: ") + error.what());
   return Reply(plain_refusal(500, "Internal error; the log has the cause."));

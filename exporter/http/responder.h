@@ -14,7 +14,7 @@ namespace jvmpulse {
 // Turns one request that civetweb has parsed into one response. Thread-safe.
 class Responder {
  public:
-  Responder(std::vector<Route> routes, WebSecurity& security);
+  Responder(std::vector<Route> routes, WebSecurity& security, bool shares_code);
 
   // Returns the status that it sent.
   int answer(mg_connection* connection);
@@ -25,6 +25,7 @@ class Responder {
 
   std::vector<Route> routes_;
   WebSecurity& security_;
+  bool shares_code_;
   BodiesInFlight bodies_;
   std::mutex one_page_at_a_time_;
 };

@@ -25,6 +25,8 @@ class WebSecurity {
   // What to accept connections with, for this object's whole life; null for plain HTTP.
   [[nodiscard]] ssl_ctx_st* listening_context() const { return listening_context_.get(); }
 
+  // Once it has, it always will.
+  bool has_passwords() { return !admits(""); }
   bool admits(std::string_view authorization) { return current().passwords->admits(authorization); }
 
  private:

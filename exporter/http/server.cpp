@@ -7,10 +7,10 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <filesystem>
 #include <mutex>
 #include <stdexcept>
 
+#include "exporter/http/client_socket.h"
 #include "exporter/http/listen_address.h"
 #include "exporter/http/responder.h"
 #include "exporter/http/security.h"
@@ -58,9 +58,7 @@ std::string civetweb_ports(const std::vector<ListenAddress>& addresses, bool tls
 // Connections inherit this from the listening sockets, which civetweb does not hand out.
 void limit_unsent_bytes() {
   constexpr int kMaxUnsentBytes = 128 << 10;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
-    const int descriptor = std::stoi(entry.path().filename());
+  for (const int descriptor : own_descriptors()) {
     int is_listening = 0;
     socklen_t size = sizeof is_listening;
     if (getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &is_listening, &size) == 0 && is_listening != 0)
@@ -75,7 +73,7 @@ class HttpServer::Running {
   Running(const WebSettings& settings, std::vector<Route> routes)
       : addresses_(usable_addresses(settings.listen_addresses)),
         security_(settings.config_file),
-        responder_(std::move(routes), security_),
+        responder_(std::move(routes), security_, settings.shares_code),
         context_(start(), mg_stop) {
     limit_unsent_bytes();
     std::vector<mg_server_port> bound(addresses_.size());

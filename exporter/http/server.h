@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "exporter/http/request.h"
@@ -15,7 +16,12 @@ struct HttpResponse {
   std::string content_type;
   std::string body;
   std::shared_ptr<const SharedText> shared_start;  // if set, it is sent ahead of `body`
+  bool is_compressed = false;                      // as a file, so gzip would gain nothing
 };
+
+inline HttpResponse plain_refusal(int status, std::string_view text) {
+  return {status, "text/plain; charset=utf-8", std::string(text) + '\n'};
+}
 
 struct Route {
   std::string path;
@@ -23,11 +29,15 @@ struct Route {
   // Called on any thread, with a stack as small as 100 KB. Routes that need a password take turns; the others
   // must be quick and thread-safe. What it throws becomes a 500.
   std::function<HttpResponse(const HttpRequest&)> respond;
+  // It is closed to most clients (code_access.h). It may take long, so it takes no turn, and must be
+  // thread-safe and limit its own requests.
+  bool shows_code = false;
 };
 
 struct WebSettings {
   std::vector<std::string> listen_addresses;  // ":10147", "localhost:9", "[::1]:10147"
   std::string config_file;                    // TLS and passwords; empty for neither
+  bool shares_code = false;                   // with every client
 };
 
 // Answers GET and HEAD on exact paths, from construction to destruction, which takes up to two seconds.

@@ -25,11 +25,6 @@ std::shared_ptr<const Process> open_ourselves(const std::shared_ptr<const Host>&
   return process ? std::make_shared<const Process>(std::move(*process)) : nullptr;
 }
 
-TaskGroup::IsAlive liveness_of(std::shared_ptr<const Process> process) {
-  if (!process) return {};
-  return [process = std::move(process)] { return !process->read_stat().failed_with(Reason::kProcessGone); };
-}
-
 // For a target that was not due. A view must not take its events for new ones.
 TargetSnapshot carry_over(TargetSnapshot last, const TargetIdentity& identity) {
   last.identity = identity;

@@ -28,6 +28,12 @@ struct SourceTarget {
   OpenCounterStore counters_in_memory = perf_region_through(hotspot);
 };
 
+// For the tasks of a target. One that is only a log has no process, and never ends.
+inline TaskGroup::IsAlive liveness_of(std::shared_ptr<const Process> process) {
+  if (!process) return {};
+  return [process = std::move(process)] { return !process->read_stat().failed_with(Reason::kProcessGone); };
+}
+
 // What a source describes, which says when it is read and when it starts afresh.
 enum class Subject {
   kMachine,  // read once for all targets

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "exporter/views/check/text_writer.h"
@@ -67,6 +68,27 @@ void write_trouble(const ShownTarget& target, ScreenWriter& out) {
 }
 
 }  // namespace
+
+std::vector<ScreenLine> wrapped(const std::vector<ScreenLine>& lines, ScreenWidth width) {
+  ScreenWriter out(width);
+  for (const ScreenLine& line : lines) {
+    // A frame is one word. It is cut at its start, since its method and line tell more than its package.
+    constexpr std::string_view kFrameLead = "    at ";
+    std::string_view text = line.text;
+    if (!text.starts_with(kFrameLead)) {
+      const std::size_t lead = std::min(text.find_first_not_of(' '), text.size());
+      out.paragraph(text.substr(0, lead), text.substr(lead), line.tone);
+    } else if (width && width_of(text) > *width) {
+      const std::size_t excess = width_of(text) + 1 - *width;
+      text.remove_prefix(kFrameLead.size());
+      text.remove_prefix(start_within(text, excess).size());
+      out.lines.push_back({fmt::format("{}~{}", kFrameLead, text), line.tone});
+    } else {
+      out.lines.push_back(line);
+    }
+  }
+  return std::move(out.lines);
+}
 
 std::vector<ScreenLine> fleet_lines(const std::vector<ShownTarget>& targets, ScreenWidth width) {
   if (targets.empty()) return {{"No JVM in sight. `jvmpulse check` says why."}};

@@ -21,6 +21,9 @@ struct ScreenLine {
 // Without a width, nothing is cut or broken.
 using ScreenWidth = std::optional<std::size_t>;
 
+// Breaks those that are too long, and keeps their indentation.
+std::vector<ScreenLine> wrapped(const std::vector<ScreenLine>& lines, ScreenWidth width);
+
 // The headings, then a line for each target.
 std::vector<ScreenLine> fleet_lines(const std::vector<ShownTarget>& targets, ScreenWidth width);
 std::vector<ScreenLine> target_lines(const ShownTarget& target, ScreenWidth width);

@@ -82,6 +82,8 @@ Key Terminal::wait_for_key(std::chrono::milliseconds patience) {
     case KEY_BACKSPACE:
     case kEscapeKey:
       return Key::kBack;
+    case 's':
+      return Key::kStacks;
     case 'q':
       return Key::kQuit;
     default:

@@ -11,7 +11,7 @@
 
 namespace jvmpulse {
 
-enum class Key : std::uint8_t { kNone, kUp, kDown, kPageUp, kPageDown, kOpen, kBack, kQuit };
+enum class Key : std::uint8_t { kNone, kUp, kDown, kPageUp, kPageDown, kOpen, kBack, kStacks, kQuit };
 
 struct ScreenSize {
   std::size_t width = 0;
@@ -26,6 +26,13 @@ struct Frame {
   std::string footer;
 };
 
+// The lines between the header and the footer.
+std::ptrdiff_t body_height(ScreenSize size);
+// Negative for upwards.
+std::ptrdiff_t lines_moved_by(Key key, std::ptrdiff_t page);
+// Its footer then says that there is more.
+Frame cut_to(std::ptrdiff_t height, Frame frame);
+
 // Where the user of `top` is: in the table, with one target chosen, or in that target's details. The choice
 // is a name, so it stays with its target when the order changes.
 class TopScreen {
@@ -35,6 +42,7 @@ class TopScreen {
 
   // What to show after `key`.
   Frame next_frame(const Snapshot& snapshot, Key key, ScreenSize size);
+  const std::string& chosen() const { return chosen_; }
 
  private:
   std::string chosen_;  // empty until the user chooses: the first row, whichever that is

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from harness import BINARY, Child, wait_for
+from stacks.shop import Shop
 
 
 class Terminal:
@@ -64,6 +65,17 @@ def test_it_shows_the_table_then_one_jvm_and_gives_the_terminal_back(two_targets
     terminal.run("resize-window", "-x", "120", "-y", "50")
     terminal.run("send-keys", "q")
     assert " icanon " in terminal.wait_for(r"status 0.* echo ")
+
+
+def test_it_shows_the_stacks_of_a_pool(cleanup, tmp_path):
+    terminal = cleanup(Terminal(tmp_path, f"--target.pid={cleanup(Shop()).pid}"))
+    terminal.wait_for("Shop.*s stacks")
+    terminal.run("send-keys", "s")
+    terminal.wait_for(r"Deadlock: .*Most are at\nclerk +5 +5 lock +Shop.book:\d+")
+    terminal.run("send-keys", "Enter")
+    terminal.wait_for(r"5 threads of clerk.*held by auditor\n +at Shop.book\(Shop.java:\d+\)")
+    terminal.run("send-keys", "Left", "Left")
+    terminal.wait_for(r"Service +State")
 
 
 def test_an_interrupt_gives_the_terminal_back(cleanup, tmp_path):

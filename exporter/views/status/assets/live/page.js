@@ -5,6 +5,7 @@ const TARGETS_WITHOUT_FILTER = 8;
 class Page {
   constructor() {
     this.charts = new ChartGrid(TARGET_CHARTS);
+    this.stacks = new StacksPanel();
     part('filter').addEventListener('input', () => this.showTable());
   }
 
@@ -18,6 +19,7 @@ class Page {
     this.showTable();
     show(part('overview'), target ? targetOverview(target) : name !== '' && unknownTarget(name, status));
     show(part('details'), target && targetDetails(target));
+    this.stacks.show(name, status.targets.includes(target) && isKnown(target.pid));
     this.charts.show(target, target?.history && targetScene(target, status));
     if (previous !== undefined && previous !== name) this.moveFocus(previous);
   }

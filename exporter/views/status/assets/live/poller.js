@@ -5,10 +5,11 @@ const TIMEOUT_MILLISECONDS = 4000;
 
 class SignInNeeded extends Error {}
 
+// Without the page's own user name and password, which fetch refuses to have in an address.
+const apiAddress = (route, parameters) => new URL(`api/v1/${route}?${new URLSearchParams(parameters)}`, location.origin + location.pathname);
+
 async function fetchStatus(name) {
-  // Without the page's own user name and password, which fetch refuses to have in an address.
-  const address = new URL(`api/v1/status?target=${encodeURIComponent(name)}`, location.origin + location.pathname);
-  const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS), redirect: 'manual' });
+  const response = await fetch(apiAddress('status', { target: name }), { signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS), redirect: 'manual' });
   if (response.type === 'opaqueredirect' || [401, 403, 407].includes(response.status)) throw new SignInNeeded();
   if (!response.ok) throw new Error(`status ${response.status}`);
   if (!response.headers.get('Content-Type')?.includes('json')) throw new SignInNeeded();

@@ -1,0 +1,110 @@
+#include "exporter/views/stacks/stack_routes.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "exporter/discovery/target_choice.h"
+#include "exporter/views/stacks/dump_formats.h"
+#include "exporter/views/stacks/profile_formats.h"
+#include "exporter/views/stacks/stack_wording.h"
+
+namespace jvmpulse {
+namespace {
+
+// A server's names are those of its labels, so one of them means that target even if others have it as their
+// service.
+TargetIdentity requested_target(const Snapshot& snapshot, const std::string& wanted) {
+  std::vector<TargetIdentity> processes;
+  for (const TargetSnapshot& target : snapshot.targets) {
+    if (target.identity.name == wanted) return target.identity;
+    if (target.identity.pid) processes.push_back(target.identity);
+  }
+  return choose_target(processes, wanted);
+}
+
+}  // namespace
+
+void StackRoutes::configure(const Settings& settings) {
+  const std::scoped_lock lock(settings_mutex_);
+  settings_ = settings;
+}
+
+Settings StackRoutes::settings() const {
+  const std::scoped_lock lock(settings_mutex_);
+  return settings_;
+}
+
+std::vector<Route> StackRoutes::routes() {
+  static constexpr ProfileFormat kPprof{"application/octet-stream", pprof_profile, true};
+  static constexpr ProfileFormat kFlameGraph{"application/json", flame_graph_json, false};
+  const auto route = [](std::string path, std::function<HttpResponse(const HttpRequest&)> respond) {
+    return Route{.path = std::move(path), .respond = std::move(respond), .shows_code = true};
+  };
+  const auto flame_graph = [this](const HttpRequest& request) {
+    const std::string kind = request.parameter("kind").value_or("cpu");
+    if (kind != "cpu" && kind != "wall") return plain_refusal(400, "?kind= takes cpu or wall.");
+    return profile(request, kind == "cpu" ? ProfileKind::kCpu : ProfileKind::kWall, kFlameGraph);
+  };
+  return {route("/api/v1/threads", [this](const HttpRequest& request) { return dump(request); }),
+          route("/api/v1/profile", flame_graph),
+          route("/debug/pprof/profile",
+                [this](const HttpRequest& request) { return profile(request, ProfileKind::kCpu, kPprof); }),
+          route("/debug/pprof/wall",
+                [this](const HttpRequest& request) { return profile(request, ProfileKind::kWall, kPprof); })};
+}
+
+HttpResponse StackRoutes::dump(const HttpRequest& request) {
+  return read_target(request, dumps_, [&](const StackReader& reader) -> HttpResponse {
+    const Result<TakenDump> taken = reader.dump();
+    if (!taken) return failure(taken.problem());
+    const std::scoped_lock lock(one_body_at_a_time_);
+    if (auto json = dump_json(*taken, kMostDumpBytes))
+      return {.content_type = "application/json", .body = std::move(*json)};
+    return plain_refusal(507, fmt::format("This dump has over {} MiB. `jvmpulse threads` has no such limit.",
+                                          kMostDumpBytes >> 20));
+  });
+}
+
+HttpResponse StackRoutes::profile(const HttpRequest& request, ProfileKind kind, const ProfileFormat& format) {
+  const std::optional<std::string> given = request.parameter("seconds");
+  const int seconds = given ? parse_integer<int>(*given).value_or(0) : kUsualSeconds;
+  if (seconds < 1 || seconds > kMostSeconds)
+    return plain_refusal(400, fmt::format("?seconds= takes a whole number from 1 to {}.", kMostSeconds));
+  return read_target(request, profiles_, [&](const StackReader& reader) -> HttpResponse {
+    const Result<TakenProfile> taken = reader.profile(kind, std::chrono::seconds(seconds));
+    if (!taken) return failure(taken.problem());
+    const std::scoped_lock lock(one_body_at_a_time_);
+    return {.content_type = format.content_type,
+            .body = format.write(*taken),
+            .is_compressed = format.is_compressed};
+  });
+}
+
+HttpResponse StackRoutes::read_target(const HttpRequest& request, RequestQuota& quota,
+                                      const Reading& reading) try {
+  TargetIdentity identity = requested_target(*newest_(), request.parameter("target").value_or(""));
+  const RequestQuota::Place place = quota.take(steady_now());
+  if (!place) {
+    return plain_refusal(
+        429, fmt::format("Too many requests. jvmpulse takes {} dumps and {} profiles at once, and "
+                         "after {} of either, one a second.",
+                         kMostDumpsAtOnce, kMostProfilesAtOnce, RequestQuota::kBurst));
+  }
+  std::optional<SourceTarget> target = sampler_.find_target(identity.id);
+  if (!target) return failure({.reason = Reason::kProcessGone});
+  const auto is_unwanted = [&] {
+    return is_stopping_ || (request.has_client_left && request.has_client_left());
+  };
+  return reading(StackReader(std::move(identity), std::move(*target), settings(), is_unwanted));
+} catch (const TargetChoiceError& error) {
+  return plain_refusal(error.fits_several ? 400 : 404, fmt::format("?target=: {}", error.what()));
+}
+
+HttpResponse StackRoutes::failure(const Problem& problem) const {
+  if (is_stopping_) return plain_refusal(503, "jvmpulse is stopping.");
+  return plain_refusal(
+      problem.reason == Reason::kProcessGone ? 410 : 503,
+      fmt::format("No stacks ({}). {}", describe(problem.reason).name, problem_text(problem)));
+}
+
+}  // namespace jvmpulse
