@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "findings/families.h"
+#include "findings/places.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr Check kCpuCheck{"cpu", "CPU use and limits"};
 constexpr Check kThreadsCheck{"threads", "busy threads"};
+constexpr Check kRunawaysCheck{"runaways", "runaway threads"};
 
 std::optional<Diagnosis> diagnose_steal(const Figures& figures, double usage) {
   constexpr double kLeastStealShare = 0.1;
@@ -49,11 +51,8 @@ double stolen_per_second_run(const Figures& figures) {
   return figures.machine->steal_ratio.value_or(0) * figures.machine->cpus / *figures.machine->usage_cores;
 }
 
-Answer judge_cpu_throttled(const Facts& facts, const Figures& figures) {
+Diagnosis diagnose_throttling(const Figures& figures) {
   constexpr double kBurstyBelow = 0.7;
-  if (!figures.entitlement) return figures.entitlement.problem();
-  if (!figures.cpu) return unknown_from(facts.process);
-  if (!is_throttled(figures) || !figures.cpu_limits.quota) return Answer::clear();
   const double quota = *figures.cpu_limits.quota;
   const double usage = figures.cpu->usage_cores;
   const std::string evidence =
@@ -68,6 +67,37 @@ Answer judge_cpu_throttled(const Facts& facts, const Figures& figures) {
   return Diagnosis{
       evidence + " The mean is low: bursts use up the quota, or other processes of its cgroup do.",
       fmt::format("Raise the CPU limit to fit the bursts: try {}. The request can stay as it is.", doubled)};
+}
+
+// Names the method that took most of the CPU time of this thread, or with tid 0 of all.
+Diagnosis with_hot_place(Diagnosis diagnosis, int tid, const Figures& figures) {
+  if (const HotPlace* hot = hot_place_of(tid, figures)) {
+    diagnosis.evidence += fmt::format(" {:.0f}% of its CPU time goes to {}.", 100 * hot->share, hot->place);
+    diagnosis.subject = hot->place;
+  }
+  diagnosis.awaits_place = figures.hot_code && figures.hot_code->is_awaited;
+  return diagnosis;
+}
+
+Answer judge_cpu_throttled(const Facts& facts, const Figures& figures) {
+  if (!figures.entitlement) return figures.entitlement.problem();
+  if (!figures.cpu) return unknown_from(facts.process);
+  if (!is_throttled(figures) || !figures.cpu_limits.quota) return Answer::clear();
+  Diagnosis diagnosis = with_hot_place(diagnose_throttling(figures), 0, figures);
+  if (const Runaway* runaway = runaway_of(figures);
+      runaway && 2 * runaway->cores >= figures.cpu->usage_cores) {
+    diagnosis.remedy = fmt::format("See first whether {} is an endless loop, which would use up any limit.",
+                                   runaway->at.place);
+  }
+  return diagnosis;
+}
+
+Answer judge_thread_runaway(const Facts& facts, const Figures& figures) {
+  if (!figures.hot_code) return unknown_from(facts.hotspot, facts.threads);
+  if (!figures.hot_code->runaway) return figures.hot_code->runaway.problem();
+  const Runaway* runaway = runaway_of(figures);
+  if (runaway == nullptr) return Answer::clear();
+  return Diagnosis{describe(*runaway), remedy_for(*runaway), runaway->at.place};
 }
 
 std::optional<Diagnosis> diagnose_contention(const Figures& figures) {
@@ -92,16 +122,17 @@ Answer judge_thread_pinned(const Facts& facts, const Figures& figures) {
     const double denied =
         std::min(1 - thread.duty, thread.waiting + thread.duty * stolen_per_second_run(figures));
     if (thread.duty + denied < kLeastPinnedShare) continue;
-    return Diagnosis{
+    Diagnosis diagnosis{
         fmt::format("A thread of the pool \"{}\" ran {:.0f}% of the time{}, while the process used "
                     "{:.2f} of its {:.2f} cores.",
                     thread.pool, 100 * thread.duty,
                     denied >= 0.01 ? fmt::format(" and waited for a CPU another {:.0f}%", 100 * denied) : "",
                     figures.cpu->usage_cores, figures.entitlement->cores),
-        fmt::format("More cores will not help. Take a thread dump (`jcmd PID Thread.print`) to see "
+        fmt::format("More cores will not help. Take a profile (`jvmpulse profile PID`) to see "
                     "whether \"{}\" is looping or has work that could be split.",
                     thread.pool),
         thread.pool};
+    return with_hot_place(std::move(diagnosis), thread.tid, figures);
   }
   return Answer::clear();
 }
@@ -119,16 +150,30 @@ bool is_contended(const Figures& figures) {
 
 std::vector<Rule> cpu_rules() {
   return {
+      {.name = "thread_runaway",
+       .title = "A thread spins in one place",
+       .severity = Severity::kWarning,
+       .check = kRunawaysCheck,
+       .meaning = "For 10 s an application thread has neither rested nor allocated, and 90% of its samples "
+                  "are in one method, also under a CPU quota. The subject is that place.",
+       .advice = "Fix the loop or the regular expression at that place. More CPU will not end it.",
+       .topics = {Topic::kCpu},
+       .sources = {&Facts::hotspot, &Facts::threads},
+       .needs = {&Figures::hot_code},
+       .judge = judge_thread_runaway},
       {.name = "cpu_throttled",
        .title = "Throttled by its CPU quota",
        .severity = Severity::kWarning,
        .check = kCpuCheck,
-       .meaning = "5% of the quota's periods are throttled. Below a mean use of 70%, bursts are the cause.",
+       .meaning = "5% of the quota's periods are throttled. Below a mean use of 70%, bursts are the cause. "
+                  "The subject is the place that takes half of the CPU time, if one does.",
        .advice = "Raise the CPU limit.",
        .topics = {Topic::kCpu, Topic::kThrottling},
        .sources = {&Facts::process},
-       .needs = {&Figures::cpu, &Figures::cpu_limits, &Figures::entitlement, &Figures::throttling},
-       .judge = judge_cpu_throttled},
+       .needs = {&Figures::cpu, &Figures::cpu_limits, &Figures::entitlement, &Figures::throttling,
+                 &Figures::hot_code},
+       .judge = judge_cpu_throttled,
+       .looks = Looks::kAtProfile},
       {.name = "cpu_contended",
        .title = "Waiting for CPU that others use",
        .severity = Severity::kWarning,
@@ -145,11 +190,13 @@ std::vector<Rule> cpu_rules() {
        .severity = Severity::kWarning,
        .check = kThreadsCheck,
        .meaning = "One application thread wants a CPU 90% of the time, while half a core is unused. The "
-                  "subject is its pool.",
-       .advice = "Take a thread dump, and see whether that thread loops or its work can be split.",
+                  "subject is the place that takes half of its time, or else its pool.",
+       .advice = "Take a profile, and see whether that thread loops or its work can be split.",
        .sources = {&Facts::process, &Facts::threads},
-       .needs = {&Figures::machine, &Figures::cpu, &Figures::entitlement, &Figures::threads},
-       .judge = judge_thread_pinned},
+       .needs = {&Figures::machine, &Figures::cpu, &Figures::entitlement, &Figures::threads,
+                 &Figures::hot_code},
+       .judge = judge_thread_pinned,
+       .looks = Looks::kAtProfile},
   };
 }
 

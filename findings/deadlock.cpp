@@ -4,43 +4,101 @@
 
 #include <algorithm>
 
+#include "base/format.h"
 #include "findings/families.h"
+#include "findings/places.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr Check kDeadlocksCheck{"deadlocks", "deadlocks"};
 
-std::string describe_cycle(const Deadlock& deadlock) {
+// One thread of a cycle.
+struct CycleLink {
+  std::string thread;  // as it stands in a sentence
+  std::string awaits;
+  std::string place;
+};
+using Cycle = std::vector<CycleLink>;
+
+Cycle cycle_of(const Deadlock& deadlock) {
+  Cycle cycle;
+  for (const Deadlock::Link& link : deadlock.links) {
+    cycle.push_back({fmt::format("\"{}\"", link.thread.name), a_lock_of(link.lock_type) + " held by", ""});
+  }
+  return cycle;
+}
+
+std::string name_in_cycle(const StackDeadlock::Link& link, const std::optional<LockFigures>& locks) {
+  if (link.tid == 0) return "a virtual thread";
+  for (const Deadlock& deadlock : locks ? std::span(locks->deadlocks) : std::span<const Deadlock>()) {
+    for (const Deadlock::Link& known : deadlock.links) {
+      if (known.thread.tid == link.tid) return fmt::format("\"{}\"", known.thread.name);
+    }
+  }
+  return fmt::format("\"{}\"", link.pool);
+}
+
+Cycle cycle_of(const StackDeadlock& deadlock, const std::optional<LockFigures>& locks) {
+  Cycle cycle;
+  for (const StackDeadlock::Link& link : deadlock.links) {
+    cycle.push_back({name_in_cycle(link, locks),
+                     link.is_class_initialiser ? fmt::format("the initialiser of {}, run by", link.lock_type)
+                                               : a_lock_of(link.lock_type) + " held by",
+                     link.place});
+  }
+  return cycle;
+}
+
+std::string describe_cycle(const Cycle& links) {
   constexpr std::size_t kMostLinksTold = 6;
-  const auto& links = deadlock.links;
-  std::string text = fmt::format("\"{}\"", links.front().thread.name);
+  std::string text = capitalised(links.front().thread);
+  std::vector<std::string> places;
   for (std::size_t index = 0; index < std::min(links.size(), kMostLinksTold); ++index) {
-    text += fmt::format("{} waits for {} held by \"{}\"", index == 0 ? "" : ", which",
-                        a_lock_of(links[index].lock_type), links[(index + 1) % links.size()].thread.name);
+    text += fmt::format("{} waits for {} {}", index == 0 ? "" : ", which", links[index].awaits,
+                        links[(index + 1) % links.size()].thread);
+    if (std::ranges::find(places, links[index].place) == places.end()) places.push_back(links[index].place);
   }
   if (links.size() > kMostLinksTold) text += fmt::format(", and so on through {} threads", links.size());
-  return text + ".";
+  const std::string where = joined(places, " and ");
+  return where.empty() ? text + "." : fmt::format("{}. They wait at {}.", text, where);
+}
+
+Diagnosis diagnose_cycles(const std::vector<Cycle>& cycles, std::string subject) {
+  constexpr std::size_t kMostCyclesTold = 3;
+  std::vector<std::string> sentences;
+  for (std::size_t index = 0; index < std::min(cycles.size(), kMostCyclesTold); ++index) {
+    sentences.push_back(describe_cycle(cycles[index]));
+  }
+  if (cycles.size() > kMostCyclesTold)
+    sentences.push_back(fmt::format("There are {} cycles in all.", cycles.size()));
+  return {
+      joined(sentences, " "),
+      "Save a thread dump (`jvmpulse threads PID`) for the developers, then restart the JVM: a deadlock does "
+      "not end by itself.",
+      std::move(subject)};
 }
 
 Answer judge_deadlock(const Facts& facts, const Figures& figures) {
-  constexpr std::size_t kMostCyclesTold = 3;
-  if (!figures.locks) return facts.hotspot ? unknown_from(facts.hotspot->threads) : facts.hotspot.problem();
-  if (!figures.locks->deadlocked_threads)
-    return Problem{Reason::kObjectsMoving, "some threads' locks cannot be read"};
-  if (figures.locks->deadlocks.empty()) return Answer::clear();
-  const auto& deadlocks = figures.locks->deadlocks;
-  std::string evidence = describe_cycle(deadlocks.front());
-  for (std::size_t index = 1; index < std::min(deadlocks.size(), kMostCyclesTold); ++index) {
-    evidence += ' ';
-    evidence += describe_cycle(deadlocks[index]);
+  std::vector<Cycle> cycles;
+  if (figures.stacks && !figures.stacks->dump->deadlocks.empty()) {
+    const std::vector<StackDeadlock>& deadlocks = figures.stacks->dump->deadlocks;
+    for (const StackDeadlock& deadlock : deadlocks) cycles.push_back(cycle_of(deadlock, figures.locks));
+    const StackDeadlock::Link& first = deadlocks.front().links.front();
+    return diagnose_cycles(cycles, first.place.empty() ? first.lock_type : first.place);
   }
-  if (deadlocks.size() > kMostCyclesTold)
-    evidence += fmt::format(" There are {} cycles in all.", deadlocks.size());
-  return Diagnosis{evidence,
-                   "Save a thread dump (`jcmd PID Thread.print`) for the developers, then restart the JVM: a "
-                   "deadlock does not end by itself.",
-                   deadlocks.front().links.front().lock_type};
+  if (!figures.locks) return facts.hotspot ? unknown_from(facts.hotspot->threads) : facts.hotspot.problem();
+  if (const auto& deadlocks = figures.locks->deadlocks; !deadlocks.empty()) {
+    for (const Deadlock& deadlock : deadlocks) cycles.push_back(cycle_of(deadlock));
+    Diagnosis diagnosis = diagnose_cycles(cycles, deadlocks.front().links.front().lock_type);
+    diagnosis.awaits_place = static_cast<bool>(facts.stacks);
+    return diagnosis;
+  }
+  if (!figures.locks->deadlocked_threads)
+    return figures.locks->unchecked.value_or(
+        Problem{Reason::kObjectsMoving, "some threads' locks cannot be read"});
+  // Only a dump shows the deadlocks of class initialisers.
+  return figures.stacks ? Answer::clear() : unknown_from(facts.stacks);
 }
 
 }  // namespace
@@ -59,13 +117,14 @@ std::vector<Rule> deadlock_rules() {
        .title = "Threads are deadlocked",
        .severity = Severity::kCritical,
        .check = kDeadlocksCheck,
-       .meaning = "Threads wait for locks that they hold against each other. The subject is the class of one "
-                  "of the locks.",
+       .meaning = "Threads, also virtual ones, wait for locks or class initialisers that they hold against "
+                  "each other. The subject is the place of one of them, or else the class of its lock.",
        .advice = "Save a thread dump for the developers, then restart the JVM.",
-       .sources = {&Facts::hotspot},
-       .needs = {&Figures::locks},
+       .sources = {&Facts::hotspot, &Facts::stacks},
+       .needs = {&Figures::locks, &Figures::stacks},
        .judge = judge_deadlock,
-       .timing = Timing::kAtOnce},
+       .timing = Timing::kAtOnce,
+       .looks = Looks::kAtStacks},
   };
 }
 

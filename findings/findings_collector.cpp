@@ -22,6 +22,17 @@ void note_outcome(std::vector<CheckOutcome>& checks, CheckOutcome outcome) {
   checks.push_back(std::move(outcome));
 }
 
+// A dump settles a doubt, and names the place before a finding opens.
+void ask_for_a_look(Looks looks, bool is_open, Figures& figures) {
+  if (looks == Looks::kAtStacks && figures.stacks &&
+      (is_open ? figures.stacks->may_ask_again : figures.stacks->may_ask_in_doubt)) {
+    figures.requests.emplace_back(&Facts::stacks);
+  }
+  if (looks == Looks::kAtProfile && figures.hot_code && figures.hot_code->may_ask) {
+    figures.requests.emplace_back(&Facts::profile);
+  }
+}
+
 class FindingsCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
@@ -42,8 +53,12 @@ class FindingsCollector final : public Collector {
   void follow_live(const Facts& facts, Figures& figures) {
     for (SteadyFinding& steady : findings_) {
       const Rule& rule = steady.rule();
-      auto problem = steady.update(rule.judge(facts, figures), facts.target, facts.now);
+      Answer answer = rule.judge(facts, figures);
+      const bool has_sign =
+          answer.diagnosis || (answer.problem && answer.problem->reason == Reason::kUnconfirmed);
+      auto problem = steady.update(std::move(answer), facts.target, facts.now);
       auto finding = steady.shown(facts.now);
+      if (has_sign) ask_for_a_look(rule.looks, finding || steady.is_overdue(facts.now), figures);
       note_outcome(figures.checks, {.check = rule.check,
                                     .problem = std::move(problem),
                                     .is_overdue = steady.is_overdue(facts.now),

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "findings/families.h"
 #include "findings/outlook.h"
+#include "findings/places.h"
 
 namespace jvmpulse {
 namespace {
@@ -26,6 +27,14 @@ Answer judge_heap_full(const Facts& facts, const Figures& figures) {
                   heap_flag(2 * heap.max))};
 }
 
+const VirtualPile* growing_pile(const Figures& figures, const HeapGrowth& growth) {
+  if (!figures.stacks) return nullptr;
+  const auto& pile = figures.stacks->dump->virtual_pile;
+  return pile && pile->is_stuck && pile->grew_seconds_ago && *pile->grew_seconds_ago < growth.window_seconds
+             ? &*pile
+             : nullptr;
+}
+
 Answer judge_heap_growing(const Facts& facts, const Figures& figures) {
   const HeapOutlookFigures& outlook = figures.heap_outlook;
   const auto& growth = outlook.growth ? outlook.growth : outlook.suspected_growth;
@@ -34,6 +43,14 @@ Answer judge_heap_growing(const Facts& facts, const Figures& figures) {
       fmt::format("grows by {}. At that rate the heap of {} is full in about {}.",
                   rough_growth(Resource::kHeap, growth->bytes_per_second), in_mebibytes(*figures.heap.max),
                   time_span(growth->seconds_until_full));
+  // The stacks of virtual threads are in the heap. Their own finding stands for this one until that is
+  // critical.
+  if (const VirtualPile* pile = growing_pile(figures, *growth)) {
+    if (!outlook.is_end_near()) return Answer::clear();
+    return Diagnosis{
+        fmt::format("The heap {} Virtual threads pile up in it. {}", forecast, describe(pile->crowd)),
+        remedy_for(pile->crowd), pile->crowd.subject, Severity::kCritical};
+  }
   if (outlook.growth) {
     return Diagnosis{
         "The heap that survives old collections " + forecast,
@@ -74,12 +91,13 @@ std::vector<Rule> heap_rules() {
        .check = kHeapCheck,
        .meaning = "What survives collections grows steadily. It is `info` until a collection of old objects "
                   "confirms it, and critical from 70% of the heap, or of a fixed old generation, with under "
-                  "an hour until that is full.",
+                  "an hour until that is full. Until then, `virtual_threads_stuck` stands for it while those "
+                  "pile up.",
        .advice = "Find what grows by comparing two class histograms, and restart the JVM in time.",
        .topics = {Topic::kHeap},
        .resource = Resource::kHeap,
        .sources = {&Facts::jvm_stats},
-       .needs = {&Figures::heap, &Figures::heap_outlook, &Figures::pause_stream},
+       .needs = {&Figures::heap, &Figures::heap_outlook, &Figures::pause_stream, &Figures::stacks},
        .judge = judge_heap_growing},
   };
 }

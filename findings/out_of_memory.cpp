@@ -31,7 +31,7 @@ Lack lack_of(OutOfMemoryKind kind, const Facts& facts) {
       return {"direct_memory", " for lack of direct memory", "Raise -XX:MaxDirectMemorySize."};
     case OutOfMemoryKind::kThreads:
       return {"threads", " from a thread that could not be started",
-              "Bound the pool that grows; `jcmd PID Thread.print` shows which it is."};
+              "Bound the pool that grows; `jvmpulse threads PID` shows which it is."};
     case OutOfMemoryKind::kOther:
       break;
   }

@@ -7,6 +7,7 @@
 
 #include "base/format.h"
 #include "findings/families.h"
+#include "findings/places.h"
 
 namespace jvmpulse {
 namespace {
@@ -15,17 +16,11 @@ constexpr Check kConnectionsCheck{"connections", "waiting connections"};
 constexpr Check kStuckPoolsCheck{"stuck_pools", "stuck pools"};
 constexpr Check kPoolsCheck{"pools", "saturated pools"};
 constexpr std::string_view kSeeWhatTheyWaitFor =
-    "Take a thread dump (`jcmd PID Thread.print`) to see what the workers wait for.";
-
-bool go_unanswered(const StopFigures& stops) {
-  return stops.requests && stops.requests->verdict == RequestFigures::Verdict::kUnanswered;
-}
+    "See what the workers wait for, with `jvmpulse threads PID`.";
 
 std::string look_at_peer(const std::string& address) {
-  return fmt::format(
-      "Look at the service at {}. A thread dump (`jcmd PID Thread.print`) shows the call that needs a "
-      "timeout.",
-      address);
+  return fmt::format("Look at the service at {}. `jvmpulse threads PID` shows the call that needs a timeout.",
+                     address);
 }
 
 std::string describe_sockets(const RequestFigures& requests) {
@@ -69,7 +64,10 @@ Answer judge_requests_unanswered(const Facts& facts, const Figures& figures) {
   } else if (requests.peer) {
     remedy = look_at_peer(requests.peer->address);
   }
-  return Diagnosis{describe_sockets(requests), std::move(remedy), requests.subject};
+  Diagnosis diagnosis = with_cause({describe_sockets(requests), remedy, requests.subject}, facts, figures,
+                                   requests.peer ? requests.peer->address : "");
+  if (requests.pipe_writer) diagnosis.remedy = std::move(remedy);
+  return diagnosis;
 }
 
 // What most of a saturated pool's threads are doing tells where to look.
@@ -113,7 +111,7 @@ Answer judge_pool_saturated(const Facts& facts, const Figures& figures) {
                   saturated.queued > 0 ? fmt::format(", and its queue holds {}", *saturated.queued) : "",
                   diagnosis.evidence);
   diagnosis.subject = pool->name;
-  return diagnosis;
+  return with_place_in(pool->name, std::move(diagnosis), facts, figures);
 }
 
 Diagnosis diagnose_stuck(const StuckPool& pool) {
@@ -134,12 +132,18 @@ Diagnosis diagnose_stuck(const StuckPool& pool) {
 Answer judge_pool_stuck(const Facts& facts, const Figures& figures) {
   if (!figures.stops) return unknown_from(facts.waits);
   const StopFigures& stops = *figures.stops;
-  if (stops.stuck_pool) return diagnose_stuck(*stops.stuck_pool);
+  if (const auto& pool = stops.stuck_pool) {
+    // This pool is named by the kernel's short names, so the dump may have it under a longer one.
+    return leading_crowd(pool->name, figures)
+               ? with_place_in(pool->name, diagnose_stuck(*pool), facts, figures)
+               : with_cause(diagnose_stuck(*pool), facts, figures, pool->peer);
+  }
   if (const auto& executor = stops.stalled_executor) {
-    return Diagnosis{fmt::format("Pool \"{}\" has {} in its queue, and none of its {} has run for {}.",
-                                 executor->pool, counted(executor->queued, "task"),
-                                 counted(executor->workers, "worker"), time_span(executor->seconds)),
-                     std::string(kSeeWhatTheyWaitFor), executor->pool};
+    Diagnosis diagnosis{fmt::format("Pool \"{}\" has {} in its queue, and none of its {} has run for {}.",
+                                    executor->pool, counted(executor->queued, "task"),
+                                    counted(executor->workers, "worker"), time_span(executor->seconds)),
+                        std::string(kSeeWhatTheyWaitFor), executor->pool};
+    return with_place_in(executor->pool, std::move(diagnosis), facts, figures);
   }
   if (!stops.requests) return stops.requests.problem();
   return stops.kernel_hides_waits ? Problem{.reason = Reason::kKernelHidesWaits} : Answer::clear();
@@ -156,17 +160,22 @@ Answer judge_accept_queue_growing(const Facts& facts, const Figures& figures) {
   if (queue.connections < kFewestConnections || 2 * queue.connections < queue.most_connections)
     return Answer::clear();
   const bool gets_on =
-      stops.requests && !go_unanswered(stops) && stops.requests->stalled < kFewestConnections;
-  return Diagnosis{
+      stops.requests && !go_unanswered(figures) && stops.requests->stalled < kFewestConnections;
+  Diagnosis diagnosis{
       fmt::format("{} connections wait to be accepted on port {}, and the queue has not been empty "
                   "for {}.",
                   queue.connections, queue.port, time_span(queue.seconds)),
-      "The server has no worker or connection to spare. Take a thread dump (`jcmd PID Thread.print`) to "
-      "see what holds them.",
+      "The server has no worker or connection to spare. `jvmpulse threads PID` shows what holds them.",
       fmt::format("port {}", queue.port), gets_on ? Severity::kWarning : Severity::kCritical};
+  return with_cause(std::move(diagnosis), facts, figures, "");
 }
 
 }  // namespace
+
+bool go_unanswered(const Figures& figures) {
+  return figures.stops && figures.stops->requests &&
+         figures.stops->requests->verdict == RequestFigures::Verdict::kUnanswered;
+}
 
 std::vector<Rule> requests_rules() {
   return {
@@ -177,41 +186,48 @@ std::vector<Rule> requests_rules() {
        .meaning =
            "For 10 s, eight or more requests have lain unread while none was taken up; or clients keep "
            "giving up on connections that the JVM still holds; or connections pile up to one peer. "
-           "The subject is that peer, or the port.",
-       .advice = "Look at that peer, or take a thread dump.",
-       .sources = {&Facts::waits},
-       .needs = {&Figures::stops},
-       .judge = judge_requests_unanswered},
+           "The subject is the place where the server's threads are held up, or else that peer or the port.",
+       .advice = "Look at that place or peer.",
+       .sources = {&Facts::waits, &Facts::stacks},
+       .needs = {&Figures::stops, &Figures::stacks, &Figures::hot_code},
+       .judge = judge_requests_unanswered,
+       .looks = Looks::kAtStacks},
       {.name = "pool_stuck",
        .title = "A pool's threads are all stuck",
        .severity = Severity::kCritical,
        .check = kStuckPoolsCheck,
-       .meaning =
-           "A server's workers have not run for 9 s although there is work, or an executor's for 20 s "
-           "while its queue grows, or for 45 s. The subject is the peer that they wait for, or the pool.",
-       .advice = "Look at that peer, or take a thread dump.",
-       .sources = {&Facts::waits},
-       .needs = {&Figures::stops},
-       .judge = judge_pool_stuck},
+       .meaning = "A server's workers have not run for 9 s although there is work, or an executor's for 20 s "
+                  "while its queue grows, or for 45 s. The subject is their place, or else the peer that "
+                  "they wait for or the pool.",
+       .advice = "Look at that place or peer.",
+       .sources = {&Facts::waits, &Facts::stacks},
+       .needs = {&Figures::stops, &Figures::stacks, &Figures::hot_code},
+       .judge = judge_pool_stuck,
+       .looks = Looks::kAtStacks},
       {.name = "accept_queue_growing",
        .title = "Connections are not being accepted",
        .severity = Severity::kCritical,
        .check = kConnectionsCheck,
        .meaning = "Five or more connections wait to be accepted, and the queue does not drain. It is a "
-                  "warning until they have waited 10 s with none accepted. The subject is the port.",
-       .advice = "Take a thread dump.",
-       .sources = {&Facts::waits},
-       .needs = {&Figures::stops},
-       .judge = judge_accept_queue_growing},
+                  "warning until they have waited 10 s with none accepted. The subject is the place where "
+                  "the server's threads are held up, or else the port.",
+       .advice = "See what holds the server's threads.",
+       .sources = {&Facts::waits, &Facts::stacks},
+       .needs = {&Figures::stops, &Figures::stacks, &Figures::hot_code},
+       .judge = judge_accept_queue_growing,
+       .looks = Looks::kAtStacks},
       {.name = "pool_saturated",
        .title = "A thread pool has no thread to spare",
        .severity = Severity::kWarning,
        .check = kPoolsCheck,
-       .meaning = "A pool has had no thread free for 8 of the last 10 s. The subject is the pool.",
+       .meaning = "A pool has had no thread free for 8 of the last 10 s. The subject is the place of most of "
+                  "its threads, or else the pool.",
        .advice = "Find what its threads wait for, or give it more CPU.",
-       .sources = {&Facts::hotspot, &Facts::threads},
-       .needs = {&Figures::pool_load, &Figures::threads, &Figures::locks, &Figures::entitlement},
-       .judge = judge_pool_saturated},
+       .sources = {&Facts::hotspot, &Facts::threads, &Facts::stacks},
+       .needs = {&Figures::pool_load, &Figures::threads, &Figures::locks, &Figures::entitlement,
+                 &Figures::stacks, &Figures::hot_code},
+       .judge = judge_pool_saturated,
+       .looks = Looks::kAtStacks},
   };
 }
 

@@ -71,7 +71,7 @@ Answer judge_threads_running_out(const Facts& facts, const Figures& figures) {
       facts, figures, Resource::kThreads,
       of_cgroup ? "The cgroup's count of threads (pids.max) is"
                 : "Its user's count of threads (RLIMIT_NPROC) is",
-      "Find the pool that grows in jvmpulse_threads or `jcmd PID Thread.print`, and give it a bound.",
+      "Find the pool that grows in jvmpulse_threads or `jvmpulse threads PID`, and give it a bound.",
       of_cgroup ? "Raise pids.max: the kubelet's podPidsLimit, or systemd's TasksMax."
                 : "Raise RLIMIT_NPROC: ulimit -u, or systemd's LimitNPROC.");
 }

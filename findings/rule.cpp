@@ -45,11 +45,12 @@ WayIn way_into(const TargetIdentity& target) {
 
 std::string with_commands_for(std::string_view remedy, const TargetIdentity& target) {
   constexpr std::string_view kPid = "PID";
-  const WayIn way = way_into(target);
   std::string text;
   while (!remedy.empty()) {
     text += next_field(remedy, '`');
     std::string command(next_field(remedy, '`'));
+    // jvmpulse is not in the JVM's container: it runs where this one does.
+    const WayIn way = command.starts_with("jvmpulse ") ? WayIn{"", target.pid} : way_into(target);
     if (const std::size_t at = command.find(kPid); way.pid && at != std::string::npos) {
       text += way.prefix;
       command.replace(at, kPid.size(), std::to_string(*way.pid));
@@ -77,9 +78,9 @@ Finding Rule::finding_of(const Diagnosis& diagnosis, const TargetIdentity& targe
 std::span<const Rule> all_rules() {
   static const std::vector<Rule> kRules = [] {
     std::vector<Rule> rules;
-    for (const auto family :
-         {stops_rules, restarts_rules, out_of_memory_rules, heap_rules, deadlock_rules, requests_rules,
-          container_rules, resources_rules, gc_causes_rules, cpu_rules, gc_capacity_rules, compiler_rules}) {
+    for (const auto family : {stops_rules, restarts_rules, out_of_memory_rules, heap_rules, deadlock_rules,
+                              blocking_rules, requests_rules, container_rules, resources_rules,
+                              gc_causes_rules, cpu_rules, gc_capacity_rules, compiler_rules}) {
       std::ranges::move(family(), std::back_inserter(rules));
     }
     return rules;

@@ -13,11 +13,13 @@ namespace jvmpulse {
 
 struct Diagnosis {
   std::string evidence;  // a sentence or two with the measured numbers
-  // One thing to do. A command stands in backquotes, with PID for the JVM's: `jcmd PID Thread.print`. It is
+  // One thing to do. A command stands in backquotes, with PID for the JVM's: `jcmd PID GC.heap_info`. It is
   // rewritten so that it works where the reader will run it.
   std::string remedy;
   std::string subject;               // the one thing to look at, if any; as public as any label
   std::optional<Severity> severity;  // in place of the declared one
+  // A dump or a profile that may name a better subject is on its way. A new finding waits a moment for it.
+  bool awaits_place = false;
 };
 
 // What a rule says: found, clear, too early, or unchecked with a reason.
@@ -56,6 +58,9 @@ enum class Timing : std::uint8_t {
   kAlongLog,  // steady; and GcSymptoms are enough for it, so a replay asks it at each moment of the log
 };
 
+// What a rule asks for while it has a sign of its finding, and while that holds.
+enum class Looks : std::uint8_t { kNowhere, kAtStacks, kAtProfile };
+
 // All that there is to say of one finding. Its series, its place in the views and its row in the manual
 // follow from this.
 struct Rule {
@@ -74,6 +79,7 @@ struct Rule {
   std::vector<FigureId> needs;
   Answer (*judge)(const Facts& facts, const Figures& figures) = nullptr;
   Timing timing = Timing::kSteady;
+  Looks looks = Looks::kNowhere;
 };
 
 // Of two findings of one severity, that of the earlier rule is the more urgent.

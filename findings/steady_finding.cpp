@@ -17,13 +17,19 @@ std::optional<Problem> SteadyFinding::update(Answer answer, const TargetIdentity
   unanswered_since_.reset();
   auto finding =
       answer.diagnosis ? std::optional(rule_->finding_of(*answer.diagnosis, target)) : std::nullopt;
-  if (rule_->timing == Timing::kAtOnce || has_lasted(finding, now)) {
+  const bool is_due = has_lasted(finding, now) || rule_->timing == Timing::kAtOnce;
+  if (is_due && !awaits_place(answer, now)) {
     shown_ = std::move(finding);
     differs_since_ = worse_since_ = std::nullopt;
   }
   // What is merely worth knowing does not put off the verdict.
   const bool is_pending = !shown_ && worse_since_ && finding->severity != Severity::kInfo;
   return is_pending ? Answer::unconfirmed().problem : std::nullopt;
+}
+
+bool SteadyFinding::awaits_place(const Answer& answer, Nanos now) const {
+  const Nanos longest = rule_->timing == Timing::kAtOnce ? kTimeToShow : kLongestWaitForPlace;
+  return !shown_ && answer.diagnosis && answer.diagnosis->awaits_place && now - *worse_since_ < longest;
 }
 
 bool SteadyFinding::has_lasted(const std::optional<Finding>& answer, Nanos now) {

@@ -25,8 +25,10 @@ class SteadyFinding {
   // A little under 3 and 10 s, so that the jitter of ticks does not decide.
   static constexpr Nanos kTimeToShow = std::chrono::milliseconds(2900);
   static constexpr Nanos kTimeToClear = std::chrono::milliseconds(9900);
+  static constexpr Nanos kLongestWaitForPlace = std::chrono::milliseconds(6900);
   static constexpr Nanos kLongestWait = std::chrono::seconds(30);
 
+  bool awaits_place(const Answer& answer, Nanos now) const;
   bool has_lasted(const std::optional<Finding>& answer, Nanos now);
 
   const Rule* rule_;

@@ -59,7 +59,7 @@ Answer judge_frozen(const Facts& facts, const Figures& figures) {
   return Diagnosis{
       fmt::format("A safepoint has held the application's threads for at least {}.", so_far),
       "Find the one thread that runs with `top -H -p PID`. \"VM Thread\" is at work on something like a "
-      "heap dump; any other keeps the rest waiting. A thread dump would hang too."};
+      "heap dump; any other keeps the rest waiting. `jvmpulse threads PID` shows where they stand."};
 }
 
 Answer judge_slow_safepoints(const Facts& facts, const Figures& figures) {

@@ -15,6 +15,7 @@
 #include "model/pause_stream.h"
 #include "model/resource_figures.h"
 #include "model/sizing_figures.h"
+#include "model/stack_figures.h"
 #include "model/stop_figures.h"
 #include "model/target_exit.h"
 #include "model/target_identity.h"
@@ -41,6 +42,8 @@ struct Figures {
   std::optional<LockFigures> locks;
   std::optional<PoolLoadFigures> pool_load;
   HotSpotFigures hotspot;
+  std::optional<StackFigures> stacks;
+  std::optional<HotCodeFigures> hot_code;
 
   HeapFigures heap;
   HeapOutlookFigures heap_outlook;

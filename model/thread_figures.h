@@ -62,7 +62,7 @@ struct ThreadFigures {
   std::vector<BusyThread> busiest;  // busiest first
   std::optional<double> waiting_for_cpu;
   // By tid, the threads that the JVM's memory points out: those in deadlocks, a lock's holder, and one worker
-  // of each executor.
+  // of each executor. In the tick that brings a thread dump, all its threads.
   std::map<int, NamedThread> named;
 };
 

@@ -101,6 +101,7 @@ constexpr auto kReasonsToWait = std::to_array<KnownFrame<Activity>>({
     {"sun.nio.ch.ServerSocket", "accept", kIdle},
     {"sun.nio.ch.SelectorImpl", "select", kIdle},
     {".ThreadPoolExecutor", "getTask", kIdle},
+    {"org.jboss.threads.EnhancedQueueExecutor", "park", kIdle},
     {"java.util.concurrent.ForkJoinPool", "awaitWork", kIdle},
     {"java.util.concurrent.DelayQueue", "take", kIdle},
     {"java.util.concurrent.DelayQueue", "poll", kIdle},
@@ -125,7 +126,6 @@ constexpr auto kReasonsToWait = std::to_array<KnownFrame<Activity>>({
     {"com.lmax.disruptor.", "waitFor", kIdle},
 });
 
-constexpr std::string_view kHikari = "HikariCP";
 constexpr std::string_view kDbcp = "DBCP";
 constexpr std::string_view kHttpClient = "Apache HttpClient";
 
@@ -152,6 +152,20 @@ constexpr auto kConnectionUsers = std::to_array<ConnectionUser>({
     {kHttpClient, "HttpClientConnectionOperator"},
 });
 
+constexpr auto kConnectionOpeners = std::to_array<ConnectionUser>({
+    {kHikari, ".hikari.pool.HikariPool$PoolEntryCreator"},
+    {kDbcp, ".PoolableConnectionFactory"},
+});
+// Between its statements, a transaction keeps its connection.
+constexpr auto kTransactionClasses = std::to_array<std::string_view>(
+    {"org.springframework.transaction.", "org.springframework.jdbc.core.", "org.hibernate.", "org.jooq."});
+
+constexpr auto kServerClasses = std::to_array<std::string_view>(
+    {"org.apache.coyote.", "org.eclipse.jetty.server.", "io.undertow.server.", "sun.net.httpserver.",
+     "org.glassfish.grizzly.", "io.helidon.webserver.", "io.grpc.internal.ServerImpl", "io.vertx.ext.web.",
+     "org.jboss.resteasy.", "reactor.netty.http.server.", "kafka.server.KafkaApis",
+     "kafka.server.ControllerApis"});
+
 constexpr auto kWorkerLoops = std::to_array<KnownFrame<WorkerKind>>({
     {".channel.nio.NioEventLoop", "run", WorkerKind::kEventLoop},
     {".channel.epoll.EpollEventLoop", "run", WorkerKind::kEventLoop},
@@ -159,7 +173,7 @@ constexpr auto kWorkerLoops = std::to_array<KnownFrame<WorkerKind>>({
     {".channel.SingleThreadIoEventLoop", "run", WorkerKind::kEventLoop},
     {"org.xnio.nio.WorkerThread", "run", WorkerKind::kEventLoop},
     {".ThreadPoolExecutor", "runWorker", WorkerKind::kExecutor},
-    {"org.jboss.threads.EnhancedQueueExecutor$ThreadBody", "run", WorkerKind::kExecutor},
+    {"org.jboss.threads.EnhancedQueueExecutor$ThreadBody", "run", WorkerKind::kJBoss},
     {"java.util.concurrent.ForkJoinWorkerThread", "run", WorkerKind::kForkJoin},
     {"org.eclipse.jetty.util.thread.QueuedThreadPool$", "run", WorkerKind::kJetty},
 });
@@ -179,6 +193,21 @@ std::optional<Meaning> innermost_meaning(std::span<const StackFrame> frames,
     if (const auto meaning = meaning_of(frame, table)) return meaning;
   }
   return std::nullopt;
+}
+
+bool has_class_among(std::span<const StackFrame> frames, std::span<const std::string_view> prefixes) {
+  return std::ranges::any_of(frames, [&](const StackFrame& frame) {
+    return std::ranges::any_of(
+        prefixes, [&](std::string_view prefix) { return frame.method->class_name.starts_with(prefix); });
+  });
+}
+
+bool has_class_of(std::string_view library, const JavaStack& stack, std::span<const ConnectionUser> table) {
+  return std::ranges::any_of(table, [&](const ConnectionUser& user) {
+    return user.library == library && std::ranges::any_of(stack, [&](const StackFrame& frame) {
+             return contains(frame.method->class_name, user.class_part);
+           });
+  });
 }
 
 // What the application's code has called. A deep stack tells no more than its top.
@@ -205,12 +234,24 @@ bool is_waiting_call(const JavaMethod& method) {
          (method.class_name == "java.lang.Thread" && method.name.starts_with("sleep"));
 }
 
+// These libraries use sockets that never block.
+bool is_nonblocking_io(std::span<const StackFrame> frames) {
+  constexpr auto kLibraries =
+      std::to_array<std::string_view>({"io.netty.", "io.grpc.netty.", "org.xnio.", "org.eclipse.jetty.io.",
+                                       "org.apache.tomcat.util.net.", "org.apache.kafka.common.network."});
+  const auto caller = std::ranges::find_if(frames, [](const StackFrame& frame) {
+    return !frame.method->class_name.starts_with("sun.nio.ch.") || frame.method->name.starts_with("poll");
+  });
+  return caller != frames.end() && has_class_among({caller, 1}, kLibraries);
+}
+
 Activity activity_in_native_code(const JavaStack& stack) {
   constexpr std::size_t kNearestCallers = 10;
   const auto activity =
       stack.front().method->is_native ? meaning_of(stack.front(), kNativeCalls) : std::nullopt;
   if (!activity) return kRunning;
   const auto frames = called_by_own_code(stack);
+  if (activity != kIdle && is_nonblocking_io(frames)) return kRunning;
   return innermost_meaning(frames.first(std::min(frames.size(), kNearestCallers)), kCallersOfNativeCode)
       .value_or(*activity);
 }
@@ -235,6 +276,7 @@ std::optional<Activity> activity_of(const ThreadStack& thread) {
       thread.state == JavaState::kBlocked || thread.virtual_state == VirtualState::kBlocked ||
       (thread.waits_for &&
        (thread.waits_for->kind == Kind::kEnterMonitor || thread.waits_for->kind == Kind::kClassInitialiser));
+  if (thread.carries != 0) return kRunning;
   if (thread.virtual_state == VirtualState::kQueued) return kTask;
   if (!thread.stack) {
     if (waits_for_lock) return kLock;
@@ -249,20 +291,39 @@ std::optional<Activity> activity_of(const ThreadStack& thread) {
                : activity_in_native_code(*thread.stack);
 }
 
+std::string_view io_verb_of(const JavaStack& stack) {
+  for (const StackFrame& frame : called_by_own_code(stack)) {
+    const std::string& name = frame.method->name;
+    if (name.starts_with("read") || contains(name, "Read")) return "read";
+    if (name.starts_with("write") || contains(name, "Write")) return "write";
+    if (name.starts_with("connect") || name.starts_with("open") || contains(name, "Connect")) return "open";
+  }
+  return "";
+}
+
 std::string_view connection_pool_of(const JavaStack& stack) {
   return innermost_meaning(called_by_own_code(stack), kBorrowers).value_or("");
 }
 
 bool uses_connection_of(std::string_view library, const JavaStack& stack) {
-  return std::ranges::any_of(stack, [&](const StackFrame& frame) {
-    return std::ranges::any_of(kConnectionUsers, [&](const ConnectionUser& user) {
-      return user.library == library && contains(frame.method->class_name, user.class_part);
-    });
-  });
+  return has_class_of(library, stack, kConnectionUsers) ||
+         (library != kHttpClient && has_class_among(stack, kTransactionClasses));
 }
 
+bool opens_connection_of(std::string_view library, const JavaStack& stack) {
+  return has_class_of(library, stack, kConnectionOpeners);
+}
+
+bool awaits_fork_join(const JavaStack& stack) {
+  constexpr auto kFutures = std::to_array<std::string_view>(
+      {"java.util.concurrent.ForkJoinTask", "java.util.concurrent.CompletableFuture"});
+  return has_class_among(called_by_own_code(stack), kFutures);
+}
+
+bool serves_requests(const JavaStack& stack) { return has_class_among(stack, kServerClasses); }
+
 WorkerKind worker_kind_of(const JavaStack& stack) {
-  constexpr std::size_t kOuterFrames = 8;
+  constexpr std::size_t kOuterFrames = 10;
   const auto outer = std::span(stack).last(std::min(stack.size(), kOuterFrames));
   return innermost_meaning(outer, kWorkerLoops).value_or(WorkerKind::kNone);
 }

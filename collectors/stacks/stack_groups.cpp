@@ -19,6 +19,7 @@ bool is_same_frame(const StackFrame& one, const StackFrame& other) {
 
 bool do_the_same(const ThreadStack& one, const ThreadStack& other) {
   if (one.state != other.state || one.virtual_state != other.virtual_state) return false;
+  if ((one.carries == 0) != (other.carries == 0)) return false;
   if (!one.stack) return other.stack.failed_with(one.stack.problem().reason);
   return other.stack && std::ranges::equal(*one.stack, *other.stack, is_same_frame);
 }

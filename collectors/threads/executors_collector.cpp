@@ -55,6 +55,7 @@ class ExecutorsCollector final : public Collector {
     } else {
       last_saturated_ = saturated;
     }
+    if (figures.stacks && figures.stacks->is_fresh) add_other_pools(*figures.stacks->dump, saturated);
     load.saturated = remember(saturated, facts.now, settings);
 
     for (const SaturatedPool& pool : load.saturated) {
@@ -86,6 +87,14 @@ class ExecutorsCollector final : public Collector {
       stuck[id] = {.pool = id, .threads = *pool.threads};
     }
     return stuck;
+  }
+
+  // Those of Jetty, Netty, JBoss and ForkJoin, which are known by their stacks.
+  static void add_other_pools(const DumpFigures& dump, std::map<PoolId, SaturatedPool>& saturated) {
+    for (const PoolActivities& pool : dump.pools) {
+      if (pool.dumps_without_spare < 2) continue;
+      saturated.try_emplace(pool.pool, SaturatedPool{.pool = pool.pool, .threads = pool.workers});
+    }
   }
 
   static void add_up(const Executor& executor, const PoolId& pool, std::map<PoolId, ExecutorFigures>& sums) {
@@ -133,7 +142,7 @@ Plugin executors_plugin() {
   return {.name = "executors",
           .summary = "Busy workers and queues of thread pools, and their saturation.",
           .sources = {&Facts::hotspot},
-          .needs = {&Figures::threads},
+          .needs = {&Figures::threads, &Figures::stacks},
           .gives = {&Figures::pool_load},
           .metrics = {&kExecutorBusyWorkers, &kExecutorMaxWorkers, &kExecutorQueuedTasks, &kPoolSaturation},
           .make = make_collector<ExecutorsCollector>};

@@ -20,8 +20,9 @@ inline constexpr Metric kPoolSaturation{
     .name = "jvmpulse_thread_pool_saturation_ratio",
     .help =
         "Share of the last 10 s in which a pool had no thread to spare: all of an executor's workers were in "
-        "a task, or all of its threads waited for a lock. Absent for a pool that is no executor, unless "
-        "above 0.",
+        "a task, all of its threads waited for a lock, or thread dumps showed no free worker in a pool of "
+        "Jetty, "
+        "Netty, JBoss or ForkJoin. Absent for a pool that is no executor, unless above 0.",
     .labels = {"role", "pool"},
     .lean = true};
 

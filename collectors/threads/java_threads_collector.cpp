@@ -1,5 +1,7 @@
 #include "collectors/threads/java_threads_collector.h"
 
+#include <algorithm>
+
 #include "collectors/threads/thread_pools.h"
 
 namespace jvmpulse {
@@ -24,7 +26,18 @@ void use_shown_name(ThreadLabel& thread, const std::optional<ThreadFigures>& thr
   }
 }
 
-LockFigures lock_figures_of(const JavaThreads& threads, const std::optional<ThreadFigures>& named) {
+int count_deadlocked(const JavaThreads& threads, const std::optional<StackFigures>& stacks) {
+  const auto count = [](const auto& deadlocks) {
+    std::size_t sum = 0;
+    for (const auto& deadlock : deadlocks) sum += deadlock.links.size();
+    return static_cast<int>(sum);
+  };
+  // A dump also finds those of class initialisers and of virtual threads.
+  return std::max(count(threads.deadlocks), stacks ? count(stacks->dump->deadlocks) : 0);
+}
+
+LockFigures lock_figures_of(const JavaThreads& threads, const Figures& figures) {
+  const std::optional<ThreadFigures>& named = figures.threads;
   LockFigures locks{.deadlocks = threads.deadlocks,
                     .unchecked = threads.unchecked,
                     .most_contended = threads.most_contended};
@@ -33,8 +46,7 @@ LockFigures lock_figures_of(const JavaThreads& threads, const std::optional<Thre
   }
   if (locks.most_contended && locks.most_contended->holder)
     use_shown_name(*locks.most_contended->holder, named);
-  int deadlocked = 0;
-  for (const Deadlock& deadlock : threads.deadlocks) deadlocked += static_cast<int>(deadlock.links.size());
+  const int deadlocked = count_deadlocked(threads, figures.stacks);
   if (deadlocked > 0 || !threads.unchecked) locks.deadlocked_threads = deadlocked;
   return locks;
 }
@@ -44,8 +56,7 @@ class JavaThreadsCollector final : public Collector {
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.hotspot) return facts.hotspot.problem();
     if (!facts.hotspot->threads) return facts.hotspot->threads.problem();
-    const LockFigures& locks =
-        figures.locks.emplace(lock_figures_of(*facts.hotspot->threads, figures.threads));
+    const LockFigures& locks = figures.locks.emplace(lock_figures_of(*facts.hotspot->threads, figures));
     report.add(kDeadlockedThreads, locks.deadlocked_threads);
     if (!figures.threads) return State::warming_up();
 
@@ -67,7 +78,7 @@ Plugin java_threads_plugin() {
   return {.name = "java_threads",
           .summary = "Java states, lock waits and allocation by pool, and deadlocks.",
           .sources = {&Facts::hotspot},
-          .needs = {&Figures::threads},
+          .needs = {&Figures::threads, &Figures::stacks},
           .gives = {&Figures::locks},
           .metrics = {&kThreadStates, &kThreadBlockedSeconds, &kThreadAllocatedBytes, &kDeadlockedThreads,
                       &kContendedLockWaiters},

@@ -1,6 +1,7 @@
 #include "collectors/threads/threads_collector.h"
 
 #include "collectors/threads/thread_pools.h"
+#include "sources/hotspot/stacks/thread_dump.h"
 
 namespace jvmpulse {
 namespace {
@@ -28,6 +29,7 @@ class ThreadsCollector : public Collector {
       if (!facts.hotspot || !facts.hotspot->threads) threads.pools.back().java.reset();
     }
     if (facts.hotspot && facts.hotspot->threads) name_threads(*facts.hotspot->threads, threads);
+    if (facts.stacks && *facts.stacks) name_threads_once(**facts.stacks, threads);
     report.add(kThreadSweeps, static_cast<double>(activity.sweeps));
     if (!span) return State::warming_up();
 
@@ -50,6 +52,13 @@ class ThreadsCollector : public Collector {
     if (java.most_contended && java.most_contended->holder) name(*java.most_contended->holder);
     if (!java.executors) return;
     for (const Executor& executor : *java.executors) name(executor.member);
+  }
+
+  void name_threads_once(const ThreadDump& dump, ThreadFigures& figures) {
+    if (std::exchange(named_dump_at_, dump.at) == dump.at) return;
+    for (const ThreadStack& thread : dump.threads) {
+      if (auto named = census_.find(thread.tid)) figures.named.emplace(thread.tid, std::move(*named));
+    }
   }
 
   static PoolFigures report_pool(const PoolId& id, const Pool& pool, bool has_runqueue,
@@ -113,6 +122,7 @@ class ThreadsCollector : public Collector {
   ThreadCensus census_;
   PoolTable table_;
   Nanos unattributed_{};
+  std::optional<Nanos> named_dump_at_;
   std::map<Role, BlockForecaster> roles_;
   ForecastScore role_score_;
   MovingWindow waiting_;
@@ -124,7 +134,7 @@ Plugin threads_plugin() {
   return {
       .name = "threads",
       .summary = "CPU, run-queue time and duty cycle by thread role and pool, with forecasts.",
-      .sources = {&Facts::threads, &Facts::hotspot},
+      .sources = {&Facts::threads, &Facts::hotspot, &Facts::stacks},
       .gives = {&Figures::threads},
       .metrics = {&kThreads, &kThreadCpuSeconds, &kThreadRunqueueSeconds, &kThreadCpuUsage, &kThreadDutyCycle,
                   &kThreadsWaitingForCpu, &kThreadCpuForecast, &kRoleCpuForecast, &kThreadSweeps},

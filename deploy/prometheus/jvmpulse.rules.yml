@@ -57,7 +57,7 @@ groups:
     rules:
       - alert: JvmCriticalFinding
         expr: |
-          target:jvmpulse_finding:info{severity="critical", finding!~"frozen|restart_loop|out_of_memory|heap_full|heap_growing|.+_running_out|deadlock|requests_unanswered|pool_stuck|accept_queue_growing|threads_stuck_on_disk"}
+          target:jvmpulse_finding:info{severity="critical", finding!~"frozen|restart_loop|out_of_memory|heap_full|heap_growing|.+_running_out|deadlock|requests_unanswered|pool_stuck|accept_queue_growing|threads_stuck_on_disk|event_loop_blocked|connection_pool_exhausted|virtual_threads_stuck"}
         for: 1m
         annotations:
           summary: The JVM is failing.
@@ -67,7 +67,7 @@ groups:
 
       - alert: JvmWarningFinding
         expr: |
-          target:jvmpulse_finding:info{severity="warning", finding!~"cpu_throttled|thread_pinned|gc_overhead|pool_saturated|heap_exceeds_limit|slow_safepoints|allocation_stalls|full_gc_recurring|swapping|explicit_gc|metaspace_gc|humongous_allocation|gc_locker"}
+          target:jvmpulse_finding:info{severity="warning", finding!~"cpu_throttled|thread_pinned|thread_runaway|gc_overhead|pool_saturated|heap_exceeds_limit|slow_safepoints|allocation_stalls|full_gc_recurring|swapping|explicit_gc|metaspace_gc|humongous_allocation|gc_locker"}
         for: 15m
         annotations:
           summary: The JVM is slow, or will fail later.
@@ -111,6 +111,13 @@ groups:
         annotations:
           summary: One thread of the JVM never rests.
           description: "A thread of {{ $labels.pool }} in {{ $labels.service }} is on a CPU {{ $value | humanizePercentage }} of the time."
+
+      - alert: JvmThreadRunaway
+        expr: target:jvmpulse_finding:info{finding="thread_runaway"}
+        for: 10m
+        annotations:
+          summary: A thread of the JVM spins in one place.
+          description: *finding_and_subject
 
       - alert: JvmGcOverhead
         expr: target:jvmpulse_gc_pause_seconds:rate5m > 0.1
@@ -226,7 +233,7 @@ groups:
           description: *finding_and_subject
 
       - alert: JvmStuck
-        expr: target:jvmpulse_finding:info{finding=~"requests_unanswered|pool_stuck|accept_queue_growing|threads_stuck_on_disk", severity="critical"}
+        expr: target:jvmpulse_finding:info{finding=~"requests_unanswered|pool_stuck|accept_queue_growing|threads_stuck_on_disk|event_loop_blocked|connection_pool_exhausted|virtual_threads_stuck", severity="critical"}
         for: 1m
         annotations:
           summary: The JVM leaves requests waiting.

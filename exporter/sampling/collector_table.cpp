@@ -22,6 +22,7 @@
 #include "collectors/limits/memory_collector.h"
 #include "collectors/limits/resources_collector.h"
 #include "collectors/sizing/sizing_collector.h"
+#include "collectors/stacks/stacks_collector.h"
 #include "collectors/stops/stops_collector.h"
 #include "collectors/threads/executors_collector.h"
 #include "collectors/threads/java_threads_collector.h"
@@ -42,6 +43,7 @@ std::vector<Plugin> all_plugins() {
       threads_plugin(),
       java_threads_plugin(),
       executors_plugin(),
+      stacks_plugin(),
       hotspot_memory_plugin(),
       jvm_stats_plugin(),
       client_java_plugin(),
@@ -67,6 +69,7 @@ std::vector<Plugin> all_plugins() {
       pause_stream_step(),
       pause_burden_step(),
       gc_symptoms_step(),
+      hot_code_step(),
   };
 }
 

@@ -1,6 +1,8 @@
 #include "exporter/sampling/source_table.h"
 
 #include "sources/hotspot/hotspot_source.h"
+#include "sources/hotspot/profile/profile_source.h"
+#include "sources/hotspot/stacks/stacks_source.h"
 #include "sources/jvm/gclog/tail/gc_log_source.h"
 #include "sources/jvm/hsperfdata/perf_data_source.h"
 #include "sources/jvm/output/output_source.h"
@@ -31,6 +33,12 @@ const std::vector<Source>& all_sources() {
       // After the threads, so that each one that they have found has a name here.
       unless_withheld(source_of<HotSpotSource>(&Facts::hotspot, "JVM memory", Subject::kProgram, &Of::process,
                                                &Of::hotspot),
+                      memory_is_off),
+      unless_withheld(source_of<StacksSource>(&Facts::stacks, "thread dumps", Subject::kProgram, &Of::process,
+                                              &Of::hotspot, &Of::tasks),
+                      memory_is_off),
+      unless_withheld(source_of<ProfileSource>(&Facts::profile, "CPU profiles", Subject::kProgram,
+                                               &Of::process, &Of::hotspot, &Of::tasks),
                       memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process),

@@ -45,7 +45,17 @@ class Watcher:
         ended = all(child.process.poll() is not None for _, child, _ in self.commands)
         return ended and self.paged_after() is not None
 
+    def check_subjects(self, subject, check):
+        said = {pair for moment in self.moments for pair in critical_findings(moment.page).items()}
+        if subject[0].isdigit():
+            last = critical_findings(self.moments[-1].page)
+            check(subject in last.values(), f"no finding has the subject {subject}: {last}")
+        else:
+            check(all(its.partition(":")[0] == subject for _, its in said), f"not {subject}: {sorted(said)}")
+            check(len(said) == len(dict(said)), f"a subject changed: {sorted(said)}")
+
     def score(self, subject):
+        """`subject` is an address, or a method, which stands for any one of its lines."""
         def check(holds, fault):
             self.stage.check(holds, f"{self.name}: {fault}")
 
@@ -59,7 +69,8 @@ class Watcher:
         green = [moment.time for moment in self.moments
                  if moment.time > NO_ALL_CLEAR_AFTER and moment.page.value("all_clear")]
         check(not green, f"an all-clear after {max(green, default=0):.0f} s")
-        check(not subject or subject in last.values(), f"no finding has the subject {subject}: {last}")
+        if subject:
+            self.check_subjects(subject, check)
         for name, child, path in self.commands:
             self.texts.append(path.read_text())
             check(child.process.poll() is not None, f"{name} did not end")
@@ -69,8 +80,11 @@ class Watcher:
         check(not any(SECRET in text for text in texts), "a secret came out")
 
 
-def stage_outage(stage, server, cause, rate=10, names_backend=False):
-    """Serves `rate` requests a second, calls `cause`, and watches with and without the JVM's memory."""
+def stage_outage(stage, server, cause, rate=10, names_backend=False, guilty=None):
+    """Serves `rate` requests a second, calls `cause`, and watches with and without the JVM's memory.
+
+    With it, the `guilty` method must be the subject of each critical finding.
+    """
     clients = server.clients
     watchers = [Watcher(stage, server, "--no-read-memory"), Watcher(stage, server)]  # the last is the stage's
     clients.rate = rate
@@ -94,5 +108,8 @@ def stage_outage(stage, server, cause, rate=10, names_backend=False):
     stage.watch(15, until=record)
     watchers[-1].start_commands()
     stage.watch(75, until=record)
-    for watcher in watchers:
-        watcher.score(f"127.0.0.1:{server.backend.port}" if names_backend else None)
+    backend = f"127.0.0.1:{server.backend.port}" if names_backend else None
+    watchers[0].score(backend)
+    watchers[1].score(guilty or backend)
+    if guilty and backend:
+        stage.check_said("requests_unanswered", "remedy", backend)

@@ -62,6 +62,7 @@ TEST(Checks, NoneThatRestsOnASourceIsMadeWithoutIt) {
   facts.jvm_stats = refused;
   facts.gc_log = refused;
   facts.waits = refused;
+  facts.stacks = refused;
   Figures figures{.entitlement = refused, .pause_stream = refused};
   Report report;
   findings_plugin().make()->collect(facts, {}, figures, report);

@@ -160,6 +160,33 @@ tests:
               summary: The JVM leaves requests waiting.
               description: "shop has the finding pool_stuck: 10.0.3.7:5432."
 
+  - name: findings that name a place
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{target="bad", service="shop"}', values: 1x40}
+      - {series: 'jvmpulse_target_service_info{target="good", service="till"}', values: 1x40}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="thread_runaway", severity="warning", subject="shop.Mail.isValid:14"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="bad", finding="event_loop_blocked", severity="critical", subject="shop.Login.check:12"}', values: 1x30}
+      - {series: 'jvmpulse_finding_info{target="good", finding="thread_runaway", severity="warning", subject="till.Sums.add:3"}', values: _x14 1x9}
+      - {series: 'jvmpulse_finding_info{target="good", finding="connection_pool_exhausted", severity="warning", subject="till.Import.row:7"}', values: _x14 1x9}
+    alert_rule_test:
+      - alertname: JvmThreadRunaway
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: bad, service: shop, finding: thread_runaway}
+            exp_annotations:
+              summary: A thread of the JVM spins in one place.
+              description: "shop has the finding thread_runaway: shop.Mail.isValid:14."
+      - alertname: JvmStuck
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, target: bad, service: shop, finding: event_loop_blocked}
+            exp_annotations:
+              summary: The JVM leaves requests waiting.
+              description: "shop has the finding event_loop_blocked: shop.Login.check:12."
+      - {alertname: JvmCriticalFinding, eval_time: 20m, exp_alerts: []}
+      - {alertname: JvmWarningFinding, eval_time: 20m, exp_alerts: []}
+
   - name: one alert for all the checks that one cause prevents
     interval: 1m
     input_series:

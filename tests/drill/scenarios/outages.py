@@ -5,6 +5,7 @@ from real_servers import JETTY, KAFKA, NETTY, SPRING, RealServer
 from scenario import runtimes, scenario
 
 UNANSWERED = {"expect": ["requests_unanswered"], "forbid": ["deadlock"], "cores": 0.25}
+EXHAUSTED = {**UNANSWERED, "expect": ["requests_unanswered", "connection_pool_exhausted"]}
 NEWER = runtimes("25-G1")
 
 
@@ -17,20 +18,20 @@ def begin(stage, server, trouble, **how):
     stage_outage(stage, server, lambda: server.begin(trouble), **how)
 
 
-def leave_output_unread(stage, kind):
+def leave_output_unread(stage, kind, **how):
     server = RealServer(stage, kind, shipped=True)
-    stage_outage(stage, server, server.stop_reading_output)
+    stage_outage(stage, server, server.stop_reading_output, **how)
     stage.check_said("requests_unanswered", "evidence", "pipe")
 
 
 @scenario(**UNANSWERED)
 def spring_with_a_hung_backend(stage):
-    hang_backend(stage, SPRING)
+    hang_backend(stage, SPRING, guilty="Shop.callBackend")
 
 
 @scenario(**UNANSWERED, quick=True)
 def jetty_with_a_hung_backend(stage):
-    hang_backend(stage, JETTY)
+    hang_backend(stage, JETTY, guilty="Shop.callBackend")
 
 
 @scenario(**UNANSWERED, on=NEWER)
@@ -41,39 +42,41 @@ def netty_with_a_hung_backend(stage):
 
 @scenario(**UNANSWERED)
 def kafka_with_a_hung_authorizer(stage):
-    hang_backend(stage, KAFKA, rate=4)
+    hang_backend(stage, KAFKA, rate=4, guilty="Shop.callBackend")
 
 
 @scenario(**UNANSWERED, on=NEWER)
 def spring_in_a_lock_convoy(stage):
-    begin(stage, RealServer(stage, SPRING), "convoy")
+    begin(stage, RealServer(stage, SPRING), "convoy", guilty="Shop.record")
 
 
 @scenario(**UNANSWERED, on=NEWER)
 def jetty_in_a_lock_convoy_whose_clients_reset(stage):
     server = RealServer(stage, JETTY)
     server.clients.resets = True
-    begin(stage, server, "convoy")
+    begin(stage, server, "convoy", guilty="Shop.record")
 
 
-@scenario(**UNANSWERED)
+@scenario(**EXHAUSTED)
 def spring_with_a_slow_query(stage):
-    begin(stage, RealServer(stage, SPRING), "query")
+    begin(stage, RealServer(stage, SPRING), "query", guilty="SpringShop.reset")
+    stage.check_said("connection_pool_exhausted", "evidence", "All 10 connections are held")
 
 
-@scenario(**UNANSWERED)
+@scenario(**EXHAUSTED)
 def spring_that_leaks_connections_under_a_light_load(stage):
-    begin(stage, RealServer(stage, SPRING), "leak", rate=1)
+    begin(stage, RealServer(stage, SPRING), "leak", rate=1, guilty="SpringShop.reset")
+    stage.check_said("connection_pool_exhausted", "evidence", "they have leaked")
 
 
-@scenario(**UNANSWERED, quick=True)
+@scenario(**{**UNANSWERED, "expect": ["requests_unanswered", "event_loop_blocked"]}, quick=True)
 def netty_with_blocked_event_loops(stage):
-    begin(stage, RealServer(stage, NETTY), "blocking")
+    begin(stage, RealServer(stage, NETTY), "blocking", guilty="NettyShop.checkPassword")
 
 
 @scenario(**UNANSWERED)
 def jetty_whose_output_is_unread(stage):
-    leave_output_unread(stage, JETTY)
+    leave_output_unread(stage, JETTY, guilty="Shop.record")
 
 
 @scenario(**UNANSWERED, on=NEWER)

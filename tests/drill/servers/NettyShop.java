@@ -26,7 +26,7 @@ public class NettyShop extends SimpleChannelInboundHandler<HttpObject> {
   private QueryStringDecoder address;
 
   @Override
-  protected void channelRead0(ChannelHandlerContext client, HttpObject part) {
+  protected void channelRead0(ChannelHandlerContext client, HttpObject part) throws InterruptedException {
     if (part instanceof HttpRequest request) {
       address = new QueryStringDecoder(request.uri());
       if (address.path().equals("/upload")) {
@@ -40,7 +40,7 @@ public class NettyShop extends SimpleChannelInboundHandler<HttpObject> {
       case "/upload" -> answer(client);
       default -> {
         Shop.record();
-        if (Shop.suffers("blocking")) Shop.sleep(600_000);
+        if (Shop.suffers("blocking")) checkPassword();
         if (Shop.suffers("direct")) Shop.keep(client.alloc().directBuffer(1 << 20));
         callBackend(client);
       }
@@ -51,6 +51,10 @@ public class NettyShop extends SimpleChannelInboundHandler<HttpObject> {
   public void exceptionCaught(ChannelHandlerContext client, Throwable error) {
     error.printStackTrace();
     client.close();
+  }
+
+  private static void checkPassword() throws InterruptedException {
+    Thread.sleep(600_000);
   }
 
   private long milliseconds() {

@@ -1,0 +1,119 @@
+#include "collectors/stacks/dump_pace.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "collectors/threads/thread_pools.h"
+
+namespace jvmpulse {
+namespace {
+
+bool is_of_application(const PoolFigures& pool) {
+  return pool.role == Role::kApp && pool.name != kRemainderPool;
+}
+
+template <typename Of>
+auto sum_over_application(const ThreadFigures& threads, Of value_of) {
+  decltype(value_of(PoolFigures{})) sum{};
+  for (const PoolFigures& pool : threads.pools) {
+    if (is_of_application(pool)) sum += value_of(pool);
+  }
+  return sum;
+}
+
+double application_cpu_seconds(const ThreadFigures& threads) {
+  return sum_over_application(threads, [](const PoolFigures& pool) { return pool.total_cpu_seconds; });
+}
+
+int application_threads(const ThreadFigures& threads) {
+  return sum_over_application(threads, [](const PoolFigures& pool) { return pool.threads.value_or(0); });
+}
+
+DumpNeed need_to_follow(const DumpFigures& dump) {
+  DumpNeed need = DumpNeed::kAsleep;
+  const auto follow = [&](bool is_settled) {
+    need = std::max(need, is_settled ? DumpNeed::kTrouble : DumpNeed::kDoubt);
+  };
+  for (const Crowd& crowd : dump.crowds) {
+    if (crowd.blocks_event_loop() || crowd.activity == Activity::kConnectionPool) follow(crowd.has_lasted());
+  }
+  for (const PoolActivities& pool : dump.pools) {
+    if (pool.dumps_without_spare > 0) follow(pool.dumps_without_spare > 1);
+  }
+  // One may end by a timeout or an interrupt.
+  if (!dump.deadlocks.empty()) follow(true);
+  if (dump.virtual_pile) follow(dump.virtual_pile->is_stuck);
+  if (dump.pinned_carriers) follow(dump.pinned_carriers->has_lasted());
+  const auto& unread = dump.virtual_threads_unread;
+  if (unread && describe(unread->reason).availability == Availability::kWarmingUp) follow(!dump.is_first);
+  return need;
+}
+
+}  // namespace
+
+Nanos rest_between_dumps(DumpNeed need, Nanos cost) {
+  using namespace std::chrono_literals;
+  struct Pace {
+    int rest_per_cost;  // 1,000 is 0.1% of a core
+    Nanos least;
+    Nanos most;
+  };
+  // The short ones are a little under whole seconds, since a dump ends just after the tick that asks for it.
+  constexpr std::array<Pace, 6> kPaces{{{0, 15min, 15min},
+                                        {20'000, 1min, 10min},
+                                        {2'000, 15s, 2min},
+                                        {500, 4500ms, 30s},
+                                        {200, 4500ms, 20s},
+                                        {20, 1500ms, 8s}}};
+  const Pace& pace = kPaces.at(static_cast<std::size_t>(need));
+  return std::clamp(cost * pace.rest_per_cost, pace.least, pace.most);
+}
+
+void DumpNeedWatch::start_from(const ThreadFigures& threads, int busy_workers, Nanos now) {
+  states_.clear();
+  for (const PoolFigures& pool : threads.pools) {
+    if (is_of_application(pool) && pool.java) states_[{pool.role, pool.name}] = pool.java->states;
+  }
+  busy_workers_ = busy_workers;
+  threads_ = application_threads(threads);
+  cpu_seconds_ = application_cpu_seconds(threads);
+  started_ = alike_at_ = now;
+}
+
+DumpNeed DumpNeedWatch::update(const DumpFigures& dump, const ThreadFigures& threads, int busy_workers,
+                               Nanos now) {
+  constexpr Nanos kLastingChange = std::chrono::milliseconds(2900);
+  constexpr double kBusyCores = 0.02;
+  if (!has_changed(dump, threads, busy_workers)) alike_at_ = now;
+  const double cpu_seconds = application_cpu_seconds(threads) - cpu_seconds_;
+  DumpNeed need = cpu_seconds == 0 ? DumpNeed::kAsleep : DumpNeed::kQuiet;
+  if (cpu_seconds > kBusyCores * to_seconds(now - started_) || application_threads(threads) != threads_) {
+    need = DumpNeed::kBusy;
+  }
+  if (now - alike_at_ >= kLastingChange) need = DumpNeed::kChanged;
+  return std::max(need, need_to_follow(dump));
+}
+
+bool DumpNeedWatch::has_changed(const DumpFigures& dump, const ThreadFigures& threads,
+                                int busy_workers) const {
+  constexpr int kManyThreads = 4;
+  if (busy_workers >= busy_workers_ + std::max(kManyThreads, busy_workers_ / 4)) return true;
+  return std::ranges::any_of(threads.pools, [&](const PoolFigures& pool) {
+    if (!is_of_application(pool) || !pool.java) return false;
+    const PoolId id{pool.role, pool.name};
+    const auto known = states_.find(id);
+    const States then = known == states_.end() ? States{} : known->second;
+    int moved = 0;
+    for (std::size_t state = 0; state < then.size(); ++state)
+      moved += std::max(0, pool.java->states[state] - then[state]);
+    if (moved == 0) return false;
+    const auto seen = std::ranges::find(dump.pools, id, &PoolActivities::pool);
+    const int size = pool.threads.value_or(0);
+    // An event loop that waits for events counts as runnable.
+    if (seen != dump.pools.end() && seen->is_event_loop) return pool.java->in(JavaState::kRunnable) < size;
+    const bool has_workers = seen != dump.pools.end() && seen->workers > 0;
+    return moved >= std::max(has_workers ? std::min(kManyThreads, size) : kManyThreads, size / 4);
+  });
+}
+
+}  // namespace jvmpulse

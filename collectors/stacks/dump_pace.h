@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+
+#include "engines/durations.h"
+#include "model/stack_figures.h"
+#include "model/thread_figures.h"
+
+namespace jvmpulse {
+
+// How much a new dump would tell, least first.
+enum class DumpNeed : std::uint8_t {
+  kAsleep,   // no thread of the application has run since the last one
+  kQuiet,    // they have hardly run
+  kBusy,     // they work, or some have come or gone
+  kChanged,  // a pool's states have changed, and have stayed so
+  kTrouble,  // something that a dump has shown goes on
+  kDoubt,    // the next one confirms or refutes a sign of trouble
+};
+
+// The time from one dump to the next, after one that took `cost` of CPU time.
+Nanos rest_between_dumps(DumpNeed need, Nanos cost);
+
+// Works out that need from what is read at each tick anyway.
+class DumpNeedWatch {
+ public:
+  // `busy_workers` are those of all executors.
+  void start_from(const ThreadFigures& threads, int busy_workers, Nanos now);
+  DumpNeed update(const DumpFigures& dump, const ThreadFigures& threads, int busy_workers, Nanos now);
+
+ private:
+  using States = std::array<int, kJavaStateNames.size()>;
+
+  bool has_changed(const DumpFigures& dump, const ThreadFigures& threads, int busy_workers) const;
+
+  std::map<PoolId, States> states_;
+  int busy_workers_ = 0;
+  int threads_ = 0;
+  double cpu_seconds_ = 0;
+  Nanos started_{};
+  Nanos alike_at_{};
+};
+
+}  // namespace jvmpulse
