@@ -1,7 +1,7 @@
 #include "exporter/sampling/stack_reader.h"
 
-#include <algorithm>
 #include <map>
+#include <thread>
 #include <utility>
 
 #include "sources/hotspot/profile/profile_task.h"
@@ -9,6 +9,18 @@
 
 namespace jvmpulse {
 namespace {
+
+// A process loses its memory some time before it has ended.
+constexpr Nanos kLongestExit = std::chrono::seconds(1);
+
+bool ends_within(const Process& process, Nanos time) {
+  const Nanos deadline = steady_now() + time;
+  while (!process.read_stat().failed_with(Reason::kProcessGone)) {
+    if (steady_now() >= deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return true;
+}
 
 bool runs_unseen(const ThreadStack& thread) {
   return thread.stack.failed_with(Reason::kThreadRuns) ||
@@ -63,7 +75,8 @@ Result<std::shared_ptr<const Posted<Value>>> StackReader::run(Nanos duration, Ma
   const std::optional<Problem> trouble = await(task, steady_now() + duration + kPatience);
   auto posted = result->get();
   if (!trouble && posted && posted->value) return posted;
-  if (target_.process->read_stat().failed_with(Reason::kProcessGone))
+  const bool read_failed = posted && posted->value.failed_with(Reason::kReadError);
+  if (ends_within(*target_.process, read_failed ? kLongestExit : Nanos::zero()))
     return Problem{.reason = Reason::kProcessGone};
   if (trouble) return *trouble;
   return posted ? posted->value.problem() : Problem{.reason = Reason::kNotRead};

@@ -104,7 +104,7 @@ void write_grouped_dump(const TakenDump& taken, std::ostream& out) {
   out << headline_of(taken) << '\n';
   for (const std::string& deadlock : deadlock_texts(taken.dump)) out << deadlock << '\n';
   for (const std::string& note : notes_on(taken)) out << note << '\n';
-  for (const StackGroup& group : group_stacks(taken.dump, taken.origin.thread_rules)) {
+  for (const StackGroup& group : ranked_groups(taken)) {
     out << '\n' << group_title(group) << '\n';
     for (const std::string& line : group_lines(group, taken)) out << line << '\n';
   }
@@ -128,7 +128,7 @@ std::optional<std::string> dump_json(const TakenDump& taken, std::size_t most_by
   text.pop_back();
   text += R"(,"groups":[)";
   std::map<const ThreadStack*, std::size_t> group_of;
-  const std::vector<StackGroup> groups = group_stacks(taken.dump, taken.origin.thread_rules);
+  const std::vector<StackGroup> groups = ranked_groups(taken);
   for (std::size_t index = 0; index < groups.size(); ++index) {
     if (!append(stack_group_json(groups[index], taken))) return std::nullopt;
     for (const ThreadStack* thread : groups[index].threads) group_of.emplace(thread, index);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "base/format.h"
@@ -51,10 +52,10 @@ std::string virtual_threads_note(const VirtualThreads& all) {
                                : "");
 }
 
-std::int64_t sample_count(const StackProfile& profile) {
-  std::int64_t count = 0;
-  for (const ProfileSample& sample : profile.samples) count += sample.count;
-  return count;
+Nanos total_time_of(const StackProfile& profile) {
+  Nanos total{};
+  for (const ProfileSample& sample : profile.samples) total += sample.time;
+  return total;
 }
 
 }  // namespace
@@ -106,6 +107,15 @@ std::vector<const ThreadStack*> all_threads_of(const ThreadDump& dump) {
 
 std::string thread_title(const ThreadStack& thread) {
   return thread.name.empty() ? fmt::format("#{}", thread.java_id) : thread.name;
+}
+
+std::vector<StackGroup> ranked_groups(const TakenDump& taken) {
+  std::vector<StackGroup> groups = group_stacks(taken.dump, taken.origin.thread_rules);
+  std::ranges::stable_sort(groups, std::greater(), [](const StackGroup& group) {
+    const bool is_at_work = group.activity && group.activity != Activity::kIdle;
+    return std::tuple(group.count, is_at_work, !group.first().stack || !group.first().stack->empty());
+  });
+  return groups;
 }
 
 std::string group_title(const StackGroup& group) {
@@ -220,10 +230,10 @@ std::string headline_of(const TakenDump& taken) {
 
 std::string headline_of(const TakenProfile& taken) {
   const StackProfile& profile = *taken.profile;
-  return fmt::format("{}: {} profile of {} from {} UTC, {}", name_and_pid(taken.origin.target),
-                     profile.kind == ProfileKind::kCpu ? "CPU" : "wall",
+  return fmt::format("{}: {} profile of {} from {} UTC; {:.2f} s over all threads",
+                     name_and_pid(taken.origin.target), profile.kind == ProfileKind::kCpu ? "CPU" : "wall",
                      time_span(to_seconds(profile.duration)), date_text(to_seconds(taken.origin.wall_time)),
-                     counted(sample_count(profile), "sample"));
+                     to_seconds(total_time_of(profile)));
 }
 
 }  // namespace jvmpulse

@@ -25,6 +25,8 @@ std::vector<const ThreadStack*> all_threads_of(const ThreadDump& dump);
 // Its name, or "#31" if it has none.
 std::string thread_title(const ThreadStack& thread);
 
+// The largest first. Among equals, those at work come before the idle, and those with no Java frames last.
+std::vector<StackGroup> ranked_groups(const TakenDump& taken);
 // "188 threads of http-nio-exec: connection_pool, at shop.Orders.find:88".
 std::string group_title(const StackGroup& group);
 // Some of the names of its threads, the locks that they wait for with their owners, and their peers.
@@ -38,7 +40,7 @@ std::vector<std::string> notes_on(const TakenProfile& taken);
 
 // "shop (pid 7): 212 threads at 2026-12-25 20:52:42 UTC".
 std::string headline_of(const TakenDump& taken);
-// "shop (pid 7): CPU profile of 10.0 s from 2026-12-25 20:52:42 UTC, 990 samples".
+// "shop (pid 7): CPU profile of 10.0 s from 2026-12-25 20:52:42 UTC; 9.90 s over all threads".
 std::string headline_of(const TakenProfile& taken);
 
 }  // namespace jvmpulse

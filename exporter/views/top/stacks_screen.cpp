@@ -46,7 +46,7 @@ void StacksScreen::show(const Result<TakenDump>& taken) {
   if (taken) {
     for (std::string& text : deadlock_texts(taken->dump)) notes_.push_back({std::move(text), Tone::kAlarm});
     for (std::string& text : notes_on(*taken)) notes_.push_back({std::move(text)});
-    const std::vector<StackGroup> groups = group_stacks(taken->dump, taken->origin.thread_rules);
+    const std::vector<StackGroup> groups = ranked_groups(*taken);
     std::map<std::string, GroupsOfPool> by_pool;
     for (const StackGroup& group : groups) by_pool[group.pool.name].push_back(&group);
     std::vector<GroupsOfPool> ranked;

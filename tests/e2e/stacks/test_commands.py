@@ -96,14 +96,14 @@ def test_a_running_thread_is_sampled_or_the_missing_right_is_named(shop):
 
     def names_the_right():
         assert re.search(
-            r"No stack \(thread_runs\): The thread runs.*(PERFMON|SYS_ADMIN)", pricer(prefix=without_right)
+            r"No stack \(thread_runs\): The thread runs.*seccomp", pricer(prefix=without_right)
         )
 
     with shop.working():
         eventually(is_sampled)
         eventually(names_the_right)
         blind = run("profile", shop.pid, "--duration=300ms", "--format=collapsed", prefix=without_right)
-    assert re.search(b"PERFMON|SYS_ADMIN", blind.stderr) and b"Shop." not in blind.stdout
+    assert b"seccomp" in blind.stderr and b"Shop." not in blind.stdout
 
 
 @pytest.mark.parametrize("kind", ["cpu", "wall"])

@@ -26,7 +26,7 @@ CODE_ROUTES = [
 ]
 LONG_PROFILE = "/debug/pprof/profile?seconds=120"
 REMOTE = "127.0.0.2"
-BCRYPT_OF_U_STAR_U = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW"
+BCRYPT_OF_U_STAR_U = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW"
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +68,7 @@ def fill_with_profiles(exporter, cleanup):
     return connections
 
 
+@pytest.mark.timeout(900)  # Go compiles pprof at its first use
 def test_go_tool_pprof_reads_both_routes_and_their_refusals(shop, exporter, tmp_path):
     go = shutil.which("go") or conda_program("go")
 

@@ -132,7 +132,7 @@ TEST(ProfileFormats, WeighSamplesByTheirTimeAndCountRecursionOnce) {
 TEST(ProfileFormats, SayWhatIsMissingOrBlurred) {
   StackProfile profile{.samples = {{.stack = {frame_in("find")}, .count = 1, .time = 10ms}},
                        .has_kernel_time = true};
-  EXPECT_THAT(profile_text(profile_of(profile)), ContainsRegex("^[^\n]*1 sample\n\n"));
+  EXPECT_THAT(profile_text(profile_of(profile)), ContainsRegex("^[^\n]*0.01 s over all threads\n\n"));
   profile.unrooted = 3;
   profile.lost = 2;
   profile.has_kernel_time = false;
