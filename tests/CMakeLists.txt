@@ -27,6 +27,7 @@ target_compile_options(jvmpulse_test_support PRIVATE -O0)
 jvmpulse_tests(predictors predictors predictors)
 jvmpulse_tests(engines engines engines)
 jvmpulse_tests(sources hotspot base sources)
+target_link_libraries(sources_test PRIVATE ZLIB::ZLIB)
 # These take their plugins from the exporter's table.
 jvmpulse_tests(collectors exporter collectors findings)
 jvmpulse_tests(exporter exporter exporter)
