@@ -75,8 +75,7 @@ class PauseBurdenStep final : public Collector {
 
 Plugin pause_burden_step() {
   return {.name = "pause_burden",
-          .needs = {&Figures::pauses, &Figures::throttling, &Figures::copy_scan, &Figures::threads,
-                    &Figures::cpu_limits},
+          .needs = {&Figures::pauses, &Figures::throttling, &Figures::threads, &Figures::cpu_limits},
           .gives = {&Figures::pause_burden},
           .make = make_collector<PauseBurdenStep>,
           .presence = Presence::kInternal};
