@@ -33,8 +33,9 @@ class Site:
                         f"--web.listen-address=localhost:{self.port}",
                         f"--web.listen-address=[::1]:{self.port}"]
 
-    def configure(self, **tls):
-        config = {"tls_server_config": {**SERVER, **tls}, "basic_auth_users": {"alice": HASH_OF_SECRET}}
+    def configure(self, has_users=True, **tls):
+        users = {"basic_auth_users": {"alice": HASH_OF_SECRET}} if has_users else {}
+        config = {"tls_server_config": {**SERVER, **tls}, **users}
         (self.folder / "web.yml").write_text(json.dumps(config))
 
     @contextlib.contextmanager
@@ -79,6 +80,15 @@ def test_a_missing_or_foreign_client_certificate_is_refused(site):
 def test_an_optional_client_certificate_is_still_verified(site):
     with site.serving(**{**MUTUAL, "client_auth_type": "VerifyClientCertIfGiven"}):
         assert [site.status("/-/healthy", *client) for client in (CLIENT, [], STRANGER)] == [200, 200, 0]
+
+
+def test_a_client_certificate_or_ipv6_loopback_opens_the_routes_that_show_code(site):
+    past_the_gate = 400
+    route, remote = "/debug/pprof/wall?seconds=0", ["--interface", "127.0.0.2"]
+    with site.serving(has_users=False, **{**MUTUAL, "client_auth_type": "VerifyClientCertIfGiven"}):
+        statuses = [site.status(route, *remote, *client) for client in (CLIENT, [], STRANGER)]
+        assert statuses == [past_the_gate, 403, 0]
+        assert site.status(route, host="[::1]") == past_the_gate
 
 
 def test_a_new_minimum_version_holds_without_a_restart(site):
