@@ -59,6 +59,10 @@ class Node:
         [container] = pod_spec("Deployment", {**SIDECAR, "readMemory": True})["initContainers"]
         return self._add_exporter(container, self.pod_pids, self.pod_uid, user_of(container, NOBODY))
 
+    def add_sidecar_that_profiles(self):
+        [container] = pod_spec("Deployment", {**SIDECAR, "profiling": {"enabled": True}})["initContainers"]
+        return self._add_exporter(container, self.pod_pids, self.pod_uid, user_of(container, NOBODY))
+
     def add_daemonset(self, **values):
         [container] = pod_spec("DaemonSet", values)["containers"]
         return self._add_exporter(container, self.host_pids, str(uuid.uuid4()), user_of(container, 65532))

@@ -1,6 +1,9 @@
 """The exporter as the chart runs it, beside a JVM that has mounts, pids and a cgroup of its own."""
+import gzip
+
 import pytest
 
+from harness import LOOPBACK, wait_for
 from pod import APP_CORES, MEMORY_LIMIT, NOBODY
 
 NAMES = {"service": "shop", "namespace": "sales", "pod": "shop-7d9c6b5f4-x2k8p"}
@@ -44,3 +47,12 @@ def test_the_daemonset_reads_the_jvm_from_outside_and_names_its_pod(node):
 def test_read_memory_works_with_the_rights_that_the_chart_gives_in_either_mode(node):
     for exporter in (node.add_sidecar_that_reads_memory(), node.add_daemonset(readMemory=True)):
         page_with(exporter, ["thread_states", *FROM_THE_JVMS_FILES])
+
+
+def test_running_threads_are_sampled_with_the_rights_that_the_chart_gives_in_either_mode(node):
+    for exporter in (node.add_sidecar_that_profiles(), node.add_daemonset(profiling={"enabled": True})):
+        def profile_names_a_method():
+            with LOOPBACK.open(f"{exporter.url}/debug/pprof/profile?seconds=1", timeout=30) as response:
+                return b"Workload.java" in gzip.decompress(response.read())
+        page_with(exporter, ["thread_states"])
+        wait_for(profile_names_a_method, "a stack in a CPU profile")

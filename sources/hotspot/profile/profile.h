@@ -22,7 +22,7 @@ struct ProfileSample {
   std::string thread_name;  // may hold a request's data
   JavaStack stack;          // empty if the thread is the JVM's own, or if no stack could be had
   bool is_running = true;
-  std::int64_t count = 0;           // where there were no ticks to count, `time` in periods
+  std::int64_t count = 0;           // where there were no ticks to count, `time` in periods, which may be 0
   std::chrono::nanoseconds time{};  // that they stand for
   // The stack lacks its outer frames: it is too deep, or they are a virtual thread's and lay in the heap.
   bool is_truncated = false;

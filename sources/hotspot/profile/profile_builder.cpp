@@ -8,7 +8,7 @@
 namespace jvmpulse {
 namespace {
 
-constexpr int kOtherThreads = 0;
+constexpr int kBriefThreads = 0;
 constexpr int kUnmountedThreads = -1;
 // The process's CPU time is coarser than its threads', and is not read at the same moment.
 constexpr std::chrono::milliseconds kErrorOfProcessTime(40);
@@ -35,7 +35,7 @@ bool ProfileBuilder::Key::operator<(const Key& other) const {
 
 ProfileBuilder::ProfileBuilder(ProfileKind kind, Time period, std::size_t most_frames)
     : profile_{.kind = kind, .period = period}, most_frames_(most_frames) {
-  name(kOtherThreads, "other threads");
+  name(kBriefThreads, "brief threads");
   name(kUnmountedThreads, "virtual threads");
 }
 
@@ -91,7 +91,8 @@ void ProfileBuilder::thin() {
   profile_.is_thinned = true;
   const std::size_t wanted = most_frames_ / 4 * 3;
   bool may_merge = true;
-  for (Time limit = 2 * profile_.period; may_merge && frames_ > wanted && limit < Time::max() / 2; limit *= 2) {
+  for (Time limit = 2 * profile_.period; may_merge && frames_ > wanted && limit < Time::max() / 2;
+       limit *= 2) {
     may_merge = false;
     for (auto& [tid, thread] : threads_) {
       may_merge |= merge_neighbours(thread.running, limit);
@@ -121,7 +122,8 @@ bool ProfileBuilder::merge_neighbours(Stacks& stacks, Time lighter_than) {
   return stacks.size() > 1;
 }
 
-StackProfile ProfileBuilder::finish(Time duration, const std::map<int, SampledTime>& times, Time process_cpu) {
+StackProfile ProfileBuilder::finish(Time duration, const std::map<int, SampledTime>& times,
+                                    Time process_cpu) {
   profile_.duration = duration;
   for (const auto& [tid, time] : times) threads_.try_emplace(tid);
   Time unseen = process_cpu;
@@ -132,7 +134,7 @@ StackProfile ProfileBuilder::finish(Time duration, const std::map<int, SampledTi
   }
   if (unseen < kErrorOfProcessTime + times_factor(process_cpu, kRelativeErrorOfProcessTime)) unseen = {};
   const Time others = unseen + too_brief_;
-  if (periods_in(others) > 0) emit(kOtherThreads, {}, true, periods_in(others), others);
+  if (periods_in(others) > 0) emit(kBriefThreads, {}, true, periods_in(others), others);
   return std::move(profile_);
 }
 
@@ -143,14 +145,18 @@ ProfileBuilder::Time ProfileBuilder::finish_thread(int tid, Thread& thread, cons
   profile_.lost += time.lost;
   Time ticked{};
   for (const auto& [key, weight] : thread.running) ticked += weight;
-  // Its ticks also stand for those that were lost, and for the period that was cut short. Any more time went
-  // to the kernel, where the clock may not tick.
-  const Time sampled =
-      ticked == Time{} ? ticked : std::clamp(time.clocked, ticked, ticked + (time.lost + time.clocks) * period);
-  const Time cpu = std::max(sampled, time.clocked) + time.unclocked;
+  // Its ticks also stand for those that were lost. Any more time went to the kernel, where the clock may not
+  // tick. Of the threads that used less than a period, those that ticked stand for the others.
+  const Time proven = std::max(ticked - time.clocks * period, Time{});
+  const Time sampled = ticked == Time{}
+                           ? ticked
+                           : std::clamp(time.clocked, std::max(proven, period), ticked + time.lost * period);
+  const Time unsampled =
+      time.unclocked + (time.clocked < period ? Time{} : std::max(time.clocked - sampled, Time{}));
+  const Time cpu = std::max(proven, time.clocked) + time.unclocked;
   // To the wall clock, a thread also runs while it waits for a CPU.
-  const Time running = profile_.kind == ProfileKind::kWall && cpu > Time{} ? cpu + time.queued : cpu;
-  const double stretch = ratio_of_times(running, cpu);
+  const Time running = profile_.kind == ProfileKind::kWall ? cpu + time.queued : cpu;
+  const double stretch = cpu > Time{} ? ratio_of_times(running, cpu) : 1;
   const double tick_scale = ratio_of_times(sampled, ticked) * stretch;
 
   // A thread that runs in native code shows in both the dumps and the ticks.
@@ -164,7 +170,7 @@ ProfileBuilder::Time ProfileBuilder::finish_thread(int tid, Thread& thread, cons
   const Time left = times_factor(thread.in_dumps, dump_scale) - running;
   const double wait_scale = std::clamp(ratio_of_times(left, waited), 0.0, 1.0);
 
-  Time stackless = times_factor(cpu - sampled, stretch);
+  Time stackless = times_factor(unsampled, stretch);
   std::int64_t stackless_count = periods_in(stackless);
   while (!thread.running.empty()) {
     auto entry = thread.running.extract(thread.running.begin());
@@ -176,7 +182,7 @@ ProfileBuilder::Time ProfileBuilder::finish_thread(int tid, Thread& thread, cons
       emit(tid, std::move(entry.key()), true, entry.mapped() / period, weight);
     }
   }
-  if (stackless_count > 0) {
+  if (stackless_count > 0 || (stackless > Time{} && !thread.name.empty())) {
     emit(tid, {}, true, stackless_count, stackless);
   } else {
     too_brief_ += stackless;

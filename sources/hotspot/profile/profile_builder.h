@@ -61,7 +61,7 @@ class ProfileBuilder {
   bool is_full_ = false;
   std::map<int, Thread> threads_;
   Time dumped_{};
-  Time too_brief_{};  // of threads that ran for less than half a period
+  Time too_brief_{};  // of threads that ran too little to be named
   std::minstd_rand random_;
 };
 

@@ -109,7 +109,8 @@ class ProfileTask final : public Task {
     const auto times = sampler_->times();
     stacks_->begin_round();
     for (const auto& [tid, time] : times) {
-      if (time.clocks > 0 || time.unclocked + time.queued >= period_ / 4) builder_.name(tid, stacks_->thread(tid).name);
+      if (time.clocks > 0 || time.unclocked + time.queued >= period_ / 10)
+        builder_.name(tid, stacks_->thread(tid).name);
     }
     StackProfile profile = builder_.finish(duration_, times, cpu_used_);
     profile.at = process_->host->now();

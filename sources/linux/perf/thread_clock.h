@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <random>
 
 #include "sources/linux/perf/perf_rights.h"
 #include "sources/linux/perf/sample_ring.h"
@@ -14,6 +16,9 @@ namespace jvmpulse {
 
 // A clock on one thread's CPU time, whose every tick copies its registers and the top of its stack to a ring.
 // The thread gets no signal. The kernel lets no two threads share such a ring.
+//
+// In a large pool, a thread may use less than one period in a whole profile. So a clock also ticks once at a
+// random point of its first period, which gives such a thread its fair chance.
 class ThreadClock {
  public:
   // Sizes of rings, which are powers of two.
@@ -25,7 +30,7 @@ class ThreadClock {
   static std::size_t samples_in(std::size_t ring_size);
 
   // Use ClockOpener.
-  ThreadClock(Descriptor event, UndumpedMemory mapping, std::size_t ring_size,
+  ThreadClock(Descriptor event, Descriptor first_tick, UndumpedMemory mapping, std::size_t ring_size,
               std::shared_ptr<std::atomic<std::int64_t>> spare_bytes);
   ThreadClock(const ThreadClock&) = delete;
   ThreadClock& operator=(const ThreadClock&) = delete;
@@ -38,6 +43,7 @@ class ThreadClock {
 
  private:
   Descriptor event_;
+  Descriptor first_tick_;
   UndumpedMemory mapping_;
   SampleRing ring_;
   std::size_t ring_size_;
@@ -57,13 +63,17 @@ class ClockOpener {
   std::optional<std::size_t> lockable() const { return rights_.lockable; }
 
  private:
-  Result<Descriptor> open_event(int tid, std::size_t ring_size);
+  // It does not tick yet.
+  Result<Descriptor> open_event(int tid, std::size_t ring_size, std::chrono::nanoseconds period);
+  Result<std::unique_ptr<ThreadClock>> start(int tid, Descriptor event, UndumpedMemory mapping,
+                                             std::size_t ring_size);
 
   std::shared_ptr<const Host> host_;
   std::chrono::nanoseconds period_;
   PerfRights rights_;
   bool has_kernel_time_ = true;
   std::optional<Problem> refusal_;
+  std::minstd_rand random_{std::random_device()()};
 };
 
 }  // namespace jvmpulse

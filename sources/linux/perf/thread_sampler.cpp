@@ -124,7 +124,7 @@ void ThreadSampler::give_clock(int tid) {
   ++thread.time.clocks;
 }
 
-// A clock that changes hands often would never reach its first tick.
+// Only for a much busier thread, lest rings change hands in every pass.
 bool ThreadSampler::evict_for(const Thread& thread) {
   const auto idlest = std::ranges::min_element(
       clocks_, {}, [&](const auto& clock) { return threads_.at(clock.first).lately; });

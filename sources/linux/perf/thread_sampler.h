@@ -19,7 +19,7 @@ struct SampledTime {
   std::chrono::nanoseconds unclocked{};  // on a CPU, without one
   std::chrono::nanoseconds queued{};     // waiting for a CPU
   std::int64_t lost = 0;                 // samples
-  int clocks = 0;                        // opened; each ends in the midst of a period
+  int clocks = 0;                        // opened; each has one more tick in its first period
 };
 
 // Samples those threads of a process that use the CPU.

@@ -52,7 +52,7 @@ public class Busy {
       case "deep": descend(3000, Busy::shares); break;
       case "nap": nap(50); break;
       case "idle": nap(1_000_000); break;
-      case "light": sink = ten(sink); nap(20); break;
+      case "light": sink = ten(sink); nap(200); break;
       case "virtual": descend(100, Busy::yieldThenWork); break;
       default: throw new IllegalArgumentException(workload);
     }

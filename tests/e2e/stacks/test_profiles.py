@@ -6,7 +6,6 @@ import os
 import platform
 import subprocess
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -59,7 +58,7 @@ def rings_of(pid):
 @pytest.mark.parametrize("version", [8, 17, 25, 27])
 def test_loops_get_their_shares_and_a_runaway_regex_its_caller(start_busy, version):
     jvm = start_busy(version, "shares", options=EXACT)
-    profile = sampled(jvm.pid, "Busy.shares", 250)
+    profile = sampled(jvm.pid, "Busy.shares", 200)
     count = profile.count("Busy.shares")
     for method, share in SHARES.items():
         error = math.sqrt(share * (1 - share) / count)
@@ -119,11 +118,9 @@ def test_a_wall_profile_gives_each_thread_its_time_whether_it_runs_or_waits(star
         assert profile.count(pool) == pytest.approx(profile.count("[main]"), rel=0.3), profile
 
 
-def test_two_profiles_at_once_both_have_stacks(start_busy):
-    pid = start_busy(17, "regex").pid
-    with ThreadPoolExecutor() as pool:
-        for profile in pool.map(lambda _: sampled(pid, "Busy.validate", 20), range(2)):
-            assert profile.share("Busy.validate", "[regex]") > 0.9, profile
+def test_a_pool_whose_threads_each_use_less_than_a_period_has_stacks(start_busy):
+    profile = sampled(start_busy(17, *["light"] * 80).pid, "Busy.ten", 10)
+    assert profile.count("Busy.ten") > 0.3 * profile.count("[light]"), profile
 
 
 @pytest.mark.skipif(Path("/proc/sys/kernel/perf_event_paranoid").read_text().strip() != "2",

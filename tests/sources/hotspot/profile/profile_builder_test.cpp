@@ -50,13 +50,24 @@ TEST_F(ProfileBuilderTest, TicksAlsoStandForThoseThatWereLost) {
 }
 
 TEST_F(ProfileBuilderTest, TimeWithNoTicksIsKeptWithNoStack) {
-  tick(cpu_, 7, "am", 9);
+  tick(cpu_, 7, "am", 10);
+  cpu_.name(9, "worker-1");
   const std::map<int, SampledTime> times{{7, {.clocked = 500ms, .unclocked = 50ms, .clocks = 1}},
                                          {8, {.unclocked = 300ms}},
                                          {9, {.unclocked = 4ms}},
                                          {10, {.unclocked = 4ms}},
                                          {11, {}}};
-  EXPECT_EQ(times_in(cpu_.finish(1s, times, 1s)), (Times{{"7 am", 100}, {"7 ", 450}, {"8 ", 300}, {"0 ", 150}}));
+  EXPECT_EQ(times_in(cpu_.finish(1s, times, 1s)),
+            (Times{{"7 am", 100}, {"7 ", 450}, {"8 ", 300}, {"9 ", 4}, {"0 ", 146}}));
+}
+
+TEST_F(ProfileBuilderTest, ThreadsThatUsedLessThanAPeriodCountByTheirTicks) {
+  std::map<int, SampledTime> times;
+  for (int tid = 1; tid <= 5; ++tid) times[tid] = {.clocked = 2ms, .clocks = 1};
+  times[6] = {.clocked = 12ms, .clocks = 1};
+  tick(cpu_, 3, "am", 1);
+  tick(cpu_, 6, "am", 2);
+  EXPECT_EQ(times_in(cpu_.finish(1s, times, 20ms)), (Times{{"3 am", 10}, {"6 am", 12}}));
 }
 
 TEST_F(ProfileBuilderTest, TruncatedAndUnverifiedStacksCountAsUnrooted) {
@@ -89,15 +100,17 @@ TEST_F(ProfileBuilderTest, AWallProfileCountsNoTimeTwice) {
 TEST_F(ProfileBuilderTest, VirtualThreadsWaitInPlaceOfTheirCarriersAndForThoseNotRead) {
   const VirtualThreads all{.sample = {{.tid = 7, .stack = stack_of("pv")}, {.stack = stack_of("uv")}},
                            .unmounted_weight = 30};
-  wall_.add_dump({.threads = {{.tid = 7, .carries = 99, .stack = stack_of("c")}}, .virtual_threads = std::optional(all)},
-                 1s);
+  wall_.add_dump(
+      {.threads = {{.tid = 7, .carries = 99, .stack = stack_of("c")}}, .virtual_threads = std::optional(all)},
+      1s);
   EXPECT_EQ(times_in(wall_.finish(1s, {}, {})), (Times{{"7 ~pv", 1000}, {"0 ~uv", 30'000}}));
 }
 
 TEST_F(ProfileBuilderTest, TooManyStacksAreThinnedAndTheSharesHold) {
   constexpr std::size_t kFewFrames = 600;
   ProfileBuilder builder(ProfileKind::kCpu, 10ms, kFewFrames);
-  for (int line = 0; line < 10'000; ++line) builder.add_tick(7, stack_of(line % 4 == 0 ? "xam" : "xbm", line), true);
+  for (int line = 0; line < 10'000; ++line)
+    builder.add_tick(7, stack_of(line % 4 == 0 ? "xam" : "xbm", line), true);
   const StackProfile profile = builder.finish(100s, {}, {});
   EXPECT_TRUE(profile.is_thinned);
   EXPECT_LE(profile.samples.size() * 3, kFewFrames);
