@@ -8,7 +8,7 @@ namespace jvmpulse {
 namespace {
 
 // Less than this is a timer's wake-up, which is seldom worth a ring.
-constexpr std::chrono::microseconds kLeastUseOfCpu(300);
+constexpr std::chrono::microseconds kLeastUseOfCpu(50);
 constexpr std::size_t kRingOfALightThread = std::size_t{256} << 10;
 constexpr std::uint64_t kUncountedPasses = 2;
 
@@ -76,7 +76,7 @@ void ThreadSampler::end_reading() {
     const bool is_candidate =
         clock == clocks_.end()
             ? thread.lately >= kLeastUseOfCpu ||
-                  (thread.lately > Time{} && thread.time.unclocked >= period_ / 4)
+                  (thread.lately > Time{} && thread.time.unclocked >= period_ / 20)
             : ring_size_for(thread, clock->second->ring_size()) > clock->second->ring_size() &&
                   (thread.needs_more_room || clock->second->ring().lost() > 0);
     if (is_candidate) candidates_.push_back(tid);

@@ -29,8 +29,8 @@ NO_STACK, TRUNCATED = "[no stack]", "[truncated]"
 def busy_classes():
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
-        subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "--release", "8", "-Xlint:-options", "-d", folder,
-                        Path(__file__).with_name("Busy.java")], check=True)
+        subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "--release", "8", "-Xlint:-options",
+                        "-d", folder, Path(__file__).with_name("Busy.java")], check=True)
         yield folder
 
 
@@ -41,11 +41,11 @@ def start_busy(cleanup, busy_classes):
     return start
 
 
-def sampled(pid, frame, least, *flags, **options):
+def sampled(pid, frame, least, *flags, duration="1s", **options):
     """Profiles until so many samples have the frame, which takes longer on a busy machine."""
     profile = Profile("")
     for _ in range(60):
-        profile += profile_of(pid, "1s", *flags, **options)
+        profile += profile_of(pid, duration, *flags, **options)
         if profile.count(frame) >= least:
             return profile
     raise AssertionError(f"too few samples of {frame} in {profile}")
@@ -83,8 +83,8 @@ def test_interpreted_code_has_its_stacks_and_inlining_is_said_to_blur_compiled_c
 
 def test_a_thread_that_starts_meanwhile_is_sampled_and_idle_ones_get_no_ring(start_busy, cleanup):
     jvm = start_busy(17, "shares", *["idle"] * 100)
-    profiler = cleanup(subprocess.Popen([BINARY, "profile", str(jvm.pid), "--duration=5s", "--format=collapsed"],
-                                        stdout=subprocess.PIPE, text=True))
+    command = [BINARY, "profile", str(jvm.pid), "--duration=4s", "--format=collapsed"]
+    profiler = cleanup(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
     assert wait_for(lambda: rings_of(profiler.pid), "a ring") < 20
     jvm.ask("stop")
     jvm.ask("regex")
@@ -113,14 +113,15 @@ def test_a_stack_too_deep_to_copy_keeps_its_top_and_says_so(start_busy):
 def test_a_wall_profile_gives_each_thread_its_time_whether_it_runs_or_waits(start_busy):
     jvm = start_busy(17, "nap", "regex", "device")
     profile = profile_of(jvm.pid, "3s", "--kind=wall")
-    for pool, method in {"[nap]": "Busy.nap", "[regex]": "Busy.validate", "[device]": "Busy.readDevice"}.items():
+    methods = {"[nap]": "Busy.nap", "[regex]": "Busy.validate", "[device]": "Busy.readDevice"}
+    for pool, method in methods.items():
         assert profile.share(method, pool) > 0.7, profile
         assert profile.count(pool) == pytest.approx(profile.count("[main]"), rel=0.3), profile
 
 
 def test_a_pool_whose_threads_each_use_less_than_a_period_has_stacks(start_busy):
-    profile = sampled(start_busy(17, *["light"] * 80).pid, "Busy.ten", 10)
-    assert profile.count("Busy.ten") > 0.3 * profile.count("[light]"), profile
+    profile = sampled(start_busy(17, *["light"] * 80).pid, "Busy.work", 15, duration="3s")
+    assert profile.share("Busy.work", "[light]") > 0.5, profile
 
 
 @pytest.mark.skipif(Path("/proc/sys/kernel/perf_event_paranoid").read_text().strip() != "2",

@@ -109,9 +109,9 @@ TEST_F(SampleUnwinderTest, ALibraryNeverReturnsToTheCallOfACompiledMethod) {
 TEST_F(SampleUnwinderTest, ACopyThatEndsEarlyKeepsItsFramesOnlyIfTheyAreMany) {
   for (int depth = 0; depth < 20; ++depth) thread_.enter_compiled(call_in_outer());
   ThreadSample sample = thread_.at(code_.inner + FakeCode::kBody);
-  sample.stack = sample.stack.substr(0, 10 * 8 * FakeCode::kFrameWords);
+  sample.stack = sample.stack.substr(0, 10 * sizeof(Address) * FakeCode::kFrameWords);
   EXPECT_EQ(names_in(sample), "inner outer outer outer outer outer outer outer outer outer outer ...");
-  sample.stack = sample.stack.substr(0, 3 * 8 * FakeCode::kFrameWords);
+  sample.stack = sample.stack.substr(0, 3 * sizeof(Address) * FakeCode::kFrameWords);
   EXPECT_EQ(names_in(sample), "?");
 }
 
