@@ -43,6 +43,11 @@ FoundTarget find_named_target(const std::shared_ptr<const Host>& host, Config co
     try {
       return found.at(static_cast<std::size_t>(&choose_target(identities, wanted) - identities.data()));
     } catch (const TargetChoiceError& error) {
+      if (surveys == kMostSurveys && pid) {
+        throw TargetChoiceError(
+            fmt::format("{} is the number of a thread, or of a process that has ended or is excluded", *pid),
+            false);
+      }
       if (error.fits_several || surveys == kMostSurveys) throw;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(50));

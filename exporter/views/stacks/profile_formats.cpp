@@ -41,8 +41,8 @@ class CallTree {
       std::size_t node = child_named(0, number_of({'[' + pool.name + ']'}));
       if (sample.stack.empty()) node = child_named(node, number_of({stackless_frame_name(pool)}));
       if (sample.is_truncated) node = child_named(node, number_of({kTruncatedFrameName}));
-      for (auto frame = sample.stack.rbegin(); frame != sample.stack.rend(); ++frame)
-        node = child_of(node, *frame->method);
+      for (std::size_t left = sample.stack.size(); left > 0; --left)
+        node = child_of(node, *sample.stack[left - 1].method);
       nodes[node].self += sample.time;
     }
   }
@@ -136,8 +136,9 @@ std::string collapsed_profile(const TakenProfile& taken) {
   std::string text;
   for (const CallTree::Node& node : tree.nodes) {
     if (node.self == Nanos::zero()) continue;
-    const std::vector<std::size_t> path = tree.names_above(node);
-    for (auto name = path.rbegin(); name != path.rend(); ++name) text += tree.names[*name].text + ';';
+    std::vector<std::size_t> path = tree.names_above(node);
+    std::ranges::reverse(path);
+    for (const std::size_t name : path) text += tree.names[name].text + ';';
     text.back() = ' ';
     text += fmt::format("{}\n", std::max(1LL, std::llround(to_seconds(node.self) / period)));
   }

@@ -145,6 +145,8 @@ def test_what_cannot_be_read_is_refused_with_its_cause(shop, cleanup, command):
     sleeper.kill()
     status, message = refusal_of(command, sleeper.pid)
     assert status == 3 and f"has the pid {sleeper.pid}" in message
+    status, message = refusal_of(command, min(set(os.listdir(f"/proc/{shop.pid}/task")) - {str(shop.pid)}))
+    assert status == 3 and "number of a thread" in message
     status, message = refusal_of(command, shop.pid, "--format=yaml")
     assert status == 2 and "text" in message
 
