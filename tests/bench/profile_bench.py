@@ -85,31 +85,39 @@ def accuracy_rows(folder, seconds=60, runtime="17-G1"):
     yield "jvmpulse's CPU meanwhile, % of a core", f"{100 * cpu / seconds:.1f}"
 
 
+def median_and_interval(losses):
+    """The median ignores the pairs that a neighbour disturbed. The sign test gives its interval."""
+    losses = sorted(losses)
+    rank = max(0, math.floor(len(losses) / 2 - 0.98 * math.sqrt(len(losses))) - 1)
+    return f"{statistics.median(losses):.2f}% (95% interval: {losses[rank]:.2f} to {losses[-1 - rank]:.2f})"
+
+
 def cost_rows(folder, seconds=100):
     """One busy thread with a deep stack, which makes a tick as dear as it can be. The machine's speed drifts,
-    so short periods with and without a profile are compared in pairs, in random order. A period includes
-    jvmpulse's start, and the kernel's opening and closing of the events."""
+    so short periods with and without a profile are compared in pairs, in random order. A period includes the
+    opening and closing of the events.
+
+    Work for each second on a CPU has the ticks' cost, unless the kernel has CONFIG_IRQ_TIME_ACCOUNTING. Work
+    for each second of the clock also has that of waiting for a CPU, so it needs an idle machine."""
     compile_into(folder, "tests/e2e/stacks/Busy.java")
     with Program(folder, "17-G1", "Busy", "deep") as jvm:
         def mark():
             return [int(number) for number in jvm.ask("rounds")[0].split()]
 
-        def speed(is_profiled):
-            rounds, nanoseconds = mark()
+        def speeds(is_profiled):
+            before = mark()
             if is_profiled:
                 assert profile_of(jvm.pid, "500ms").count("Busy.descend")
             else:
                 time.sleep(0.55)
-            later_rounds, later = mark()
-            return (later_rounds - rounds) / (later - nanoseconds)
+            rounds, *times = (later - earlier for earlier, later in zip(before, mark()))
+            return [rounds / each for each in times]
 
         time.sleep(3)
         order, losses, end = random.Random(1), [], time.monotonic() + seconds
         while time.monotonic() < end:
-            speeds = {is_profiled: speed(is_profiled) for is_profiled in order.sample([False, True], 2)}
-            losses.append(100 * (1 - speeds[True] / speeds[False]))
-    # The median ignores the pairs that a neighbour disturbed. The sign test gives its interval.
-    losses.sort()
-    rank = max(0, math.floor(len(losses) / 2 - 0.98 * math.sqrt(len(losses))) - 1)
-    yield (f"the JVM's loss of throughput, in {len(losses)} pairs of periods",
-           f"{statistics.median(losses):.2f}% (95% interval: {losses[rank]:.2f} to {losses[-1 - rank]:.2f})")
+            pair = {is_profiled: speeds(is_profiled) for is_profiled in order.sample([False, True], 2)}
+            losses.append([100 * (1 - on / off) for on, off in zip(pair[True], pair[False])])
+    by_cpu, by_clock = zip(*losses)
+    yield f"the JVM's loss of work in a second on a CPU, of {len(losses)} pairs", median_and_interval(by_cpu)
+    yield "and in a second of the clock", median_and_interval(by_clock)

@@ -1,4 +1,5 @@
 import java.io.FileInputStream;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.util.Scanner;
 import java.util.concurrent.atomic.AtomicLong;
@@ -7,12 +8,13 @@ import java.util.regex.Pattern;
 /**
  * Threads that use the CPU in known ways. Each argument, and each line of input, starts the workload of that
  * name in a thread of that name, and is answered with "end". The line "stop" ends them all, and "rounds" says
- * how often `shares` has gone round, and the time in nanoseconds.
+ * how often `shares` has gone round, the newest thread's CPU time, and the time.
  */
 public class Busy {
   static final AtomicLong rounds = new AtomicLong();
   static volatile int generation;
   static volatile long sink;
+  static Thread newest;
 
   public static void main(String[] arguments) throws Exception {
     for (String workload : arguments) start(workload);
@@ -20,7 +22,7 @@ public class Busy {
     for (Scanner input = new Scanner(System.in); input.hasNextLine(); System.out.println("end")) {
       String command = input.nextLine();
       if (command.equals("stop")) generation++;
-      else if (command.equals("rounds")) System.out.println(rounds.get() + " " + System.nanoTime());
+      else if (command.equals("rounds")) System.out.println(rounds + " " + cpuTime() + " " + System.nanoTime());
       else start(command);
     }
   }
@@ -38,10 +40,14 @@ public class Busy {
       Method startVirtual = Thread.class.getMethod("startVirtualThread", Runnable.class);
       startVirtual.invoke(null, task);
     } else {
-      Thread thread = new Thread(task, workload);
-      thread.setDaemon(true);
-      thread.start();
+      newest = new Thread(task, workload);
+      newest.setDaemon(true);
+      newest.start();
     }
+  }
+
+  static long cpuTime() {
+    return ManagementFactory.getThreadMXBean().getThreadCpuTime(newest.getId());
   }
 
   static void work(String workload) throws Exception {
