@@ -7,3 +7,9 @@ foreach(source IN LISTS targets)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   jvmpulse_warnings(${name})
 endforeach()
+target_compile_definitions(stacks_fuzz PRIVATE JVMPULSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# For tests/data/stacks/record.py.
+add_executable(record_jvm EXCLUDE_FROM_ALL record_jvm.cpp)
+target_link_libraries(record_jvm PRIVATE jvmpulse_hotspot ZLIB::ZLIB)
+jvmpulse_warnings(record_jvm)

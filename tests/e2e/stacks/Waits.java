@@ -360,6 +360,7 @@ public class Waits {
                 case "unplug": unplug(); break;
                 case "redefine": redefine(words[1]); break;
                 case "hang": hang(); break;
+                case "settle": Thread.sleep(1500); break;
                 case "collect": System.gc(); break;
                 default: throw new IllegalArgumentException(line);
             }

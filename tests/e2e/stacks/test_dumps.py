@@ -10,14 +10,11 @@ from pathlib import Path
 import pytest
 
 from jdks import VERSIONS
-from thread_print import Dump, jcmd, parse_frame, parse_thread_print
+from thread_print import COMPILING, Dump, jcmd, parse_frame, parse_thread_print
 from vm.programs import Program, compile_programs, eventually, runtimes
 
 EACH_JDK = [f"{version}-G1" for version in VERSIONS]
 EACH_COLLECTOR = [f"25-{collector}" for collector in ("Parallel", "Serial", "Shenandoah", "Z")]
-# Only the paths to the waits are compiled, and at once.
-COMPILING = ["-Xbatch", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Waits*::*",
-             "-XX:CompileCommand=compileonly,Plug*::*", "-XX:CompileCommand=dontinline,Waits::await"]
 CARRIERS = 4
 
 PLUG = """public class Plug00 implements Runnable {%s

@@ -7,6 +7,9 @@ import subprocess
 from harness import BINARY
 from jdks import tool_of
 
+# For Waits.java: only its own code is compiled, and at once.
+COMPILING = ["-Xbatch", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Waits*::*",
+             "-XX:CompileCommand=compileonly,Plug*::*", "-XX:CompileCommand=dontinline,Waits::await"]
 # The address or number by which the JVM sets a hidden class apart.
 HIDDEN_SUFFIX = re.compile(r"[/+]0x[0-9a-f]+|/\d+$")
 FRAME = re.compile(r"(?:[\w.]+(?:@[^/]+)?/+(?=[a-zA-Z]))?(?P<type>.*)\.(?P<method>[^.]+)\((?P<place>.*)\)$")
@@ -36,7 +39,7 @@ def parse_thread_print(text):
     threads = {}
     # To JDK 17, no line ends after a lock that was eliminated.
     for block in text.split("Found one Java-level")[0].replace(")\tat ", ")\n\tat ").split("\n\n"):
-        head = re.match(r'"(.*)" #(\d+) .*nid=(\w+)', block)
+        head = re.match(r'"(.*)" #(\d+) (?:\[|.*nid=)(\w+)', block)
         state = re.search(r"Thread\.State: (\w+)", block)
         thread = {"state": state and state[1].lower(), "frames": [], "holds": [], "waits_for": None}
         for line in block.split("Mounted virtual thread")[0].splitlines():
