@@ -15,6 +15,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 import agent_bench  # noqa: E402
 import application_text_bench  # noqa: E402
+import dump_bench  # noqa: E402
 import load_bench  # noqa: E402
 import many_jvms_bench  # noqa: E402
 import own_cpu_bench  # noqa: E402
@@ -127,12 +128,14 @@ def other_tables(classes, folder, scrapes):
         "profile": (own_cpu_bench.HEADS, own_cpu_bench.rows(classes, folder, CASES.values(), scrapes)),
         "accuracy": (profile_bench.HEADS, profile_bench.accuracy_rows(folder)),
         "sampling": (profile_bench.HEADS, profile_bench.cost_rows(folder)),
+        "stacks": (dump_bench.AGREEMENT_HEADS, dump_bench.agreement_rows(folder)),
+        "dump": (dump_bench.COST_HEADS, dump_bench.cost_rows(folder)),
     }
 
 
 def main():
     names = [*CASES, "scrape", "agent", "memory", "500jvms", "stdout", "load", "replay", "profile",
-             "accuracy", "sampling", "throughput"]
+             "accuracy", "sampling", "stacks", "dump", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")

@@ -7,7 +7,7 @@
 Run it when the reader comes to read something new. For the image of another CPU, add its name and the command
 that runs its java:
 
-    tests/data/stacks/record.py RECORDER jdk17-aarch64 qemu-aarch64-static -L /usr/aarch64-linux-gnu JDK/bin/java
+    tests/data/stacks/record.py RECORDER jdk17-aarch64 qemu-aarch64-static -L ROOT JDK/bin/java
 """
 
 import gzip
@@ -55,7 +55,8 @@ def record(recorder, classes, name, java):
         printed = parse_thread_print(jcmd(version, jvm.pid, "Thread.print"))
         memory = subprocess.run([recorder, str(jvm.pid)], check=True, stdout=subprocess.PIPE).stdout
     memory = STRAY_TEXT.sub(lambda text: bytes(len(text[0])), memory)
-    (HERE / f"{name}.gz").write_bytes(gzip.compress("".join(listing(printed)).encode() + b"\0" + memory, mtime=0))
+    image = "".join(listing(printed)).encode() + b"\0" + memory
+    (HERE / f"{name}.gz").write_bytes(gzip.compress(image, mtime=0))
 
 
 def main(recorder, name=None, *java):

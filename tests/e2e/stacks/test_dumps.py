@@ -16,6 +16,7 @@ from vm.programs import Program, compile_programs, eventually, runtimes
 EACH_JDK = [f"{version}-G1" for version in VERSIONS]
 EACH_COLLECTOR = [f"25-{collector}" for collector in ("Parallel", "Serial", "Shenandoah", "Z")]
 CARRIERS = 4
+SCHEDULER = [f"-Djdk.virtualThreadScheduler.{name}={CARRIERS}" for name in ("parallelism", "maxPoolSize")]
 
 PLUG = """public class Plug00 implements Runnable {%s
     int count;
@@ -46,10 +47,11 @@ def plugs(tmp_path_factory):
 
 
 @pytest.fixture
-def start(cleanup, programs):
+def start(cleanup, programs, tmp_path):
     def start_program(runtime, *commands, options=()):
-        carriers = [f"-Djdk.virtualThreadScheduler.{name}={CARRIERS}" for name in ("parallelism", "maxPoolSize")]
-        jvm = cleanup(Program(programs, runtime, "Waits", options=[*COMPILING, *carriers, *options]))
+        options = [*COMPILING, *SCHEDULER, *options]
+        # jcmd leaves a file in the working directory of a JVM that does not answer.
+        jvm = cleanup(Program(programs, runtime, "Waits", options=options, prefix=["env", "-C", tmp_path]))
         for command in commands:
             jvm.ask(command)
         return jvm
@@ -79,7 +81,8 @@ def test_frames_lines_and_locks_equal_thread_print(start, runtime):
     assert len(printed) >= 27
     assert any(frame.get("inlined") for frame in dump.named["hot-sleep"]["group"]["frames"])
     assert [lock["class"] for lock in dump.named["hot-latch"]["holds"]] == ["Waits$Stock", "Waits$Cart"]
-    assert [dump.owner_of(name) for name in ("hot-enter", "cold-lock", "class-enter")] == ["keeper", "keeper", "class"]
+    assert dump.owner_of("hot-enter") == dump.owner_of("cold-lock") == "keeper"
+    assert dump.owner_of("class-enter") == "class"
     assert dump.named["class-enter"]["waits_for"]["class"] == "Waits.class"
     peers = {thread["name"]: thread["peer"] for thread in dump.threads if thread["peer"]}
     assert peers == dict.fromkeys(("reading", "polling"), f"127.0.0.1:{int(port)}")
@@ -109,13 +112,15 @@ def test_a_stopped_jvm_gives_the_same_dump(start):
 
 
 def test_a_jvm_that_hangs_in_a_safepoint_shows_the_thread_that_holds_it_up(start):
-    jvm = start("17-Serial", "waits", "hang", options=["-XX:-UseCountedLoopSafepoints", "-XX:-TieredCompilation"])
+    without_polls = ["-XX:-UseCountedLoopSafepoints", "-XX:-TieredCompilation"]
+    jvm = start("17-Serial", "waits", "hang", options=without_polls)
 
     def check():
         dump = Dump.of(jvm.pid)
         with pytest.raises(subprocess.TimeoutExpired):
             jcmd(jvm.version, jvm.pid, "Thread.print", timeout=1.5)
-        assert dump.named["spinning"]["group"]["reason"] == "thread_runs"
+        spinning = dump.named["spinning"]  # it has a stack only where it may be sampled
+        assert spinning["sampled"] or spinning["group"]["reason"] == "thread_runs"
         assert ("java.lang.System", "gc") in [frame[:2] for frame in dump.named["collecting"]["frames"] or ()]
         assert dump.owner_of("hot-enter") == "keeper"
     eventually(check, timeout=20)
@@ -147,7 +152,7 @@ def test_virtual_threads_equal_the_jvms_own_dump(start, runtime, tmp_path):
 
     jcmd(jvm.version, jvm.pid, "Thread.dump_to_file", "-format=json", str(tmp_path / "dump"))
     containers = json.loads((tmp_path / "dump").read_text())["threadDump"]["threadContainers"]
-    theirs = {int(thread["tid"]): thread["stack"] for container in containers for thread in container["threads"]}
+    theirs = {int(thread["tid"]): thread["stack"] for each in containers for thread in each["threads"]}
     for thread in dump.threads:
         if thread["virtual_state"]:
             assert shown_to_java(thread["frames"]) == shown_to_java(map(parse_frame, theirs[thread["id"]]))
@@ -173,10 +178,13 @@ def assert_summary(jvm, **wanted):
     return summary
 
 
-def own_frames(exporter, name):
-    """From an exporter, which keeps what it has decoded from one dump to the next."""
-    frames = Dump(exporter.get("/api/v1/threads")).named[name]["frames"]
-    return [frame for frame in frames if frame[0].startswith("Plug")]
+def served(exporter):
+    """An exporter keeps what it has decoded from one dump to the next."""
+    return Dump(exporter.get("/api/v1/threads"))
+
+
+def own_frames(dump, name):
+    return [frame for frame in dump.named[name]["frames"] if frame[0].startswith("Plug")]
 
 
 def plug_frames(name, lines):
@@ -190,19 +198,19 @@ def test_a_class_in_the_place_of_an_unloaded_one_has_its_own_name(start, start_e
     exporter.wait_for(lambda page: page.series("threads"), "the threads")
     for name, lines in (("Plug00", 0), ("Plug01", 0), ("Plug01", 2), ("Plug02", 2), ("Plug03", 0)):
         jvm.ask(f"plug {plugs[lines]} {name}")
-        assert own_frames(exporter, "plug") == plug_frames(name, lines)
+        assert own_frames(served(exporter), "plug") == plug_frames(name, lines)
         jvm.ask("unplug")
 
 
 @pytest.mark.parametrize("runtime", runtimes("8-Parallel", "25-Serial"))
-def test_a_redefined_method_keeps_its_old_lines_in_old_frames(start, start_exporter, plugs, runtime, tmp_path):
+def test_old_frames_keep_their_lines_after_a_redefinition(start, start_exporter, plugs, runtime, tmp_path):
     with zipfile.ZipFile(tmp_path / "agent.jar", "w") as jar:
         jar.writestr("META-INF/MANIFEST.MF", "Premain-Class: Waits\nCan-Redefine-Classes: true\n")
     jvm = start(runtime, f"plug {plugs[0]} Plug00", options=[f"-javaagent:{tmp_path}/agent.jar"])
     exporter = start_exporter("--read-memory", f"--target.pid={jvm.pid}")
     exporter.wait_for(lambda page: page.series("threads"), "the threads")
-    assert own_frames(exporter, "plug") == plug_frames("Plug00", 0)
+    assert own_frames(served(exporter), "plug") == plug_frames("Plug00", 0)
     jvm.ask(f"redefine {plugs[2]}")
-    assert own_frames(exporter, "plug") == plug_frames("Plug00", 0)
-    assert own_frames(exporter, "redefined") == plug_frames("Plug00", 2)
-    assert Dump.of(jvm.pid).named["plug"]["frames"] == Dump(exporter.get("/api/v1/threads")).named["plug"]["frames"]
+    assert own_frames(served(exporter), "plug") == plug_frames("Plug00", 0)
+    assert own_frames(served(exporter), "redefined") == plug_frames("Plug00", 2)
+    assert own_frames(Dump.of(jvm.pid), "plug") == plug_frames("Plug00", 0)

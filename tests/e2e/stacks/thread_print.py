@@ -13,9 +13,9 @@ COMPILING = ["-Xbatch", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileo
 # The address or number by which the JVM sets a hidden class apart.
 HIDDEN_SUFFIX = re.compile(r"[/+]0x[0-9a-f]+|/\d+$")
 FRAME = re.compile(r"(?:[\w.]+(?:@[^/]+)?/+(?=[a-zA-Z]))?(?P<type>.*)\.(?P<method>[^.]+)\((?P<place>.*)\)$")
-LOCK = re.compile(r"\t- (locked|waiting to lock|waiting to re-lock in wait\(\)|waiting on|parking to wait for) +<(0x\w+)>")
 WAITS = {"waiting to lock": "monitor", "waiting to re-lock in wait()": "monitor", "waiting on": "object_wait",
          "parking to wait for": "park"}
+LOCK = re.compile(rf"\t- (locked|{'|'.join(map(re.escape, WAITS))}) +<(0x\w+)>")
 
 
 def jcmd_command(version, pid, *words):
@@ -78,7 +78,8 @@ class Dump:
         """A thread in the form of parse_thread_print()."""
         thread = self.by_tid[tid]
         wait = thread["waits_for"]
-        return {"name": thread["name"], "id": thread["id"], "state": thread["state"], "frames": thread["frames"],
+        return {"name": thread["name"], "id": thread["id"], "state": thread["state"],
+                "frames": thread["frames"],
                 "holds": [(lock["frame"], int(lock["lock"], 16)) for lock in thread["holds"] or ()],
                 "waits_for": wait and (wait["kind"], int(wait["lock"], 16))}
 
@@ -87,4 +88,4 @@ class Dump:
         return wait and wait["owner"] and self.by_id[wait["owner"]]["name"]
 
     def deadlocks(self):
-        return sorted(sorted(self.by_id[member]["name"] for member in cycle) for cycle in self.json["deadlocks"])
+        return sorted(sorted(self.by_id[each]["name"] for each in cycle) for cycle in self.json["deadlocks"])
