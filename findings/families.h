@@ -24,6 +24,7 @@ std::vector<Rule> compiler_rules();
 
 // What one family knows and others use.
 inline constexpr Check kHeapCheck{"heap", "the heap"};
+inline constexpr Check kCodeCacheCheck{"code_cache", "the code cache"};
 inline constexpr Check kPausesCheck{"gc_pauses", "GC pauses"};
 Answer clear_if_heap_is_read(const Facts& facts, const Figures& figures);
 Answer clear_if_pauses_are_read(const Figures& figures);

@@ -38,11 +38,13 @@ const VirtualPile* growing_pile(const Figures& figures, const HeapGrowth& growth
 Answer judge_heap_growing(const Facts& facts, const Figures& figures) {
   const HeapOutlookFigures& outlook = figures.heap_outlook;
   const auto& growth = outlook.growth ? outlook.growth : outlook.suspected_growth;
-  if (!growth || !figures.heap.max) return clear_if_heap_is_read(facts, figures);
-  const std::string forecast =
-      fmt::format("grows by {}. At that rate the heap of {} is full in about {}.",
-                  rough_growth(Resource::kHeap, growth->bytes_per_second), in_mebibytes(*figures.heap.max),
-                  time_span(growth->seconds_until_full));
+  if (!growth) return clear_if_heap_is_read(facts, figures);
+  const std::string forecast = fmt::format(
+      "grows by {}. At that rate {} in about {}.", rough_growth(Resource::kHeap, growth->bytes_per_second),
+      figures.heap.max ? fmt::format("the heap of {} is full", in_mebibytes(*figures.heap.max))
+                       : fmt::format("the {} that are committed, of an unknown maximum, are full",
+                                     in_mebibytes(outlook.committed.value_or(0))),
+      time_span(growth->seconds_until_full));
   // The stacks of virtual threads are in the heap. Their own finding stands for this one until that is
   // critical.
   if (const VirtualPile* pile = growing_pile(figures, *growth)) {

@@ -17,6 +17,7 @@ namespace {
 
 // In the plural.
 std::string what_they_do(const ThreadsAt& threads) {
+  if (threads.awaits_child_process) return "wait for a child process";
   const std::string_view verb = threads.io_verb.empty() ? "wait on" : threads.io_verb;
   switch (threads.activity) {
     case Activity::kIdle:

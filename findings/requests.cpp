@@ -91,18 +91,23 @@ Diagnosis what_holds_up(const PoolFigures& pool, const Figures& figures) {
       "Find the slow backend, and give the calls to it a timeout."};
 }
 
+Answer clear_if_executors_are_read(const Figures& figures) {
+  return figures.pool_load && figures.pool_load->unchecked ? *figures.pool_load->unchecked : Answer::clear();
+}
+
 Answer judge_pool_saturated(const Facts& facts, const Figures& figures) {
   constexpr double kLeastSaturatedShare = 0.8;
   if (!figures.pool_load || !figures.threads) {
     return facts.hotspot ? unknown_from(facts.hotspot->threads, facts.threads) : facts.hotspot.problem();
   }
-  if (figures.pool_load->saturated.empty()) return Answer::clear();
+  if (figures.pool_load->saturated.empty()) return clear_if_executors_are_read(figures);
   const SaturatedPool& saturated = figures.pool_load->saturated.front();
   const auto& pools = figures.threads->pools;
   const auto pool = std::find_if(pools.begin(), pools.end(), [&](const PoolFigures& each) {
     return each.java && each.role == saturated.pool.role && each.name == saturated.pool.name;
   });
-  if (saturated.share < kLeastSaturatedShare || pool == pools.end()) return Answer::clear();
+  if (saturated.share < kLeastSaturatedShare || pool == pools.end())
+    return clear_if_executors_are_read(figures);
 
   Diagnosis diagnosis = what_holds_up(*pool, figures);
   diagnosis.evidence =
@@ -143,10 +148,17 @@ Answer judge_pool_stuck(const Facts& facts, const Figures& figures) {
                                     executor->pool, counted(executor->queued, "task"),
                                     counted(executor->workers, "worker"), time_span(executor->seconds)),
                         std::string(kSeeWhatTheyWaitFor), executor->pool};
+    // A batch whose jobs sleep or run other programs is slow, but gets on.
+    const Crowd* crowd = leading_crowd(executor->pool, figures);
+    if (!executor->queue_grows && crowd != nullptr &&
+        (crowd->activity == Activity::kSleep || crowd->awaits_child_process)) {
+      diagnosis.severity = Severity::kWarning;
+    }
     return with_place_in(executor->pool, std::move(diagnosis), facts, figures);
   }
   if (!stops.requests) return stops.requests.problem();
-  return stops.kernel_hides_waits ? Problem{.reason = Reason::kKernelHidesWaits} : Answer::clear();
+  return stops.kernel_hides_waits ? Problem{.reason = Reason::kKernelHidesWaits}
+                                  : clear_if_executors_are_read(figures);
 }
 
 Answer judge_accept_queue_growing(const Facts& facts, const Figures& figures) {
@@ -197,11 +209,12 @@ std::vector<Rule> requests_rules() {
        .severity = Severity::kCritical,
        .check = kStuckPoolsCheck,
        .meaning = "A server's workers have not run for 9 s although there is work, or an executor's for 20 s "
-                  "while its queue grows, or for 45 s. The subject is their place, or else the peer that "
+                  "while its queue grows, or for 45 s; only a warning if those sleep or wait for a child "
+                  "process. The subject is their place, or else the peer that "
                   "they wait for or the pool.",
        .advice = "Look at that place or peer.",
        .sources = {&Facts::waits, &Facts::stacks},
-       .needs = {&Figures::stops, &Figures::stacks, &Figures::hot_code},
+       .needs = {&Figures::stops, &Figures::pool_load, &Figures::stacks, &Figures::hot_code},
        .judge = judge_pool_stuck,
        .looks = Looks::kAtStacks},
       {.name = "accept_queue_growing",

@@ -8,7 +8,6 @@ namespace {
 
 constexpr Check kMetaspaceCheck{"metaspace", "the metaspace"};
 constexpr Check kDirectMemoryCheck{"direct_memory", "direct memory"};
-constexpr Check kCodeCacheCheck{"code_cache", "the code cache"};
 constexpr Check kThreadLimitCheck{"thread_limit", "the limit of threads"};
 constexpr Check kDescriptorsCheck{"file_descriptors", "file descriptors"};
 constexpr Check kMappingsCheck{"mappings", "memory mappings"};
@@ -44,6 +43,7 @@ Answer judge_class_space_running_out(const Facts& facts, const Figures& figures)
 Answer judge_direct_memory_running_out(const Facts& facts, const Figures& figures) {
   if (!facts.hotspot) return facts.hotspot.problem();
   if (!facts.hotspot->buffers) return facts.hotspot->buffers.problem();
+  if (figures.hotspot.direct_memory_unread) return *figures.hotspot.direct_memory_unread;
   constexpr std::string_view kRemedy =
       "Find what holds the instances of java.nio.DirectByteBuffer in a heap dump, and restart the JVM in "
       "time.";
@@ -131,7 +131,7 @@ std::vector<Rule> resources_rules() {
        .advice = "Find what holds the direct buffers, and restart the JVM in time.",
        .resource = Resource::kDirectMemory,
        .sources = {&Facts::resources, &Facts::hotspot},
-       .needs = {&Figures::resources},
+       .needs = {&Figures::resources, &Figures::hotspot},
        .judge = judge_direct_memory_running_out},
       {.name = "threads_running_out",
        .title = "It is running out of threads",

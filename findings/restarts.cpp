@@ -60,7 +60,7 @@ std::vector<Rule> restarts_rules() {
        .severity = Severity::kCritical,
        .check = kRestartsCheck,
        .meaning = "Within 15 minutes it has failed twice, or was restarted three times. The runs of a job, a "
-                  "probe or a tool do not count.",
+                  "probe or a tool count only if they crash or run out of memory.",
        .advice = "Follow the reason of its exits.",
        .needs = {&Figures::life},
        .judge = judge_restart_loop,

@@ -27,6 +27,7 @@ struct HeapOutlookFigures {
   std::optional<HeapGrowth> suspected_growth;  // in its place, until a collection of old objects confirms it
   std::optional<double> after_collection;      // the newest one
   std::optional<double> limit;                 // the most that live data can fill
+  std::optional<double> committed;             // stands in for that where a log states no maximum
   // The most that collections can leave and still make room: the old generation, where that is fixed.
   std::optional<double> capacity;
 

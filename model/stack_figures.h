@@ -24,9 +24,10 @@ struct ThreadsAt {
   Activity activity = Activity::kRunning;
   std::string place;
   bool is_own_code = false;
-  std::string_view io_verb;          // "read", "write" or "open", for a socket or a file; may be empty
-  std::string peer;                  // if most of them wait for one
-  std::string lock_type;             // may be empty
+  std::string_view io_verb;  // "read", "write" or "open", for a socket or a file; may be empty
+  std::string peer;          // if most of them wait for one
+  std::string lock_type;     // may be empty
+  bool awaits_child_process = false;
   std::string_view connection_pool;  // the library, as in "HikariCP"
 };
 

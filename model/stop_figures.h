@@ -79,6 +79,7 @@ struct StalledExecutor {
   int workers = 0;
   int queued = 0;
   double seconds = 0;
+  bool queue_grows = false;
 };
 
 // Connections that pile up to one peer.

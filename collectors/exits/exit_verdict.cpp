@@ -179,7 +179,12 @@ class ExitCase {
     if (is_status_of_stop_request(code)) return evidence_.runs_command_on_out_of_memory && ran_short();
     if (code == kStatusOfExitOnOutOfMemory && exits_on_out_of_memory())
       return evidence_.perf_file != PerfFileFate::kRemoved || ran_short();
-    if (code == kStatusOfUncaughtException) return ran_short() || main_thread_ran_out();
+    if (code == kStatusOfUncaughtException) {
+      // A full collection may be routine, so it is no evidence against last words that name another error.
+      const bool names_another = evidence_.output.has_text && !evidence_.output.out_of_memory;
+      return main_thread_ran_out() || evidence_.dumped_heap ||
+             (names_another ? shortage_.is_grave() : shortage_.any());
+    }
     return evidence_.dumped_heap || reported_out_of_memory() || (code != 0 && shortage_.is_grave());
   }
 

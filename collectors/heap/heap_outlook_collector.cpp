@@ -38,15 +38,14 @@ std::optional<HeapGrowth> heap_growth_of(const std::optional<Exhaustion>& exhaus
 State forecast_heap(const HeapHistory& course, double now, HeapOutlookFigures& outlook, Report& report) {
   if (!course.newest) return State::warming_up();
   outlook.after_collection = course.newest->size;
+  if (const auto limit = outlook.limit ? outlook.limit : outlook.committed) {
+    outlook.growth = heap_growth_of(course.forecast.confirmed(*limit, now));
+    if (!outlook.growth) outlook.suspected_growth = heap_growth_of(course.forecast.suspected(*limit, now));
+  }
+  if (outlook.growth) report.add(kHeapGrowth, outlook.growth->bytes_per_second);
   if (!outlook.limit)
     return Problem{Reason::kTooLittleLogDetail, "the log does not state the heap's maximum size"};
-  outlook.growth = heap_growth_of(course.forecast.confirmed(*outlook.limit, now));
-  if (outlook.growth) {
-    report.add(kHeapGrowth, outlook.growth->bytes_per_second);
-    report.add(kHeapExhaustion, outlook.growth->seconds_until_full);
-  } else {
-    outlook.suspected_growth = heap_growth_of(course.forecast.suspected(*outlook.limit, now));
-  }
+  if (outlook.growth) report.add(kHeapExhaustion, outlook.growth->seconds_until_full);
   return State::ok();
 }
 
@@ -59,7 +58,8 @@ class HeapOutlookCollector final : public Collector {
     if (stream && !collector.is_known()) collector = stream->collector;
     outlook.limit = room_for_live_data(figures.heap, collector);
     outlook.capacity = capacity_of(figures.heap, collector);
-    if (stream) learn_pauses(*stream, facts, outlook.limit);
+    if (stream && !outlook.limit) outlook.committed = stream->largest_capacity;
+    if (stream) learn_pauses(*stream, facts, outlook.limit ? outlook.limit : outlook.committed);
     const auto& newest = by_pauses_.course().newest;
 
     if (facts.jvm_stats && HistoryByTicks::suits(*facts.jvm_stats) && (!stream || !newest)) {

@@ -36,6 +36,7 @@ SeenCrowd crowd_like(const StackGroup& group, const StackFrame* frame) {
   crowd.subject = crowd.place = place_of(*frame);
   crowd.is_own_code = is_own_code(*frame->method);
   crowd.io_verb = io_verb_of(stack);
+  crowd.awaits_child_process = awaits_child_process(stack);
   if (crowd.activity == Activity::kConnectionPool) crowd.connection_pool = connection_pool_of(stack);
   crowd.is_event_loop = worker_kind_of(stack) == WorkerKind::kEventLoop;
   crowd.serves_requests = serves_requests(stack);

@@ -314,6 +314,14 @@ bool opens_connection_of(std::string_view library, const JavaStack& stack) {
   return has_class_of(library, stack, kConnectionOpeners);
 }
 
+bool awaits_child_process(const JavaStack& stack) {
+  return std::ranges::any_of(stack, [](const StackFrame& frame) {
+    const JavaMethod& method = *frame.method;
+    return method.name == "waitFor" &&
+           (method.class_name == "java.lang.ProcessImpl" || method.class_name == "java.lang.UNIXProcess");
+  });
+}
+
 bool awaits_fork_join(const JavaStack& stack) {
   constexpr auto kFutures = std::to_array<std::string_view>(
       {"java.util.concurrent.ForkJoinTask", "java.util.concurrent.CompletableFuture"});

@@ -26,6 +26,8 @@ bool opens_connection_of(std::string_view library, const JavaStack& stack);
 // Whether it waits for what, by default, a ForkJoinPool completes.
 bool awaits_fork_join(const JavaStack& stack);
 
+bool awaits_child_process(const JavaStack& stack);
+
 // Whether a known server has called it.
 bool serves_requests(const JavaStack& stack);
 

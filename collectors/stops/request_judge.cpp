@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace jvmpulse {
 namespace {
@@ -76,6 +77,13 @@ RequestFigures figures_of(const ConnectionScan& scan) {
   return figures;
 }
 
+void count_held_back(const ConnectionScan& scan, RequestFigures& figures) {
+  figures.unread += static_cast<int>(scan.held_back.size());
+  const WaitingRequest& oldest = *std::ranges::min_element(scan.held_back, {}, &WaitingRequest::since);
+  figures.longest_seconds = std::max(figures.longest_seconds, to_seconds(scan.at - oldest.since));
+  if (scan.waiting.empty()) figures.port = oldest.port;
+}
+
 }  // namespace
 
 RequestFigures RequestJudge::judge(const ConnectionScan& scan) {
@@ -87,8 +95,10 @@ RequestFigures RequestJudge::judge(const ConnectionScan& scan) {
   RequestFigures figures = figures_of(scan);
   const Peer* peer = peer_that_piles_up(scan);
   figures.stalled = count_stalled(scan);
-  figures.verdict = judge_abandoned(scan);
-  if (peer || are_many(figures.stalled, scan, 0.02)) figures.verdict = Verdict::kUnanswered;
+  const Verdict by_held_back = judge_held_back(scan);
+  figures.verdict = std::max({judge_abandoned(scan), judge_unread(scan, figures), by_held_back});
+  if (by_held_back != Verdict::kAnswered) count_held_back(scan, figures);
+  if (peer) figures.verdict = Verdict::kUnanswered;
   if (figures.verdict == Verdict::kUnanswered) {
     if (!peer) peer = peer_behind(scan);
     if (peer) figures.peer = {peer->address, count_opened(*peer, false), count_opened(*peer, true)};
@@ -113,6 +123,29 @@ RequestFigures RequestJudge::judge(const ConnectionScan& scan) {
 int RequestJudge::count_stalled(const ConnectionScan& scan) const {
   if (taken_up_at_ && scan.at - *taken_up_at_ < kLongWait) return 0;
   return count_waiting(scan, WaitState::kUnread, Nanos::min(), scan.at - kLongWait);
+}
+
+// A few clients that all still wait may be the producers of a consumer that reads in batches.
+RequestJudge::Verdict RequestJudge::judge_unread(const ConnectionScan& scan,
+                                                 const RequestFigures& figures) const {
+  constexpr double kLongestBatchSeconds = 44.5;
+  if (!are_many(figures.stalled, scan, 0.02)) return Verdict::kAnswered;
+  const bool may_be_batch = figures.unread < 4 * kFewestWaiting && figures.abandoned == 0 &&
+                            figures.longest_seconds < kLongestBatchSeconds;
+  return may_be_batch ? Verdict::kTooEarly : Verdict::kUnanswered;
+}
+
+// Back pressure holds the same senders back, or lets them go on in turn. An outage gathers ever more.
+RequestJudge::Verdict RequestJudge::judge_held_back(const ConnectionScan& scan) const {
+  constexpr std::chrono::seconds kPeriod{10};
+  if (!are_many(static_cast<int>(scan.held_back.size()), scan, 0.1)) return Verdict::kAnswered;
+  const Nanos began = std::max(scan.first_at, taken_up_at_.value_or(Nanos::min()));
+  std::set<std::int64_t> periods;  // back from now, in which one began to wait
+  for (const WaitingRequest& request : scan.held_back) {
+    if (request.since > began) periods.insert((scan.at - request.since) / kPeriod);
+  }
+  if (periods.size() >= 4) return Verdict::kUnanswered;
+  return periods.size() >= 3 ? Verdict::kTooEarly : Verdict::kAnswered;
 }
 
 RequestJudge::Verdict RequestJudge::judge_abandoned(const ConnectionScan& scan) {

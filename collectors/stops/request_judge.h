@@ -10,6 +10,7 @@ namespace jvmpulse {
 
 // Whether a server answers its requests, from its sockets alone. It does not if any of these holds:
 // - many requests have lain unread for 10 s, and it has taken up none that waited;
+// - large requests have kept piling up for 30 s, and it has taken up none;
 // - clients keep giving up, and it keeps their connections;
 // - it keeps opening connections to one peer, which outlast the clients that they were opened for.
 class RequestJudge {
@@ -21,6 +22,8 @@ class RequestJudge {
   using Verdict = RequestFigures::Verdict;
 
   int count_stalled(const ConnectionScan& scan) const;
+  Verdict judge_unread(const ConnectionScan& scan, const RequestFigures& figures) const;
+  Verdict judge_held_back(const ConnectionScan& scan) const;
   Verdict judge_abandoned(const ConnectionScan& scan);
   Verdict judge_new_pile(const ConnectionScan& scan, int arrivals);
   const Peer* peer_that_piles_up(const ConnectionScan& scan) const;

@@ -23,10 +23,11 @@ std::optional<StalledExecutor> StalledExecutors::update(const PoolLoadFigures& l
 
     // A batch is queued in one go and its tasks may be long, so it is given more time.
     const double seconds = to_seconds(now - standstill.since);
-    const bool stalled = (seconds >= 20 && queued >= standstill.queued + 8) ||
-                         (seconds >= 45 && std::min(executor.workers, queued) >= 4);
+    const bool grows = queued >= standstill.queued + 8;
+    const bool stalled =
+        (seconds >= 20 && grows) || (seconds >= 45 && std::min(executor.workers, queued) >= 4);
     if (stalled && (!longest || seconds > longest->seconds)) {
-      longest = {executor.pool.name, executor.workers, queued, seconds};
+      longest = {executor.pool.name, executor.workers, queued, seconds, grows};
     }
   }
   return longest;

@@ -159,7 +159,7 @@ groups:
     rules:
       - alert: JvmHeapRunningOut
         expr: |
-          jvmpulse_heap_exhaustion_seconds
+          last_over_time(jvmpulse_heap_exhaustion_seconds[1h])
           * on (job, instance, target) group_right () target:jvmpulse_finding:info{finding="heap_growing", severity="critical"}
         for: 2m
         annotations:
@@ -176,10 +176,10 @@ groups:
           summary: Something that the JVM needs is growing toward its limit.
           description: "At this rate {{ $labels.service }} runs out of {{ $labels.resource }} in {{ $value | humanizeDuration }}."
 
-      # Garbage may fill the heap and direct memory of a healthy JVM.
+      # Garbage may fill the heap and direct memory of a healthy JVM, and a full machine is no one JVM's doing.
       - alert: JvmResourceAtLimit
         expr: |
-          (jvmpulse_resource_utilization_ratio{resource!~"heap|direct_memory"} > 0.95)
+          (jvmpulse_resource_utilization_ratio{resource!~"heap|direct_memory|machine_memory"} > 0.95)
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
         for: 10m
         labels: {severity: warning}

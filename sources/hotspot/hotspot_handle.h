@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "base/result.h"
 #include "sources/linux/proc/process.h"
@@ -20,6 +21,9 @@ class HotSpotHandle {
  private:
   std::mutex mutex_;
   std::weak_ptr<const hotspot::HotSpotJvm> jvm_;
+  // Yama writes each refusal into the kernel's log, so it is asked again only once its scope has changed.
+  std::optional<Problem> yama_refusal_;
+  int refused_at_scope_ = 0;
 };
 
 }  // namespace jvmpulse

@@ -55,6 +55,18 @@ TEST_F(RequestsRules, AnExecutorWithoutProgressIsCriticalWithOrWithoutSockets) {
   EXPECT_EQ(answer_of("pool_stuck").diagnosis.value().subject, "mail");
 }
 
+TEST_F(RequestsRules, ABatchThatWaitsForChildProcessesIsAWarningUnlessItsQueueGrows) {
+  Crowd crowd;
+  crowd.pool = {Role::kApp, "encode"};
+  crowd.activity = Activity::kTask;
+  crowd.awaits_child_process = true;
+  Figures figures{.stops = StopFigures{.stalled_executor = StalledExecutor{"encode", 4, 20, 45}}};
+  figures.stacks = {std::make_shared<DumpFigures>(DumpFigures{.crowds = {crowd}}), true};
+  EXPECT_EQ(diagnosis_of("pool_stuck", figures).value().severity, Severity::kWarning);
+  figures.stops->stalled_executor->queue_grows = true;
+  EXPECT_EQ(diagnosis_of("pool_stuck", figures).value().severity, std::nullopt);
+}
+
 TEST_F(RequestsRules, AnAcceptQueueIsAWarningWhileItMoves) {
   stops.accept_backlog = {8080, 90, 101, 30};
   EXPECT_EQ(severity_of("accept_queue_growing"), Severity::kWarning);

@@ -28,6 +28,31 @@ TEST(FindingRules, SlowSafepointsAreBlamedOnLoopsOnlyWhereLoopsDoNotPoll) {
   EXPECT_FALSE(diagnosis_of("slow_safepoints", figures));
 }
 
+TEST(FindingRules, ACompilerThatWasGivenUpIsFoundAndOneThatWasNeverOnIsNot) {
+  const Facts facts{.hotspot = HotSpotReading()};
+  const auto answer_for = [&](const Result<CompilerState>& state) {
+    return rule_named("compiler_disabled").judge(facts, {.hotspot = {.compiler = state}});
+  };
+  EXPECT_THAT(answer_for(CompilerState::kOff).diagnosis.value().evidence, HasSubstr("for good"));
+  EXPECT_TRUE(answer_for(CompilerState::kStopped).diagnosis);
+  EXPECT_FALSE(answer_for(CompilerState::kNeverOn).diagnosis || answer_for(CompilerState::kOn).diagnosis);
+  EXPECT_EQ(answer_for(Problem{Reason::kUnknownVmLayout}).problem.value().reason, Reason::kUnknownVmLayout);
+}
+
+TEST(FindingRules, WhatCouldNotBeReadIsUncheckedWithItsOwnReason) {
+  const Facts facts{.hotspot = HotSpotReading{.buffers = BufferPools()}};
+  const Problem problem{Reason::kTooLarge};
+  Figures figures{.threads = ThreadFigures(),
+                  .locks = LockFigures{.unchecked = problem},
+                  .pool_load = PoolLoadFigures{.unchecked = problem},
+                  .hotspot = {.direct_memory_unread = problem},
+                  .stops = StopFigures()};
+  for (const char* name : {"deadlock", "pool_saturated", "pool_stuck", "direct_memory_running_out"}) {
+    EXPECT_EQ(rule_named(name).judge(facts, figures).problem.value_or(Problem()).reason, problem.reason)
+        << name;
+  }
+}
+
 TEST(FindingRules, NoRemedyAdvisesAFlagThatIsSet) {
   Figures figures{.jvm = {.version = "17.0.15", .gc = GcKind::kG1},
                   .stops = StopFigures{.stopped_time = StoppedTime{.longest_sync_seconds = 4}}};

@@ -133,7 +133,9 @@ std::optional<double> OutOfMemoryWatch::time_if_confirmed(const Waiting& waiting
 }
 
 ErrorForm OutOfMemoryWatch::least_form_without_sign(const OutOfMemory& error, double at) const {
-  if (error.is_subclass || error.kind == OutOfMemoryKind::kOther) return ErrorForm::kStackTrace;
+  // These have no sign, and a stack trace may be another process's.
+  if (error.kind == OutOfMemoryKind::kOther) return ErrorForm::kUncaught;
+  if (error.is_subclass) return ErrorForm::kStackTrace;
   if (error.kind == OutOfMemoryKind::kThreads)
     return threads_share_ ? ErrorForm::kLogged : ErrorForm::kStackTrace;
   if (error.kind == OutOfMemoryKind::kDirectMemory && !(sight_.collections && sight_.explicit_gc))

@@ -19,8 +19,7 @@ namespace {
 
 Problem explain_closed_memory(const Process& process, const Problem& problem) {
   if (problem.reason != Reason::kPermissionDenied) return problem;
-  const auto yama = process.host->procfs.read_kernel_file("sys/kernel/yama/ptrace_scope");
-  const int scope = yama ? parse_integer<int>(trim(*yama)).value_or(0) : 0;
+  const int scope = read_yama_scope(*process.host);
   const bool is_above_yama = scope < 3 && OwnCapabilities(process.host->procfs).may_trace();
   return explain_trace_refusal(explain_refusal(process, problem), is_above_yama ? 0 : scope);
 }
@@ -45,6 +44,11 @@ Result<LoadedLibrary> find_jvm_library(const Process& process) {
 }
 
 }  // namespace
+
+int read_yama_scope(const Host& host) {
+  const auto text = host.procfs.read_kernel_file("sys/kernel/yama/ptrace_scope");
+  return text ? parse_integer<int>(trim(*text)).value_or(0) : 0;
+}
 
 Problem explain_trace_refusal(Problem problem, int yama_scope) {
   const bool is_same_user = problem.reason == Reason::kPermissionDenied;

@@ -5,6 +5,9 @@
 
 namespace jvmpulse::hotspot {
 
+// 0 where there is no Yama.
+int read_yama_scope(const Host& host);
+
 // Why the kernel refused, given what explain_refusal() made of it and the sysctl kernel.yama.ptrace_scope.
 Problem explain_trace_refusal(Problem problem, int yama_scope);
 

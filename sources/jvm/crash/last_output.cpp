@@ -23,7 +23,8 @@ OutputSigns signs_in_output(const std::string& text, int own_pid) {
       R"((?m)(?:^|stderr [FP] |"log":")(?:Exception in thread \\?"main\\?" \S*OutOf\w*MemoryError|)"
       R"(Exception: java\.lang\.OutOfMemoryError thrown from the UncaughtExceptionHandler in thread \\?"main\\?"))",
       RE2::Latin1);
-  return {.out_of_memory = contains(text, "OutOfMemoryError") || contains(text, "OutOfDirectMemoryError"),
+  return {.has_text = !trim(text).empty(),
+          .out_of_memory = contains(text, "OutOfMemoryError") || contains(text, "OutOfDirectMemoryError"),
           .about_heap = contains(text, "OutOfMemoryError: Java heap space") ||
                         contains(text, "OutOfMemoryError: GC overhead"),
           .ended_main_thread = RE2::PartialMatch(text, kMainThread),

@@ -14,6 +14,7 @@ namespace jvmpulse {
 
 // What a JVM's last output seems to say. An application can print any of it, so it proves nothing by itself.
 struct OutputSigns {
+  bool has_text = false;
   bool out_of_memory = false;  // it names an OutOfMemoryError
   bool about_heap = false;     // of the Java heap
   bool ended_main_thread = false;

@@ -12,8 +12,9 @@ namespace {
 constexpr rlim_t kMostHeldDescriptors = 2560;
 constexpr rlim_t kLeastUnheldDescriptors = 512;
 constexpr rlim_t kDescriptorsForServing = 72;
-// Its /proc folders, its cgroups' mounts, its hsperfdata, its logs, and the witnesses of its end.
-constexpr rlim_t kDescriptorsOfATarget = 18;
+// Its /proc folders, its cgroups' mounts, its hsperfdata, its memory, its logs and output, and the witnesses
+// of its end.
+constexpr rlim_t kDescriptorsOfATarget = 24;
 constexpr rlim_t kMostProcesses = 1000;
 
 struct DescriptorBudget {

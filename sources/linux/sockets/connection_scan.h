@@ -43,6 +43,7 @@ struct ConnectionScan {
   std::chrono::nanoseconds first_at{};
   std::vector<std::chrono::nanoseconds> clients_since;  // of each client that is still there
   std::vector<WaitingRequest> waiting;
+  std::vector<WaitingRequest> held_back;  // unread too, but larger than an ordinary request
   // Since the scan before.
   int taken_up = 0;  // requests that had been waiting, and were accepted or read
   int served = 0;    // connections that the server closed and the client had not abandoned; at least

@@ -66,8 +66,9 @@ ConnectionTracker::State ConnectionTracker::state_of(const TcpSocket& socket) {
   }
   if (socket.unsent > 0) return State::kOpen;  // the server is answering, and waits for the client
   if (socket.state == TcpSocket::kClosedByPeer) return State::kAbandoned;
-  const bool has_request = socket.received > 0 && socket.received <= kLargestRequest;
-  return has_request || socket.inode == 0 ? State::kUnread : State::kOpen;
+  if (socket.inode == 0) return State::kUnread;
+  if (socket.received > kLargestRequest) return State::kHeldBack;
+  return socket.received > 0 ? State::kUnread : State::kOpen;
 }
 
 // A connection has no inode until it is accepted. Another process may listen on the same port, so only as
@@ -84,7 +85,7 @@ void ConnectionTracker::follow_client(const Connection& before, Connection& now)
   if (now.state == before.state && now.received == before.received) {
     now.since = before.since;
     now.waited = true;
-  } else if (before.state == State::kUnread && before.waited && now.state != State::kAbandoned &&
+  } else if (before.has_waited_unread() && now.state != State::kAbandoned &&
              (now.received < before.received || now.inode != before.inode)) {
     ++scan_.taken_up;
   }
@@ -101,7 +102,7 @@ void ConnectionTracker::account_for_unlisted() {
       seen_.emplace(key, connection);
     } else if (connection.state != State::kAbandoned && connection.inode != 0) {
       ++scan_.served;
-      if (connection.state == State::kUnread && connection.waited) ++scan_.taken_up;
+      if (connection.has_waited_unread()) ++scan_.taken_up;
     }
   }
 }
@@ -109,7 +110,11 @@ void ConnectionTracker::account_for_unlisted() {
 void ConnectionTracker::list_clients() {
   for (const auto& [key, connection] : known_) {
     const bool unread = connection.state == State::kUnread;
-    if (unread || connection.state == State::kOpen) scan_.clients_since.push_back(connection.opened_at);
+    const bool held_back = connection.state == State::kHeldBack;
+    if (unread || held_back || connection.state == State::kOpen)
+      scan_.clients_since.push_back(connection.opened_at);
+    if (held_back && connection.waited)
+      scan_.held_back.push_back({.port = connection.port, .since = connection.since});
     if (connection.waited && (unread || connection.state == State::kAbandoned)) {
       scan_.waiting.push_back({unread ? WaitingRequest::State::kUnread : WaitingRequest::State::kAbandoned,
                                connection.port, connection.since});
@@ -141,7 +146,8 @@ bool ConnectionTracker::shows_new_signs() const {
   const std::size_t usual = std::max(unlisted_, kFewestSigns);
   std::size_t signs = unseen_.size() > usual ? unseen_.size() - usual : 0;
   for (const auto& [key, connection] : known_) {
-    const bool is_bad = connection.state == State::kUnread || connection.state == State::kAbandoned;
+    const bool is_bad = connection.state == State::kUnread || connection.state == State::kHeldBack ||
+                        connection.state == State::kAbandoned;
     if (is_bad && !connection.waited) ++signs;
   }
   return signs >= kFewestSigns;
@@ -153,7 +159,8 @@ bool ConnectionTracker::shows_a_pile() const {
   const auto waiting = std::ranges::count_if(scan_.waiting, [&](const WaitingRequest& request) {
     return request.state == WaitingRequest::State::kUnread || is_recent(request.since);
   });
-  if (waiting >= std::max<std::ptrdiff_t>(2, std::ssize(scan_.clients_since) / 100)) return true;
+  const auto held_back = std::ranges::count_if(scan_.held_back, is_recent, &WaitingRequest::since);
+  if (waiting + held_back >= std::max<std::ptrdiff_t>(2, std::ssize(scan_.clients_since) / 100)) return true;
   return std::ranges::any_of(scan_.peers, [&](const Peer& peer) {
     int silent = 0;
     int opened = 0;

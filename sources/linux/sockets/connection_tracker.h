@@ -19,7 +19,7 @@ using SocketInodes = std::unordered_set<std::uint64_t>;
 class ConnectionTracker {
  public:
   using Time = std::chrono::nanoseconds;
-  // More unread bytes than this are an upload or a stream that the server holds back on purpose.
+  // More unread bytes than this may be an upload or a stream that the server holds back on purpose.
   static constexpr int kLargestRequest = 16 * 1024;
   static constexpr std::size_t kFewestToAPeer = 8;
 
@@ -29,8 +29,12 @@ class ConnectionTracker {
   ConnectionScan finish();
 
  private:
-  enum class State : std::uint8_t { kOutgoing, kOpen, kUnread, kAbandoned, kClosing };
+  enum class State : std::uint8_t { kOutgoing, kOpen, kUnread, kHeldBack, kAbandoned, kClosing };
   struct Connection {
+    bool has_waited_unread() const {
+      return waited && (state == State::kUnread || state == State::kHeldBack);
+    }
+
     State state = State::kOpen;
     bool waited = false;  // it was in that state in the scan before, too
     int port = 0;

@@ -15,12 +15,11 @@ constexpr std::array kTcpTables = {"net/tcp", "net/tcp6"};
 }  // namespace
 
 const Result<std::vector<AcceptQueue>>& SocketReader::read_accept_queues(std::chrono::nanoseconds now) {
-  const bool searching = search_.due(now);
+  const bool searching = search_.due(now) || (!has_searched_all_ && queues_);
   if (searching) {
-    listeners_.clear();
-    const auto sockets = lowest_sockets();
+    const auto sockets = sockets_to_search();
     if (!sockets) return queues_ = sockets.problem();
-    for (const char* table : kTcpTables) listeners_[table] = *sockets;
+    for (const char* table : kTcpTables) listeners_[table].insert(sockets->begin(), sockets->end());
   }
   const auto is_waiting = [](const AcceptQueue& queue) { return queue.connections > 0; };
   if (searching ||
@@ -35,6 +34,7 @@ const Result<std::shared_ptr<const ConnectionScan>>& SocketReader::read_connecti
   if (!is_server()) {
     if (std::exchange(scanned_at_, std::nullopt)) tracker_ = {};
     if (!queues_) return scan_ = queues_.problem();
+    if (!has_searched_all_) return scan_ = Problem{.reason = Reason::kFirstSample};
     return scan_ = std::shared_ptr<const ConnectionScan>();
   }
   if (scan_is_due(now, closely)) {
@@ -110,11 +110,21 @@ void SocketReader::sample(std::vector<int>& descriptors) {
   std::erase_if(descriptors, [&](int descriptor) { return descriptor % stride_ != 0; });
 }
 
-Result<SocketInodes> SocketReader::lowest_sockets() const {
+Result<SocketInodes> SocketReader::sockets_to_search() {
   auto descriptors = process_->directory.list_numbers("fd");
   if (!descriptors) return descriptors.problem();
-  descriptors->resize(std::min(descriptors->size(), kSearchedForListeners));
-  return sockets_among(*descriptors);
+  const auto after_some = [&](auto from) {
+    return std::ranges::next(from, kSearchedForListeners, descriptors->end());
+  };
+  const auto lowest_end = after_some(descriptors->begin());
+  const auto others = std::upper_bound(lowest_end, descriptors->end(), searched_up_to_);
+  const auto others_end = after_some(others);
+  const bool is_at_end = others_end == descriptors->end();
+  searched_up_to_ = is_at_end ? 0 : *std::prev(others_end);
+  has_searched_all_ = has_searched_all_ || is_at_end;
+  std::vector<int> searched(descriptors->begin(), lowest_end);
+  searched.insert(searched.end(), others, others_end);
+  return sockets_among(searched);
 }
 
 Result<SocketInodes> SocketReader::sockets_among(const std::vector<int>& descriptors) const {

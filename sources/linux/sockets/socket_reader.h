@@ -22,7 +22,8 @@ class SocketReader {
   static constexpr Time kBetweenCloseScans = std::chrono::milliseconds(1'900);
   // A link or a line takes a few microseconds to read, so close scans take a few percent of a core at most.
   static constexpr Time kRestForEachItem = std::chrono::microseconds(100);
-  // Of the lowest descriptors. Listeners are opened early, so their search can stop sooner.
+  // Listeners are mostly opened early. So each search covers as many of the lowest descriptors, and the next
+  // as many of the others.
   static constexpr std::size_t kSearchedForListeners = 2048;
   // Of more descriptors than these, an even sample is followed.
   static constexpr std::size_t kMostFollowed = 8192;
@@ -38,7 +39,7 @@ class SocketReader {
 
  private:
   Result<SocketInodes> sockets_among(const std::vector<int>& descriptors) const;
-  Result<SocketInodes> lowest_sockets() const;
+  Result<SocketInodes> sockets_to_search();
   Result<std::vector<AcceptQueue>> read_listeners();
   bool scan_is_due(Time now, bool closely) const;
   Result<std::shared_ptr<const ConnectionScan>> scan_connections(Time now);
@@ -46,6 +47,8 @@ class SocketReader {
 
   std::shared_ptr<const Process> process_;
   Backoff search_;
+  int searched_up_to_ = 0;
+  bool has_searched_all_ = false;
   std::map<std::string, SocketInodes> listeners_;  // by table; after a search, all that may be one
   Result<std::vector<AcceptQueue>> queues_;
   Time read_at_{};

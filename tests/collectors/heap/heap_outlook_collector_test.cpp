@@ -92,6 +92,9 @@ TEST_F(HeapOutlook, SaysSoWhenTheMaximumIsUnknown) {
   set_heap_max({});
   grow_and_mark();
   EXPECT_EQ(tick(young(110)), Reason::kTooLittleLogDetail);
+  EXPECT_NEAR(value(kHeapGrowth), 5 * kOutlookMebibyte, 1);
+  EXPECT_EQ(figures_.heap_outlook.committed, 200 * kOutlookMebibyte);
+  EXPECT_FALSE(figures_.heap_outlook.is_end_near());
   EXPECT_EQ(value(kHeapExhaustion), kAbsent);
 }
 

@@ -210,6 +210,23 @@ TEST_F(ServerSockets, AFullPoolThatGetsOnIsHealthy) {
   EXPECT_GT(figures.unread, 200);
 }
 
+TEST_F(ServerSockets, LargeRequestsThatKeepPilingUpAreUnanswered) {
+  expect_outage([&] { open(2, {.bytes = 20'000, .read_after = kNever}); });
+  EXPECT_EQ(figures.subject, "port 8080");
+}
+
+TEST_F(ServerSockets, LargeRequestsThatAreReadInTurnAreHealthy) {
+  EXPECT_EQ(run(600, [&] { open(2, {.bytes = 90'000, .read_after = 25, .closed_after = 27}); }), kNever);
+}
+
+TEST_F(ServerSockets, AFewPatientClientsAreUnansweredOnlyAfterTheLongestBatch) {
+  open(10, {.read_after = 40});
+  EXPECT_EQ(run(100), kNever);
+  open(10, {.read_after = kNever});
+  EXPECT_LE(run(100), 60);
+  EXPECT_LT(last_clear, 30);
+}
+
 TEST_F(ServerSockets, UploadsAndBackPressureAreHealthy) {
   open(50, {.read_after = kNever, .bytes_a_second = 20});
   open(50, {.bytes = 90'000, .read_after = kNever});

@@ -201,12 +201,22 @@ TEST(Replay, AnErrorCountsWhereTheLogAgreesOrCannotKnow) {
            {"Caused by: " + error, nullptr},
            {pause_line(3, 4, "Full (System.gc()) 2M->2M(64M)", 5) + error, nullptr},
            {"WARN the peer said java.lang.OutOfMemoryError: Direct buffer memory\n", nullptr},
+           {"java.lang.OutOfMemoryError: Requested array size exceeds VM limit\n\tat a.B.c(B.java:1)\n",
+            nullptr},
            {full + error, "heap"},
            {"io.netty.util.internal.OutOfDirectMemoryError: failed\n\tat a.B.c(B.java:1)\n",
             "direct_memory"}}) {
     const nlohmann::json summary = replayed_summary(numbered_pauses(0, 3) + text + numbered_pauses(4, 3));
     EXPECT_EQ(summary["out_of_memory"], kind) << text;
     EXPECT_EQ(summary["findings"].size(), kind.is_null() ? 0U : 1U) << text;
+  }
+}
+
+TEST(Replay, ALeakShowsThoughTheLogStatesNoMaximumOrHasLostItsHeader) {
+  const std::string whole = read_text(source_path("tests/data/logs/leak-in-a-terse-log.log"));
+  for (const std::string& text : {whole, whole.substr(whole.rfind('\n', whole.find("GC(5)")) + 1)}) {
+    const nlohmann::json findings = replayed_summary(text)["findings"];
+    EXPECT_THAT(findings.dump(), HasSubstr("heap_growing"));
   }
 }
 

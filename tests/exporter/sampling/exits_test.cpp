@@ -228,6 +228,18 @@ TEST_F(Exits, TheContainersLogShowsWhatEndedTheMainThread) {
   }
 }
 
+TEST_F(Exits, AFullCollectionThatMadeRoomIsNoEvidenceAgainstAnotherError) {
+  start_in_container();
+  counters.set("sun.gc.lastCause", "G1 Compaction Pause")
+      .set("sun.gc.collector.1.lastExitTime", counters.number("sun.os.hrt.ticks"));
+  machine.publish_counters(100, counters);
+  machine.tree.append(container_log(),
+                      "2026-01-01T00:00:00.000000000Z stderr F Exception in thread \"main\" "
+                      "java.lang.IllegalStateException\n");
+  EXPECT_EQ(reason_as_zombie(exited(1)), "orderly");
+  EXPECT_THAT(evidence(), testing::HasSubstr("forced a full collection"));
+}
+
 TEST_F(Exits, AnAbortIsLaidOnCrashOnOutOfMemoryErrorOnlyIfMemoryRanShort) {
   start({"-XX:+CrashOnOutOfMemoryError"});
   EXPECT_EQ(reason_as_zombie(SIGABRT), "crash");

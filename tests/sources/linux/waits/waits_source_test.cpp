@@ -132,6 +132,13 @@ TEST_F(WaitsSourceTest, OnlyItsOwnListenersCount) {
   EXPECT_EQ(queues[0].connections, 100);
 }
 
+TEST_F(WaitsSourceTest, AListenerBehindManyFilesIsFoundAndKept) {
+  for (int file = 3; file < 5000; ++file) machine.tree.link(fmt::format("proc/100/fd/{}", file), "/data");
+  add_socket(6000, 8080, TcpSocket::kListening, 3);
+  EXPECT_TRUE(after(1).connections.failed_with(Reason::kFirstSample));
+  for (int tick = 0; tick < 4; ++tick) EXPECT_EQ(after(1).accept_queues->size(), 1);
+}
+
 TEST_F(WaitsSourceTest, AnIdleServerNeedsNoScanOfItsThreads) {
   add_socket(8, 8080, TcpSocket::kListening, 0);
   for (int tid = 200; tid < 240; ++tid) {
