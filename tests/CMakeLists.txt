@@ -34,7 +34,7 @@ jvmpulse_tests(exporter exporter exporter)
 
 # The examples of the architecture page, for findings/architecture_examples_test.cpp.
 jvmpulse_read_files(architecture ${PROJECT_SOURCE_DIR}/docs/development/architecture.md)
-foreach(example judge rule test metric collector)
+foreach(example judge rule test metric collector task)
   if(NOT architecture MATCHES "<!-- compiled: ${example} -->\n```cpp\n(([^`]|`[^`])*)```")
     message(FATAL_ERROR "docs/development/architecture.md lacks the example '${example}'")
   endif()

@@ -141,11 +141,15 @@ RequestJudge::Verdict RequestJudge::judge_held_back(const ConnectionScan& scan) 
   if (!are_many(static_cast<int>(scan.held_back.size()), scan, 0.1)) return Verdict::kAnswered;
   const Nanos began = std::max(scan.first_at, taken_up_at_.value_or(Nanos::min()));
   std::set<std::int64_t> periods;  // back from now, in which one began to wait
+  std::set<Nanos> times;
   for (const WaitingRequest& request : scan.held_back) {
-    if (request.since > began) periods.insert((scan.at - request.since) / kPeriod);
+    if (request.since <= began) continue;
+    periods.insert((scan.at - request.since) / kPeriod);
+    times.insert(request.since);
   }
   if (periods.size() >= 4) return Verdict::kUnanswered;
-  return periods.size() >= 3 ? Verdict::kTooEarly : Verdict::kAnswered;
+  const bool is_one_wave = times.empty() || *times.rbegin() - *times.begin() < kPeriod;
+  return is_one_wave ? Verdict::kAnswered : Verdict::kTooEarly;
 }
 
 RequestJudge::Verdict RequestJudge::judge_abandoned(const ConnectionScan& scan) {

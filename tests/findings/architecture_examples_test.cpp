@@ -3,6 +3,11 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
+
+#include "base/file.h"
+#include "base/task.h"
 #include "collectors/plugin.h"
 #include "findings/rule.h"
 #include "tests/support/samples.h"
@@ -23,6 +28,7 @@ constexpr auto diagnosis_of = [](std::string_view name, const Figures& figures) 
 };
 
 #include "examples/metric.inc"
+#include "examples/task.inc"
 #include "examples/test.inc"
 // The collector needs its metric.
 #include "examples/collector.inc"
