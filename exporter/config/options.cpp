@@ -40,7 +40,7 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) { config.web.config_file = value.text(); }},
       {"web.share-code", "", "Give stacks and profiles to every client, not only to local or signed-in ones",
        [](Value value, Config& config) { config.web.shares_code = read_switch(value); }, Form::kSwitch},
-      {"metrics.set", "full|lean", "All series, or the quarter on which the alerts work (default full)",
+      {"metrics.set", "full|lean", "All series, or the few on which the alerts work (default full)",
        [](Value value, Config& config) {
          config.metric_set = static_cast<MetricSet>(read_choice(value, {"full", "lean"}));
        }},

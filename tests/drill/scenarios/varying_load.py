@@ -66,9 +66,16 @@ def verdicts_of(page):
     return Page("\n".join(line for line in page.text.splitlines() if line.startswith(kept)))
 
 
+def series_by_target(page):
+    counts = collections.Counter(labels["target"] for _, labels, _ in page.samples if "target" in labels)
+    return ", ".join(f"{target} {count}" for target, count in sorted(counts.items()))
+
+
 def run_for(stage, seconds):
     servers = [RealServer(stage, kind) for kind in (SPRING, JETTY, NETTY, KAFKA)]
-    exporter = stage.start_exporter(*(f"--target.pid={server.jvm.pid}" for server in servers))
+    targets = [f"--target.pid={server.jvm.pid}" for server in servers]
+    lean = stage.start_exporter(*targets, "--metrics.set=lean")
+    exporter = stage.start_exporter(*targets)  # the last is the stage's
     for seed, server in enumerate(servers):
         server.clients.network.start(vary(server, seed))
 
@@ -90,6 +97,7 @@ def run_for(stage, seconds):
     stage.note(f"{outcomes['answered']} answers on {cores:.2f} cores; "
                f"all-clear {sum(clear) / len(clear):.0%} of the time; "
                f"findings: {', '.join(sorted(warnings)) or 'none'}")
+    stage.note(f"series: {series_by_target(page)}; lean: {series_by_target(lean.scrape())}")
 
 
 def lasting(seconds):
