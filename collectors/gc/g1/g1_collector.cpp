@@ -56,7 +56,8 @@ State G1Collector::collect(const Facts& facts, const Settings& settings, Figures
   for (const StreamedPause& streamed : figures.pause_stream->pauses) {
     const GcPause& pause = streamed.pause;
     const GcStep& step = streamed.step;
-    if (step.starts_anew)
+    // The stream may have begun with the counters' pauses, before there was a log.
+    if (step.starts_anew || !model_)
       model_.emplace(batch.info.max_workers.value_or(pause.workers.value_or(1)), step.jvm_start);
     model_->learn(pause, step);
     if (pause.g1) note_logged_figures(pause);

@@ -65,10 +65,10 @@ def test_counts_the_jvms_own_pauses_through_rotation_and_a_restart(start_jvm, st
 
 @pytest.mark.parametrize("version", [11, 25])
 def test_goes_on_with_the_log_that_jcmd_gives(start_jvm, start_exporter, tmp_path, version):
-    """The JVM shares no counters, so that every pause must come from a log."""
+    """The JVM's counters are out of sight, so that every pause must come from a log."""
     options = ["-XX:+PerfDisableSharedMem", "-XX:+UseSerialGC", "-Xmx32m", "-Xmn4m"]
     jvm = start_jvm("garbage=30", options=options, java=java_of(version), cwd=tmp_path)
-    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms", "--no-read-memory")
 
     def configure_log(*words):
         subprocess.check_output([tool_of(version, "jcmd"), str(jvm.pid), "VM.log", *words])

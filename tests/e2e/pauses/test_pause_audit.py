@@ -64,6 +64,18 @@ def test_a_log_that_is_switched_off_and_begun_elsewhere(watch, tmp_path):
     assert_nothing_lost_unannounced(jvm, exporter, 5)
 
 
+def test_a_jvm_that_gets_its_first_log_while_it_is_watched(start_jvm, start_exporter, tmp_path):
+    jvm = start_jvm("garbage=40", java=java_of(17), options=BUSY)
+    exporter = start_exporter(f"--target.pid={jvm.pid}")
+    exporter.wait_for(lambda page: page.value("gc_pause_seconds_count"), "pauses from the counters")
+    subprocess.run([tool_of(17, "jcmd"), str(jvm.pid), "VM.log", f"output={tmp_path}/gc.log", "what=gc*"],
+                   check=True, stdout=subprocess.DEVNULL)
+    wait_for_source(exporter, "log")
+    exporter.wait_for(lambda page: page.series("g1_phase_seconds_total"), "the log's detail")
+    real = sum(jvm.rest()["collections"].values())
+    settled_page(exporter, lambda page: page.value("gc_collections_total") >= real, "every pause")
+
+
 @pytest.fixture
 def small_disk(tmp_path):
     folder = tmp_path / "disk"
