@@ -112,7 +112,7 @@ class MicrometerCollector final : public Collector {
       const Seconds launch = *of_process - (facts.wall_time - *stats.started_at);
       launch_ = launch > Seconds() && launch <= *of_process && launch <= kLongestLaunch ? launch : Seconds();
     }
-    return (*of_process - *launch_).count();
+    return to_seconds(*of_process) - launch_->count();
   }
 
   std::optional<Seconds> launch_;

@@ -88,7 +88,7 @@ class PauseStreamStep final : public Collector {
       const auto date = date_of(newest.pause, facts.target);
       const bool is_old = newest.from_backlog && date && facts.now != Nanos{};
       newest_pause_at_ =
-          to_seconds(facts.now) - (is_old ? std::max(0.0, (facts.wall_time - *date).count()) : 0);
+          to_seconds(facts.now) - (is_old ? std::max(0.0, to_seconds(facts.wall_time) - date->count()) : 0);
     }
     const bool may_be_in_pause = stream.lagging || (facts.jvm_stats && facts.jvm_stats->in_pause_for);
     return may_be_in_pause ? 0 : to_seconds(facts.now) - newest_pause_at_;
