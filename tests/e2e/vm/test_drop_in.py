@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness import Page
-from jdks import jar_of
+from jdks import jar_of, java_of
 from programs import Program, compile_programs, eventually, runtimes
 
 JARS = [
@@ -181,3 +181,15 @@ def test_shenandoahs_live_size_leaves_out_what_was_allocated_since_the_cycle(
         and (not has_log or page.series(live_size)), "the garbage")
     theirs = Page("".join(jvm.ask("micrometer"))).value(live_size)
     assert ours.value(live_size) == (pytest.approx(theirs, abs=2 * MB) if has_log else None)
+
+
+@pytest.mark.parametrize("version", [17, 25])
+def test_shenandoahs_live_size_comes_from_cycles_that_start_by_themselves(start_jvm, watch, tmp_path, version):
+    """Nothing survives, so they skip evacuation."""
+    log = tmp_path / "gc.log"
+    options = ["-Xmx64m", "-XX:+UseShenandoahGC", f"-Xlog:gc:file={log}"]
+    jvm = start_jvm("garbage=40", options=options, java=java_of(version))
+    page = watch(jvm, "micrometer").wait_for(lambda page: page.value("jvm_gc_live_data_size_bytes"), "a cycle")
+    # The last cleanup of each cycle.
+    left = dict(re.findall(r"GC\((\d+)\) Concurrent cleanup .*->(\d+)M", log.read_text()))
+    assert page.value("jvm_gc_live_data_size_bytes") / MB in map(int, left.values())

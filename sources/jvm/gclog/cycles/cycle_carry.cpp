@@ -62,8 +62,10 @@ void CycleCarry::hand_to(GcPause& pause) {
   if (!heap || pause.heap) return;
   pause.heap = heap;
   pause.allocated_bytes = std::exchange(allocated_, std::nullopt);
-  // Shenandoah cleans up twice a cycle; only the last one has freed what it evacuated.
-  pause.heap_includes_old = includes_old_ && (!shenandoah_ || pause.kind == PauseKind::kInitialMark);
+  // Shenandoah cleans up twice a cycle; only the last one has freed what it evacuated. A cycle with nothing
+  // to evacuate cleans up once, and may end in "Pause Final Roots".
+  const bool follows_last_cleanup = pause.kind == PauseKind::kInitialMark || pause.kind == PauseKind::kOther;
+  pause.heap_includes_old = includes_old_ && (!shenandoah_ || follows_last_cleanup);
 }
 
 }  // namespace jvmpulse

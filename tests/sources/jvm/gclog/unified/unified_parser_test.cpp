@@ -168,6 +168,20 @@ TEST(UnifiedParser, TheNextPauseCarriesWhatAZgcCycleFreed) {
   EXPECT_EQ(batch.pauses[1].allocated_bytes, megabytes(95 + 20 - 10));
 }
 
+TEST(UnifiedParser, OnlyTheLastCleanupOfAShenandoahCycleLeavesTheLiveSize) {
+  const GcLogBatch batch = read_gc_log_text(
+      "GC(0) Pause Final Mark 0.1ms\nGC(0) Concurrent cleanup 50M->20M(64M) 0.1ms\n"
+      "GC(0) Pause Init Update Refs 0.1ms\nGC(0) Pause Final Update Refs 0.1ms\n"
+      "GC(0) Concurrent cleanup 22M->3M(64M) 0.1ms\n"
+      "GC(1) Pause Init Mark 0.1ms\nGC(1) Pause Final Mark 0.1ms\n"
+      "GC(1) Concurrent cleanup 15M->2M(64M) 0.1ms\nGC(1) Pause Final Roots 0.1ms\n");
+  std::vector<std::int64_t> live_sizes;
+  for (const GcPause& pause : batch.pauses) {
+    if (pause.heap && pause.heap_includes_old) live_sizes.push_back(pause.heap->after);
+  }
+  EXPECT_EQ(live_sizes, (std::vector{megabytes(3), megabytes(2)}));
+}
+
 TEST(UnifiedParser, ReadsTheHeader) {
   const GcLogInfo info = read_gc_log_text(
                              "[0.0s][gc] Using Parallel\n[0.0s][gc,init] Version: 21.0.10+7-LTS (release)\n"
