@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <vector>
 
@@ -9,9 +10,9 @@
 
 namespace jvmpulse {
 
-// On standard output, the application may print what looks like a pause. This passes only those that the
-// JVM's counters leave room for: it has spent as long at safepoints, and has counted a full collection if the
-// line says so.
+// On standard output, the application may print what looks like a pause, and another JVM may print its own.
+// This passes only those that the JVM's counters leave room for: it has spent as long at safepoints, and has
+// counted as many pauses of the kind.
 class SafepointCheck {
  public:
   // Returns the pauses that pass, in order. One that does not is tried once more at the next call, since the
@@ -20,13 +21,17 @@ class SafepointCheck {
                               Nanos now);
 
  private:
+  // Young collections, full ones, and safepoints for every other kind of pause.
+  using Counts = std::array<double, 3>;
   struct Totals {
     Nanos at{};
     double safepoint_seconds = 0;
-    double full_collections = 0;
+    Counts counts{};
   };
 
   std::deque<Totals> totals_{{}};  // from a little before the oldest line that may still come
+  Counts counted_{};               // at the last call
+  Counts unclaimed_{};             // counted lately, and not yet passed
   std::vector<GcPause> held_;
 };
 

@@ -1,4 +1,7 @@
-"""GC logs on standard output. The JVMs share no counters, so that every pause must come from the log."""
+"""GC logs on standard output.
+
+The JVMs share no counters, so that with --no-read-memory every pause must come from the log.
+"""
 
 import datetime
 import json
@@ -103,15 +106,21 @@ def counted(page):
     return page.value("gc_pause_seconds_count") or 0
 
 
-def assert_counts_exactly(exporter, collections):
-    page = exporter.wait_for(lambda page: counted(page) >= collections, "all pauses")
+def assert_counts_exactly(exporter, jvm, printed):
+    def all_pauses():
+        # Asked each time and after the scrape, since the last step before the rest may yet fill eden.
+        page, collections = exporter.scrape(), jvm.collections(printed, "rest")
+        return counted(page) >= collections and (page, collections)
+    page, collections = wait_for(all_pauses, "all pauses")
     assert counted(page) == collections
     assert page.value("gc_log_losses_total") == 0
     assert SECRET not in page.text + exporter.get("/api/v1/status") + exporter.log()
 
 
-@pytest.mark.parametrize("runtime_type, version", [(Containerd, 25), (Containerd, 8), (Docker, 17)])
-def test_a_containers_rotating_log(cleanup, classes, start_exporter, tmp_path, runtime_type, version):
+@pytest.mark.parametrize("runtime_type, version, memory", [
+    (Containerd, 25, "--no-read-memory"), (Containerd, 8, "--no-read-memory"),
+    (Docker, 17, "--no-read-memory"), (Docker, 17, "--read-memory")])
+def test_a_containers_rotating_log(cleanup, classes, start_exporter, tmp_path, runtime_type, version, memory):
     java_of(version)
     container_id = uuid.uuid4().hex * 2
     try:
@@ -127,13 +136,13 @@ def test_a_containers_rotating_log(cleanup, classes, start_exporter, tmp_path, r
 
     jvm.collect_more(printed, 15)
     exporter = start_exporter(f"--target.pid={jvm.pid}", f"--path.logs={tmp_path}/var/log",
-                              "--sample.interval=100ms")
+                              "--sample.interval=100ms", memory)
     exporter.wait_for(counted, "the backlog")
     for _ in range(3):
         runtime.write(APPLICATION_TEXT, 16384)
         jvm.collect_more(printed, 5)
 
-    assert_counts_exactly(exporter, jvm.collections(printed, "rest"))
+    assert_counts_exactly(exporter, jvm, printed)
     assert runtime.rotations >= 3
 
 
@@ -147,12 +156,12 @@ def test_a_plain_redirect(cleanup, classes, start_exporter, tmp_path, version, h
                 earlier.collect_more(path.read_text, 5)
         jvm = cleanup(LoggingJvm(classes, version, output))
         jvm.collect_more(path.read_text, 10)
-        exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
+        exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms", "--no-read-memory")
         exporter.wait_for(counted, "the backlog")
         output.write(APPLICATION_TEXT)
     jvm.collect_more(path.read_text, 10)
 
-    assert_counts_exactly(exporter, jvm.collections(path.read_text, "rest"))
+    assert_counts_exactly(exporter, jvm, path.read_text)
 
 
 def test_jdk_8_in_an_older_file_counts_from_the_exporters_start(cleanup, classes, start_exporter, tmp_path):
@@ -162,6 +171,19 @@ def test_jdk_8_in_an_older_file_counts_from_the_exporters_start(cleanup, classes
             earlier.collect_more(path.read_text, 20)  # two seconds at least
         jvm = cleanup(LoggingJvm(classes, 8, output))
     unseen = jvm.collections(path.read_text)
-    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms", "--no-read-memory")
     page = exporter.wait_for(counted, "a pause")
     assert counted(page) <= jvm.collections(path.read_text, "rest") - unseen
+
+
+def test_a_jvm_does_not_get_the_pauses_of_one_that_shares_its_output(cleanup, classes, start_exporter, tmp_path):
+    path = tmp_path / "shared.out"
+    with path.open("a") as output:
+        quiet = cleanup(LoggingJvm(classes, 17, output))
+        quiet.collect_more(path.read_text, 2)
+        quiet.collections(path.read_text, "rest")
+        exporter = start_exporter(f"--target.pid={quiet.pid}", "--sample.interval=100ms")
+        exporter.wait_for(lambda page: page.value("gc_pause_source_info", source="stdout"), "its own pauses")
+        busy = cleanup(LoggingJvm(classes, 17, output))
+    busy.collect_more(path.read_text, quiet.collections(path.read_text) + 20)
+    assert counted(exporter.scrape()) == quiet.collections(path.read_text)
