@@ -1,12 +1,20 @@
 #include "collectors/threads/steady_name.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 namespace jvmpulse {
 namespace {
 
-std::string_view stem_of_name(const PublicName& name) {
-  return std::string_view(name.text).substr(0, name.is_numbered ? 0 : name.unknown_at);
+// Numbered names have stems of their own.
+std::string stem_of_name(const PublicName& name) {
+  return name.text.substr(0, name.unknown_at) + (name.is_numbered ? "#" : "");
+}
+
+bool is_first_of_a_pool(const PublicName& name) {
+  static const RE2 kFirstNumber(R"(\D0*[01]\D*$)");
+  return name.is_numbered && RE2::PartialMatch(name.text, kFirstNumber);
 }
 
 // The size of the whole words with which both begin.
@@ -24,20 +32,29 @@ std::size_t shared_words_of(const std::string& one, const std::string& other) {
 }  // namespace
 
 bool VaryingStems::learn(const PublicName& name) {
-  const std::string_view stem = stem_of_name(name);
-  if (stem.empty() || varies(name)) return false;
+  if (name.unknown_at == 0) return false;
   if (variants_.size() >= kMostStems) {
-    std::erase_if(variants_, [](const auto& entry) { return entry.second.size() < kFewestVariants; });
+    std::erase_if(variants_, [](const auto& entry) { return !entry.second.are_many(); });
     if (variants_.size() >= kMostStems) variants_.clear();
   }
-  variants_[std::string(stem)].insert(
-      std::hash<std::string>()(name.text.substr(name.unknown_at, name.unknown_size)));
-  return varies(name);
+  Variants& variants = variants_[stem_of_name(name)];
+  if (variants.of_pools.size() + variants.others.size() >= kFewestPoolVariants) return false;
+  const bool were_many = variants.are_many();
+  const std::size_t word = std::hash<std::string>()(name.text.substr(name.unknown_at, name.unknown_size));
+  // The threads of a pool may be found in any order.
+  if (is_first_of_a_pool(name)) {
+    variants.others.erase(word);
+    variants.of_pools.insert(word);
+  } else if (!variants.of_pools.contains(word)) {
+    variants.others.insert(word);
+  }
+  return !were_many && variants.are_many();
 }
 
 bool VaryingStems::varies(const PublicName& name) const {
+  if (name.unknown_at == 0) return false;
   const auto found = variants_.find(stem_of_name(name));
-  return found != variants_.end() && found->second.size() >= kFewestVariants;
+  return found != variants_.end() && found->second.are_many();
 }
 
 SteadyName::SteadyName(const std::string& first)
@@ -75,8 +92,10 @@ void SteadyName::shorten_if_varying(const VaryingStems& stems) {
 
 void SteadyName::shorten_to(std::size_t size) {
   if (size >= kept_.shown.text.size()) return;
+  const bool was_numbered = kept_.shown.is_numbered;
   kept_ = thread_name_of(kept_.shown.text.substr(0, size));
   kept_.shown.was_cut = true;
+  kept_.shown.is_numbered = was_numbered;
 }
 
 PoolId SteadyName::pool(std::span<const ThreadRule> rules) const {

@@ -8,10 +8,13 @@
 namespace jvmpulse {
 
 // The beginnings after which the names of a process's threads differ too often to name kinds of work, as in
-// "upload-alice", "upload-bob" and so on. Numbered names are left alone: a pool's factory gives those.
+// "upload-alice", "upload-bob" and so on, or in "export-alice-7" and "export-bob-8".
 class VaryingStems {
  public:
   static constexpr std::size_t kFewestVariants = 6;
+  // A pool's factory counts from 0 or 1. Words that come with those numbers may name an application's pools,
+  // so it takes more of them.
+  static constexpr std::size_t kFewestPoolVariants = 16;
   static constexpr std::size_t kMostStems = 1024;
 
   // True if the name's stem has turned out to vary just now.
@@ -19,7 +22,17 @@ class VaryingStems {
   bool varies(const PublicName& name) const;
 
  private:
-  std::map<std::string, std::set<std::size_t>, std::less<>> variants_;  // hashes of the next word
+  // Hashes of the word after a stem.
+  struct Variants {
+    std::set<std::size_t> of_pools;
+    std::set<std::size_t> others;
+
+    bool are_many() const {
+      return others.size() >= kFewestVariants || of_pools.size() + others.size() >= kFewestPoolVariants;
+    }
+  };
+
+  std::map<std::string, Variants> variants_;
 };
 
 // The name by which one thread is shown, while it takes others for the requests that it serves.

@@ -89,13 +89,17 @@ ThreadName name_of_shortened(std::string_view name) {
     const std::string pool = fold_numbering(whole.substr(0, kKernelNameBytes));
     return {{.text = std::string(name)}, {role_of_pool(pool), pool}};
   }
-  // A mark of a request in the tail casts doubt on the head.
-  PublicName shown = public_name_of(std::string(head) + (holds_request_data(tail) ? "/" : ""), true);
+  const bool shows_tail =
+      ends_like_a_common_word(stem) && std::all_of(stem.begin(), stem.end(), is_letter_in_name);
+  PublicName shown = public_name_of(head, true);
+  // A mark of a request casts doubt on the head. It may be in the part that was left out, as the "@" of an
+  // address is, unless the name ends as those of pools do.
+  const bool ends_like_a_pool = shows_tail || (is_numbered && !contains(tail, "."));
+  if (holds_request_data(tail) || (!shown.is_common && !ends_like_a_pool))
+    shown = public_name_of(std::string(head) + "/", true);
   if (shown.was_cut) return {shown, {.name = fold_numbering(shown.text)}};
 
   const std::string pool = fold_numbering(shown.text);
-  const bool shows_tail =
-      ends_like_a_common_word(stem) && std::all_of(stem.begin(), stem.end(), is_letter_in_name);
   shown.text += std::string(kElision) + std::string(shows_tail ? tail : "");
   shown.is_numbered = shown.is_numbered || is_numbered;
   if (pool == "pool" && is_numbered && std::string_view("thread").ends_with(stem)) {

@@ -71,6 +71,7 @@ TEST(ThreadNames, AShortenedPoolDoesNotSplitByItsNumberOfDigits) {
   }
   EXPECT_EQ(pool_of_thread("elastic..[T#12]", {}), pool_of_thread("elastic..][T#2]", {}));
   EXPECT_EQ(pool_of_thread("http-ni..Poller", {}).name, "http-ni..Poller");
+  EXPECT_EQ(pool_of_thread("ledger-..erk-12", {}).name, "ledger..");
 }
 
 TEST(ThreadNames, MayBeWhole) {
@@ -163,6 +164,8 @@ TEST(ThreadNames, LoseWhatARequestWroteIntoThem) {
                  {"upload-kqzvxhwpma", "upload"},
                  {"upload-aKdPwQzRtLmX", "upload"},
                  {"Handlin..hunter", "Handlin.."},
+                 {"alicesm..xample", "unnamed"},
+                 {"alicesm..0.0.17", "unnamed"},
                  {"alice G..?x=abc", "unnamed"}}) {
     EXPECT_EQ(thread_name_of(name).shown.text, shown) << name;
   }
@@ -196,6 +199,38 @@ TEST(ThreadNames, ARenamedThreadKeepsItsNameUnlessTheNewOneIsItsProperOne) {
   EXPECT_EQ(after("Handling GET /cart", "shop-worker-3"), "shop-worker-3");
   EXPECT_EQ(after("Handling GET /cart", "alice"), "Handling");
   EXPECT_EQ(after("start.sh", "java"), "java");
+}
+
+// The pool of the first name, once all have been seen.
+std::string pool_among(const std::vector<std::string>& names) {
+  VaryingStems stems;
+  for (const std::string& name : names) stems.learn(thread_name_of(name).shown);
+  SteadyName first(names.front());
+  first.shorten_if_varying(stems);
+  first.rename("mallory-3");
+  return first.pool({}).name;
+}
+
+TEST(ThreadNames, NumberedOnesThatVaryInAWordAreOnePool) {
+  EXPECT_EQ(pool_among({"export-alice-7", "export-bob-8", "export-carol-9", "export-dave-10",
+                        "export-erin-11", "export-frank-12"}),
+            "export");
+  std::vector<std::string> a_pool_for_each_user;
+  for (const std::string head : {"al", "mar", "ros", "lin"}) {
+    for (const char* end : {"a", "ina", "ena", "ette"})
+      a_pool_for_each_user.push_back("export-" + head + end + "-1");
+  }
+  EXPECT_EQ(pool_among(a_pool_for_each_user), "export");
+}
+
+TEST(ThreadNames, AnApplicationsPoolsWithOnePrefixStayApart) {
+  std::vector<std::string> names;
+  for (const char* number : {"-2", "-1", "-3"}) {
+    for (const std::string work : {"ledger", "billing", "basket", "catalog", "pricing", "stock", "refund"}) {
+      names.push_back("shop-" + work + number);
+    }
+  }
+  EXPECT_EQ(pool_among(names), "shop-ledger");
 }
 
 TEST(ThreadNames, ARulesGroupCopiesNoRequest) {
