@@ -43,7 +43,8 @@ def collectors():
 
 def headers(commit):
     """Each installed header, with the types that it declares."""
-    folders = ["engines/", "predictors/", "library/"]
+    package = git("show", f"{commit}:cmake/Package.cmake")
+    folders = re.search(r"install\(DIRECTORY ([\w/ ]+) DESTINATION", package)[1].split()
     for path in git("ls-tree", "--name-only", commit, *folders).split():
         if path.endswith(".h"):
             text = git("show", f"{commit}:{path}")
