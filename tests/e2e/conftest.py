@@ -1,5 +1,6 @@
 import contextlib
 import itertools
+import json
 import os
 import tempfile
 
@@ -31,6 +32,18 @@ def start_jvm(cleanup, classes):
 def start_exporter(cleanup, tmp_path):
     logs = (tmp_path / f"jvmpulse-{number}.log" for number in itertools.count())
     return lambda *flags, **options: cleanup(Exporter(next(logs), *flags, **options))
+
+
+@pytest.fixture
+def watch_named(start_exporter, tmp_path):
+    """Starts an exporter for {name: pid}. `sections` are more of its configuration file."""
+    def start(pids, *flags, **sections):
+        rules = [{"pid": pid, "name": name} for name, pid in pids.items()]
+        config = tmp_path / "jvmpulse.yml"
+        config.write_text(json.dumps({"target": {"rules": rules}, **sections}))
+        return start_exporter(f"--config.file={config}", *(f"--target.pid={pid}" for pid in pids.values()),
+                              *flags)
+    return start
 
 
 @pytest.fixture

@@ -11,7 +11,8 @@ from pathlib import Path
 from harness import LOOPBACK, ROOT
 
 JVMS = 110  # the most pods that a kubelet takes by default
-POOLS = [f"pool-{first}{second}" for first in "abcdef" for second in "abcdefghij"]
+# They differ from the first word on, since names that share one are taken for one pool.
+POOLS = [f"{first}{second}-pool" for first in "abcdef" for second in "abcdefghij"]
 
 
 def write_jvm(folder, number):

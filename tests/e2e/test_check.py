@@ -118,7 +118,7 @@ def test_a_uid_without_a_passwd_entry(check, start_jvm):
 
 @needs_root
 def test_another_uid_or_gid(check, start_jvm):
-    jvm = start_jvm("pool=idle:1:0", prefix=as_user(NOBODY, NOBODY), cwd="/")
+    jvm = start_jvm("pool=idle:1:0", prefix=as_user(NOBODY, NOBODY), cwd="/", stderr=subprocess.STDOUT)
 
     def check_as(uid, gid):
         text = check(f"--target.pid={jvm.pid}", prefix=as_user(uid, gid))
@@ -128,7 +128,7 @@ def test_another_uid_or_gid(check, start_jvm):
     for uid, gid, reason in [(1, NOBODY, "other_uid"), (NOBODY, 1, "other_gid")]:
         entry = check_as(uid, gid)[reason]
         assert "hsperfdata, GC log" in entry and f"runAsUser: {NOBODY} and runAsGroup: {NOBODY}" in entry
-    assert list(check_as(NOBODY, NOBODY)) == ["no_gc_log"]
+    assert list(check_as(NOBODY, NOBODY)) == ["no_gc_log", "output_not_in_file"]
 
 
 @needs_root
@@ -205,8 +205,11 @@ def test_a_log_from_before_a_jvm_is_not_its_own_but_may_be_a_stand_ins(check, st
 
 
 def test_no_findings_is_said_only_of_checks_that_were_made(check, start_jvm):
-    early = check(f"--target.pid={start_jvm('pool=idle:1:0').pid}")
-    assert "Too early for: " in early and "too early to say" in early
+    # With 87% of its descriptors in use, it takes a trend to say whether they run out.
+    hoarding = ["prlimit", "--nofile=1000", "bash", "-c",
+                'for _ in {1..865}; do exec {held}</dev/null; done; exec "$@"', "bash"]
+    early = check(f"--target.pid={start_jvm('pool=idle:1:0', prefix=hoarding).pid}")
+    assert "Too early for: file descriptors" in early and "too early to say" in early
     log_alone = check(NO_PROCESS, f"--gc-log={OPENJ9_LOG}", duration="4s")
     assert "Not checked: " in log_alone and log_alone.endswith("1 target, not fully checked.\n")
     assert "no findings" not in (early + log_alone).lower()

@@ -61,10 +61,12 @@ def test_a_quota_binds_and_throttles(cleanup, make_cgroup, start_exporter):
     exporter.wait_for(lambda page: page.value("process_cpu_entitlement_cores") == 0.25, "the new quota")
 
 
-def test_pools_add_up_to_the_process_while_threads_come_and_go(start_jvm, start_exporter):
+def test_pools_add_up_to_the_process_while_threads_come_and_go(start_jvm, watch_named):
     jvm = start_jvm("pool=batch:1:0.1", "churn=100")
-    exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=200ms")
-    page = exporter.wait_for(lambda page: page.value("thread_sweeps_total") > 15, "fifteen sweeps")
+    a_pool_for_each = {"rules": [{"match": "^(job-.*)$", "pool": r"\1"}]}
+    exporter = watch_named({"shop": jvm.pid}, "--sample.interval=200ms", threads=a_pool_for_each)
+    page = exporter.wait_for(lambda page: page.value("thread_sweeps_total") > 15
+                             and page.series("thread_cpu_seconds_total", pool="other"), "too many pools")
 
     assert len(page.series("thread_cpu_seconds_total")) <= 64 + 4  # `other` of each role
     assert page.value("thread_cpu_seconds_total", pool="other") > 0

@@ -23,7 +23,7 @@ class PipedExporter(Child):
         fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 4096)
         os.set_blocking(writer, blocking)
         os.set_blocking(self.reader, False)
-        super().__init__([BINARY, "--web.listen-address=127.0.0.1:0", f"--pid={os.getpid()}",
+        super().__init__([BINARY, "--web.listen-address=127.0.0.1:0", f"--target.pid={os.getpid()}",
                           f"--sample.interval={interval}", *flags], stdin=subprocess.DEVNULL, stderr=writer)
         os.close(writer)
         self.log = ""

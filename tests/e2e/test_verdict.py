@@ -19,12 +19,12 @@ def bank(cleanup, tmp_path):
     subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-d", tmp_path,
                     Path(__file__).with_name("Deadlocks.java")], check=True)
     jvm = cleanup(Child([JAVA, "-cp", tmp_path, "Deadlocks"], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
-    assert jvm.process.stdout.readline() == b"ready\n"
+    assert jvm.process.stdout.readline() == "ready\n"
     return jvm
 
 
 def deadlock(jvm):
-    jvm.process.stdin.write(b"\n")
+    jvm.process.stdin.write("\n")
     jvm.process.stdin.flush()
 
 
@@ -35,14 +35,14 @@ def test_a_deadlock_ends_the_all_clear_and_is_logged_from_its_start_to_the_jvms_
 
     deadlock(bank)
     page = exporter.wait_for(lambda page: page.value("finding", finding="deadlock"), "the deadlock")
-    assert page.value("finding_info", finding="deadlock", severity="critical", subject="Deadlocks$Account")
+    assert page.value("finding_info", finding="deadlock", severity="critical", subject="Deadlocks.transfer:15")
     assert page.value("all_clear") == 0
-    exporter.wait_for_log(rf"warning .*deadlock \(critical: .*Account\) opened.*debit.*jcmd {bank.pid} ")
+    exporter.wait_for_log(rf"warning .*deadlock \(critical: .*\) opened.*debit.*Account.*threads {bank.pid}\)")
     status = exporter.get("/api/v1/status?target=Deadlocks")
     assert "\u202e" not in exporter.log() + page.text + json.dumps(json.loads(status), ensure_ascii=False)
 
     bank.kill()
-    ended = wait_for(lambda: json.loads(exporter.get("/api/v1/status"))["ended"], "its end")
+    ended = wait_for(lambda: json.loads(exporter.get("/api/v1/status"))["ended_targets"], "its end")
     [finding] = ended[0]["findings"]
     assert "thread dump" in finding["remedy"] and str(bank.pid) not in finding["remedy"]
 
@@ -55,7 +55,7 @@ def test_scripts_can_fail_on_a_finding(bank):
     deadlock(bank)
     wait_for(lambda: run("check", target, "--fail-on=critical", "--duration=1s").returncode == 4, "a failure")
     top = run("top", target, "--fail-on=warning", "--duration=1s")
-    assert top.returncode == 4 and "Threads are deadlocked (critical: Deadlocks$Account)" in top.stdout
+    assert top.returncode == 4 and "Threads are deadlocked (critical: Deadlocks.transfer:15)" in top.stdout
     assert "\u202e" not in top.stdout
     assert run("check", target, "--duration=1s").returncode == 0
     assert run("check", target, "--fail-on=fatal").returncode == 2

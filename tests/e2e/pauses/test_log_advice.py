@@ -34,13 +34,14 @@ def test_one_restart_with_the_advised_option_gives_all_detail(start_jvm, start_e
     assert len(advised) == 1 or version == 8
     without_counters = start("-XX:-UsePerfData")
     # A JDK without a release file gets the option that suits all releases since 9.
-    assert advice_for(without_counters) in (advised, [advised[0].replace("gc+refine+stats=debug,", "")])
+    same = [option.replace(f"-{plain.pid}.log", f"-{without_counters.pid}.log") for option in advised]
+    assert advice_for(without_counters) in (same, [same[0].replace("gc+refine+stats=debug,", "")])
     without_counters.kill()
 
     with open(tmp_path / "errors", "w") as errors:
         jvm = start(*advised, stderr=errors)
-    pid = f"pid{jvm.pid}" if version == 8 else str(jvm.pid)
-    log = Path(re.search(r"/[^:]*", advised[0])[0].replace("%p", pid))
+    log = Path(re.search(r"/[^:]*", advised[0])[0])
+    assert "%" not in log.name, "each restart would leave a new set of files"
     try:
         exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
         # JDK 8 logs too little for copy/scan under any option.

@@ -161,7 +161,7 @@ def test_jdk_26_has_its_threads_roles_and_g1s_whole_model(start_jvm, start_expor
     selection = "gc*,gc+phases=debug,gc+ergo+cset=trace,gc+refine+stats=debug"
     jvm = start_jvm("garbage=50", "cache=200000", "pool=a-pool-with-a-long-name:11:0.001", java=java_of(26),
                     options=["-Xmn8m", f"-Xlog:{selection}:file={tmp_path}/gc.log"])
-    exporter = start_exporter(f"--target.pid={jvm.pid}")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--no-read-memory")  # for the kernel's short names
 
     page = exporter.wait_for(lambda page: page.reason("g1_model") == "none" and page.value("threads")
                              and page.value("g1_predicted_dirtied_cards_per_second"), "G1's model")

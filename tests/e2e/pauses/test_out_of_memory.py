@@ -33,11 +33,11 @@ class RunsOut(Child):
 @pytest.fixture
 def start(cleanup, program, tmp_path):
     return lambda name, version, *options, **more: cleanup(
-        RunsOut(program, tmp_path / name, version, [f"-Dspring.application.name={name}", *options], **more))
+        RunsOut(program, tmp_path / name, version, options, **more))
 
 
-def watch(start_exporter, jvms, *flags):
-    exporter = start_exporter(*(f"--target.pid={jvm.pid}" for jvm in jvms), *flags)
+def watch(watch_named, jvms, *flags):
+    exporter = watch_named({jvm.folder.name: jvm.pid for jvm in jvms}, *flags)
     exporter.wait_for(lambda page: len(page.series("target_info")) == len(jvms), "the targets")
     return exporter
 
@@ -47,7 +47,7 @@ def subjects(page):
             for labels, _ in page.series("finding_info", finding="out_of_memory", severity="critical")}
 
 
-def test_an_error_counts_where_the_jvms_state_agrees(start, start_exporter):
+def test_an_error_counts_where_the_jvms_state_agrees(start, watch_named):
     arrays = {"g1": start("g1", 17, "-XX:+UseG1GC"), "parallel": start("parallel", 8, "-XX:+UseParallelGC"),
               "serial": start("serial", 25, "-XX:+UseSerialGC"), "zgc": start("zgc", 25, "-XX:+UseZGC"),
               "shenandoah": start("shenandoah", 17, "-XX:+UseShenandoahGC")}
@@ -55,7 +55,7 @@ def test_an_error_counts_where_the_jvms_state_agrees(start, start_exporter):
     earlier = start("earlier", 17, "-XX:+UseG1GC")
     quoting = start("quoting", 17, "-XX:+UseG1GC", "-Xlog:gc")
     earlier.perform("array")
-    exporter = watch(start_exporter, [*arrays.values(), direct, earlier, quoting], "--no-read-memory")
+    exporter = watch(watch_named, [*arrays.values(), direct, earlier, quoting], "--no-read-memory")
 
     quoting.perform("quote")
     exporter.wait_for(lambda page: "earlier" in subjects(page), "the error from before")
@@ -69,9 +69,9 @@ def test_an_error_counts_where_the_jvms_state_agrees(start, start_exporter):
     assert page.value("gc_pause_seconds_count", target="quoting", kind="full") == 0
 
 
-def test_with_its_output_in_a_pipe_the_check_rests_on_the_jvms_state(start, start_exporter):
+def test_with_its_output_in_a_pipe_the_check_rests_on_the_jvms_state(start, watch_named):
     jvm = start("piped", 17, "-XX:+UseG1GC", output=subprocess.PIPE)
-    exporter = watch(start_exporter, [jvm])
+    exporter = watch(watch_named, [jvm])
     exporter.wait_for(lambda page: page.value("all_clear") == 1, "an all-clear")
     jvm.perform("buffers")
     page = exporter.wait_for(

@@ -22,20 +22,6 @@ def browser():
 
 
 @pytest.fixture
-def watch_named(start_exporter, tmp_path):
-    """Starts an exporter for {name: pid}."""
-
-    def start(pids):
-        config = tmp_path / "jvmpulse.yml"
-        config.write_text(
-            json.dumps({"target": {"rules": [{"pid": pid, "name": name} for name, pid in pids.items()]}})
-        )
-        return start_exporter(f"--config.file={config}", *(f"--target.pid={pid}" for pid in pids.values()))
-
-    return start
-
-
-@pytest.fixture
 def sleeper(cleanup):
     return lambda: cleanup(Child(["sleep", "600"]))
 
@@ -60,14 +46,16 @@ def focused(browser):
 
 def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start_jvm, watch_named):
     jvm = start_jvm(f"pool={MARKUP}:1:0.1", "garbage=10", options=["-Xmn8m"])
-    exporter = watch_named({"shop": jvm.pid})
+    # A thread's name is cut where markup begins, but a rule may put it in that of a pool.
+    exporter = watch_named({"shop": jvm.pid}, "--sizing.min-window=10s",
+                           threads={"rules": [{"match": "^<img", "pool": MARKUP}]})
     browser.open(exporter.url)
 
     browser.wait_for_charts("cpu", "roles", "pauses", "heap", "memory")
     assert browser.driver.current_url.endswith("#shop") and "shop" in browser.texts("h1")[0]
     assert re.search(rf"pid {jvm.pid}, .*, up \d+ s", browser.texts(".heading p")[0])
     wait_for(
-        lambda: [MARKUP + "-1", MARKUP] in [row[:2] for row in browser.rows("threads")],
+        lambda: ["unnamed", MARKUP] in [row[:2] for row in browser.rows("threads")],
         "a thread and its pool",
     )
     browser.wait_for_text(".table-pauses h2", "from the JVM's counters")

@@ -118,7 +118,9 @@ def check_flags(jvm, exporter):
 
 @pytest.mark.parametrize("runtime", runtimes("8-Parallel", "17-Z", "25-G1", "27-G1"))
 def test_threads_locks_buffers_and_flags_equal_the_jvms_own(cleanup, programs, watch, runtime):
-    jvm = cleanup(Program(programs, runtime, "Staged", options=["-XX:MaxDirectMemorySize=48m"]))
+    # Or else jcmd leaves out the diagnostic flags.
+    options = ["-XX:MaxDirectMemorySize=48m", "-XX:+UnlockDiagnosticVMOptions"]
+    jvm = cleanup(Program(programs, runtime, "Staged", options=options))
     jvm.ask("gc")  # everything has moved before the first read
     exporter = watch(jvm.pid, EACH_THREAD_A_POOL)
     exporter.wait_for(lambda page: page.series("thread_states"), "the threads' states")
@@ -192,9 +194,9 @@ def test_tomcat_is_saturated_on_a_slow_backend_and_not_when_idle(cleanup, watch,
     exporter.wait_for(lambda page: page.value("executor_busy_workers", pool=pool) <= 7, "idle workers")
 
 
-def test_without_the_flag_or_the_right_the_reason_is_given(start_jvm, start_exporter):
+def test_switched_off_or_without_the_right_the_reason_is_given(start_jvm, start_exporter):
     jvm = start_jvm()
-    off = start_exporter(f"--target.pid={jvm.pid}")
+    off = start_exporter("--no-read-memory", f"--target.pid={jvm.pid}")
     page = off.wait_for(lambda page: page.reason("java_threads"), "the collector's state")
     assert page.reason("java_threads") == page.reason("vm") == "memory_not_read"
     assert not page.series("deadlocked_threads")
@@ -232,7 +234,7 @@ def test_a_uid_with_no_passwd_entry_has_counters_too(start_jvm, start_exporter, 
     if os.geteuid() != 0:
         pytest.skip("needs root, to run the JVM as another user")
     jvm = start_jvm(prefix=["setpriv", "--reuid=54321", "--regid=54321", "--clear-groups"])
-    start_exporter(f"--target.pid={jvm.pid}").wait_for(
+    start_exporter("--no-read-memory", f"--target.pid={jvm.pid}").wait_for(
         lambda page: page.reason("hsperfdata") == "no_passwd_entry", "the reason"
     )
     watch(jvm.pid).wait_for(lambda page: page.value("heap_max_bytes") == 128 << 20, "the heap")

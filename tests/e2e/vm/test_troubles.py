@@ -36,6 +36,10 @@ def pools_of(page):
     return {labels["pool"]: count for labels, count in page.series("threads")}
 
 
+def direct_share(page):
+    return page.value("resource_utilization_ratio", resource="direct_memory")
+
+
 @pytest.mark.parametrize("runtime", runtimes("17-G1", "27-G1"))
 def test_no_secret_in_a_threads_name_comes_out(start, watch, runtime):
     jvm = start(runtime, "requests")
@@ -86,7 +90,8 @@ def test_zgc_hides_no_executor_lock_or_buffer(start, watch, runtime):
             page = exporter.scrape()
             assert page.value("executor_queued_tasks", pool="shop-worker") == 5
             assert page.value("deadlocked_threads") == 2
-            assert page.value("resource_used", resource="direct_memory") // (1 << 20) == buffers
+            assert page.value("buffer_pool_used_bytes", pool="direct") == buffers << 20
+            assert direct_share(page) == buffers / 128
         eventually(check)
         jvm.ask("direct")
 
@@ -105,16 +110,21 @@ def test_deadlocks_of_virtual_threads_are_never_ruled_out_and_healthy_ones_are_c
     healthy.wait_for(lambda page: page.value("deadlocked_threads") == 0, "the healthy JVM to be checked")
 
 
-@pytest.mark.parametrize("runtime, version", [("25-G1", "4.2.21.Final"), ("8-Parallel", "4.1.118.Final")])
-def test_direct_memory_is_what_netty_counts(start, watch, runtime, version):
+@pytest.mark.timeout(400)  # the first run fetches Netty
+@pytest.mark.parametrize("runtime, version, options, counts_itself", [
+    ("25-G1", "4.2.21.Final", ["--enable-native-access=ALL-UNNAMED"], True),
+    ("25-G1", "4.2.21.Final", [], False),  # it then takes the JDK's buffers
+    ("8-Parallel", "4.1.118.Final", [], True)])
+def test_direct_memory_is_what_netty_holds(start, watch, runtime, version, options, counts_itself):
     jars = [jar_of(f"io.netty:netty-{part}:{version}") for part in ("common", "buffer")]
-    jvm = start(runtime, options=["-XX:MaxDirectMemorySize=200m"], jars=jars)
+    jvm = start(runtime, options=["-XX:MaxDirectMemorySize=200m", *options], jars=jars)
     exporter = watch(jvm)
     exporter.wait_for(lambda page: page.series("buffer_pool_used_bytes"), "the JDK's buffers")
-    used = int(jvm.ask("netty 150")[-1])
-    assert used >= 150 << 20
-    page = exporter.wait_for(lambda page: page.value("resource_used", resource="direct_memory") == used, "Netty's")
-    assert page.value("resource_limit", resource="direct_memory") == 200 << 20
+    counted = int(jvm.ask("netty 150")[-1])
+    assert counted == (150 << 20 if counts_itself else 0)
+    page = exporter.wait_for(lambda page: page.value("buffer_pool_used_bytes", pool="netty") == counted
+                             and direct_share(page) == pytest.approx(150 / 200), "Netty's buffers")
+    assert page.value("buffer_pool_max_bytes", pool="netty") == 200 << 20
 
 
 def test_a_compiler_that_is_off_for_good_is_found_and_one_that_never_ran_is_not(start, watch):
@@ -122,6 +132,8 @@ def test_a_compiler_that_is_off_for_good_is_found_and_one_that_never_ran_is_not(
     theirs = subprocess.run([tool_of(17, "jcmd"), "-J-XX:TieredStopAtLevel=1", str(jvm.pid), "Compiler.codecache"],
                             check=True, text=True, capture_output=True).stdout
     assert "compilation: disabled" in theirs
-    watch(jvm).wait_for(lambda page: page.value("compiler_disabled") == 1, "the compiler's state")
+    watch(jvm).wait_for(lambda page: page.value("compiler_disabled") == 1
+                        and page.value("finding", finding="compiler_disabled"), "the finding")
     interpreted = watch(start("17-G1", "compile", options=["-Xint"]))
-    interpreted.wait_for(lambda page: page.value("compiler_disabled") == 0, "the compiler's state")
+    page = interpreted.wait_for(lambda page: page.value("compiler_disabled") == 0, "the compiler's state")
+    assert not page.value("finding", finding="compiler_disabled")
