@@ -44,7 +44,7 @@ double tick_time_of(const LogMoment& stamp, const Facts& facts) {
   if (stamp.uptime && facts.target.started_at) date = *facts.target.started_at + *stamp.uptime;
   const bool is_dated = date && *date <= facts.wall_time + kClockError;
   return to_seconds(facts.now) -
-         (is_dated ? std::max(0.0, (facts.wall_time - *date).count()) : kLongAgoSeconds);
+         (is_dated ? std::max(0.0, to_seconds(facts.wall_time) - date->count()) : kLongAgoSeconds);
 }
 
 bool log_gives_collections(const Facts& facts, const Figures& figures) {
