@@ -17,6 +17,10 @@ void HistoryByPauses::learn(const StreamedPause& streamed, std::optional<double>
   const GcPause& pause = streamed.pause;
   allocated_ += streamed.step.allocated_bytes.value_or(0);
   const bool old = ends_old_collection(pause, marking);
+  if (pause.kind == PauseKind::kInitialMark && streamed.step.end) {
+    if (cycle_began_) cycle_interval_ = *streamed.step.end - *cycle_began_;
+    cycle_began_ = streamed.step.end;
+  }
   if (!streamed.step.end || !pause.heap || !(ends_collection(pause.kind) || pause.heap_includes_old)) return;
   // A collection straight after another says nothing of the room between two.
   if (allocated_ > 0)

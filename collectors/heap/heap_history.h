@@ -32,6 +32,8 @@ class HistoryByPauses {
   const HeapHistory& course() const { return course_; }
   // Bytes allocated between the last two collections.
   std::optional<double> room() const { return room_; }
+  // Seconds between the starts of the last two concurrent cycles.
+  std::optional<double> cycle_interval() const { return cycle_interval_; }
 
  private:
   bool ends_old_collection(const GcPause& pause, Marking marking);
@@ -40,6 +42,8 @@ class HistoryByPauses {
   int young_pauses_left_ = 0;
   std::int64_t allocated_ = 0;
   std::optional<double> room_;
+  std::optional<double> cycle_began_;
+  std::optional<double> cycle_interval_;
 };
 
 // The course as the heap's use from tick to tick shows it: for Shenandoah and JDK 11's ZGC without a log,

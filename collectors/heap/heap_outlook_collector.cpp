@@ -96,8 +96,12 @@ class HeapOutlookCollector final : public Collector {
   std::optional<double> next_collection(double age, std::optional<double> rate,
                                         const Settings& settings) const {
     const auto room = by_pauses_.room();
-    if (!room || !rate || *rate <= 0) return std::nullopt;
-    const double interval = *room / *rate;
+    // A log of Shenandoah's does not say what was allocated.
+    const auto known = !room      ? by_pauses_.cycle_interval()
+                       : rate > 0 ? std::optional(*room / *rate)
+                                  : std::nullopt;
+    if (!known) return std::nullopt;
+    const double interval = *known;
     // Long overdue: the application allocates far less than it did, and the forecast knows nothing of that.
     if (age > 2 * interval + to_seconds(settings.gauge_window())) return std::nullopt;
     return std::max(0.0, interval - age);

@@ -16,7 +16,8 @@ inline constexpr Metric kHeapGrowth{
 inline constexpr Metric kNextCollection{
     .name = "jvmpulse_gc_next_collection_seconds",
     .help =
-        "Forecast of the time until the next collection, at the expected allocation rate; 0 if it is due."};
+        "Forecast of the time until the next collection, at the expected allocation rate or else the pace of "
+        "the last cycles; 0 if it is due."};
 
 // When the next collection comes, and when a growing heap will be full.
 Plugin heap_outlook_plugin();

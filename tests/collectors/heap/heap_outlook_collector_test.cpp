@@ -69,6 +69,17 @@ TEST_F(HeapOutlook, AFullCollectionConfirmsGrowthAndARestartForgetsIt) {
   EXPECT_EQ(value(kHeapExhaustion), kAbsent);
 }
 
+TEST_F(HeapOutlook, ShenandoahsNextCycleComesAtThePaceOfTheLast) {
+  tick("[0.005s] Using Shenandoah\n");
+  for (int cycle = 0; cycle < 3; ++cycle) {
+    tick(pause_line(cycle, 4.0 * cycle + 1, "Init Mark", 0.1) +
+         fmt::format("GC({}) Concurrent cleanup 50M->2M(64M) 0.1ms\n", cycle) +
+         pause_line(cycle, 4.0 * cycle + 1.1, "Final Roots", 0.1));
+  }
+  tick();
+  EXPECT_NEAR(value(kNextCollection), 3, 1e-6);
+}
+
 TEST_F(HeapOutlook, ParallelCannotFillItsSurvivorSpaces) {
   set_heap_max(180 * kOutlookMebibyte);
   tick("[0.005s] Using Parallel\n");
