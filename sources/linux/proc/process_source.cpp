@@ -11,11 +11,12 @@ Result<ProcessReading> ProcessSource::read() {
   // The clock goes by pid alone. Reading stat after it proves that the pid was still this process's.
   const auto clock = clock_->take_or_read(*process_);
   const auto at = clock ? clock->at : process_->host->now();
-  const bool whole = !clock || at >= whole_stat_due_;
+  const bool whole = !clock || at >= whole_stat_due_ || clock->cpu - cpu_at_split_ >= kMostCpuBetweenSplits;
   const auto stat = process_->read_stat(files_, whole ? "stat" : first_thread_stat_);
   if (!stat) return stat.problem();
   if (whole) {
     split_.learn(stat->user, stat->system);
+    if (clock) cpu_at_split_ = clock->cpu;
     whole_stat_due_ =
         at + std::min(std::chrono::seconds(stat->threads / kThreadsWalkedPerSecond), kLongestBetweenSplits);
   }

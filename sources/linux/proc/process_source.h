@@ -9,11 +9,13 @@ namespace jvmpulse {
 // A process's CPU time and memory. kProcessGone tells that its life is over.
 //
 // For the process's stat the kernel walks every thread, and the first thread's stat has all of it but the
-// split into user and system time. So a process with many threads has that split read only every few seconds.
+// split into user and system time. So a process with many threads has that split read only every few seconds,
+// unless it is at work: a guess that ran ahead in one mode cannot be taken back.
 class ProcessSource {
  public:
   static constexpr int kThreadsWalkedPerSecond = 250;
   static constexpr std::chrono::seconds kLongestBetweenSplits{10};
+  static constexpr std::chrono::milliseconds kMostCpuBetweenSplits{100};
 
   explicit ProcessSource(std::shared_ptr<const Process> process,
                          std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
@@ -27,6 +29,7 @@ class ProcessSource {
   PolledFiles files_;
   std::string first_thread_stat_ = "task/" + std::to_string(process_->pid) + "/stat";
   std::chrono::nanoseconds whole_stat_due_{};
+  std::chrono::nanoseconds cpu_at_split_{};
   CpuSplit split_;
 };
 
