@@ -14,9 +14,15 @@ function sourcesCard(sources) {
 
 const backLink = () => element('a.back', { href: '#' }, '← All JVMs');
 
+// How a JVM ended comes before its last findings. Of a running one the verdict only adds to them.
+function verdictAndFindings(view) {
+  const cards = [verdictOf(view), view.findings.map(findingCard)];
+  return ['died', 'ended'].includes(view.state) ? cards : cards.reverse();
+}
+
 const targetOverview = ({ view }) => [
   backLink(), heading(view.title, view.description),
-  verdictOf(view), view.findings.map(findingCard), view.restart && element('p.card.restart', view.restart),
+  verdictAndFindings(view), view.restart && element('p.card.restart', view.restart),
   figuresCard(view.figures),
 ];
 
