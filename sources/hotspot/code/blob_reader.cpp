@@ -71,7 +71,7 @@ BlobReader::BlobReader(MemoryReader& memory, const VmTables& tables)
       pc_offset_(tables.field({"PcDesc::_pc_offset"})),
       scope_offset_(tables.field({"PcDesc::_scope_decode_offset"})) {
   expect(immutable_data_.has_value() == mutable_data_.has_value(),
-         "JDK 23 and 24 lay out compiled code in a way of their own", Reason::kUnknownVmLayout);
+         "only some of its compiled code's data lies outside the code cache", Reason::kUnknownVmLayout);
   expect(pc_desc_size_ >= sizeof(Blob::PcDesc) && blob_size_ <= nmethod_size_ &&
              std::max(block_size_, nmethod_size_) <= MemoryReader::kPageSize,
          "the code cache's structures have unsound sizes", Reason::kUnknownVmLayout);

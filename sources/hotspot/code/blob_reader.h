@@ -53,7 +53,7 @@ class BlobReader {
   bool frame_complete_is_short_;
   Place code_, deopt_handler_, pc_descs_, pc_descs_end_, scopes_, scopes_end_, metadata_, constants_;
   std::optional<Place> deopt_handler_of_handles_;
-  std::optional<std::uint64_t> immutable_data_, mutable_data_;  // from JDK 23 these lie outside the blob
+  std::optional<std::uint64_t> immutable_data_, mutable_data_;  // in JDK 25 these lie outside the blob
   std::optional<std::uint64_t> kind_, upcall_kind_, upcall_anchor_;
   std::uint64_t pc_desc_size_, pc_offset_, scope_offset_;
 };

@@ -9,7 +9,13 @@
 namespace jvmpulse::hotspot {
 namespace {
 
-constexpr int kTriesAtAPiece = 4;
+constexpr int kTriesAtAThread = 4;
+// Where a collection may have spoilt the earlier ones.
+constexpr int kTriesAtAPiece = 16;
+
+bool is_collecting(const PlatformReading& reading) {
+  return reading.heap_unread && reading.heap_unread->reason == Reason::kObjectsMoving;
+}
 
 void sum_up(VirtualThreads& threads) {
   double count = 0;
@@ -87,14 +93,12 @@ bool DumpReader::advance() {
   return is_done;
 }
 
-bool DumpReader::has_tries_left() { return ++progress_.tries < kTriesAtAPiece; }
-
 bool DumpReader::list_threads() {
   Pass& pass = progress_.pass;
   try {
     pass.listed = platform_.list();
   } catch (const Misread&) {
-    if (has_tries_left()) return false;
+    if (has_tries_left(kTriesAtAPiece)) return false;
     throw;
   }
   if (progress_.first) {
@@ -119,7 +123,8 @@ bool DumpReader::read_platform_thread() {
   }
   auto reading = platform_.read(pass.listed[pass.next]);
   // A thread that only moved costs the others nothing: the batch goes on.
-  while (reading && reading->deserves_retry && has_tries_left()) {
+  while (reading && reading->deserves_retry &&
+         has_tries_left(is_collecting(*reading) ? kTriesAtAPiece : kTriesAtAThread)) {
     if (reading->heap_unread || reading->thread.shown.stack.failed_with(Reason::kStackUnverified))
       return false;
     reading = platform_.read(pass.listed[pass.next]);
@@ -128,8 +133,7 @@ bool DumpReader::read_platform_thread() {
   if (!reading) return true;
   // One that is just starting or ending has no object, and no frames either.
   const auto& stack = reading->thread.shown.stack;
-  if (reading->heap_unread &&
-      (reading->heap_unread->reason == Reason::kObjectsMoving || (stack && !stack->empty()))) {
+  if (is_collecting(*reading) || (reading->heap_unread && stack && !stack->empty())) {
     pass.heap_unread = reading->heap_unread;
   }
   if (reading->is_carrier || reading->mounted) ++pass.carriers;
@@ -143,13 +147,18 @@ bool DumpReader::read_virtual_threads() {
   const auto is_wanted = [&](std::int64_t id) {
     return !pass.virtual_ids.contains(id) && (!progress_.first || progress_.suspects.contains(id));
   };
-  auto sweep =
-      attempt([&] { return virtual_->step(is_wanted, [&](SeenThread thread) { take(std::move(thread)); }); });
+  const auto take_one = [&](SeenThread thread) {
+    take(std::move(thread));
+    progress_.tries = 0;
+  };
+  auto sweep = attempt([&] { return virtual_->step(is_wanted, take_one); });
   if (!sweep) {
     pass.sweep = tools_.heap.references().explain(sweep.problem());
-    // What ZGC is moving, or a set that grows, takes a moment.
-    rests_ = has_tries_left();
-    if (rests_) return false;
+    if (has_tries_left(kTriesAtAPiece)) {
+      // Unless a collection began, ZGC is moving an object or a set grows, and that takes a moment.
+      rests_ = tools_.is_undisturbed();
+      return false;
+    }
   } else if (*sweep) {
     pass.sweep = std::move(**sweep);
   } else {
@@ -192,7 +201,7 @@ void DumpReader::link() {
 
 bool DumpReader::read_pools() {
   auto pools = attempt([&] { return read_connection_pools(tools_.heap, progress_.first->threads); });
-  if (!pools && has_tries_left()) return false;
+  if (!pools && has_tries_left(kTriesAtAPiece)) return false;
   if (pools) progress_.pools = std::move(*pools);
   progress_.pass.phase = Phase::kDone;
   return true;

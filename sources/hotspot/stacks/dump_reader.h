@@ -73,7 +73,7 @@ class DumpReader {
   bool read_pools();
   void link();
   void take(SeenThread thread);
-  bool has_tries_left();
+  bool has_tries_left(int most) { return ++progress_.tries < most; }
   ThreadDump finish();
 
   std::shared_ptr<const HotSpotJvm> jvm_;

@@ -50,7 +50,7 @@ struct VirtualThreads {
   std::int64_t queued = 0;          // tasks that wait for a carrier
   std::vector<ThreadStack> sample;  // all that are mounted, and some of the others
   std::optional<Problem> unlisted;  // why there may be more than were counted
-  double unmounted_weight = 1;      // how many threads each of those others stands for
+  double unmounted_weight = 1;      // how many threads each of those others, whose tid is 0, stands for
 };
 
 // A pool of HikariCP. Pools are looked for only when some thread waits in one.

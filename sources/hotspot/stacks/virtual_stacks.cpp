@@ -115,21 +115,20 @@ std::int64_t VirtualStacks::read_queue(const JavaObject& statics) {
 
 void VirtualStacks::visit(const std::vector<JavaObject>& threads, const IsWanted& is_wanted,
                           const Take& take) {
-  std::vector<SeenThread> seen;
   for (const JavaObject& thread : threads) {
     if (!thread.type->has(Field::kCarrier) || !is_wanted(tools_.heap.number(thread, Field::kThreadId)))
       continue;
     auto one = read(thread.at);
     for (int looks = 1; looks < kLooksAtAVirtualThread && one && !one->shown.stack; ++looks)
       one = read(thread.at);
-    if (one) seen.push_back(std::move(*one));
+    tools_.heap.references().expect_undisturbed();
+    if (one) take(std::move(*one));
   }
   tools_.heap.references().expect_undisturbed();
   visited_ += threads.size();
-  for (SeenThread& thread : seen) take(std::move(thread));
 }
 
-// Empty if it is mounted, or has ended.
+// Empty if it has ended.
 std::optional<SeenThread> VirtualStacks::read(Reference at) {
   JavaHeap& heap = tools_.heap;
   const auto is_mounted = [&](const JavaObject& thread) {
@@ -137,9 +136,15 @@ std::optional<SeenThread> VirtualStacks::read(Reference at) {
   };
   const JavaObject thread = heap.object(at);
   const std::int64_t number = heap.number(thread, Field::kState);
-  if (number == terminated_ || is_mounted(thread)) return std::nullopt;
+  if (number == terminated_) return std::nullopt;
   const State state = states_.contains(number) ? states_.at(number) : State();
   SeenThread seen{.shown = describe_virtual_thread(heap, thread)};
+  if (is_mounted(thread)) {
+    seen.shown.state = JavaState::kRunnable;
+    seen.shown.virtual_state = VirtualState::kRunning;
+    seen.shown.stack = Problem{Reason::kThreadRuns, "it was mounted after its carrier had been read"};
+    return seen;
+  }
   seen.shown.state = state.as_java;
   seen.shown.virtual_state = state.as_virtual;
 

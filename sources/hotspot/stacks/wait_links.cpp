@@ -95,7 +95,8 @@ void keep_standing_cycles(std::vector<WaitCycle>& cycles, const std::vector<Seen
 bool has_unknown_wait(const std::vector<SeenThread>& threads) {
   return std::ranges::any_of(threads, [](const SeenThread& thread) {
     const ThreadStack& shown = thread.shown;
-    return shown.virtual_state == VirtualState::kBlocked && !shown.waits_for;
+    return shown.virtual_state == VirtualState::kBlocked && !shown.waits_for &&
+           !shown.stack.failed_with(Reason::kThreadRuns);
   });
 }
 
