@@ -42,7 +42,10 @@ std::uint64_t use_up(std::deque<Nanos>& times, std::uint64_t count) {
 LogAudit::Ledger& LogAudit::ledger_of(PauseKind kind) { return ledgers_[is_young_collection(kind) ? 0 : 1]; }
 
 void LogAudit::expect(std::span<const CountedPause> counted, Nanos now) {
+  for (Ledger& ledger : ledgers_) ledger.logged_ahead = 0;
+  if (!counted_until_) counted_until_ = Seconds();
   for (CountedPause one : counted) {
+    counted_until_ = std::max(counted_until_, one.pause.end_uptime);
     Ledger& ledger = ledger_of(one.pause.kind);
     if (!shrink_evenly(one, use_up(ledger.logged_first, one.count))) continue;
     if (ledger.waiting.size() >= kMostUnpaired) {
@@ -65,6 +68,9 @@ void LogAudit::take_logged(const GcPause& pause, Nanos now, std::vector<Entry>& 
   Entry entry{.counted = {.pause = pause}, .is_logged = true};
   if (ledger.waiting.empty()) {
     note_time(ledger.logged_first, now);
+    if (counted_until_ && pause.end_uptime &&
+        *pause.end_uptime - pause.duration + kStampError > *counted_until_)
+      ++ledger.logged_ahead;
   } else {
     CountedPause& twin = ledger.waiting.front().counted;
     if (!pause.end_uptime && !twin.is_history) entry.counted.pause.end_uptime = twin.pause.end_uptime;
@@ -128,6 +134,14 @@ void LogAudit::pass_on_while(Predicate is_lost, std::vector<Entry>& out) {
 void LogAudit::excuse_nested(CountedPause& counted) {
   if (counts_nested_ && is_young_collection(counted.pause.kind))
     shrink_evenly(counted, use_up(full_pauses_, counted.count));
+}
+
+void LogAudit::forget_unmatched_history() {
+  const auto keep_newest = [](std::deque<Nanos>& times, std::size_t count) {
+    use_up(times, times.size() - std::min(times.size(), count));
+  };
+  for (Ledger& ledger : ledgers_) keep_newest(ledger.logged_first, ledger.logged_ahead);
+  keep_newest(full_pauses_, ledger_of(PauseKind::kFull).logged_ahead);
 }
 
 void LogAudit::forget_unmatched(Nanos logged_before) {

@@ -37,6 +37,8 @@ class LogAudit {
   // Only in a tick that read the counters: lines that they have not matched by now are of pauses that they
   // omit.
   void forget_unmatched(Nanos logged_before);
+  // The same for a backlog, but for the pauses that ended after the counters were read.
+  void forget_unmatched_history();
 
  private:
   struct Waiting {
@@ -47,6 +49,7 @@ class LogAudit {
   struct Ledger {
     std::deque<Waiting> waiting;
     std::deque<Nanos> logged_first;  // when lines came whose pauses the counters have yet to show
+    std::size_t logged_ahead = 0;    // the newest of those, which began after every counted pause
     std::uint64_t stood_in = 0;      // passed on from the counters, and not seen in the log since
   };
 
@@ -62,6 +65,7 @@ class LogAudit {
   // When full pauses were logged. Serial and CMS count the young collection that led to one, but log one
   // pause.
   std::deque<Nanos> full_pauses_;
+  std::optional<Seconds> counted_until_;
   std::optional<Seconds> stood_in_until_;
 };
 

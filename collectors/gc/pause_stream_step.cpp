@@ -147,7 +147,7 @@ class PauseStreamStep final : public Collector {
   void settle_history(Nanos now, std::vector<LogAudit::Entry>& entries) {
     std::vector<LogAudit::Entry> unlogged;
     audit_->give_up(now, unlogged);
-    audit_->forget_unmatched(now + Nanos(1));
+    audit_->forget_unmatched_history();
     std::uint64_t count = 0;
     for (const LogAudit::Entry& entry : unlogged) count += entry.counted.count;
     // One may simply not have reached the log yet.

@@ -84,6 +84,17 @@ TEST_F(AuditedLog, WithoutALogTheCountersGiveEveryPause) {
   EXPECT_EQ(value_in(report, kGcPauseCauses, {"young", "G1 Evacuation Pause"}), 2);
 }
 
+TEST_F(AuditedLog, APauseBetweenTheFirstReadingsOfTheCountersAndTheLogCountsOnce) {
+  happen_and_log(5);
+  log.pauses.push_back({.kind = PauseKind::kYoung, .duration = 0.004s, .end_uptime = 0.3s});
+  tick();
+  happen_unlogged(1);
+  happen_and_log(2);
+  tick(5);
+  EXPECT_EQ(exported(), 8);
+  EXPECT_EQ(missing(), 0);
+}
+
 TEST_F(AuditedLog, ALogThatStopsIsFilledInAndSaysSo) {
   happen_and_log(5);
   tick();
