@@ -83,6 +83,7 @@ def unsent_bytes(port):
     return [int(row[4].partition(":")[0], 16) for row in rows if row[1] == f"0100007F:{port:04X}"]
 
 
+@pytest.mark.timeout(400)  # sixteen samples of a full node
 def test_slow_readers_of_a_large_page_take_bounded_memory_and_a_prompt_one_is_served(
         start_exporter, cleanup, tmp_path):
     exporter = start_exporter(f"--path.procfs={crowd.write_procfs(tmp_path / 'proc')}")

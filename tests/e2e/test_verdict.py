@@ -35,9 +35,10 @@ def test_a_deadlock_ends_the_all_clear_and_is_logged_from_its_start_to_the_jvms_
 
     deadlock(bank)
     page = exporter.wait_for(lambda page: page.value("finding", finding="deadlock"), "the deadlock")
-    assert page.value("finding_info", finding="deadlock", severity="critical", subject="Deadlocks.transfer:15")
+    place = "Deadlocks.transfer:15"
+    assert page.value("finding_info", finding="deadlock", severity="critical", subject=place)
     assert page.value("all_clear") == 0
-    exporter.wait_for_log(rf"warning .*deadlock \(critical: .*\) opened.*debit.*Account.*threads {bank.pid}\)")
+    exporter.wait_for_log(rf"warning .*deadlock \(critical: {place}\) opened.*debit.*threads {bank.pid}\)")
     status = exporter.get("/api/v1/status?target=Deadlocks")
     assert "\u202e" not in exporter.log() + page.text + json.dumps(json.loads(status), ensure_ascii=False)
 

@@ -19,7 +19,8 @@ class RunsOut(Child):
     def __init__(self, program, folder, version, options, output=None):
         self.folder = folder
         folder.mkdir()
-        command = [java_of(version), "-Xmx64m", "-XX:MaxDirectMemorySize=8m", *options, "-cp", program, "RunsOut"]
+        command = [java_of(version), "-Xmx64m", "-XX:MaxDirectMemorySize=8m", *options,
+                   "-cp", program, "RunsOut"]
         with open(folder / "out.txt", "w") as file:
             super().__init__(command, cwd=folder, stdin=subprocess.PIPE, stdout=output or file,
                              stderr=subprocess.STDOUT)
@@ -75,5 +76,5 @@ def test_with_its_output_in_a_pipe_the_check_rests_on_the_jvms_state(start, watc
     exporter.wait_for(lambda page: page.value("all_clear") == 1, "an all-clear")
     jvm.perform("buffers")
     page = exporter.wait_for(
-        lambda page: page.series("unchecked", check="out_of_memory", reason="output_not_in_file"), "the doubt")
+        lambda page: page.series("unchecked", check="out_of_memory", reason="output_not_in_file"), "a doubt")
     assert page.value("all_clear") == 0

@@ -176,7 +176,7 @@ def test_jdk_8_in_an_older_file_counts_from_the_exporters_start(cleanup, classes
     assert counted(page) <= jvm.collections(path.read_text, "rest") - unseen
 
 
-def test_a_jvm_does_not_get_the_pauses_of_one_that_shares_its_output(cleanup, classes, start_exporter, tmp_path):
+def test_the_pauses_of_a_jvm_with_the_same_output_are_left_out(cleanup, classes, start_exporter, tmp_path):
     path = tmp_path / "shared.out"
     with path.open("a") as output:
         quiet = cleanup(LoggingJvm(classes, 17, output))

@@ -184,12 +184,13 @@ def test_shenandoahs_live_size_leaves_out_what_was_allocated_since_the_cycle(
 
 
 @pytest.mark.parametrize("version", [17, 25])
-def test_shenandoahs_live_size_comes_from_cycles_that_start_by_themselves(start_jvm, watch, tmp_path, version):
+def test_shenandoahs_live_size_comes_from_its_own_cycles(start_jvm, watch, tmp_path, version):
     """Nothing survives, so they skip evacuation."""
     log = tmp_path / "gc.log"
     options = ["-Xmx64m", "-XX:+UseShenandoahGC", f"-Xlog:gc:file={log}"]
     jvm = start_jvm("garbage=40", options=options, java=java_of(version))
-    page = watch(jvm, "micrometer").wait_for(lambda page: page.value("jvm_gc_live_data_size_bytes"), "a cycle")
+    live_size = "jvm_gc_live_data_size_bytes"
+    page = watch(jvm, "micrometer").wait_for(lambda page: page.value(live_size), "a cycle")
     # The last cleanup of each cycle.
     left = dict(re.findall(r"GC\((\d+)\) Concurrent cleanup .*->(\d+)M", log.read_text()))
-    assert page.value("jvm_gc_live_data_size_bytes") / MB in map(int, left.values())
+    assert page.value(live_size) / MB in map(int, left.values())

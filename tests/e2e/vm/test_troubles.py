@@ -72,8 +72,9 @@ def test_shenandoahs_threads_on_jdk_27_have_the_role_gc(start, watch):
 def test_threads_in_trylock_are_no_deadlock(start, watch):
     jvm = start("21-G1", "timeouts")
     exporter = watch(jvm)
-    page = exporter.wait_for(lambda page: (page.value("thread_blocked_seconds_total", pool="patient") or 0) > 2 * 3,
-                             "a wait twice as long as a deadlock must stand")
+    page = exporter.wait_for(
+        lambda page: (page.value("thread_blocked_seconds_total", pool="patient") or 0) > 2 * 3,
+        "a wait twice as long as a deadlock must stand")
     assert page.value("deadlocked_threads") == 0
 
 
@@ -105,7 +106,8 @@ def test_deadlocks_of_virtual_threads_are_never_ruled_out_and_healthy_ones_are_c
         def is_settled(page):
             assert page.value("deadlocked_threads") != 0, kind
             assert healthy.scrape().reason("java_threads") in (None, "none", "first_sample")
-            return page.reason("java_threads") == "virtual_threads_unchecked" or page.value("deadlocked_threads")
+            is_unchecked = page.reason("java_threads") == "virtual_threads_unchecked"
+            return is_unchecked or page.value("deadlocked_threads")
         exporter.wait_for(is_settled, f"a verdict on {kind}")
     healthy.wait_for(lambda page: page.value("deadlocked_threads") == 0, "the healthy JVM to be checked")
 
@@ -128,9 +130,10 @@ def test_direct_memory_is_what_netty_holds(start, watch, runtime, version, optio
 
 
 def test_a_compiler_that_is_off_for_good_is_found_and_one_that_never_ran_is_not(start, watch):
-    jvm = start("17-G1", "compile", options=["-Xcomp", "-XX:ReservedCodeCacheSize=4m", "-XX:-UseCodeCacheFlushing"])
-    theirs = subprocess.run([tool_of(17, "jcmd"), "-J-XX:TieredStopAtLevel=1", str(jvm.pid), "Compiler.codecache"],
-                            check=True, text=True, capture_output=True).stdout
+    jvm = start("17-G1", "compile",
+                options=["-Xcomp", "-XX:ReservedCodeCacheSize=4m", "-XX:-UseCodeCacheFlushing"])
+    jcmd = [tool_of(17, "jcmd"), "-J-XX:TieredStopAtLevel=1", str(jvm.pid)]
+    theirs = subprocess.check_output([*jcmd, "Compiler.codecache"], text=True)
     assert "compilation: disabled" in theirs
     watch(jvm).wait_for(lambda page: page.value("compiler_disabled") == 1
                         and page.value("finding", finding="compiler_disabled"), "the finding")
