@@ -21,8 +21,7 @@ Answer doubt_unless_glimpsed(int dumps, const DumpFigures& dump) {
 
 // Finds the first crowd that passes `test` and has lasted. It is critical if any such crowd is.
 template <typename Test, typename IsCritical>
-Answer judge_crowds(const Facts& facts, const Figures& figures, Test test, IsCritical is_critical,
-                    std::string (*remedy)(const Crowd&)) {
+Answer judge_crowds(const Facts& facts, const Figures& figures, Test test, IsCritical is_critical) {
   if (!figures.stacks) return unknown_from(facts.stacks, facts.threads);
   const DumpFigures& dump = *figures.stacks->dump;
   std::optional<Diagnosis> diagnosis;
@@ -34,7 +33,7 @@ Answer judge_crowds(const Facts& facts, const Figures& figures, Test test, IsCri
     if (!diagnosis) {
       diagnosis = {
           fmt::format("{} It has been so for at least {}.", describe(crowd), time_span(crowd.seconds)),
-          remedy(crowd), crowd.subject, Severity::kWarning};
+          remedy_for(crowd), crowd.subject, Severity::kWarning};
     }
     if (is_critical(crowd)) diagnosis->severity = Severity::kCritical;
   }
@@ -45,12 +44,7 @@ Answer judge_crowds(const Facts& facts, const Figures& figures, Test test, IsCri
 Answer judge_event_loop_blocked(const Facts& facts, const Figures& figures) {
   return judge_crowds(
       facts, figures, [](const Crowd& crowd) { return crowd.blocks_event_loop(); },
-      [&](const Crowd& crowd) { return crowd.stands_still() || go_unanswered(figures); },
-      [](const Crowd&) -> std::string {
-        return "Move that call to a pool of workers: every connection of a blocked loop waits with it. "
-               "`jvmpulse "
-               "threads PID` has the stacks.";
-      });
+      [&](const Crowd& crowd) { return crowd.stands_still() || go_unanswered(figures); });
 }
 
 // The workers of a batch job may well queue for connections.
@@ -60,8 +54,7 @@ Answer judge_connection_pool_exhausted(const Facts& facts, const Figures& figure
       [&](const Crowd& crowd) {
         return go_unanswered(figures) ||
                (crowd.stands_still() && (crowd.serves_requests || are_leaked(crowd)));
-      },
-      remedy_for);
+      });
 }
 
 Diagnosis diagnose_pins(const PinnedCarriers& pins) {

@@ -105,6 +105,9 @@ const Crowd* crowd_behind_requests(const Figures& figures, std::string_view peer
   const auto rank = [&](const Crowd& crowd) {
     return std::tuple(crowd.serves_requests || crowd.is_event_loop, !peer.empty() && crowd.peer == peer);
   };
+  if (fresh_crowds(figures).empty()) return nullptr;
+  // The virtual threads that queue behind these are more, but have done nothing.
+  if (const auto& pins = figures.stacks->dump->pinned_carriers; pins && pins->crowd) return &*pins->crowd;
   const Crowd* best = nullptr;
   for (const Crowd& crowd : fresh_crowds(figures)) {
     const auto [is_of_server, waits_for_peer] = rank(crowd);
@@ -118,12 +121,17 @@ const Crowd* crowd_behind_requests(const Figures& figures, std::string_view peer
   return best;
 }
 
-template <typename Cause>
-Diagnosis blaming(const Cause& cause, const std::string& subject, Diagnosis diagnosis) {
-  diagnosis.evidence += ' ' + describe(cause);
-  diagnosis.remedy = remedy_for(cause);
-  if (!subject.empty()) diagnosis.subject = subject;
-  return diagnosis;
+Diagnosis blaming(const Runaway& runaway, Diagnosis diagnosis) {
+  return {diagnosis.evidence + ' ' + describe(runaway), remedy_for(runaway), runaway.at.place,
+          diagnosis.severity};
+}
+
+Diagnosis blaming(const Crowd& crowd, Diagnosis diagnosis, const Figures& figures) {
+  const ThreadsAt& cause = crowd.holders ? crowd.holders->largest_group : crowd;
+  const bool pipe_is_full = figures.stops && figures.stops->requests && figures.stops->requests->pipe_writer;
+  return {diagnosis.evidence + ' ' + describe(crowd),
+          pipe_is_full && cause.activity != Activity::kSocket ? std::string(kReadThePipe) : remedy_for(crowd),
+          crowd.subject.empty() ? std::move(diagnosis.subject) : crowd.subject, diagnosis.severity};
 }
 
 Diagnosis awaiting_dump(Diagnosis diagnosis, const Facts& facts, const Figures& figures) {
@@ -164,7 +172,9 @@ std::string remedy_for(const Crowd& crowd) {
   constexpr std::string_view kSeeAll = " `jvmpulse threads PID` has the stacks.";
   const std::string& peer = crowd.holders ? crowd.holders->largest_group.peer : crowd.peer;
   std::string remedy = "Find why they wait there, and give the wait a timeout.";
-  if (are_leaked(crowd)) {
+  if (crowd.is_event_loop) {
+    remedy = "Move that call to a pool of workers: every connection of a blocked loop waits with it.";
+  } else if (are_leaked(crowd)) {
     remedy =
         "Restart the JVM to get the connections back, and find the code that borrows one and does not close "
         "it.";
@@ -214,18 +224,18 @@ Diagnosis with_place_in(std::string_view pool, Diagnosis diagnosis, const Facts&
                         const Figures& figures) {
   const Crowd* crowd = leading_crowd(pool, figures);
   if (crowd != nullptr && crowd->activity != Activity::kRunning)
-    return blaming(*crowd, crowd->subject, std::move(diagnosis));
+    return blaming(*crowd, std::move(diagnosis), figures);
   if (const Runaway* runaway = runaway_of(figures); runaway && runaway->pool == pool) {
-    return blaming(*runaway, runaway->at.place, std::move(diagnosis));
+    return blaming(*runaway, std::move(diagnosis));
   }
   return awaiting_dump(std::move(diagnosis), facts, figures);
 }
 
 Diagnosis with_cause(Diagnosis diagnosis, const Facts& facts, const Figures& figures, std::string_view peer) {
   if (const Crowd* crowd = crowd_behind_requests(figures, peer))
-    return blaming(*crowd, crowd->subject, std::move(diagnosis));
+    return blaming(*crowd, std::move(diagnosis), figures);
   if (const Runaway* runaway = runaway_of(figures); runaway && runaway->at.serves_requests) {
-    return blaming(*runaway, runaway->at.place, std::move(diagnosis));
+    return blaming(*runaway, std::move(diagnosis));
   }
   return awaiting_dump(std::move(diagnosis), facts, figures);
 }

@@ -8,6 +8,9 @@
 // How findings name the place in the code, from thread dumps and profiles.
 namespace jvmpulse {
 
+inline constexpr std::string_view kReadThePipe =
+    "Restart what should read the pipe, usually its standard output: `ls -l /proc/PID/fd` lists them.";
+
 // "188 of 200 threads of http-nio-exec wait for a HikariCP connection, at shop.Orders.find:88.", and then
 // what those do that keep them waiting.
 std::string describe(const Crowd& crowd);

@@ -59,15 +59,12 @@ Answer judge_requests_unanswered(const Facts& facts, const Figures& figures) {
   }
   std::string remedy(kSeeWhatTheyWaitFor);
   if (requests.pipe_writer) {
-    remedy =
-        "Restart what should read the pipe, usually its standard output: `ls -l /proc/PID/fd` lists them.";
+    remedy = kReadThePipe;
   } else if (requests.peer) {
     remedy = look_at_peer(requests.peer->address);
   }
-  Diagnosis diagnosis = with_cause({describe_sockets(requests), remedy, requests.subject}, facts, figures,
-                                   requests.peer ? requests.peer->address : "");
-  if (requests.pipe_writer) diagnosis.remedy = std::move(remedy);
-  return diagnosis;
+  return with_cause({describe_sockets(requests), std::move(remedy), requests.subject}, facts, figures,
+                    requests.peer ? requests.peer->address : "");
 }
 
 // What most of a saturated pool's threads are doing tells where to look.
@@ -109,12 +106,14 @@ Answer judge_pool_saturated(const Facts& facts, const Figures& figures) {
   if (saturated.share < kLeastSaturatedShare || pool == pools.end())
     return clear_if_executors_are_read(figures);
 
-  Diagnosis diagnosis = what_holds_up(*pool, figures);
+  const Crowd* crowd = leading_crowd(pool->name, figures);
+  const bool stacks_tell = crowd != nullptr && crowd->activity != Activity::kRunning;
+  Diagnosis diagnosis = stacks_tell ? Diagnosis{} : what_holds_up(*pool, figures);
   diagnosis.evidence =
-      fmt::format("Pool \"{}\" has no thread to spare: {} of {} are taken{}. {}", pool->name,
+      fmt::format("Pool \"{}\" has no thread to spare: {} of {} are taken{}.{}{}", pool->name,
                   saturated.threads, saturated.threads,
                   saturated.queued > 0 ? fmt::format(", and its queue holds {}", *saturated.queued) : "",
-                  diagnosis.evidence);
+                  stacks_tell ? "" : " ", diagnosis.evidence);
   diagnosis.subject = pool->name;
   return with_place_in(pool->name, std::move(diagnosis), facts, figures);
 }
@@ -237,8 +236,8 @@ std::vector<Rule> requests_rules() {
                   "its threads, or else the pool.",
        .advice = "Find what its threads wait for, or give it more CPU.",
        .sources = {&Facts::hotspot, &Facts::threads, &Facts::stacks},
-       .needs = {&Figures::pool_load, &Figures::threads, &Figures::locks, &Figures::entitlement,
-                 &Figures::stacks, &Figures::hot_code},
+       .needs = {&Figures::stops, &Figures::pool_load, &Figures::threads, &Figures::locks,
+                 &Figures::entitlement, &Figures::stacks, &Figures::hot_code},
        .judge = judge_pool_saturated,
        .looks = Looks::kAtStacks},
   };

@@ -86,7 +86,8 @@ void DumpHistory::add(const ThreadDump& dump, const DumpContext& context) {
   DumpFigures figures{.is_first = !figures_};
   if (!figures_) figures_ = std::make_shared<const DumpFigures>();
   const std::vector<StackGroup> groups = group_stacks(dump, context.pool_of);
-  figures.pools = count_activities(groups, figures_->pools, context.processors);
+  figures.pools = count_activities(groups, figures_->pools, context.processors,
+                                   context.connections && !context.connections->waiting.empty());
   figures.deadlocks = deadlocks_of(dump, groups);
 
   std::vector<SeenCrowd> crowds = find_crowds(groups, figures.pools);

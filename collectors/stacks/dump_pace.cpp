@@ -1,8 +1,9 @@
 #include "collectors/stacks/dump_pace.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <utility>
 
+#include "collectors/stacks/stack_groups.h"
 #include "collectors/threads/thread_pools.h"
 
 namespace jvmpulse {
@@ -61,33 +62,41 @@ Nanos rest_between_dumps(DumpNeed need, Nanos cost) {
   // The short ones are a little under whole seconds, since a dump ends just after the tick that asks for it.
   constexpr std::array<Pace, 6> kPaces{{{0, 15min, 15min},
                                         {20'000, 1min, 10min},
-                                        {2'000, 15s, 2min},
-                                        {500, 4500ms, 30s},
+                                        {2'000, 15s, 1min},
+                                        {500, 4500ms, 20s},
                                         {200, 4500ms, 20s},
                                         {20, 1500ms, 8s}}};
   const Pace& pace = kPaces.at(static_cast<std::size_t>(need));
   return std::clamp(cost * pace.rest_per_cost, pace.least, pace.most);
 }
 
-void DumpNeedWatch::start_from(const ThreadFigures& threads, int busy_workers, Nanos now) {
+void DumpNeedWatch::start_from(const ThreadFigures& threads, WorkInHand work, Nanos now) {
   states_.clear();
   for (const PoolFigures& pool : threads.pools) {
     if (is_of_application(pool) && pool.java) states_[{pool.role, pool.name}] = pool.java->states;
   }
-  busy_workers_ = busy_workers;
+  work_ = work;
+  had_worked_ = std::exchange(has_worked_, false);
   threads_ = application_threads(threads);
   cpu_seconds_ = application_cpu_seconds(threads);
   started_ = alike_at_ = now;
 }
 
-DumpNeed DumpNeedWatch::update(const DumpFigures& dump, const ThreadFigures& threads, int busy_workers,
+DumpNeed DumpNeedWatch::update(const DumpFigures& dump, const ThreadFigures& threads, WorkInHand work,
                                Nanos now) {
   constexpr Nanos kLastingChange = std::chrono::milliseconds(2900);
   constexpr double kBusyCores = 0.02;
-  if (!has_changed(dump, threads, busy_workers)) alike_at_ = now;
+  constexpr double kLeastBusySeconds = 10;
+  if (!has_changed(dump, threads, work)) alike_at_ = now;
   const double cpu_seconds = application_cpu_seconds(threads) - cpu_seconds_;
   DumpNeed need = cpu_seconds == 0 ? DumpNeed::kAsleep : DumpNeed::kQuiet;
-  if (cpu_seconds > kBusyCores * to_seconds(now - started_) || application_threads(threads) != threads_) {
+  // A JVM that stalls falls quiet, and virtual threads stall with no other sign.
+  const bool has_virtual_threads = std::ranges::any_of(
+      dump.pools, [](const PoolActivities& pool) { return pool.pool.name == kVirtualPool; });
+  has_worked_ =
+      has_worked_ || cpu_seconds > kBusyCores * std::max(to_seconds(now - started_), kLeastBusySeconds);
+  if (has_worked_ || had_worked_ || (has_virtual_threads && cpu_seconds > 0) ||
+      application_threads(threads) != threads_) {
     need = DumpNeed::kBusy;
   }
   if (now - alike_at_ >= kLastingChange) need = DumpNeed::kChanged;
@@ -95,14 +104,22 @@ DumpNeed DumpNeedWatch::update(const DumpFigures& dump, const ThreadFigures& thr
 }
 
 bool DumpNeedWatch::has_changed(const DumpFigures& dump, const ThreadFigures& threads,
-                                int busy_workers) const {
+                                WorkInHand work) const {
   constexpr int kManyThreads = 4;
-  if (busy_workers >= busy_workers_ + std::max(kManyThreads, busy_workers_ / 4)) return true;
+  constexpr int kManyConnections = 50;
+  const auto has_risen = [](int count, int then, int least) {
+    return count >= then + std::max(least, then / 4);
+  };
+  if (has_risen(work.busy_workers, work_.busy_workers, kManyThreads) ||
+      has_risen(work.peer_connections, work_.peer_connections, kManyConnections)) {
+    return true;
+  }
   return std::ranges::any_of(threads.pools, [&](const PoolFigures& pool) {
     if (!is_of_application(pool) || !pool.java) return false;
     const PoolId id{pool.role, pool.name};
     const auto known = states_.find(id);
-    const States then = known == states_.end() ? States{} : known->second;
+    if (known == states_.end()) return pool.threads > 0;
+    const States& then = known->second;
     int moved = 0;
     for (std::size_t state = 0; state < then.size(); ++state)
       moved += std::max(0, pool.java->states[state] - then[state]);

@@ -14,8 +14,8 @@ namespace jvmpulse {
 enum class DumpNeed : std::uint8_t {
   kAsleep,   // no thread of the application has run since the last one
   kQuiet,    // they have hardly run
-  kBusy,     // they work, or some have come or gone
-  kChanged,  // a pool's states have changed, and have stayed so
+  kBusy,     // they work or just did, or some have come or gone
+  kChanged,  // a pool is new or its states have changed, or work piles up
   kTrouble,  // something that a dump has shown goes on
   kDoubt,    // the next one confirms or refutes a sign of trouble
 };
@@ -23,24 +23,31 @@ enum class DumpNeed : std::uint8_t {
 // The time from one dump to the next, after one that took `cost` of CPU time.
 Nanos rest_between_dumps(DumpNeed need, Nanos cost);
 
+// Counts that rise when work piles up.
+struct WorkInHand {
+  int busy_workers = 0;      // of all executors
+  int peer_connections = 0;  // to the busiest peer
+};
+
 // Works out that need from what is read at each tick anyway.
 class DumpNeedWatch {
  public:
-  // `busy_workers` are those of all executors.
-  void start_from(const ThreadFigures& threads, int busy_workers, Nanos now);
-  DumpNeed update(const DumpFigures& dump, const ThreadFigures& threads, int busy_workers, Nanos now);
+  void start_from(const ThreadFigures& threads, WorkInHand work, Nanos now);
+  DumpNeed update(const DumpFigures& dump, const ThreadFigures& threads, WorkInHand work, Nanos now);
 
  private:
   using States = std::array<int, kJavaStateNames.size()>;
 
-  bool has_changed(const DumpFigures& dump, const ThreadFigures& threads, int busy_workers) const;
+  bool has_changed(const DumpFigures& dump, const ThreadFigures& threads, WorkInHand work) const;
 
   std::map<PoolId, States> states_;
-  int busy_workers_ = 0;
+  WorkInHand work_;
   int threads_ = 0;
   double cpu_seconds_ = 0;
   Nanos started_{};
   Nanos alike_at_{};
+  bool has_worked_ = false;
+  bool had_worked_ = false;  // before the last dump
 };
 
 }  // namespace jvmpulse

@@ -336,4 +336,9 @@ WorkerKind worker_kind_of(const JavaStack& stack) {
   return innermost_meaning(outer, kWorkerLoops).value_or(WorkerKind::kNone);
 }
 
+bool awaits_jetty_job(const JavaStack& stack) {
+  return std::ranges::any_of(stack,
+                             [](const StackFrame& frame) { return frame.method->name == "idleJobPoll"; });
+}
+
 }  // namespace jvmpulse

@@ -34,5 +34,7 @@ bool serves_requests(const JavaStack& stack);
 // What kind of worker a thread is, by its outer frames.
 enum class WorkerKind { kNone, kExecutor, kForkJoin, kJetty, kJBoss, kEventLoop };
 WorkerKind worker_kind_of(const JavaStack& stack);
+// Jetty's selectors, acceptors and reserved threads are idle too, but take no job from its queue.
+bool awaits_jetty_job(const JavaStack& stack);
 
 }  // namespace jvmpulse

@@ -28,14 +28,15 @@ void tally_workers(const StackGroup& group, PoolTally& tally) {
     tally.running += count;
   } else if (group.activity != Activity::kIdle) {
     tally.waiting += count;
-  } else if (kind != WorkerKind::kJetty || !stack->front().method->class_name.starts_with("sun.nio.ch.")) {
-    tally.spare += count;  // which Jetty's selectors and acceptors are not
+  } else if (kind != WorkerKind::kJetty || awaits_jetty_job(*stack)) {
+    tally.spare += count;
   }
 }
 
-// These pools make workers as they need them, and their limits are not read. So it takes about as many as
-// they have by default. A ForkJoinPool or an event loop that only computes does what it is for.
-bool lacks_spare_worker(const PoolId& pool, const PoolTally& tally, int processors) {
+// These pools make workers as they need them, and their limits are not read. So a server's is full only
+// while requests wait, and a ForkJoinPool with about as many as it has by default.
+// A ForkJoinPool or an event loop that only computes does what it is for.
+bool lacks_spare_worker(const PoolId& pool, const PoolTally& tally, int processors, bool requests_wait) {
   constexpr int kEnoughToTell = 4;
   constexpr int kSmallestFullPool = 8;
   if (tally.spare > 0) return false;
@@ -49,7 +50,7 @@ bool lacks_spare_worker(const PoolId& pool, const PoolTally& tally, int processo
                                                         : std::clamp(processors, 2, kEnoughToTell));
     case WorkerKind::kJetty:
     case WorkerKind::kJBoss:
-      return busy >= kSmallestFullPool;
+      return busy >= kSmallestFullPool && requests_wait;
     case WorkerKind::kExecutor:  // whose own counts are read at each tick
     case WorkerKind::kNone:
       break;
@@ -72,7 +73,8 @@ std::map<PoolId, PoolTally> tally_pools(std::span<const StackGroup> groups) {
 }  // namespace
 
 std::vector<PoolActivities> count_activities(std::span<const StackGroup> groups,
-                                             std::span<const PoolActivities> before, int processors) {
+                                             std::span<const PoolActivities> before, int processors,
+                                             bool requests_wait) {
   const PoolActivities none;
   std::vector<PoolActivities> pools;
   for (const auto& [id, tally] : tally_pools(groups)) {
@@ -89,7 +91,7 @@ std::vector<PoolActivities> count_activities(std::span<const StackGroup> groups,
       const auto count = static_cast<int>(std::lround(tally.activities[activity]));
       if (count > 0 || last.threads[activity]) pool.threads[activity] = count;
     }
-    if (lacks_spare_worker(id, tally, processors)) {
+    if (lacks_spare_worker(id, tally, processors, requests_wait)) {
       pool.dumps_without_spare = pool.all_threads > last.all_threads ? 1 : last.dumps_without_spare + 1;
     }
     pools.push_back(std::move(pool));

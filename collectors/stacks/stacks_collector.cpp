@@ -10,11 +10,17 @@
 namespace jvmpulse {
 namespace {
 
-int busy_workers_of(const Facts& facts) {
-  if (!facts.hotspot || !facts.hotspot->threads || !facts.hotspot->threads->executors) return 0;
-  int busy = 0;
-  for (const Executor& executor : *facts.hotspot->threads->executors) busy += executor.busy;
-  return busy;
+WorkInHand work_in_hand(const Facts& facts) {
+  WorkInHand work;
+  if (facts.hotspot && facts.hotspot->threads && facts.hotspot->threads->executors) {
+    for (const Executor& executor : *facts.hotspot->threads->executors) work.busy_workers += executor.busy;
+  }
+  const ConnectionScan* scan =
+      facts.waits && facts.waits->connections ? facts.waits->connections->get() : nullptr;
+  if (scan != nullptr && !scan->peers.empty()) {
+    work.peer_connections = static_cast<int>(scan->peers.front().connections.size());
+  }
+  return work;
 }
 
 DumpContext context_of(const Facts& facts, const ThreadFigures& threads, const Settings& settings) {
@@ -74,7 +80,7 @@ class StacksCollector final : public Collector {
   void take(const ThreadDump& dump, const Facts& facts, const ThreadFigures& threads,
             const Settings& settings) {
     history_.add(dump, context_of(facts, threads, settings));
-    need_.start_from(threads, busy_workers_of(facts), facts.now);
+    need_.start_from(threads, work_in_hand(facts), facts.now);
     dumped_at_ = dump.at;
     cost_ = dump.cost;
     virtual_.reset();
@@ -92,7 +98,7 @@ class StacksCollector final : public Collector {
                       .is_fresh = age <= rest_between_dumps(DumpNeed::kTrouble, cost_) + kTimeToArrive,
                       .may_ask_in_doubt = allows(DumpNeed::kDoubt),
                       .may_ask_again = allows(DumpNeed::kTrouble)};
-    if (allows(need_.update(*history_.figures(), *figures.threads, busy_workers_of(facts), facts.now))) {
+    if (allows(need_.update(*history_.figures(), *figures.threads, work_in_hand(facts), facts.now))) {
       figures.requests.emplace_back(&Facts::stacks);
     }
   }

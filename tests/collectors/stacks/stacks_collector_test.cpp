@@ -60,7 +60,18 @@ TEST_F(StacksCollectorTest, DumpsAsOftenAsTheThreadsRunAndTheCostAllows) {
   cpu[1] = 500ms;
   EXPECT_NEAR(dumps_in(600), 38, 2);
   dump.cost = 100ms;
-  EXPECT_NEAR(dumps_in(600), 5, 1);
+  EXPECT_NEAR(dumps_in(600), 10, 1);
+}
+
+TEST_F(StacksCollectorTest, DumpsSoonWhenAPoolAppearsOrTheWorkStops) {
+  start(1, "main", idle);
+  run(30);
+  start(1, "db", idle);
+  EXPECT_EQ(dumps_in(5), 1);
+  cpu[1] = 500ms;
+  for (const int before = dumps; dumps == before;) run(1);
+  cpu.clear();
+  EXPECT_EQ(dumps_in(600), 1);
 }
 
 TEST_F(StacksCollectorTest, DumpsSoonWhenAnEventLoopStopsBeingRunnable) {
@@ -86,10 +97,14 @@ TEST_F(StacksCollectorTest, AFailureThatPassesKeepsTheSeriesAndAnyOtherIsRetried
   EXPECT_EQ(value(kThreadActivities, {"app", "db", "idle"}), 1);
 }
 
-TEST_F(StacksCollectorTest, JettyIsSaturatedThoughItsSelectorsAreIdle) {
+TEST_F(StacksCollectorTest, JettyIsSaturatedWhileRequestsWaitThoughItsSelectorsAreIdle) {
   start(2, "qtp", stack_of({"sun.nio.ch.EPoll.wait!"}, jetty));
   start(8, "qtp", parked_in({"shop.Orders.find:88"}, jetty));
+  cpu[1] = 100ms;
   run(20);
+  EXPECT_EQ(value(kPoolSaturation, {"app", "qtp"}), std::nullopt);
+  connections = std::make_shared<const ConnectionScan>(ConnectionScan{.waiting = {{}}});
+  run(30);
   EXPECT_EQ(value(kPoolSaturation, {"app", "qtp"}), 1);
   start(1, "qtp", parked_in({"org.eclipse.jetty.util.thread.QueuedThreadPool$Runner.idleJobPoll:1"}, jetty));
   run(20);

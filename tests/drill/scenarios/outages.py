@@ -32,6 +32,8 @@ def spring_with_a_hung_backend(stage):
 @scenario(**UNANSWERED, quick=True)
 def jetty_with_a_hung_backend(stage):
     hang_backend(stage, JETTY, guilty="Shop.callBackend")
+    stage.watch(30, until=lambda page: page.series("finding", finding="pool_saturated"))
+    stage.check_said("pool_saturated", "subject", "Shop.callBackend")
 
 
 @scenario(**UNANSWERED, on=NEWER)
