@@ -75,7 +75,6 @@ Diagnosis with_hot_place(Diagnosis diagnosis, int tid, const Figures& figures) {
     diagnosis.evidence += fmt::format(" {:.0f}% of its CPU time goes to {}.", 100 * hot->share, hot->place);
     diagnosis.subject = hot->place;
   }
-  diagnosis.awaits_place = figures.hot_code && figures.hot_code->is_awaited;
   return diagnosis;
 }
 
@@ -132,6 +131,7 @@ Answer judge_thread_pinned(const Facts& facts, const Figures& figures) {
                     "whether \"{}\" is looping or has work that could be split.",
                     thread.pool),
         thread.pool};
+    diagnosis.awaits_place = figures.hot_code && figures.hot_code->is_awaited;
     return with_hot_place(std::move(diagnosis), thread.tid, figures);
   }
   return Answer::clear();

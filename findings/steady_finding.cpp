@@ -39,8 +39,9 @@ bool SteadyFinding::has_lasted(const std::optional<Finding>& answer, Nanos now) 
     differs_since_.reset();
     return now - *worse_since_ >= kTimeToShow;
   }
-  if (!shown_ || (answer && answer->severity == shown_->severity && answer->subject == shown_->subject))
-    return true;
+  if (!shown_) return true;
+  const bool keeps_subject = answer && (shown_->subject.empty() || answer->subject == shown_->subject);
+  if (keeps_subject && answer->severity == shown_->severity) return true;
   if (!differs_since_) differs_since_ = now;
   return now - *differs_since_ >= kTimeToClear;
 }

@@ -8,8 +8,8 @@
 namespace jvmpulse {
 
 // Follows one rule's answers for one target, and shows a change only once it has lasted: a new or worse
-// finding after 3 s, and its end, a lower severity or another subject after 10 s. While the rule cannot
-// answer, a finding stands.
+// finding after 3 s, and its end, a lower severity or another subject after 10 s. One that has no subject
+// takes one at once. While the rule cannot answer, a finding stands.
 class SteadyFinding {
  public:
   explicit SteadyFinding(const Rule& rule) : rule_(&rule) {}

@@ -42,6 +42,13 @@ TEST_F(OneFinding, ItWorsensSoonAndChangesOtherwiseOnlyAfterTenSeconds) {
   EXPECT_EQ(after(1, found("b")), "warning b");
 }
 
+TEST_F(OneFinding, ItWaitsAMomentForItsPlaceAndTakesAFirstSubjectAtOnce) {
+  const Diagnosis unplaced{.awaits_place = true};
+  EXPECT_EQ(after(7, unplaced), "");
+  EXPECT_EQ(after(1, unplaced), "warning ");
+  EXPECT_EQ(after(1, found("shop.Orders.find:88")), "warning shop.Orders.find:88");
+}
+
 TEST_F(OneFinding, ItStandsWhileItsSourceIsUnreadUnlessThatIsSwitchedOff) {
   after(4, found("a"));
   EXPECT_EQ(after(61, Problem{Reason::kObjectsMoving}), "warning a");
@@ -67,6 +74,7 @@ TEST(RemedyCommands, WorkWhereTheReaderWillRunThem) {
   EXPECT_EQ(remedy_for(target), "Run docker exec 0123456789ab jcmd 1 Thread.print, not PID.");
   target.labels = {.pod_namespace = "shop", .pod = "web-7", .container = "app"};
   EXPECT_EQ(remedy_for(target), "Run kubectl exec -n shop -c app web-7 -- jcmd 1 Thread.print, not PID.");
+  EXPECT_EQ(Rule().finding_of({.remedy = "`jvmpulse threads PID`"}, target).remedy, "jvmpulse threads 4711");
   target.labels.pod = "web; reboot";
   EXPECT_EQ(remedy_for(target), "Run jcmd 4711 Thread.print, not PID.");
 }
