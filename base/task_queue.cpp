@@ -1,21 +1,11 @@
 #include "base/task_queue.h"
 
 #include <algorithm>
-#include <ctime>
 #include <exception>
 #include <system_error>
 #include <utility>
 
 namespace jvmpulse {
-namespace {
-
-std::chrono::nanoseconds own_thread_cpu() {
-  timespec time{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
-
-}  // namespace
 
 struct TaskQueue::Entry {
   void plan(NextStep next, Time from) {
