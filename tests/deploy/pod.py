@@ -55,8 +55,8 @@ class Node:
         [container] = pod_spec("Deployment", SIDECAR)["initContainers"]
         return self._add_exporter(container, self.pod_pids, self.pod_uid, as_user(uid, gid))
 
-    def add_sidecar_that_reads_memory(self):
-        [container] = pod_spec("Deployment", {**SIDECAR, "readMemory": True})["initContainers"]
+    def add_sidecar_that_reads_memory(self, **values):
+        [container] = pod_spec("Deployment", {**SIDECAR, "readMemory": True, **values})["initContainers"]
         return self._add_exporter(container, self.pod_pids, self.pod_uid, user_of(container, NOBODY))
 
     def add_sidecar_that_profiles(self):

@@ -9,15 +9,17 @@ from dashboards import DASHBOARDS, RULE_FILE, RULES, panels_of
 from harness import Prometheus, fetch
 from tools import eventually
 
-# A healthy JVM, which listens on no port, leaves the queries of these empty.
+# A healthy JVM, which listens on no port and has no virtual threads, leaves the queries of these empty.
 EMPTY_WHILE_HEALTHY = re.compile(
     r"jvmpulse_(finding|unchecked|collector_state|resource_exhaustion_seconds|target_exits_total|stopped_now_"
-    r"|cgroup_oom_kills_total|gc_stalled_|accept_queue_|contended_lock_|thread_pool_saturation_)")
+    r"|cgroup_oom_kills_total|gc_stalled_|accept_queue_|contended_lock_|thread_pool_saturation_"
+    r"|virtual_thread)")
 
 
 @pytest.fixture(scope="module")
 def prometheus(node):
-    return node.cleanup(Prometheus(node.folder, node.add_sidecar_that_reads_memory(), rule_files=[RULE_FILE]))
+    exporter = node.add_sidecar_that_reads_memory(extraArgs=["--sizing.min-window=10s"])
+    return node.cleanup(Prometheus(node.folder, exporter, rule_files=[RULE_FILE]))
 
 
 def queries_of(dashboard):
@@ -55,7 +57,8 @@ def test_every_panel_query_returns_data(prometheus, dashboard):
 
 def test_every_rule_runs_and_every_recording_rule_yields_a_series(prometheus):
     for rule in RULES:
-        if "record" in rule:
+        # A healthy JVM has no findings; the alerts' cases in rules/ rest on that rule.
+        if "record" in rule and rule["record"] != "target:jvmpulse_finding:info":
             [(labels, _)] = eventually(lambda: prometheus.query(rule["record"]))
             assert (labels["target"], labels["service"]) == ("Workload", "shop")
     groups = json.loads(fetch(f"{prometheus.url}/api/v1/rules"))["data"]["groups"]
