@@ -98,8 +98,9 @@ def test_a_pinned_thread_is_named_by_its_pool(first_in_line, start_jvm, watch):
 
     checked = subprocess.check_output([BINARY, "check", f"--target.pid={jvm.pid}"], text=True)
 
-    assert findings(wait_for_findings(exporter, "thread_pinned")) == {"thread_pinned"}
-    assert '"event-loop"' in checked and f"jcmd {jvm.pid} Thread.print" in " ".join(checked.split())
+    # Its loop never leaves one method, so in time it is also a runaway.
+    assert findings(wait_for_findings(exporter, "thread_pinned")) - {"thread_runaway"} == {"thread_pinned"}
+    assert '"event-loop"' in checked and f"jvmpulse profile {jvm.pid}" in " ".join(checked.split())
 
 
 @pytest.mark.quiet

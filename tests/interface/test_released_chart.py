@@ -22,7 +22,7 @@ SIDECAR = {**DAEMONSET, "mode": "sidecar", "app": {"image": "shop:1"}, "gcLog": 
 SPECIAL_VALUES = {
     "mode": "none", "image.pullPolicy": "Never", "web.minVersion": "TLS13", "podMonitor.interval": "7s",
     "web.basicAuthUsers": {"alice": "$2y$10$" + "a" * 53}, "app.ports": [{"containerPort": 8080}],
-    "extraArgs": ["-a"], "app.command": ["a"], "app.args": ["a"],
+    "extraArgs": ["-a"], "app.command": ["a"], "app.args": ["a"], "sidecar.podClass": "Guaranteed",
 }
 
 

@@ -72,7 +72,10 @@ def test_count_sum_and_single_pauses_equal_the_jvms_own_log(start_jvm, start_exp
         page.value("gc_collection_seconds_total"), abs=1e-9
     )
     assert page.reason("gc_pauses") == "none"
-    assert page.value("gc_allocated_bytes_total") > 0 and page.value("gc_heap_after_bytes") > 0
+    allocated = page.value("gc_allocated_bytes_total")
+    has_generations = gc == "Z" and version >= 23  # whose counters hide a part of the allocation
+    assert allocated is None if has_generations else allocated > 0
+    assert page.value("gc_heap_after_bytes") > 0
 
     # ZGC's come in threes, of which the counters give the mean of two.
     means = told_pauses(exporter, groups=gc == "Z")
