@@ -21,13 +21,15 @@ TEST(PerfRights, AContainerWithoutTheCapabilityIsToldToAddIt) {
 
 TEST(PerfRights, OneThatHasItIsToldOfItsProfile) {
   for (const int error : {EPERM, ENOSYS}) {
-    const Problem problem = PerfRights{.paranoid = 2, .has_perfmon = true, .has_seccomp_filter = true}.explain(error);
+    const Problem problem =
+        PerfRights{.paranoid = 2, .has_perfmon = true, .has_seccomp_filter = true}.explain(error);
     EXPECT_THAT(problem.remedy, AllOf(HasSubstr("seccomp profile"), Not(HasSubstr("PERFMON"))));
   }
 }
 
 TEST(PerfRights, DebiansLevelTakesMoreThanPerfmon) {
-  const Problem problem = PerfRights{.paranoid = 3, .has_perfmon = true, .has_seccomp_filter = true}.explain(EACCES);
+  const Problem problem =
+      PerfRights{.paranoid = 3, .has_perfmon = true, .has_seccomp_filter = true}.explain(EACCES);
   EXPECT_THAT(problem.detail, AllOf(HasSubstr("perf_event_paranoid is 3"), Not(HasSubstr("seccomp"))));
   EXPECT_THAT(problem.remedy, HasSubstr("SYS_ADMIN"));
 }
@@ -38,7 +40,8 @@ TEST(PerfRights, AllThatIsMissingIsNamedAtOnce) {
 }
 
 TEST(PerfRights, ARefusalThatNoRightExplainsIsASecurityModules) {
-  EXPECT_THAT((PerfRights{.paranoid = 4, .has_sys_admin = true}.explain(EACCES).remedy), HasSubstr("SELinux"));
+  EXPECT_THAT((PerfRights{.paranoid = 4, .has_sys_admin = true}.explain(EACCES).remedy),
+              HasSubstr("SELinux"));
 }
 
 TEST(PerfRights, OtherErrorsAreNoMatterOfRights) {

@@ -24,8 +24,8 @@ class SampleRingTest : public testing::Test {
     for (const char byte : bytes) mapping_.records[mapping_.control.data_head++ % kSize] = byte;
   }
   void write_sample(std::uint64_t pc, std::uint64_t filled = 16) {
-    write(PERF_RECORD_SAMPLE, {PERF_SAMPLE_REGS_ABI_64, 1, 2, pc, 4, 24, 0x6161616161616161, 0x6262626262626262,
-                               0x6363636363636363, filled});
+    write(PERF_RECORD_SAMPLE, {PERF_SAMPLE_REGS_ABI_64, 1, 2, pc, 4, 24, 0x6161616161616161,
+                               0x6262626262626262, 0x6363636363636363, filled});
   }
   std::optional<ThreadSample> front() { return ring_.front(scratch_); }
 
@@ -42,7 +42,8 @@ TEST_F(SampleRingTest, GivesEachSampleWholeAsTheRingWrapsAround) {
     EXPECT_FALSE(front());
     write_sample(pc);
     const ThreadSample sample = front().value();
-    EXPECT_EQ((std::vector{sample.fp, sample.sp, sample.pc, sample.r13}), (std::vector<std::uint64_t>{1, 2, pc, 4}));
+    EXPECT_EQ((std::vector{sample.fp, sample.sp, sample.pc, sample.r13}),
+              (std::vector<std::uint64_t>{1, 2, pc, 4}));
     EXPECT_EQ(sample.stack, "aaaaaaaabbbbbbbb");
     EXPECT_LT(mapping_.control.data_tail, mapping_.control.data_head) << "the kernel could overwrite it";
     ring_.pop();

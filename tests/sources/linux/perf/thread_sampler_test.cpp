@@ -53,7 +53,8 @@ class ThreadSamplerTest : public testing::Test {
   bool comes_to(const std::function<bool()>& condition) {
     return comes_true([&] {
       const StepBudget budget{.deadline = steady_now() + kLongWait};
-      sampler_->drain(budget, [&](int tid, const ThreadSample& sample) { samples_[tid] += !sample.stack.empty(); });
+      sampler_->drain(budget,
+                      [&](int tid, const ThreadSample& sample) { samples_[tid] += !sample.stack.empty(); });
       sampler_->pass(budget);
       return condition();
     });
