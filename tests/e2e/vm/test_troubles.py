@@ -130,8 +130,9 @@ def test_direct_memory_is_what_netty_holds(start, watch, runtime, version, optio
 
 
 def test_a_compiler_that_is_off_for_good_is_found_and_one_that_never_ran_is_not(start, watch):
-    jvm = start("17-G1", "compile",
-                options=["-Xcomp", "-XX:ReservedCodeCacheSize=4m", "-XX:-UseCodeCacheFlushing"])
+    # In a segment of their own the interpreter's adapters keep their room, so the JVM lives on.
+    cache = ["-XX:+SegmentedCodeCache", "-XX:ReservedCodeCacheSize=10m", "-XX:NonNMethodCodeHeapSize=8m"]
+    jvm = start("17-G1", "compile", options=["-Xcomp", "-XX:-UseCodeCacheFlushing", *cache])
     jcmd = [tool_of(17, "jcmd"), "-J-XX:TieredStopAtLevel=1", str(jvm.pid)]
     theirs = subprocess.check_output([*jcmd, "Compiler.codecache"], text=True)
     assert "compilation: disabled" in theirs
