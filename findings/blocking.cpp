@@ -53,7 +53,7 @@ Answer judge_connection_pool_exhausted(const Facts& facts, const Figures& figure
       facts, figures, [](const Crowd& crowd) { return crowd.activity == Activity::kConnectionPool; },
       [&](const Crowd& crowd) {
         return go_unanswered(figures) ||
-               (crowd.stands_still() && (crowd.serves_requests || are_leaked(crowd)));
+               (crowd.stands_still() && (crowd.serves_requests || crowd.are_leaked));
       });
 }
 
@@ -116,7 +116,8 @@ std::vector<Rule> blocking_rules() {
        .severity = Severity::kCritical,
        .check = kBlockingCheck,
        .meaning =
-           "A thread has waited 5 s for a connection of HikariCP, DBCP or Apache HttpClient, or some did in "
+           "A thread has waited 5 s for a connection of HikariCP, DBCP, Commons Pool or Apache HttpClient, "
+           "or some did in "
            "each dump for 10 s. It is a warning until a request has waited 10 s or goes unanswered, or the "
            "connections have leaked. The subject is the place of those that hold the connections, or else of "
            "those that wait.",

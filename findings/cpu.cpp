@@ -155,7 +155,7 @@ std::vector<Rule> cpu_rules() {
        .severity = Severity::kWarning,
        .check = kRunawaysCheck,
        .meaning = "For 10 s an application thread has neither rested nor allocated, and 90% of its samples "
-                  "are in one method, also under a CPU quota. The subject is that place.",
+                  "are in one method and what that calls, also under a CPU quota. The subject is that place.",
        .advice = "Fix the loop or the regular expression at that place. More CPU will not end it.",
        .topics = {Topic::kCpu},
        .sources = {&Facts::hotspot, &Facts::threads},

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <span>
 
 #include "base/format.h"
 #include "findings/families.h"
@@ -30,7 +32,7 @@ Cycle cycle_of(const Deadlock& deadlock) {
 }
 
 std::string name_in_cycle(const StackDeadlock::Link& link, const std::optional<LockFigures>& locks) {
-  if (link.tid == 0) return "a virtual thread";
+  if (!link.tid) return "a virtual thread";
   for (const Deadlock& deadlock : locks ? std::span(locks->deadlocks) : std::span<const Deadlock>()) {
     for (const Deadlock::Link& known : deadlock.links) {
       if (known.thread.tid == link.tid) return fmt::format("\"{}\"", known.thread.name);
@@ -39,13 +41,23 @@ std::string name_in_cycle(const StackDeadlock::Link& link, const std::optional<L
   return fmt::format("\"{}\"", link.pool);
 }
 
+std::string awaited_by(const StackDeadlock::Link& link) {
+  using Awaits = StackDeadlock::Link::Awaits;
+  if (link.awaits == Awaits::kTask) return "a task of";
+  return link.awaits == Awaits::kInitialiser ? fmt::format("the initialiser of {}, run by", link.lock_type)
+                                             : a_lock_of(link.lock_type) + " held by";
+}
+
+// Threads of one name are numbered.
 Cycle cycle_of(const StackDeadlock& deadlock, const std::optional<LockFigures>& locks) {
   Cycle cycle;
+  std::map<std::string, int> namesakes;
   for (const StackDeadlock::Link& link : deadlock.links) {
-    cycle.push_back({name_in_cycle(link, locks),
-                     link.is_class_initialiser ? fmt::format("the initialiser of {}, run by", link.lock_type)
-                                               : a_lock_of(link.lock_type) + " held by",
-                     link.place});
+    cycle.push_back({name_in_cycle(link, locks), awaited_by(link), link.place});
+    ++namesakes[cycle.back().thread];
+  }
+  for (std::size_t index = 0; index < cycle.size(); ++index) {
+    if (namesakes[cycle[index].thread] > 1) cycle[index].thread += fmt::format(" ({})", index + 1);
   }
   return cycle;
 }
@@ -60,7 +72,7 @@ std::string describe_cycle(const Cycle& links) {
     if (std::ranges::find(places, links[index].place) == places.end()) places.push_back(links[index].place);
   }
   if (links.size() > kMostLinksTold) text += fmt::format(", and so on through {} threads", links.size());
-  const std::string where = joined(places, " and ");
+  const std::string where = joined(places);
   return where.empty() ? text + "." : fmt::format("{}. They wait at {}.", text, where);
 }
 
@@ -98,7 +110,9 @@ Answer judge_deadlock(const Facts& facts, const Figures& figures) {
     return figures.locks->unchecked.value_or(
         Problem{Reason::kObjectsMoving, "some threads' locks cannot be read"});
   // Only a dump shows the deadlocks of class initialisers.
-  return figures.stacks ? Answer::clear() : unknown_from(facts.stacks);
+  if (!figures.stacks) return unknown_from(facts.stacks);
+  const bool has_sign = std::ranges::any_of(figures.stacks->dump->crowds, &Crowd::may_block_initialiser);
+  return has_sign ? Answer::unconfirmed() : Answer::clear();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -25,7 +26,8 @@ std::string what_they_do(const ThreadsAt& threads) {
     case Activity::kRunning:
       return "run";
     case Activity::kLock:
-      return "wait for " + a_lock_of(threads.lock_type);
+      return "wait for " + (threads.awaits_initialiser ? "the initialiser of " + threads.lock_type
+                                                       : a_lock_of(threads.lock_type));
     case Activity::kSocket:
       return fmt::format("{} a socket{}{}", verb, threads.peer.empty() ? "" : " to ", threads.peer);
     case Activity::kFile:
@@ -58,13 +60,19 @@ std::string describe_connections(const Crowd& crowd) {
   using enum Holders::Kind;
   const auto& counts = crowd.connections;
   const bool are_all_taken = counts && counts->in_use >= counts->most;
-  const std::string borrowed = !counts ? "Its connections"
-                               : are_all_taken
-                                   ? fmt::format("All {}", counted(counts->in_use, "connection"))
-                                   : fmt::format("{} of {} connections", counts->in_use, counts->most);
-  if (are_leaked(crowd))
+  std::string borrowed = "Its connections";
+  if (counts && counts->most > 1) {
+    borrowed = are_all_taken ? fmt::format("All {} connections", counts->in_use)
+                             : fmt::format("{} of {} connections", counts->in_use, counts->most);
+  }
+  if (crowd.are_leaked)
     return borrowed + " are borrowed, but no thread is at work with one: they have leaked.";
-  if (!crowd.holders) return counts ? borrowed + " are borrowed." : "";
+  if (!crowd.holders) {
+    if (counts && !are_all_taken)
+      return fmt::format("Only {} of {} are borrowed.", counts->in_use, counts->most);
+    return borrowed +
+           " are borrowed, but no call on one is seen: threads keep them during other work, or they leak.";
+  }
   const ThreadsAt& group = crowd.holders->largest_group;
   const std::string holders = threads_of(group, group.threads) + ' ' + doing_and_place(group);
   if (crowd.holders->kind == kOpeningConnections)
@@ -88,7 +96,8 @@ std::string describe_holders(const Crowd& crowd) {
   if (!crowd.holders) return "";
   const ThreadsAt& group = crowd.holders->largest_group;
   if (crowd.holders->kind == Holders::Kind::kOfLock) {
-    return fmt::format("It is held by {} that {}.", threads_of(group, 1), doing_and_place(group));
+    return fmt::format("It is {} by {} that {}.", crowd.awaits_initialiser ? "run" : "held",
+                       threads_of(group, 1), doing_and_place(group));
   }
   return fmt::format("A ForkJoinPool has no thread to spare: {} {}.", threads_of(group, group.threads),
                      doing_and_place(group));
@@ -146,12 +155,6 @@ std::string capitalised(std::string text) {
   return text;
 }
 
-bool are_leaked(const Crowd& crowd) {
-  return crowd.activity == Activity::kConnectionPool && crowd.dumps_without_holders >= 3 &&
-         crowd.still_seconds > 0 &&
-         (!crowd.connections || crowd.connections->in_use >= crowd.connections->most);
-}
-
 std::string describe(const Crowd& crowd) {
   const std::string who = crowd.pool_threads == 1
                               ? capitalised(threads_of(crowd, 1))
@@ -161,11 +164,13 @@ std::string describe(const Crowd& crowd) {
 
 std::string describe(const Runaway& runaway) {
   return fmt::format(
-      "{} of {} {} neither rested nor allocated for at least {}, on {:.2f} cores. {:.0f}% of that time goes "
+      "{} of {} {} neither rested nor allocated for at least {}, on {:.2f} cores. At least {:.0f}% of that "
+      "time goes "
       "to {}{}.",
       runaway.threads == 1 ? "A thread" : counted(runaway.threads, "thread"), runaway.pool,
       runaway.threads == 1 ? "has" : "have", time_span(runaway.seconds), runaway.cores,
-      100 * runaway.at.share, runaway.at.in_regex ? "a regular expression, at " : "", runaway.at.place);
+      std::floor(100 * runaway.at.share), runaway.at.in_regex ? "a regular expression, at " : "",
+      runaway.at.place);
 }
 
 std::string remedy_for(const Crowd& crowd) {
@@ -174,7 +179,7 @@ std::string remedy_for(const Crowd& crowd) {
   std::string remedy = "Find why they wait there, and give the wait a timeout.";
   if (crowd.is_event_loop) {
     remedy = "Move that call to a pool of workers: every connection of a blocked loop waits with it.";
-  } else if (are_leaked(crowd)) {
+  } else if (crowd.are_leaked) {
     remedy =
         "Restart the JVM to get the connections back, and find the code that borrows one and does not close "
         "it.";
@@ -182,6 +187,8 @@ std::string remedy_for(const Crowd& crowd) {
     remedy = fmt::format("Look at the service at {}, and give the calls to it a timeout.", peer);
   } else if (crowd.activity == Activity::kConnectionPool) {
     remedy = "Shorten the work that holds the connections, or enlarge the pool if the backend has room.";
+  } else if (crowd.awaits_initialiser) {
+    remedy = "Move the slow work out of the class's static initialiser.";
   } else if (crowd.activity == Activity::kLock) {
     remedy = "Move the slow work out of the lock: more threads would only wait as well.";
   } else if (crowd.holders) {

@@ -17,8 +17,6 @@ std::string describe(const Crowd& crowd);
 std::string describe(const Runaway& runaway);
 std::string remedy_for(const Crowd& crowd);
 std::string remedy_for(const Runaway& runaway);
-// Whether the connections that a crowd waits for were borrowed by threads that have moved on.
-bool are_leaked(const Crowd& crowd);
 
 // Each is null if there is none.
 const Crowd* leading_crowd(std::string_view pool, const Figures& figures);

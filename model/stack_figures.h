@@ -24,9 +24,10 @@ struct ThreadsAt {
   Activity activity = Activity::kRunning;
   std::string place;
   bool is_own_code = false;
-  std::string_view io_verb;  // "read", "write" or "open", for a socket or a file; may be empty
-  std::string peer;          // if most of them wait for one
-  std::string lock_type;     // may be empty
+  std::string_view io_verb;         // "read", "write" or "open", for a socket or a file; may be empty
+  std::string peer;                 // if most of them wait for one
+  std::string lock_type;            // may be empty
+  bool awaits_initialiser = false;  // of the class `lock_type`
   bool awaits_child_process = false;
   std::string_view connection_pool;  // the library, as in "HikariCP"
 };
@@ -68,7 +69,11 @@ struct Crowd : ThreadsAt {
   int dumps = 1;             // in a row that had some thread there
   double seconds = 0;        // from the first of those
   double still_seconds = 0;  // for which one of them has been there without running
+  // For a pool of connections. In a row, in which no thread may have held one and no waiter got through.
   int dumps_without_holders = 0;
+  bool are_leaked = false;
+  // They run code of a class whose initialiser waits for another thread, as for a parallel stream.
+  bool may_block_initialiser = false;
 };
 
 struct PoolActivities {
@@ -84,11 +89,13 @@ struct PoolActivities {
 // Each thread waits for a lock that the next one holds, and the last for one that the first holds.
 struct StackDeadlock {
   struct Link {
-    int tid = 0;  // 0 for a virtual thread
+    enum class Awaits : std::uint8_t { kLock, kInitialiser, kTask };
+
+    std::optional<int> tid;  // empty for a virtual thread
     std::string pool;
     std::string place;
     std::string lock_type;
-    bool is_class_initialiser = false;
+    Awaits awaits = Awaits::kLock;
   };
 
   std::vector<Link> links;
@@ -139,7 +146,8 @@ struct StackFigures {
 struct HotPlace {
   int tid = 0;  // 0 for all threads
   std::string place;
-  double share = 0;  // of the samples, in its method and in the libraries that this calls
+  double share = 0;       // of the samples, in its method and in the libraries that this calls
+  std::string enclosing;  // the innermost place of the application that 90% of the samples pass through
   bool in_regex = false;
   bool serves_requests = false;
 };

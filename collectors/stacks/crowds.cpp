@@ -65,6 +65,9 @@ std::vector<SeenCrowd> merge_by_place(std::span<const StackGroup> groups, Test t
     crowd.lock_type = shared_by_most<std::string>(threads, [](const ThreadStack& thread) {
       return thread.waits_for ? thread.waits_for->lock.type : "";
     });
+    crowd.awaits_initialiser = shared_by_most<bool>(threads, [](const ThreadStack& thread) {
+      return thread.waits_for && thread.waits_for->kind == LockWait::Kind::kClassInitialiser;
+    });
   }
   std::ranges::stable_sort(crowds, std::greater(), [](const SeenCrowd& seen) { return seen.crowd.threads; });
   return crowds;
@@ -129,7 +132,8 @@ class HolderSearch {
     };
     if (auto users = largest(kOfConnections, groups_, that(uses_connection_of))) return users;
     if (auto openers = largest(kOpeningConnections, groups_, that(opens_connection_of))) return openers;
-    // Under load, some thread is always on its way to the pool.
+    // Under load some thread is always on its way to the pool, so one that runs counts only over several
+    // dumps.
     return largest(kMaybeOfConnections, groups_, [&](const StackGroup& group) {
       return group.pool == waiters.pool && group.activity != Activity::kConnectionPool &&
              group.activity != Activity::kIdle && group.activity != Activity::kRunning;
@@ -162,6 +166,15 @@ bool are_elsewhere(const SeenHolders& holders, const SeenCrowd& waiters) {
   });
 }
 
+bool run_code_of_awaited_class(const SeenCrowd& waiters) {
+  const auto& stack = waiters.threads.front()->stack;
+  return waiters.crowd.awaits_initialiser && stack &&
+         std::ranges::any_of(*stack, [&](const StackFrame& frame) {
+           const std::string& name = frame.method->class_name;
+           return name == waiters.crowd.lock_type || name.starts_with(waiters.crowd.lock_type + '$');
+         });
+}
+
 }  // namespace
 
 std::vector<SeenCrowd> find_crowds(std::span<const StackGroup> groups,
@@ -183,6 +196,8 @@ std::vector<SeenCrowd> find_crowds(std::span<const StackGroup> groups,
     if (!holders) continue;
     seen.crowd.holders = {holders->kind, static_cast<const ThreadsAt&>(holders->group.crowd),
                           holders->threads};
+    seen.crowd.may_block_initialiser =
+        holders->group.crowd.activity == Activity::kTask && run_code_of_awaited_class(seen);
     if (are_elsewhere(*holders, seen)) seen.crowd.subject = holders->group.crowd.place;
   }
   return crowds;

@@ -10,7 +10,7 @@
 namespace jvmpulse {
 namespace {
 
-bool is_same_crowd(const Crowd& one, const Crowd& other) {
+bool is_same_crowd(const ThreadsAt& one, const ThreadsAt& other) {
   return one.activity == other.activity && one.place == other.place && one.pool == other.pool;
 }
 
@@ -29,13 +29,32 @@ std::string likely_peer(const SeenCrowd& seen, const ConnectionScan* scan) {
   return are_calls && is_half(connections) && connections / 2 <= crowd.threads ? peer.address : "";
 }
 
+using Awaits = StackDeadlock::Link::Awaits;
+
 StackDeadlock::Link link_of(const ThreadStack& thread, const PoolId& pool) {
-  return {.tid = thread.virtual_state ? 0 : thread.tid,
+  const bool awaits_initialiser =
+      thread.waits_for && thread.waits_for->kind == LockWait::Kind::kClassInitialiser;
+  return {.tid = thread.virtual_state ? std::nullopt : std::optional(thread.tid),
           .pool = pool.name,
           .place = thread.stack ? place_of(*thread.stack) : "",
           .lock_type = thread.waits_for ? thread.waits_for->lock.type : "",
-          .is_class_initialiser =
-              thread.waits_for && thread.waits_for->kind == LockWait::Kind::kClassInitialiser};
+          .awaits = awaits_initialiser ? Awaits::kInitialiser : Awaits::kLock};
+}
+
+// An initialiser that waits for threads which wait for it holds no lock that would close the cycle.
+void add_deadlocks_through_tasks(std::span<const SeenCrowd> crowds, std::vector<StackDeadlock>& deadlocks) {
+  for (const SeenCrowd& waiters : crowds) {
+    if (!waiters.crowd.may_block_initialiser || !waiters.crowd.stands_still()) continue;
+    const ThreadsAt& holder = waiters.crowd.holders->largest_group;
+    const auto initialiser = std::ranges::find_if(crowds, [&](const SeenCrowd& seen) {
+      return is_same_crowd(seen.crowd, holder) && seen.crowd.stands_still();
+    });
+    if (initialiser == crowds.end()) continue;
+    StackDeadlock::Link first = link_of(*initialiser->threads.front(), holder.pool);
+    first.awaits = Awaits::kTask;
+    deadlocks.push_back({{std::move(first), link_of(*waiters.threads.front(), waiters.crowd.pool)}});
+    return;
+  }
 }
 
 std::vector<StackDeadlock> deadlocks_of(const ThreadDump& dump, std::span<const StackGroup> groups) {
@@ -100,7 +119,10 @@ void DumpHistory::add(const ThreadDump& dump, const DumpContext& context) {
     follow(seen, dump.at, proposed);
   }
   proposed_subjects_ = std::move(proposed);
-  time_stays(crowds, dump.at);
+  const double carrier_cpu_before = std::exchange(carrier_cpu_seconds_, context.carrier_cpu_seconds);
+  time_stays(crowds, carrier_cpu_seconds_ != carrier_cpu_before, dump.at);
+  look_for_leaks(crowds, dump.at);
+  add_deadlocks_through_tasks(crowds, figures.deadlocks);
   keep_leaders(crowds);
 
   if (dump.virtual_threads) {
@@ -116,35 +138,73 @@ void DumpHistory::add(const ThreadDump& dump, const DumpContext& context) {
   at_ = dump.at;
 }
 
-void DumpHistory::follow(SeenCrowd& seen, Nanos at, std::set<std::string>& proposed) const {
-  Crowd& crowd = seen.crowd;
-  crowd.dumps_without_holders = crowd.holders ? 0 : 1;
+const Crowd* DumpHistory::last_of(const Crowd& crowd) const {
   const auto last =
       std::ranges::find_if(figures_->crowds, [&](const Crowd& each) { return is_same_crowd(each, crowd); });
-  if (last == figures_->crowds.end()) return;
+  return last == figures_->crowds.end() ? nullptr : &*last;
+}
+
+void DumpHistory::follow(SeenCrowd& seen, Nanos at, std::set<std::string>& proposed) const {
+  Crowd& crowd = seen.crowd;
+  const Crowd* last = last_of(crowd);
+  if (last == nullptr) return;
   // A scan of the sockets may lag behind a pile that grows.
   if (crowd.peer.empty() && crowd.pool.name == kVirtualPool) crowd.peer = last->peer;
   crowd.dumps = last->dumps + 1;
   crowd.seconds = last->seconds + to_seconds(at - at_);
-  if (!crowd.holders) crowd.dumps_without_holders += last->dumps_without_holders;
   const std::string proposal = crowd.place + ' ' + crowd.subject;
   proposed.insert(proposal);
   if (!proposed_subjects_.contains(proposal)) crowd.subject = last->subject;
 }
 
-void DumpHistory::time_stays(std::vector<SeenCrowd>& crowds, Nanos at) {
+void DumpHistory::time_stays(std::vector<SeenCrowd>& crowds, bool carriers_have_run, Nanos at) {
   const Stays before = std::exchange(stays_, {});
   for (auto& [crowd, threads] : crowds) {
     if (crowd.activity == Activity::kRunning) continue;
-    const std::size_t hash = std::hash<std::string>()(crowd.place);
+    const std::size_t place_hash = std::hash<std::string>()(crowd.place);
     for (const ThreadStack* thread : threads) {
-      const std::int64_t id = thread->virtual_state ? -thread->java_id : thread->tid;
+      const bool is_unmounted = thread->tid == 0;
+      // Any unmounted thread may have woken since. One that serves a request has kept it waiting all the
+      // same.
+      const bool may_have_moved = is_unmounted && carriers_have_run && !crowd.serves_requests;
+      const std::int64_t id = is_unmounted ? -thread->java_id : thread->tid;
       const auto known = before.find(id);
-      const Nanos since =
-          known != before.end() && known->second.place_hash == hash ? known->second.since : at;
-      stays_[id] = {hash, since};
+      const bool has_stayed =
+          !may_have_moved && known != before.end() && known->second.place_hash == place_hash;
+      const Nanos since = has_stayed ? known->second.since : at;
+      stays_[id] = {place_hash, since};
       crowd.still_seconds = std::max(crowd.still_seconds, to_seconds(at - since));
     }
+  }
+}
+
+// A thread may also keep a connection while it computes. Then it is seen to run, or a waiter gets through.
+void DumpHistory::look_for_leaks(std::vector<SeenCrowd>& crowds, Nanos at) {
+  constexpr Nanos kNearlyTheUsualTimeout = std::chrono::seconds(25);
+  constexpr int kDumpsToTell = 3;
+  auto gone = std::exchange(borrowers_, {});
+  for (const auto& [crowd, threads] : crowds) {
+    if (crowd.activity != Activity::kConnectionPool) continue;
+    for (const ThreadStack* thread : threads) {
+      const auto known = gone.extract(thread->java_id);
+      borrowers_[thread->java_id] = known ? known.mapped() : at;
+    }
+  }
+  const bool one_got_through = std::ranges::any_of(
+      gone, [&](const auto& waiter) { return at - waiter.second < kNearlyTheUsualTimeout; });
+  const bool one_keeps_running = std::ranges::any_of(crowds, [](const SeenCrowd& seen) {
+    return seen.crowd.activity == Activity::kRunning && seen.crowd.dumps >= kDumpsToTell;
+  });
+  for (auto& [crowd, threads] : crowds) {
+    const bool has_room = crowd.connections && crowd.connections->in_use < crowd.connections->most;
+    if (crowd.activity != Activity::kConnectionPool || crowd.holders || has_room || one_keeps_running)
+      continue;
+    const Crowd* last = last_of(crowd);
+    if (!one_got_through)
+      crowd.dumps_without_holders = 1 + (last == nullptr ? 0 : last->dumps_without_holders);
+    crowd.are_leaked = (last != nullptr && last->are_leaked) ||
+                       (crowd.dumps_without_holders >= kDumpsToTell && crowd.stands_still() &&
+                        crowd.connection_pool != kCommonsPool);
   }
 }
 

@@ -37,16 +37,21 @@ class DumpHistory {
     std::size_t place_hash = 0;
     Nanos since{};
   };
-  // By tid, and for a virtual thread by its negated id.
+  // By tid, which for a mounted virtual thread is its carrier's, and for any other by its negated id.
   using Stays = std::unordered_map<std::int64_t, Stay>;
 
   void follow(SeenCrowd& seen, Nanos at, std::set<std::string>& proposed) const;
-  void time_stays(std::vector<SeenCrowd>& crowds, Nanos at);
+  void time_stays(std::vector<SeenCrowd>& crowds, bool carriers_have_run, Nanos at);
+  void look_for_leaks(std::vector<SeenCrowd>& crowds, Nanos at);
+  const Crowd* last_of(const Crowd& crowd) const;
   void keep_leaders(std::vector<SeenCrowd>& crowds) const;
 
   std::shared_ptr<const DumpFigures> figures_;
   Nanos at_{};
   Stays stays_;
+  double carrier_cpu_seconds_ = 0;
+  std::unordered_map<std::int64_t, Nanos>
+      borrowers_;                            // since when each has waited for a connection, by Java id
   std::set<std::string> proposed_subjects_;  // by the previous dump
   PinWatch pins_;
   PileWatch pile_;

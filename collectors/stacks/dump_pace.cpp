@@ -36,6 +36,7 @@ DumpNeed need_to_follow(const DumpFigures& dump) {
     need = std::max(need, is_settled ? DumpNeed::kTrouble : DumpNeed::kDoubt);
   };
   for (const Crowd& crowd : dump.crowds) {
+    if (crowd.may_block_initialiser) follow(crowd.stands_still());
     if (crowd.blocks_event_loop() || crowd.activity == Activity::kConnectionPool) follow(crowd.has_lasted());
   }
   for (const PoolActivities& pool : dump.pools) {
@@ -107,10 +108,12 @@ bool DumpNeedWatch::has_changed(const DumpFigures& dump, const ThreadFigures& th
                                 WorkInHand work) const {
   constexpr int kManyThreads = 4;
   constexpr int kManyConnections = 50;
+  constexpr double kLeastCoresOfRunningThread = 0.1;
   const auto has_risen = [](int count, int then, int least) {
     return count >= then + std::max(least, then / 4);
   };
-  if (has_risen(work.busy_workers, work_.busy_workers, kManyThreads) ||
+  if ((work.has_unchecked_waits && !work_.has_unchecked_waits) ||
+      has_risen(work.busy_workers, work_.busy_workers, kManyThreads) ||
       has_risen(work.peer_connections, work_.peer_connections, kManyConnections)) {
     return true;
   }
@@ -120,6 +123,10 @@ bool DumpNeedWatch::has_changed(const DumpFigures& dump, const ThreadFigures& th
     const auto known = states_.find(id);
     if (known == states_.end()) return pool.threads > 0;
     const States& then = known->second;
+    // A thread that waits for a class initialiser or a socket counts as runnable, but uses no CPU.
+    const int woken =
+        pool.java->in(JavaState::kRunnable)-then[static_cast<std::size_t>(JavaState::kRunnable)];
+    if (woken > 0 && pool.cores.value_or(0) < kLeastCoresOfRunningThread * woken) return true;
     int moved = 0;
     for (std::size_t state = 0; state < then.size(); ++state)
       moved += std::max(0, pool.java->states[state] - then[state]);

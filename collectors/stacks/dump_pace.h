@@ -25,8 +25,9 @@ Nanos rest_between_dumps(DumpNeed need, Nanos cost);
 
 // Counts that rise when work piles up.
 struct WorkInHand {
-  int busy_workers = 0;      // of all executors
-  int peer_connections = 0;  // to the busiest peer
+  int busy_workers = 0;              // of all executors
+  int peer_connections = 0;          // to the busiest peer
+  bool has_unchecked_waits = false;  // of virtual threads, which may be in a deadlock
 };
 
 // Works out that need from what is read at each tick anyway.

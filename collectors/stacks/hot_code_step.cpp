@@ -23,7 +23,8 @@ bool never_rests(const BusyThread& thread, const Figures& figures) {
 // nothing is in one long computation, and only such a thread is worth a profile.
 class HotCodeStep final : public Collector {
  public:
-  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& /*report*/) override {
+  State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures,
+                Report& /*report*/) override {
     if (!facts.hotspot || !figures.threads) return State::ok();
     take_profile(facts);
     follow_threads(facts, figures);
@@ -74,33 +75,46 @@ class HotCodeStep final : public Collector {
       if (known == spinners_.end()) continue;
       Spinner& spinner = known->second;
       if (std::exchange(spinner.allocated, thread.allocated) == thread.allocated) continue;
-      if (std::exchange(spinner.ticks_since_allocation, 0) < kTicksBetweenRareAllocations) spinner.since = facts.now;
+      if (std::exchange(spinner.ticks_since_allocation, 0) < kTicksBetweenRareAllocations)
+        spinner.since = facts.now;
     }
   }
 
   Result<std::optional<Runaway>> judge(Nanos now, Figures& figures) {
-    constexpr double kLeastShareInOnePlace = 0.9;
     std::optional<Runaway> runaway;
     std::optional<Problem> doubt;
     for (const auto& [tid, spinner] : spinners_) {
       if (now - spinner.since < kSign) continue;
       const bool is_profiled = profiled_at_ && *profiled_at_ >= spinner.since + kSign;
       ask_for_profile(now, is_profiled ? kRest : kRestForNewSign, figures);
-      const auto hot = std::ranges::find(places_, tid, &HotPlace::tid);
-      const bool is_in_one_place = hot != places_.end() && hot->share >= kLeastShareInOnePlace;
+      const std::optional<HotPlace> hot = one_place_of(tid);
       if (obstacle_) {
         if (now - spinner.since >= kLongSpin) doubt = obstacle_;
-      } else if (!is_profiled || (is_in_one_place && now - spinner.since < kLongSpin)) {
+      } else if (!is_profiled || (hot && now - spinner.since < kLongSpin)) {
         doubt = Problem{.reason = Reason::kUnconfirmed};
-      } else if (is_in_one_place) {
-        count_in(runaway, *std::ranges::find(figures.threads->busiest, tid, &BusyThread::tid), *hot, now - spinner.since);
+      } else if (hot) {
+        count_in(runaway, *std::ranges::find(figures.threads->busiest, tid, &BusyThread::tid), *hot,
+                 now - spinner.since);
       }
     }
     if (!runaway && doubt) return *doubt;
     return runaway;
   }
 
-  static void count_in(std::optional<Runaway>& runaway, const BusyThread& thread, const HotPlace& hot, Nanos spun) {
+  // A loop may call several methods.
+  std::optional<HotPlace> one_place_of(int tid) const {
+    const auto hot = std::ranges::find(places_, tid, &HotPlace::tid);
+    if (hot == places_.end()) return std::nullopt;
+    if (hot->share >= kNearlyAllSamples) return *hot;
+    if (hot->enclosing.empty()) return std::nullopt;
+    return HotPlace{.tid = tid,
+                    .place = hot->enclosing,
+                    .share = kNearlyAllSamples,
+                    .serves_requests = hot->serves_requests};
+  }
+
+  static void count_in(std::optional<Runaway>& runaway, const BusyThread& thread, const HotPlace& hot,
+                       Nanos spun) {
     const auto method_of = [](const HotPlace& each) { return each.place.substr(0, each.place.find(':')); };
     if (!runaway) runaway = {.pool = thread.pool, .seconds = to_seconds(spun), .at = hot};
     if (runaway->pool != thread.pool || method_of(runaway->at) != method_of(hot)) return;

@@ -44,6 +44,7 @@ constexpr auto kNativeCalls = std::to_array<KnownFrame<Activity>>({
     {"java.net.PlainSocketImpl", "socketAccept", kIdle},
     {"sun.nio.fs.LinuxWatchService", "poll", kIdle},
     {"java.lang.ref.Reference", "waitForReferencePendingList", kIdle},
+    {"java.lang.VirtualThread", "takeVirtualThreadListToUnblock", kIdle},
     {"java.lang.ProcessHandleImpl", "waitForProcessExit", kTask},
     {"java.lang.UNIXProcess", "waitForProcessExit", kTask},
     {"sun.nio.ch.Net", "", kSocket},
@@ -75,6 +76,7 @@ constexpr auto kReasonsToWait = std::to_array<KnownFrame<Activity>>({
     {"java.lang.Thread", "sleep", kSleep},
     {"java.lang.VirtualThread", "sleep", kSleep},
     {"java.util.concurrent.locks.Reentrant", "lock", kLock},
+    {"java.util.concurrent.locks.Reentrant", "tryLock", kLock},
     {"java.util.concurrent.locks.StampedLock", "", kLock},
     {"java.util.concurrent.Semaphore", "", kLock},
     {"java.lang.Thread", "join", kTask},
@@ -133,6 +135,8 @@ constexpr auto kBorrowers = std::to_array<KnownFrame<std::string_view>>({
     {".hikari.util.ConcurrentBag", "borrow", kHikari},
     {".dbcp2.PoolingDataSource", "getConnection", kDbcp},
     {".dbcp.PoolingDataSource", "getConnection", kDbcp},
+    {".pool2.impl.GenericObjectPool", "borrowObject", kCommonsPool},
+    {".pool2.impl.GenericKeyedObjectPool", "borrowObject", kCommonsPool},
     {".http.pool.AbstractConnPool", "getPoolEntryBlocking", kHttpClient},
     {".InternalExecRuntime", "acquireEndpoint", kHttpClient},
 });
@@ -147,6 +151,7 @@ constexpr auto kConnectionUsers = std::to_array<ConnectionUser>({
     {kHikari, ".hikari.pool.HikariProxy"},
     {kDbcp, ".dbcp2.Delegating"},
     {kDbcp, ".dbcp.Delegating"},
+    {kCommonsPool, "redis.clients.jedis.Connection"},
     {kHttpClient, ".HttpRequestExecutor"},
     {kHttpClient, ".EofSensorInputStream"},
     {kHttpClient, "HttpClientConnectionOperator"},
@@ -256,16 +261,24 @@ Activity activity_in_native_code(const JavaStack& stack) {
       .value_or(*activity);
 }
 
+// An event loop waits for work in native code, and a request is work already.
+bool may_be_idle(const JavaStack& stack) {
+  const StackFrame* own = first_own_frame(stack);
+  return worker_kind_of(stack) != WorkerKind::kEventLoop &&
+         (own == nullptr || !has_class_among({own, stack.data() + stack.size()}, kServerClasses));
+}
+
 Activity activity_while_waiting(const JavaStack& stack, bool waits_for_lock) {
   const auto frames = called_by_own_code(stack);
   if (innermost_meaning(frames, kBorrowers)) return kConnectionPool;
   for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
     const auto reason = meaning_of(*frame, kReasonsToWait);
-    if (reason && (!waits_for_lock || *reason == kIdle)) return *reason;
+    if (reason == kIdle ? may_be_idle(stack) : reason && !waits_for_lock) return *reason;
   }
   if (waits_for_lock) return kLock;
   // A library's own thread that waits on a condition has nothing to do.
-  return parks_in_worker_loop(frames) || first_own_frame(stack) == nullptr ? kIdle : kTask;
+  const bool has_no_task = parks_in_worker_loop(frames) || first_own_frame(stack) == nullptr;
+  return has_no_task && may_be_idle(stack) ? kIdle : kTask;
 }
 
 }  // namespace
@@ -302,12 +315,17 @@ std::string_view io_verb_of(const JavaStack& stack) {
 }
 
 std::string_view connection_pool_of(const JavaStack& stack) {
-  return innermost_meaning(called_by_own_code(stack), kBorrowers).value_or("");
+  const auto frames = called_by_own_code(stack);
+  // DBCP is built on Commons Pool.
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    if (const auto library = meaning_of(*frame, kBorrowers)) return *library;
+  }
+  return "";
 }
 
 bool uses_connection_of(std::string_view library, const JavaStack& stack) {
   return has_class_of(library, stack, kConnectionUsers) ||
-         (library != kHttpClient && has_class_among(stack, kTransactionClasses));
+         ((library == kHikari || library == kDbcp) && has_class_among(stack, kTransactionClasses));
 }
 
 bool opens_connection_of(std::string_view library, const JavaStack& stack) {

@@ -15,6 +15,8 @@ std::optional<Activity> activity_of(const ThreadStack& thread);
 std::string_view io_verb_of(const JavaStack& stack);
 
 inline constexpr std::string_view kHikari = "HikariCP";
+// It pools anything, so those that use what it lends are not always known.
+inline constexpr std::string_view kCommonsPool = "Commons Pool";
 
 // The library whose pool of connections a stack is borrowing from, as in "HikariCP"; else empty.
 std::string_view connection_pool_of(const JavaStack& stack);

@@ -12,6 +12,9 @@ namespace {
 
 WorkInHand work_in_hand(const Facts& facts) {
   WorkInHand work;
+  if (facts.hotspot && facts.hotspot->threads && facts.hotspot->threads->unchecked) {
+    work.has_unchecked_waits = facts.hotspot->threads->unchecked->reason == Reason::kVirtualThreadsUnchecked;
+  }
   if (facts.hotspot && facts.hotspot->threads && facts.hotspot->threads->executors) {
     for (const Executor& executor : *facts.hotspot->threads->executors) work.busy_workers += executor.busy;
   }

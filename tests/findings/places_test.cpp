@@ -67,6 +67,21 @@ TEST_F(Places, ConnectionsThatNobodyUsesHaveLeakedUnlessNoneCanBeOpened) {
   EXPECT_THAT(found("connection_pool_exhausted").evidence, testing::Not(HasSubstr("leaked")));
 }
 
+TEST_F(Places, ConnectionsThatAreKeptDuringOtherWorkHaveNotLeaked) {
+  const auto is_no_leak = [&] {
+    if (!finding("connection_pool_exhausted")) return;
+    EXPECT_EQ(found("connection_pool_exhausted").severity, Severity::kWarning);
+    EXPECT_THAT(found("connection_pool_exhausted").evidence, testing::Not(HasSubstr("have leaked")));
+  };
+  start(9, "jobs", borrowing("shop.Import.row:7", executor));
+  start(1, "jobs", Problem{Reason::kThreadRuns});
+  run(60, is_no_leak);
+  ASSERT_TRUE(finding("connection_pool_exhausted"));
+  // No holder is seen at all, but waiters come and go.
+  dump.threads.pop_back();
+  run(60, [&] { ++dump.threads.back().java_id, is_no_leak(); });
+}
+
 TEST_F(Places, ABatchJobThatQueuesForConnectionsPagesNobody) {
   start(40, "jobs", borrowing("shop.Import.row:7", executor));
   start(10, "jobs", querying("shop.Import.row:9"));
@@ -150,6 +165,17 @@ TEST_F(Places, ADeadlockOfClassInitialisersIsFound) {
   EXPECT_THAT(found("deadlock").evidence,
               HasSubstr("\"prices\" waits for the initialiser of shop.Taxes, run by \"taxes\""));
   EXPECT_EQ(value(kDeadlockedThreads), 2);
+}
+
+TEST_F(Places, AnInitialiserThatWaitsForItsOwnParallelStreamIsDeadlocked) {
+  const ThreadStack waiter{.waits_for = LockWait{LockWait::Kind::kClassInitialiser, {0, "shop.Rates"}, 1}};
+  start(1, "main", parked_in({"java.util.concurrent.ForkJoinTask.awaitDone:1", "shop.Rates.<clinit>:6"}));
+  start(2, "worker", stack_of({"shop.Cart.total:3"}), waiter);
+  run(30);
+  EXPECT_FALSE(finding("deadlock")) << "the initialiser may just be slow";
+  start(2, "stream", stack_of({"shop.Rates$$Lambda.accept"}), waiter);
+  run(20);
+  EXPECT_EQ(found("deadlock").subject, "shop.Rates.<clinit>:6");
 }
 
 TEST_F(Places, ADeadlockWaitsForItsPlaceOnlyBriefly) {
@@ -241,6 +267,20 @@ TEST_F(VirtualPlaces, PinnedCarriersMatterOnlyWhileOthersQueue) {
   EXPECT_EQ(found("virtual_threads_stuck").subject, "shop.Stock.lookUp:17");
 }
 
+TEST_F(VirtualPlaces, PinnedThreadsThatGetOnAreOnlyAWarning) {
+  VirtualThreads all{.carriers = 2, .pinned_carriers = 2, .queued = 1};
+  for (const int carrier : {1, 2}) {
+    all.sample.push_back({.java_id = 100 + carrier,
+                          .tid = carrier,
+                          .virtual_state = VirtualState::kPinned,
+                          .stack = parked_in({"shop.Stock.lookUp:17"})});
+    cpu[carrier] = 1ms;
+  }
+  dump.virtual_threads = std::optional(all);
+  run(60);
+  EXPECT_EQ(found("virtual_threads_stuck").severity, Severity::kWarning);
+}
+
 class Runaways : public Places {
  protected:
   // It gets a fifth of a core.
@@ -283,6 +323,15 @@ TEST_F(Runaways, OneThatMovesThroughItsCodeIsNotFound) {
   run(60);
   EXPECT_FALSE(finding("thread_runaway"));
   EXPECT_EQ(obstacle_of("runaways"), Reason::kNone);
+}
+
+TEST_F(Runaways, ALoopOverTwoMethodsIsNamed) {
+  const JavaStack thread = stack_of({"shop.Mail.run:3"});
+  profile.samples = {
+      {.tid = 1, .stack = stack_of({"shop.Mail.peek:20", "shop.Mail.drain:11"}, thread), .count = 30},
+      {.tid = 1, .stack = stack_of({"shop.Mail.skip:25", "shop.Mail.drain:12"}, thread), .count = 30}};
+  run(20);
+  EXPECT_EQ(found("thread_runaway").subject, "shop.Mail.drain:11");
 }
 
 TEST_F(Runaways, AMissingRightMattersOnlyWhileThereIsASign) {

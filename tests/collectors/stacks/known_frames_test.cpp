@@ -54,6 +54,20 @@ TEST(Activity, IsTheOutermostReasonBelowTheApplicationsCode) {
   EXPECT_EQ(activity_in(stack_of({"java.lang.Object.wait!", "java.util.TimerThread.mainLoop:1"})), "idle");
 }
 
+TEST(Activity, AQueueIsNoIdlenessInARequestOrOnAnEventLoop) {
+  const auto taking_under = [](std::string_view caller) {
+    return activity_in(
+        parked_in({"java.util.concurrent.LinkedBlockingQueue.take:1", "shop.Feed.next:4", caller}));
+  };
+  EXPECT_EQ(taking_under("java.lang.Thread.run:1"), "idle");
+  EXPECT_EQ(taking_under("io.netty.channel.nio.NioEventLoop.run:1"), "task");
+  EXPECT_EQ(taking_under("org.apache.coyote.http11.Http11Processor.service:1"), "task");
+  const JavaStack jedis = parked_in({"org.apache.commons.pool2.impl.LinkedBlockingDeque.takeFirst:1",
+                                     "org.apache.commons.pool2.impl.GenericObjectPool.borrowObject:1"});
+  EXPECT_EQ(activity_in(jedis), "connection_pool");
+  EXPECT_EQ(connection_pool_of(jedis), kCommonsPool);
+}
+
 TEST(Activity, TellsSocketsThatBlockFromFilesListenersAndSocketsThatDoNot) {
   const auto in = [](std::initializer_list<std::string_view> frames) {
     return activity_in(stack_of(frames), JavaState::kRunnable);

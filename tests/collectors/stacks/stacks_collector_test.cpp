@@ -82,6 +82,14 @@ TEST_F(StacksCollectorTest, DumpsSoonWhenAnEventLoopStopsBeingRunnable) {
   EXPECT_EQ(dumps_in(5), 1);
 }
 
+TEST_F(StacksCollectorTest, DumpsSoonWhenAThreadIsRunnableButUsesNoCpu) {
+  start(40, "db", idle);
+  run(30);
+  java.changed.push_back({1, "db-1", JavaState::kRunnable});
+  EXPECT_EQ(dumps_in(5), 1);
+  EXPECT_EQ(dumps_in(300), 0);
+}
+
 TEST_F(StacksCollectorTest, AFailureThatPassesKeepsTheSeriesAndAnyOtherIsRetriedSeldom) {
   start(1, "db", idle);
   cpu[1] = 500ms;

@@ -15,6 +15,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -43,6 +44,24 @@ public final class Places {
     } catch (InterruptedException error) {
       throw new IllegalStateException(error);
     }
+  }
+
+  /** Three threads take turns on two carriers, pinned for 30 ms each time. */
+  static void pinnedBriefly() throws Exception {
+    ExecutorService threads = virtualThreads();
+    for (int i = 0; i < 3; i++) {
+      threads.execute(() -> {
+        for (Object own = new Object(); ; Thread.yield()) {
+          synchronized (own) {
+            pause(30);
+          }
+        }
+      });
+    }
+  }
+
+  static void pause(long milliseconds) {
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(milliseconds));
   }
 
   static void busyForkJoin() {
@@ -134,6 +153,18 @@ public final class Places {
     static {
       meet();
       Prices.touch();
+    }
+
+    static void touch() {}
+  }
+
+  static void parallelInitialiser() {
+    Rates.touch();
+  }
+
+  static final class Rates {
+    static {
+      IntStream.range(0, 100).parallel().forEach(each -> pause(10));
     }
 
     static void touch() {}

@@ -1,6 +1,7 @@
 """Findings that must name the guilty method, and healthy loads that look like them. outages.py has more."""
 
-from real_servers import NETTY, RealServer
+from jdks import class_path_of
+from real_servers import NETTY, SOURCES, RealServer
 from scenario import EACH_JDK, OUTAGES, runtimes, scenario
 
 BY_STACKS = ["event_loop_blocked", "connection_pool_exhausted", "virtual_threads_stuck", "thread_runaway"]
@@ -68,6 +69,23 @@ def many_virtual_threads_idle_or_briefly_blocked(stage):
     begin(stage, "manyVirtualThreads", options=TWO_CARRIERS, prefix=MANY_FILES)
     page = stage.watch(60)
     stage.check((page.value("virtual_threads", state="parked") or 0) > 4500, "they were not counted")
+
+
+@scenario(healthy=True, may_warn=True, forbid=["deadlock"], on=runtimes("21-G1"))
+def briefly_pinned_virtual_threads(stage):
+    begin(stage, "pinnedBriefly", options=TWO_CARRIERS)
+    stage.watch(50)
+
+
+@scenario(healthy=True, may_warn=True, forbid=["deadlock"], cores=0.3)
+def batch_that_computes_while_it_holds_a_connection(stage):
+    libraries = class_path_of("com.zaxxer:HikariCP:6.3.3", "com.h2database:h2:2.3.232")
+    container = stage.container()
+    stage.java(SOURCES / "Batch.java", container=container, class_path=libraries)
+    container.set_cores(0.2)
+    stage.watch(50)
+    evidence = stage.said_of("connection_pool_exhausted").get("evidence", "")
+    stage.check(evidence and "have leaked" not in evidence, f"it said: {evidence}")
 
 
 @scenario(**HEALTHY, may_warn=True, cores=0.4)

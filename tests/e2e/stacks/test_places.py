@@ -69,6 +69,11 @@ def test_deadlocks_of_class_initialisers_and_of_virtual_threads(watch):
     assert page.value("virtual_threads", state="parked") == 2
 
 
+def test_a_parallel_stream_in_an_initialiser_is_a_deadlock(watch):
+    subject, evidence, _ = wait_for_finding(watch(17, "Places", "parallelInitialiser"), "deadlock")
+    assert subject == "Places$Rates.<clinit>", evidence
+
+
 def test_pinned_carriers_are_counted_and_their_method_is_named(watch):
     subject, _, page = wait_for_finding(watch(21, "Places", "pinned"), "virtual_threads_stuck")
     assert subject == "Places.lookUpStock"
