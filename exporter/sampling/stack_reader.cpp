@@ -35,7 +35,7 @@ std::vector<ThreadStack*> threads_to_sample(ThreadDump& dump) {
       if (thread.tid != 0 && runs_unseen(thread)) found.push_back(&thread);
     }
   };
-  if (dump.virtual_threads && *dump.virtual_threads) look_in((*dump.virtual_threads)->sample);
+  if (VirtualThreads* all = dump.known_virtual_threads()) look_in(all->sample);
   look_in(dump.threads);
   return found;
 }

@@ -132,7 +132,7 @@ def cost_rows(folder, rounds=5):
     classes = compile_programs(folder, [TESTS / "e2e" / "stacks" / "Waits"])
     log = folder / "safepoints.log"
     with Program(classes, "21-G1", "Waits", options=[f"-Xlog:safepoint:file={log}"]) as jvm:
-        jvm.ask("crowd 2000")
+        jvm.ask("crowd 2000 30")
         jvm.ask("settle")
         commands = {"`jvmpulse threads`": [BINARY, "threads", str(jvm.pid)],
                     "`jcmd Thread.print`": jcmd_command(jvm.version, jvm.pid, "Thread.print")}

@@ -24,12 +24,9 @@ StatusJson wait_json(const LockWait& wait) {
   return json;
 }
 
-StatusJson held_locks_json(const JavaStack& stack) {
+StatusJson held_locks_json(const ThreadStack& thread) {
   StatusJson held = StatusJson::array();
-  for (std::size_t depth = 0; depth < stack.size(); ++depth) {
-    for (const JavaLock& lock : stack[depth].held_monitors)
-      held.emplace_back(lock_json(lock))["frame"] = depth;
-  }
+  for (const auto& [frame, lock] : thread.held_monitors) held.emplace_back(lock_json(lock))["frame"] = frame;
   return held;
 }
 
@@ -46,7 +43,7 @@ StatusJson dumped_thread_json(const ThreadStack& thread, std::size_t group, bool
           {"group", group},
           {"sampled", is_sampled},
           {"waits_for", thread.waits_for ? wait_json(*thread.waits_for) : StatusJson()},
-          {"holds", thread.stack && !is_sampled ? held_locks_json(*thread.stack) : StatusJson()},
+          {"holds", thread.stack && !is_sampled ? held_locks_json(thread) : StatusJson()},
           {"peer", json_text(thread.peer)}};
 }
 
@@ -63,7 +60,7 @@ StatusJson stack_frame_json(const StackFrame& frame) {
 }
 
 StatusJson stack_group_json(const StackGroup& group, const TakenDump& taken) {
-  const Result<JavaStack>& stack = group.first().stack;
+  const SharedStack& stack = group.first().stack;
   return {{"pool", group.pool.name},
           {"activity", json_text(group.activity ? name_of(*group.activity) : "")},
           {"count", json_figure(group.count)},
@@ -75,7 +72,7 @@ StatusJson stack_group_json(const StackGroup& group, const TakenDump& taken) {
 }
 
 StatusJson virtual_threads_json(const ThreadDump& dump) {
-  const VirtualThreads* all = virtual_threads_of(dump);
+  const VirtualThreads* all = dump.known_virtual_threads();
   if (all == nullptr) return dump.virtual_threads ? StatusJson{{"count", 0}} : StatusJson();
   StatusJson states;
   for (std::size_t state = 0; state < all->by_state.size(); ++state)
@@ -93,9 +90,12 @@ std::vector<std::string> group_lines(const StackGroup& group, const TakenDump& t
   std::vector<std::string> lines;
   for (const std::string& detail : group_details(group, taken)) lines.push_back("  " + detail);
   if (!group.first().stack) return lines;
-  for (const StackFrame& frame : *group.first().stack) {
-    lines.push_back("    at " + frame_text(frame));
-    for (const JavaLock& lock : frame.held_monitors) lines.push_back("    - locked a " + lock.type);
+  const ThreadStack& thread = group.first();
+  auto held = thread.held_monitors.begin();
+  for (std::size_t depth = 0; depth < thread.stack->size(); ++depth) {
+    lines.push_back("    at " + frame_text((*thread.stack)[depth]));
+    for (; held != thread.held_monitors.end() && held->frame == depth; ++held)
+      lines.push_back("    - locked a " + held->lock.type);
   }
   return lines;
 }

@@ -91,15 +91,11 @@ std::string sampled_stack_text(const ThreadStack& thread, const TakenDump& taken
       taken.sampled.at({thread.java_id, thread.tid}) ? "and its outer frames " : "");
 }
 
-const VirtualThreads* virtual_threads_of(const ThreadDump& dump) {
-  return dump.virtual_threads && *dump.virtual_threads ? &**dump.virtual_threads : nullptr;
-}
-
 std::vector<const ThreadStack*> all_threads_of(const ThreadDump& dump) {
   std::vector<const ThreadStack*> threads;
   threads.reserve(dump.threads.size());
   for (const ThreadStack& thread : dump.threads) threads.push_back(&thread);
-  if (const VirtualThreads* all = virtual_threads_of(dump)) {
+  if (const VirtualThreads* all = dump.known_virtual_threads()) {
     for (const ThreadStack& thread : all->sample) threads.push_back(&thread);
   }
   return threads;
@@ -190,7 +186,8 @@ std::vector<std::string> notes_on(const TakenDump& taken) {
   }
   if (!taken.dump.virtual_threads)
     notes.push_back("Virtual threads are left out. " + problem_text(taken.dump.virtual_threads.problem()));
-  if (const VirtualThreads* all = virtual_threads_of(taken.dump)) notes.push_back(virtual_threads_note(*all));
+  if (const VirtualThreads* all = taken.dump.known_virtual_threads())
+    notes.push_back(virtual_threads_note(*all));
   return notes;
 }
 

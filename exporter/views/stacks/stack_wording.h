@@ -18,8 +18,6 @@ std::string missing_stack_text(const ThreadStack& thread, const TakenDump& taken
 // For a thread whose stack is sampled.
 std::string sampled_stack_text(const ThreadStack& thread, const TakenDump& taken);
 
-// Null for a JVM that has none, or whose virtual threads could not be read.
-const VirtualThreads* virtual_threads_of(const ThreadDump& dump);
 // The platform threads, then the sample of virtual ones.
 std::vector<const ThreadStack*> all_threads_of(const ThreadDump& dump);
 // Its name, or "#31" if it has none.

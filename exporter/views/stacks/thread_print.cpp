@@ -109,10 +109,12 @@ class ThreadPrinter {
       out_ << "   " << missing_stack_text(thread, taken_) << '\n';
       return print_wait();
     }
-    for (const StackFrame& frame : *thread.stack) {
-      out_ << "\tat " << frame_text(frame) << '\n';
-      if (&frame == &thread.stack->front()) print_wait();
-      for (const JavaLock& lock : frame.held_monitors) out_ << "\t- locked " << lock_text(lock) << '\n';
+    auto held = thread.held_monitors.begin();
+    for (std::size_t depth = 0; depth < thread.stack->size(); ++depth) {
+      out_ << "\tat " << frame_text((*thread.stack)[depth]) << '\n';
+      if (depth == 0) print_wait();
+      for (; held != thread.held_monitors.end() && held->frame == depth; ++held)
+        out_ << "\t- locked " << lock_text(held->lock) << '\n';
     }
   }
 

@@ -31,7 +31,7 @@ std::vector<Cell> pool_stacks_row(const GroupsOfPool& groups) {
   doing.reserve(activities.size());
   for (const auto& [activity, count] : activities)
     doing.push_back(fmt::format("{:.0f} {}", count, name_of(activity)));
-  const Result<JavaStack>& commonest = groups.front()->first().stack;
+  const SharedStack& commonest = groups.front()->first().stack;
   return {groups.front()->pool.name, count_text(thread_count_of(groups)), joined(doing),
           commonest ? place_of(*commonest) : ""};
 }

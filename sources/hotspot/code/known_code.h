@@ -103,7 +103,7 @@ using Scopes = std::vector<Scope>;
 // what it finds here still holds. When it grows beyond kMostBytes, all is forgotten.
 class KnownCode {
  public:
-  static constexpr std::size_t kMostBytes = std::size_t{16} << 20U;
+  static constexpr std::size_t kMostBytes = std::size_t{6} << 20U;
 
   // Each gives null for what is not known.
   std::shared_ptr<const Method> find_method(Address address) const;

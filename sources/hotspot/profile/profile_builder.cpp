@@ -45,17 +45,18 @@ void ProfileBuilder::add_tick(int tid, JavaStack stack, bool is_rooted) {
   add(threads_[tid].running, {std::move(stack), is_truncated}, profile_.period);
 }
 
-void ProfileBuilder::add_dump(ThreadDump dump, Time time) {
+void ProfileBuilder::add_dump(const ThreadDump& dump, Time time) {
   dumped_ += time;
-  for (ThreadStack& thread : dump.threads) {
+  for (const ThreadStack& thread : dump.threads) {
     if (thread.tid <= 0) continue;
     if (!thread.name.empty()) name(thread.tid, thread.name);
     threads_[thread.tid].in_dumps += time;
     if (thread.carries == 0) add_waiting(thread.tid, thread, time);
   }
-  if (!dump.virtual_threads || !*dump.virtual_threads) return;
-  const Time of_unmounted = times_factor(time, (*dump.virtual_threads)->unmounted_weight);
-  for (ThreadStack& thread : (*dump.virtual_threads)->sample) {
+  const VirtualThreads* const all = dump.known_virtual_threads();
+  if (all == nullptr) return;
+  const Time of_unmounted = times_factor(time, all->unmounted_weight);
+  for (const ThreadStack& thread : all->sample) {
     if (thread.tid > 0) {
       add_waiting(thread.tid, thread, time);
     } else {
@@ -66,10 +67,10 @@ void ProfileBuilder::add_dump(ThreadDump dump, Time time) {
 }
 
 // One that runs has its ticks, and one with no Java frames waits for nothing of the application's.
-void ProfileBuilder::add_waiting(int tid, ThreadStack& thread, Time time) {
+void ProfileBuilder::add_waiting(int tid, const ThreadStack& thread, Time time) {
   if (thread.stack ? thread.stack->empty() : thread.stack.failed_with(Reason::kThreadRuns)) return;
   if (!thread.stack) profile_.unrooted += periods_in(time);
-  add(threads_[tid].waiting, {thread.stack ? std::move(*thread.stack) : JavaStack{}}, time);
+  add(threads_[tid].waiting, {thread.stack ? *thread.stack : JavaStack{}}, time);
 }
 
 void ProfileBuilder::add(Stacks& stacks, Key key, Time time) {

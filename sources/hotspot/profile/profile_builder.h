@@ -25,7 +25,7 @@ class ProfileBuilder {
   // A tick of a running thread. `is_rooted` is false for a truncated stack, and for an unverified, empty one.
   void add_tick(int tid, JavaStack stack, bool is_rooted);
   // A dump of a wall profile, which stands for `time`.
-  void add_dump(ThreadDump dump, Time time);
+  void add_dump(const ThreadDump& dump, Time time);
 
   // What the process used beyond `times` went to threads that ended before they were seen. This gives the
   // stacks away, so call it once.
@@ -48,7 +48,7 @@ class ProfileBuilder {
   };
 
   void add(Stacks& stacks, Key key, Time time);
-  void add_waiting(int tid, ThreadStack& thread, Time time);
+  void add_waiting(int tid, const ThreadStack& thread, Time time);
   void thin();
   bool merge_neighbours(Stacks& stacks, Time lighter_than);
   Time finish_thread(int tid, Thread& thread, const SampledTime& time, double dump_scale);

@@ -154,7 +154,7 @@ class ProfileTask final : public Task {
       return true;
     }
     has_dump_ = true;
-    builder_.add_dump(std::move(**dump), now - std::exchange(dumped_at_, now));
+    builder_.add_dump(**dump, now - std::exchange(dumped_at_, now));
     return true;
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "sources/hotspot/stacks/connection_pools.h"
@@ -9,6 +10,7 @@
 namespace jvmpulse::hotspot {
 namespace {
 
+constexpr std::size_t kFramesForALock = 4;
 constexpr int kTriesAtAThread = 4;
 // Where a collection may have spoilt the earlier ones.
 constexpr int kTriesAtAPiece = 16;
@@ -168,13 +170,29 @@ bool DumpReader::read_virtual_threads() {
   return true;
 }
 
+bool DumpReader::ByFrames::operator()(const SharedStack& one, const SharedStack& other) const {
+  if (one->size() != other->size()) return one->size() < other->size();
+  const auto [left, right] = std::mismatch(one->begin(), one->end(), other->begin());
+  return left != one->end() && std::tie(left->method, left->line, left->is_inlined) <
+                                   std::tie(right->method, right->line, right->is_inlined);
+}
+
 void DumpReader::take(SeenThread thread) {
   ThreadStack& shown = thread.shown;
   if (shown.virtual_state && !progress_.pass.virtual_ids.insert(shown.java_id).second) return;
   if (shown.stack) {
-    for (const StackFrame& frame : *shown.stack) progress_.frames += 1 + frame.held_monitors.size();
-    if (progress_.frames > kMostFrames)
-      shown.stack = Problem{Reason::kTooLarge, "the dump has over a million frames"};
+    const auto equal = progress_.stacks.find(shown.stack);
+    const bool is_new = equal == progress_.stacks.end();
+    const std::size_t frames =
+        (is_new ? shown.stack->size() : 0) + kFramesForALock * shown.held_monitors.size();
+    if (progress_.frames + frames <= kMostFrames) {
+      progress_.frames += frames;
+      // A copy has no spare capacity.
+      shown.stack = *(is_new ? progress_.stacks.emplace(JavaStack(*shown.stack)).first : equal);
+    } else {
+      shown.stack = Problem{Reason::kTooLarge, "the dump's different stacks have over 250,000 frames"};
+      shown.held_monitors = std::vector<HeldMonitor>();
+    }
   }
   progress_.pass.threads.push_back(std::move(thread));
 }
@@ -192,6 +210,7 @@ void DumpReader::link() {
     progress.first = std::move(progress.pass);
   }
   progress.pass = {};
+  progress.stacks.clear();
   progress.frames = 0;
   progress.suspects.clear();
   for (const WaitCycle& cycle : progress.cycles) progress.suspects.insert(cycle.begin(), cycle.end());
@@ -209,6 +228,8 @@ bool DumpReader::read_pools() {
 
 ThreadDump DumpReader::finish() {
   Progress progress = std::exchange(progress_, {});
+  platform_.forget_list();
+  tools_.code.begin_batch();
   Pass& pass = *progress.first;
   ThreadDump dump{.virtual_threads = std::optional<VirtualThreads>(),
                   .deadlocks = std::move(progress.cycles),

@@ -19,8 +19,8 @@ class DumpReader {
  public:
   // In reads, for each step.
   static constexpr std::size_t kAllowance = 400'000;
-  // In one dump, with each held lock counted as one.
-  static constexpr std::size_t kMostFrames = 1'000'000;
+  // In one dump, at 24 bytes each. Equal stacks count once, and a held lock counts as four.
+  static constexpr std::size_t kMostFrames = 250'000;
   static constexpr std::size_t kMostUnmounted = 4096;
   static constexpr std::size_t kMostUnmountedForFramesOnly = 256;
   static constexpr int kConfirmations = 5;
@@ -51,6 +51,9 @@ class DumpReader {
     Result<VirtualStacks::Sweep> sweep = VirtualStacks::Sweep();
     std::optional<Problem> heap_unread;
   };
+  struct ByFrames {
+    bool operator()(const SharedStack& one, const SharedStack& other) const;
+  };
   struct Progress {
     Pass pass;
     std::optional<Pass> first;  // once it is complete
@@ -59,6 +62,7 @@ class DumpReader {
     int confirmations = 0;
     std::optional<Problem> unconfirmed;
     std::vector<ConnectionPool> pools;
+    std::set<SharedStack, ByFrames> stacks;
     std::size_t frames = 0;
     int tries = 0;  // at the piece of work at hand
     int rests_in_pause = 0;

@@ -95,9 +95,9 @@ ThreadDumper::ThreadDumper(std::shared_ptr<const Process> process, std::shared_p
 ThreadDumper::~ThreadDumper() = default;
 
 std::optional<Result<ThreadDump>> ThreadDumper::step(const StepBudget& budget) {
-  const std::chrono::nanoseconds began = steady_now();
+  const std::chrono::nanoseconds began = own_thread_cpu();
   auto dump = parts_->advance(budget);
-  parts_->cost += steady_now() - began;
+  parts_->cost += own_thread_cpu() - began;
   if (dump && !*dump) return std::nullopt;
   parts_->steps = 0;
   const std::chrono::nanoseconds cost = std::exchange(parts_->cost, {});

@@ -103,8 +103,7 @@ void FrameWalker::add_interpreted(const StackCopy& stack, Address fp, JavaStack&
   }
   if (!method.has_bytecode_at(bytecode)) bytecode = stack.word(fp - bytecode_at_);
   expect(method.has_bytecode_at(bytecode), "a frame's bytecode lies outside its method");
-  StackFrame& added =
-      add_frame(frames, method.name, method.line_at(static_cast<std::uint32_t>(bytecode - method.bytecode)));
+  add_frame(frames, method.name, method.line_at(static_cast<std::uint32_t>(bytecode - method.bytecode)));
   if (!locks) return;
 
   // The word at which the entries end says where they start: as an address, or in words from fp.
@@ -113,7 +112,7 @@ void FrameWalker::add_interpreted(const StackCopy& stack, Address fp, JavaStack&
   Address entry = start < 0 ? slot_at(fp, start) : static_cast<Address>(start);
   expect(end - entry <= kMostLockEntries * kLockEntrySize, "a frame's locks lie outside it");
   for (; entry < end; entry += kLockEntrySize) {
-    add_lock(added, stack.word(entry + kStackWord), StoredAs::kWide, locks);
+    add_lock(frames, stack.word(entry + kStackWord), StoredAs::kWide, locks);
   }
 }
 
@@ -131,14 +130,14 @@ void FrameWalker::add_scopes(const Scopes& scopes, const StackCopy& stack, const
     if (!locks) continue;
     for (const LockPlace& place : scope.locks) {
       if (place.kind == LockPlace::Kind::kConstant) {
-        add_lock(added, memory_.pointer(place.at), StoredAs::kConstant, locks);
+        add_lock(frames, memory_.pointer(place.at), StoredAs::kConstant, locks);
       } else if (place.kind == LockPlace::Kind::kFramePointer) {
-        add_lock(added, place.is_narrow ? static_cast<std::uint32_t>(frame.fp) : frame.fp,
+        add_lock(frames, place.is_narrow ? static_cast<std::uint32_t>(frame.fp) : frame.fp,
                  place.is_narrow ? StoredAs::kNarrow : StoredAs::kWide, locks);
       } else if (place.is_narrow) {
-        add_lock(added, stack.word<std::uint32_t>(frame.sp + place.at), StoredAs::kNarrow, locks);
+        add_lock(frames, stack.word<std::uint32_t>(frame.sp + place.at), StoredAs::kNarrow, locks);
       } else {
-        add_lock(added, stack.word(frame.sp + place.at), StoredAs::kWide, locks);
+        add_lock(frames, stack.word(frame.sp + place.at), StoredAs::kWide, locks);
       }
     }
   }
@@ -149,9 +148,10 @@ StackFrame& FrameWalker::add_frame(JavaStack& frames, std::shared_ptr<const Java
   return frames.emplace_back(StackFrame{.method = std::move(method), .line = line});
 }
 
-void FrameWalker::add_lock(StackFrame& frame, std::uint64_t stored, StoredAs form, const ReadLock& locks) {
+void FrameWalker::add_lock(const JavaStack& frames, std::uint64_t stored, StoredAs form,
+                           const ReadLock& locks) {
   memory_.charge(1);
-  if (stored != 0) frame.held_monitors.push_back(locks(stored, form));
+  if (stored != 0) locks(frames.size() - 1, stored, form);
 }
 
 Frame FrameWalker::caller_of_interpreted(const StackCopy& stack, Address fp) const {

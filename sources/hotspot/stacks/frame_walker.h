@@ -57,8 +57,8 @@ enum class WalkEnd {
 
 // How a frame holds the reference to an object that it has locked.
 enum class StoredAs { kWide, kNarrow, kConstant };
-// Gives the lock that a reference leads to. Where this is null, no locks are listed.
-using ReadLock = std::function<JavaLock(std::uint64_t stored, StoredAs form)>;
+// Is told of each lock, the newest first, and of the index of the frame that holds it. It may be null.
+using ReadLock = std::function<void(std::size_t frame, std::uint64_t stored, StoredAs form)>;
 
 // Each function that takes `frames` appends to them, and leaves what it had got when it throws.
 class FrameWalker {
@@ -97,7 +97,7 @@ class FrameWalker {
   void add_scopes(const Scopes& scopes, const StackCopy& stack, const Frame& frame, JavaStack& frames,
                   const ReadLock& locks);
   StackFrame& add_frame(JavaStack& frames, std::shared_ptr<const JavaMethod> method, int line);
-  void add_lock(StackFrame& frame, std::uint64_t stored, StoredAs form, const ReadLock& locks);
+  void add_lock(const JavaStack& frames, std::uint64_t stored, StoredAs form, const ReadLock& locks);
   bool is_barrier(Address pc);
 
   MemoryReader& memory_;

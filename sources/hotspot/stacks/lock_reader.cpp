@@ -12,10 +12,19 @@ constexpr std::uint64_t kNotLocked = 1;
 }  // namespace
 
 LockReader::LockReader(MemoryReader& memory, const VmTables& tables, JavaHeap& heap)
-    : heap_(heap),
-      monitors_(memory, tables, heap),
-      on_stack_([this](std::uint64_t stored, StoredAs form) { return read_on_stack(stored, form); }),
-      in_chunk_([this](std::uint64_t stored, StoredAs form) { return read_in_chunk(stored, form); }) {}
+    : heap_(heap), monitors_(memory, tables, heap) {}
+
+ReadLock LockReader::on_stack(std::vector<HeldMonitor>& held) {
+  return [this, &held](std::size_t frame, std::uint64_t stored, StoredAs form) {
+    held.push_back({frame, read_on_stack(stored, form)});
+  };
+}
+
+ReadLock LockReader::in_chunk(std::vector<HeldMonitor>& held) {
+  return [this, &held](std::size_t frame, std::uint64_t stored, StoredAs form) {
+    held.push_back({frame, read_in_chunk(stored, form)});
+  };
+}
 
 void LockReader::begin_batch() {
   monitors_.begin_tick();
@@ -91,18 +100,15 @@ void LockReader::wait_for_blocker(const JavaObject& parked, SeenThread& thread) 
   if (owner.type->is_thread) wait.owner = heap_.number(owner, Field::kThreadId);
 }
 
-std::optional<JavaLock> take_awaited_monitor(JavaStack& stack) {
-  if (stack.empty() || stack.front().held_monitors.empty()) return std::nullopt;
-  std::vector<JavaLock>& locks = stack.front().held_monitors;
-  JavaLock newest = std::move(locks.front());
-  locks.erase(locks.begin());
+std::optional<JavaLock> take_awaited_monitor(std::vector<HeldMonitor>& held) {
+  if (held.empty() || held.front().frame != 0) return std::nullopt;
+  JavaLock newest = std::move(held.front().lock);
+  held.erase(held.begin());
   return newest;
 }
 
-void drop_unknown_locks(JavaStack& stack) {
-  for (StackFrame& frame : stack) {
-    std::erase_if(frame.held_monitors, [](const JavaLock& lock) { return lock.address == 0; });
-  }
+void drop_unknown_locks(std::vector<HeldMonitor>& held) {
+  std::erase_if(held, [](const HeldMonitor& each) { return each.lock.address == 0; });
 }
 
 }  // namespace jvmpulse::hotspot

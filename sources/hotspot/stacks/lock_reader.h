@@ -19,9 +19,9 @@ class LockReader {
 
   void begin_batch();
 
-  // These give a lock with the address 0 where they cannot tell which it is.
-  const ReadLock& on_stack() const { return on_stack_; }
-  const ReadLock& in_chunk() const { return in_chunk_; }
+  // These add to `held`. A lock that they cannot tell has the address 0.
+  ReadLock on_stack(std::vector<HeldMonitor>& held);
+  ReadLock in_chunk(std::vector<HeldMonitor>& held);
 
   // The name of a class as it is now, whatever may have been unloaded.
   const std::string& name_of(Address klass);
@@ -39,13 +39,11 @@ class LockReader {
 
   JavaHeap& heap_;
   Monitors monitors_;
-  ReadLock on_stack_;
-  ReadLock in_chunk_;
   std::unordered_map<Address, std::string> names_;  // of this batch
 };
 
 // A thread's top frame lists the monitor that it waits to enter as its newest. Takes that off, and gives it.
-std::optional<JavaLock> take_awaited_monitor(JavaStack& stack);
-void drop_unknown_locks(JavaStack& stack);
+std::optional<JavaLock> take_awaited_monitor(std::vector<HeldMonitor>& held);
+void drop_unknown_locks(std::vector<HeldMonitor>& held);
 
 }  // namespace jvmpulse::hotspot

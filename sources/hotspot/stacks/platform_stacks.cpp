@@ -20,9 +20,8 @@ bool waits_to_enter(const ThreadStack& thread) {
 }
 
 void tidy_locks(SeenThread& thread) {
-  if (!thread.shown.stack) return;
-  if (waits_to_enter(thread.shown)) take_awaited_monitor(*thread.shown.stack);
-  drop_unknown_locks(*thread.shown.stack);
+  if (waits_to_enter(thread.shown)) take_awaited_monitor(thread.shown.held_monitors);
+  drop_unknown_locks(thread.shown.held_monitors);
 }
 
 }  // namespace
@@ -33,7 +32,8 @@ struct PlatformStacks::Look {
   SeenThread& innermost() { return reading.mounted ? *reading.mounted : reading.thread; }
 
   PlatformReading reading;
-  std::string structure;  // its JavaThread
+  std::string structure;          // its JavaThread
+  std::vector<HeldMonitor> held;  // by all its frames
   std::optional<JavaObject> virtual_thread;
   std::optional<std::size_t> virtual_frames;  // how many lie above the carrier's
 };
@@ -100,8 +100,8 @@ std::optional<PlatformReading> PlatformStacks::read(Address thread) {
     if (name.empty()) return std::nullopt;
     reading.thread = {.shown = {.tid = *tid, .name = name}, .native = thread, .probe = look.probe()};
     reading.mounted.reset();
-    if (stack) std::ranges::for_each(*stack, [](StackFrame& frame) { frame.held_monitors.clear(); });
   }
+  if (reading.heap_unread || !stack) look.held.clear();
   share_out(look, std::move(stack));
   return std::move(reading);
 }
@@ -197,8 +197,7 @@ JavaStack PlatformStacks::walk(Look& look) {
 
   const StackCopy stack{probe.last_frame - sizeof(Address), copy};
   const bool lists_locks = tools_.locks && !look.reading.heap_unread;
-  const ReadLock no_locks;
-  const ReadLock& locks = lists_locks ? tools_.locks->on_stack() : no_locks;
+  const ReadLock locks = lists_locks ? tools_.locks->on_stack(look.held) : ReadLock();
   FrameWalker& walker = tools_.walker;
   Frame frame = walker.anchored({look.address(), look.structure}, look.address() + anchor_, stack);
   if (walker.walk(stack, frame, frames, locks) == WalkEnd::kRoot) return frames;
@@ -206,7 +205,7 @@ JavaStack PlatformStacks::walk(Look& look) {
   expect(!look.reading.heap_unread, "some of its frames lie in the heap", Reason::kObjectsMoving);
   expect(look.virtual_thread.has_value(), "a continuation belongs to no virtual thread");
   add_frozen_frames(tools_.memory, tools_.heap, walker, *look.virtual_thread, frames,
-                    lists_locks ? tools_.locks->in_chunk() : no_locks);
+                    lists_locks ? tools_.locks->in_chunk(look.held) : ReadLock());
   look.virtual_frames = frames.size();
   frame = walker.carrier_at(stack, value_at<Address>(look.structure, walker.entry_offset()));
   expect(walker.walk(stack, frame, frames, locks) == WalkEnd::kRoot, "continuations are nested");
@@ -230,17 +229,24 @@ void PlatformStacks::share_out(Look& look, Result<JavaStack> stack) {
       if (const auto entry = std::ranges::find_if(*stack, is_continuation_entry); entry != stack->end()) {
         look.virtual_frames = static_cast<std::size_t>(entry - stack->begin());
         stack->erase(entry);
+        for (HeldMonitor& held : look.held) held.frame -= held.frame > *look.virtual_frames ? 1U : 0U;
       }
     }
     if (stack && look.virtual_frames) {
       const auto end = std::next(stack->begin(), static_cast<std::ptrdiff_t>(*look.virtual_frames));
       mounted.stack = JavaStack(std::make_move_iterator(stack->begin()), std::make_move_iterator(end));
       stack->erase(stack->begin(), end);
+      for (HeldMonitor& held : std::exchange(look.held, {})) {
+        const bool is_carriers = held.frame >= *look.virtual_frames;
+        if (is_carriers) held.frame -= *look.virtual_frames;
+        (is_carriers ? look.held : mounted.held_monitors).push_back(std::move(held));
+      }
     }
     mounted.virtual_state = is_pinned(look) ? VirtualState::kPinned : VirtualState::kRunning;
     tidy_locks(*reading.mounted);
   }
   reading.thread.shown.stack = std::move(stack);
+  reading.thread.shown.held_monitors = std::move(look.held);
   tidy_locks(reading.thread);
 }
 

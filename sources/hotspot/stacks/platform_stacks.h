@@ -28,6 +28,7 @@ class PlatformStacks {
 
   // Their JavaThreads, the oldest first. Throws if the list changes as it is read.
   std::vector<Address> list();
+  void forget_list() { all_ = WatchedThreads(); }
   // Empty if it has ended.
   std::optional<PlatformReading> read(Address thread);
 

@@ -68,8 +68,8 @@ bool SocketPeers::step(const Process& process, const Memory& memory, ThreadDump&
                        const StepBudget& budget) {
   std::vector<ThreadStack*> threads;
   for (ThreadStack& thread : dump.threads) threads.push_back(&thread);
-  if (dump.virtual_threads && *dump.virtual_threads) {
-    for (ThreadStack& thread : (*dump.virtual_threads)->sample) threads.push_back(&thread);
+  if (VirtualThreads* all = dump.known_virtual_threads()) {
+    for (ThreadStack& thread : all->sample) threads.push_back(&thread);
   }
   while (next_ < threads.size()) {
     const std::size_t index = next_++;

@@ -38,8 +38,10 @@ struct ThreadStack {
   std::optional<LockWait> waits_for;
   std::string peer;  // the address at the other end of the socket that it waits for; else empty
   // Empty for a thread with no Java frames. A problem for one that runs, or whose stack could not be
-  // verified. As in the JVM's own dumps, a monitor stays among the held ones during Object.wait().
-  Result<JavaStack> stack;
+  // verified.
+  SharedStack stack;
+  // The newest first. As in the JVM's own dumps, a monitor stays among them during Object.wait().
+  std::vector<HeldMonitor> held_monitors;
 };
 
 struct VirtualThreads {
@@ -69,8 +71,16 @@ enum class DumpDetail {
 };
 
 struct ThreadDump {
+  // Null if the JVM has none, or they could not be read.
+  const VirtualThreads* known_virtual_threads() const {
+    return virtual_threads && *virtual_threads ? &**virtual_threads : nullptr;
+  }
+  VirtualThreads* known_virtual_threads() {
+    return virtual_threads && *virtual_threads ? &**virtual_threads : nullptr;
+  }
+
   std::chrono::nanoseconds at{};    // monotonic
-  std::chrono::nanoseconds cost{};  // the time spent in its steps: at least the CPU time that it took
+  std::chrono::nanoseconds cost{};  // the CPU time that it took
   std::vector<ThreadStack> threads;
   Result<std::optional<VirtualThreads>> virtual_threads;  // empty on a JVM that has started none
   // The Java ids of threads that each wait for the next, and the last for the first.

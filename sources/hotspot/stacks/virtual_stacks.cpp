@@ -148,13 +148,13 @@ std::optional<SeenThread> VirtualStacks::read(Reference at) {
   seen.shown.state = state.as_java;
   seen.shown.virtual_state = state.as_virtual;
 
+  std::vector<HeldMonitor> held;
   auto stack = attempt([&] {
     if (tools_.locks && state.as_virtual == VirtualState::kParked)
       tools_.locks->wait_for_blocker(thread, seen);
     JavaStack frames;
-    const ReadLock no_locks;
     add_frozen_frames(tools_.memory, heap, tools_.walker, thread, frames,
-                      tools_.locks ? tools_.locks->in_chunk() : no_locks);
+                      tools_.locks ? tools_.locks->in_chunk(held) : ReadLock());
     const JavaObject after = heap.object(at);
     expect(heap.number(after, Field::kState) == number && !is_mounted(after),
            "a virtual thread ran as it was read", Reason::kThreadRuns);
@@ -165,10 +165,10 @@ std::optional<SeenThread> VirtualStacks::read(Reference at) {
     seen.shown.stack = why_stack_is_unread(stack.problem());
     return seen;
   }
-  const auto awaited =
-      state.as_virtual == VirtualState::kBlocked ? take_awaited_monitor(*stack) : std::nullopt;
+  const auto awaited = state.as_virtual == VirtualState::kBlocked ? take_awaited_monitor(held) : std::nullopt;
   if (awaited && awaited->address != 0) seen.shown.waits_for = {LockWait::Kind::kEnterMonitor, *awaited};
-  drop_unknown_locks(*stack);
+  drop_unknown_locks(held);
+  seen.shown.held_monitors = std::move(held);
   seen.shown.stack = std::move(stack);
   return seen;
 }

@@ -19,12 +19,10 @@ std::map<Address, std::int64_t> holders_by_frames(const std::vector<SeenThread>&
     const JavaMethod& top = *shown.stack->front().method;
     const bool is_in_wait = top.class_name == "java.lang.Object" && top.name.starts_with("wait");
     if (is_in_wait && !shown.waits_for) continue;
-    for (const StackFrame& frame : *shown.stack) {
-      for (const JavaLock& lock : frame.held_monitors) {
-        if (shown.waits_for && shown.waits_for->lock.address == lock.address && is_in_wait) continue;
-        auto& holder = holders.emplace(lock.address, shown.java_id).first->second;
-        if (holder != shown.java_id) holder = 0;
-      }
+    for (const auto& [frame, lock] : shown.held_monitors) {
+      if (shown.waits_for && shown.waits_for->lock.address == lock.address && is_in_wait) continue;
+      auto& holder = holders.emplace(lock.address, shown.java_id).first->second;
+      if (holder != shown.java_id) holder = 0;
     }
   }
   return holders;

@@ -165,12 +165,12 @@ public class Waits {
         Class.forName("Waits$Square");
     }
 
-    static void crowd(int size) throws Exception {
+    static void crowd(int size, int depth) throws Exception {
         keepLocks();
         warm();
         for (int each = 0; each < size; each++) {
             int way = each % 2 == 0 ? 1 : 5;
-            awaitRest(start("crowd-" + each, () -> deep(way, 30)));
+            awaitRest(start("crowd-" + each, () -> deep(way, depth)));
         }
     }
 
@@ -350,7 +350,7 @@ public class Waits {
             String[] words = line.split(" ");
             switch (words[0]) {
                 case "waits": waits(); break;
-                case "crowd": crowd(Integer.parseInt(words[1])); break;
+                case "crowd": crowd(Integer.parseInt(words[1]), Integer.parseInt(words[2])); break;
                 case "sockets": sockets(); break;
                 case "deadlocks": deadlocks(); break;
                 case "virtual": virtual(Integer.parseInt(words[1])); break;

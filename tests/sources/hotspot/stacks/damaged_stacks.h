@@ -87,8 +87,8 @@ class DamagedStacks {
   std::vector<ThreadStack> read_all(const std::shared_ptr<const HotSpotJvm>& jvm) {
     DumpReader reader(jvm, *image_, DumpDetail::kFull, kSmallAllowance);
     ThreadDump dump = read_whole_dump(reader);
-    if (dump.virtual_threads && *dump.virtual_threads) {
-      std::ranges::move((*dump.virtual_threads)->sample, std::back_inserter(dump.threads));
+    if (VirtualThreads* all = dump.known_virtual_threads()) {
+      std::ranges::move(all->sample, std::back_inserter(dump.threads));
     }
     return std::move(dump.threads);
   }
@@ -111,7 +111,10 @@ class DamagedStacks {
     const JavaStack none;
     for (const StackFrame& frame : thread.stack ? *thread.stack : none) {
       names.insert({frame.method->class_name, frame.method->name, frame.method->source_file});
-      for (const JavaLock& lock : frame.held_monitors) names.insert(lock.type);
+    }
+    for (const auto& [frame, lock] : thread.held_monitors) {
+      if (frame >= thread.stack->size()) throw std::logic_error("a lock in no frame");
+      names.insert(lock.type);
     }
     for (const std::string_view name : names) {
       if (name.size() > MethodReader::kLongestName || printable(name) != name)

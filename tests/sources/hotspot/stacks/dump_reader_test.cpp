@@ -70,7 +70,9 @@ std::string frames_listing(const ThreadStack& thread) {
   std::string text;
   for (const StackFrame& frame : *thread.stack) {
     text += fmt::format("  {}.{}:{}", frame.method->class_name, frame.method->name, frame.line);
-    for (const JavaLock& lock : frame.held_monitors) text += fmt::format(" {:x}", lock.address);
+    for (const auto& [depth, lock] : thread.held_monitors) {
+      if (&thread.stack->at(depth) == &frame) text += fmt::format(" {:x}", lock.address);
+    }
     text += '\n';
   }
   return text;
@@ -89,8 +91,8 @@ std::string dump_listing(ThreadDump dump) {
 
 std::vector<ThreadStack> every_thread_of(const ThreadDump& dump) {
   std::vector<ThreadStack> threads = dump.threads;
-  if (dump.virtual_threads && *dump.virtual_threads) {
-    std::ranges::copy((*dump.virtual_threads)->sample, std::back_inserter(threads));
+  if (const VirtualThreads* all = dump.known_virtual_threads()) {
+    std::ranges::copy(all->sample, std::back_inserter(threads));
   }
   return threads;
 }
@@ -166,6 +168,15 @@ TEST(DumpReader, GivesTheSameDumpInTheSmallestSteps) {
   }
 }
 
+TEST(DumpReader, KeepsEqualStacksOnceAndEachThreadsOwnLocks) {
+  const ThreadDump dump = Replay().dump();
+  const ThreadStack one = dumped_thread(dump, "monitor-0");
+  const ThreadStack other = dumped_thread(dump, "monitor-1");
+  EXPECT_EQ(one.stack->data(), other.stack->data());
+  EXPECT_EQ(one.held_monitors.at(0).lock.type, "Waits$Cart");
+  EXPECT_EQ(other.held_monitors.at(0).lock.type, "Waits$Stock");
+}
+
 TEST(DumpReader, ReadsNoLocksForFramesOnly) {
   const ThreadDump dump = Replay().dump(DumpDetail::kFramesOnly);
   const ThreadStack thread = dumped_thread(dump, "hot-enter");
@@ -239,8 +250,7 @@ TEST(KnownCode, NamesAnotherClassAtTheSameAddressAnew) {
   replay.respell("Waits", "Gaits");
   const ThreadStack thread = dumped_thread(replay.dump(), "cold-sleep");
   EXPECT_THAT(frames_listing(thread), HasSubstr("Gaits.cold"));
-  const auto holds = [](const StackFrame& frame) { return !frame.held_monitors.empty(); };
-  EXPECT_EQ(std::ranges::find_if(*thread.stack, holds)->held_monitors.front().type, "Gaits$Stock");
+  EXPECT_EQ(thread.held_monitors.at(0).lock.type, "Gaits$Stock");
 }
 
 TEST(KnownCode, ForgetsAllBeyondItsLimit) {
