@@ -9,8 +9,9 @@ import pytest
 from harness import ROOT, Child
 from jdks import class_path_of, java_of
 
-LIBRARIES = ["com.zaxxer:HikariCP:6.3.3", "org.apache.commons:commons-dbcp2:2.13.0", "com.h2database:h2:2.3.232",
-             "org.apache.httpcomponents:httpclient:4.5.14", "org.apache.httpcomponents.client5:httpclient5:5.5"]
+LIBRARIES = ["com.zaxxer:HikariCP:6.3.3", "org.apache.commons:commons-dbcp2:2.13.0",
+             "com.h2database:h2:2.3.232", "org.apache.httpcomponents:httpclient:4.5.14",
+             "org.apache.httpcomponents.client5:httpclient5:5.5"]
 
 
 @pytest.fixture(scope="module")
