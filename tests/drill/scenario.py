@@ -36,7 +36,7 @@ EACH_COLLECTOR = runtimes("17-G1", "8-G1", "25-G1", "8-Parallel", "17-Parallel",
 
 # For `forbid`: findings that say that a service is down.
 OUTAGES = ["requests_unanswered", "pool_stuck", "deadlock", "frozen", "out_of_memory", "heap_full",
-           "restart_loop"]
+           "restart_loop", "event_loop_blocked", "virtual_threads_stuck"]
 
 
 @dataclass(frozen=True)

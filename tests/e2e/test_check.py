@@ -229,4 +229,4 @@ def test_shows_the_busiest_pool_and_the_finding_of_a_throttled_jvm(check, make_c
     text = check(f"--target.pid={jvm.pid}", duration="6s")
     assert re.search(r"CPU +0\.\d+ of 0\.1 cores \(quota\)", text)
     assert re.search(r"Busiest pools.*\n  batch +app +0\.\d+ +2 ", text)
-    assert re.search(r"Finding .*\(cpu_throttled, warning\)\n.*\d.*\n +Fix: ", text)
+    assert re.search(r"Finding .*\(cpu_throttled, warning(: \S+)?\)\n.*\d.*\n +Fix: ", text)

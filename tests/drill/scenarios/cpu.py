@@ -18,7 +18,7 @@ def bursts_under_a_quota(stage):
 def one_spinning_thread(stage):
     jvm = stage.java("Workload", "pool=event-loop:1:1", "pool=idle:4:0")
     stage.watch(25, until=stage.found)
-    stage.check_said("thread_pinned", "remedy", f"jcmd {jvm.pid} ")
+    stage.check_said("thread_pinned", "remedy", f"jvmpulse profile {jvm.pid}")
 
 
 @scenario(expect=["thread_pinned"], cores=1.1)
