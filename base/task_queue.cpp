@@ -23,7 +23,8 @@ struct TaskQueue::Entry {
 };
 
 std::shared_future<TaskHandle::End> TaskQueue::add(std::unique_ptr<Task> task, NextStep first,
-                                                   std::stop_source stop, const std::stop_token& owner_stop) {
+                                                   const std::stop_source& stop,
+                                                   const std::stop_token& owner_stop) {
   const auto entry = std::make_shared<Entry>();
   auto end = entry->end.get_future().share();
   entry->task = std::move(task);
@@ -34,7 +35,7 @@ std::shared_future<TaskHandle::End> TaskQueue::add(std::unique_ptr<Task> task, N
     const std::scoped_lock lock(mutex_);
     changed_.notify_all();
   });
-  const auto cancel = [stop]() mutable { stop.request_stop(); };
+  const auto cancel = [stop = std::stop_source(stop)]() mutable { stop.request_stop(); };
   entry->on_owner_stop.emplace(owner_stop, cancel);
   entry->on_lane_closed.emplace(closed_.get_token(), cancel);
 

@@ -17,8 +17,8 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
   explicit TaskQueue(double cpu_share) : cpu_share_(cpu_share) {}
 
   // The task is cancelled by `stop`, by `owner_stop` or by close().
-  std::shared_future<TaskHandle::End> add(std::unique_ptr<Task> task, NextStep first, std::stop_source stop,
-                                          const std::stop_token& owner_stop);
+  std::shared_future<TaskHandle::End> add(std::unique_ptr<Task> task, NextStep first,
+                                          const std::stop_source& stop, const std::stop_token& owner_stop);
   void close() { closed_.request_stop(); }
   // After close(). Leaves behind the tasks that have not ended within `longest_wait`.
   void join(std::chrono::nanoseconds longest_wait);

@@ -130,17 +130,17 @@ const Crowd* crowd_behind_requests(const Figures& figures, std::string_view peer
   return best;
 }
 
-Diagnosis blaming(const Runaway& runaway, Diagnosis diagnosis) {
+Diagnosis blaming(const Runaway& runaway, const Diagnosis& diagnosis) {
   return {diagnosis.evidence + ' ' + describe(runaway), remedy_for(runaway), runaway.at.place,
           diagnosis.severity};
 }
 
-Diagnosis blaming(const Crowd& crowd, Diagnosis diagnosis, const Figures& figures) {
+Diagnosis blaming(const Crowd& crowd, const Diagnosis& diagnosis, const Figures& figures) {
   const ThreadsAt& cause = crowd.holders ? crowd.holders->largest_group : crowd;
   const bool pipe_is_full = figures.stops && figures.stops->requests && figures.stops->requests->pipe_writer;
   return {diagnosis.evidence + ' ' + describe(crowd),
           pipe_is_full && cause.activity != Activity::kSocket ? std::string(kReadThePipe) : remedy_for(crowd),
-          crowd.subject.empty() ? std::move(diagnosis.subject) : crowd.subject, diagnosis.severity};
+          crowd.subject.empty() ? diagnosis.subject : crowd.subject, diagnosis.severity};
 }
 
 Diagnosis awaiting_dump(Diagnosis diagnosis, const Facts& facts, const Figures& figures) {
@@ -230,19 +230,17 @@ const HotPlace* hot_place_of(int tid, const Figures& figures) {
 Diagnosis with_place_in(std::string_view pool, Diagnosis diagnosis, const Facts& facts,
                         const Figures& figures) {
   const Crowd* crowd = leading_crowd(pool, figures);
-  if (crowd != nullptr && crowd->activity != Activity::kRunning)
-    return blaming(*crowd, std::move(diagnosis), figures);
+  if (crowd != nullptr && crowd->activity != Activity::kRunning) return blaming(*crowd, diagnosis, figures);
   if (const Runaway* runaway = runaway_of(figures); runaway && runaway->pool == pool) {
-    return blaming(*runaway, std::move(diagnosis));
+    return blaming(*runaway, diagnosis);
   }
   return awaiting_dump(std::move(diagnosis), facts, figures);
 }
 
 Diagnosis with_cause(Diagnosis diagnosis, const Facts& facts, const Figures& figures, std::string_view peer) {
-  if (const Crowd* crowd = crowd_behind_requests(figures, peer))
-    return blaming(*crowd, std::move(diagnosis), figures);
+  if (const Crowd* crowd = crowd_behind_requests(figures, peer)) return blaming(*crowd, diagnosis, figures);
   if (const Runaway* runaway = runaway_of(figures); runaway && runaway->at.serves_requests) {
-    return blaming(*runaway, std::move(diagnosis));
+    return blaming(*runaway, diagnosis);
   }
   return awaiting_dump(std::move(diagnosis), facts, figures);
 }

@@ -18,12 +18,13 @@ std::optional<Problem> SteadyFinding::update(Answer answer, const TargetIdentity
   auto finding =
       answer.diagnosis ? std::optional(rule_->finding_of(*answer.diagnosis, target)) : std::nullopt;
   const bool is_due = has_lasted(finding, now) || rule_->timing == Timing::kAtOnce;
+  // What is merely worth knowing does not put off the verdict.
+  const bool matters = finding && finding->severity != Severity::kInfo;
   if (is_due && !awaits_place(answer, now)) {
     shown_ = std::move(finding);
     differs_since_ = worse_since_ = std::nullopt;
   }
-  // What is merely worth knowing does not put off the verdict.
-  const bool is_pending = !shown_ && worse_since_ && finding->severity != Severity::kInfo;
+  const bool is_pending = !shown_ && worse_since_ && matters;
   return is_pending ? Answer::unconfirmed().problem : std::nullopt;
 }
 

@@ -20,6 +20,7 @@ class PauseTimers {
   static constexpr std::string_view kNoCause = "No GC";
 
   struct Tags {
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison with 0 for a pointer's
     auto operator<=>(const Tags&) const = default;
     // Micrometer times these apart from the pauses.
     bool is_concurrent_phase() const { return cause == kNoCause; }

@@ -20,7 +20,7 @@ template <typename Value, typename Of>
 Value shared_by_most(const std::vector<const ThreadStack*>& threads, Of value_of) {
   std::map<Value, std::size_t> counts;
   for (const ThreadStack* thread : threads) {
-    const Value value = value_of(*thread);
+    Value value = value_of(*thread);
     if (2 * ++counts[value] > threads.size()) return value;
   }
   return {};

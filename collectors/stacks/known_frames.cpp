@@ -271,10 +271,11 @@ bool may_be_idle(const JavaStack& stack) {
 Activity activity_while_waiting(const JavaStack& stack, bool waits_for_lock) {
   const auto frames = called_by_own_code(stack);
   if (innermost_meaning(frames, kBorrowers)) return kConnectionPool;
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    const auto reason = meaning_of(*frame, kReasonsToWait);
-    if (reason == kIdle ? may_be_idle(stack) : reason && !waits_for_lock) return *reason;
-  }
+  const auto outermost = std::find_if(frames.rbegin(), frames.rend(), [&](const StackFrame& frame) {
+    const auto reason = meaning_of(frame, kReasonsToWait);
+    return reason == kIdle ? may_be_idle(stack) : reason && !waits_for_lock;
+  });
+  if (outermost != frames.rend()) return *meaning_of(*outermost, kReasonsToWait);
   if (waits_for_lock) return kLock;
   // A library's own thread that waits on a condition has nothing to do.
   const bool has_no_task = parks_in_worker_loop(frames) || first_own_frame(stack) == nullptr;
@@ -317,10 +318,10 @@ std::string_view io_verb_of(const JavaStack& stack) {
 std::string_view connection_pool_of(const JavaStack& stack) {
   const auto frames = called_by_own_code(stack);
   // DBCP is built on Commons Pool.
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    if (const auto library = meaning_of(*frame, kBorrowers)) return *library;
-  }
-  return "";
+  const auto outermost = std::find_if(frames.rbegin(), frames.rend(), [](const StackFrame& frame) {
+    return meaning_of(frame, kBorrowers).has_value();
+  });
+  return outermost == frames.rend() ? "" : *meaning_of(*outermost, kBorrowers);
 }
 
 bool uses_connection_of(std::string_view library, const JavaStack& stack) {

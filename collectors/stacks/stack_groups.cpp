@@ -67,8 +67,8 @@ class StackGrouper {
 std::vector<StackGroup> group_stacks(const ThreadDump& dump, const PoolOfThread& pool_of) {
   StackGrouper grouper;
   for (const ThreadStack& thread : dump.threads) grouper.add(pool_of(thread), thread, 1);
-  if (dump.virtual_threads && *dump.virtual_threads) {
-    const VirtualThreads& all = **dump.virtual_threads;
+  if (const VirtualThreads* known = dump.known_virtual_threads()) {
+    const VirtualThreads& all = *known;
     for (const ThreadStack& thread : all.sample) {
       grouper.add({.name = std::string(kVirtualPool)}, thread, thread.tid == 0 ? all.unmounted_weight : 1);
     }

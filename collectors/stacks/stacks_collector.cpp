@@ -87,8 +87,7 @@ class StacksCollector final : public Collector {
     dumped_at_ = dump.at;
     cost_ = dump.cost;
     virtual_.reset();
-    if (dump.virtual_threads && *dump.virtual_threads) {
-      const auto& all = *dump.virtual_threads;
+    if (const VirtualThreads* all = dump.known_virtual_threads()) {
       virtual_ = {all->count, all->by_state, all->carriers, all->pinned_carriers, all->queued};
     }
   }

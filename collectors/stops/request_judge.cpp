@@ -45,7 +45,7 @@ bool keeps_growing(const Peer& peer, const ConnectionScan& scan, bool only_silen
   }
   const Nanos lately = std::max(scan.at - std::chrono::minutes(1), scan.first_at);
   const auto clients = std::ranges::count_if(scan.clients_since, [&](Nanos since) { return since > lately; });
-  return 2 * count_opened(peer, only_silent, lately) >= 3 * clients;
+  return 2 * count_opened(peer, only_silent, lately) >= 3 * static_cast<int>(clients);
 }
 
 // The peer that a server has been calling in vain since its clients began to wait.

@@ -52,9 +52,9 @@ TEST_F(SlowLaneConcurrent, BulkWorkKeepsToItsShareOfTheCpu) {
 TEST_F(SlowLaneConcurrent, EndlessTasksTakeTurns) {
   const auto steps = std::make_shared<std::array<std::atomic<int>, 3>>();
   std::vector<TaskHandle> handles;
-  for (std::size_t index = 0; index < steps->size(); ++index) {
-    handles.push_back(tasks->start(task_of([steps, index](const StepBudget& /*budget*/) {
-      ++steps->at(index);
+  for (std::atomic<int>& taken : *steps) {
+    handles.push_back(tasks->start(task_of([steps, &taken](const StepBudget& /*budget*/) {
+      ++taken;
       return NextStep::in_turn();
     })));
   }

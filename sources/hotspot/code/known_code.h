@@ -54,6 +54,7 @@ struct Blob {
     std::uint32_t size = 0;
     std::uint32_t compile_id = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison with 0 for a pointer's
     auto operator<=>(const Identity&) const = default;
   };
 

@@ -97,7 +97,7 @@ def run_for(stage, seconds):
     stage.note(f"{outcomes['answered']} answers on {cores:.2f} cores; "
                f"all-clear {sum(clear) / len(clear):.0%} of the time; "
                f"findings: {', '.join(sorted(warnings)) or 'none'}")
-    stage.note(f"series: {series_by_target(page)}; lean: {series_by_target(lean.scrape())}")
+    stage.note(f"series: {series_by_target(exporter.scrape())}; lean: {series_by_target(lean.scrape())}")
 
 
 def lasting(seconds):
