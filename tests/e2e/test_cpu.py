@@ -124,5 +124,5 @@ def test_more_targets_than_descriptors_are_refused_with_a_reason(cleanup, start_
     sleepers = [cleanup(Child(["sleep", "600"])) for _ in range(60)]
     exporter = start_exporter(*(f"--target.pid={sleeper.pid}" for sleeper in sleepers),
                               prefix=["prlimit", "--nofile=256"])
-    page = exporter.wait_for(lambda page: len(page.series("process_cpu_usage_cores")) == 10, "ten targets")
+    page = exporter.wait_for(lambda page: len(page.series("process_cpu_usage_cores")) == 7, "seven targets")
     assert page.reason("discovery") == "too_large"

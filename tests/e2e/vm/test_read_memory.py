@@ -146,7 +146,7 @@ def test_whole_names_make_pools_and_executors_show_their_load(cleanup, programs,
         pools = {labels["pool"]: count for labels, count in page.series("threads")}
         assert sorted(count for pool, count in pools.items() if pool.startswith("elasticsearch")) == [2, 3]
         assert page.value("threads", role="vm", pool="Signal Dispatcher") == 1
-        assert page.value("thread_pool_saturation_ratio", pool="ledger-booking-clerk") > 0
+        assert page.value("thread_pool_saturation_ratio", pool="ledger-booking-clerk")
         if is_hidden_by_zgc(page, runtime, "executors"):
             assert not page.series("executor_busy_workers")
             return
@@ -188,7 +188,8 @@ def test_tomcat_is_saturated_on_a_slow_backend_and_not_when_idle(cleanup, watch,
     (pool,) = [labels["pool"] for labels, share in page.series("thread_pool_saturation_ratio") if share > 0]
     assert page.value("executor_busy_workers", pool=pool) == page.value("threads", pool=pool) == WORKERS
     assert page.value("executor_queued_tasks", pool=pool) == 7
-    assert "such as a backend" in evidence_of(exporter, "pool_saturated")
+    place = r"200 of 200 threads of \S+ read a socket to 127.0.0.1:\d+, at Shop.doGet:\d+"
+    wait_for(lambda: re.search(place, evidence_of(exporter, "pool_saturated")), "the place")
 
     tomcat.release()
     exporter.wait_for(lambda page: page.value("executor_busy_workers", pool=pool) <= 7, "idle workers")

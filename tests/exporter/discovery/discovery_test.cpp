@@ -212,8 +212,10 @@ TEST_F(DiscoveryTest, ANativeImageIsWatchedAndSaysWhyItHasNoHeap) {
 }
 
 TEST_F(DiscoveryTest, WithoutNSpidAContainersJvmIsReadOrHasAReason) {
+  const std::string status_of_old_kernel = "Cpus_allowed_list:\t0-3\n";
   start_shop();
   machine.spawn(100, 102, "worker");
+  machine.tree.write("proc/100/status", status_of_old_kernel);
   machine.tree.write("proc/100/root/etc/passwd", "root:x:0:0::/:/bin/sh\n");
   machine.tree.link("proc/100/ns/pid", "pid:[2]");
   machine.tree.link("proc/1/ns/pid", "pid:[1]");
@@ -223,6 +225,7 @@ TEST_F(DiscoveryTest, WithoutNSpidAContainersJvmIsReadOrHasAReason) {
 
   machine.end(100);
   machine.start(200, {"java", "Till"});
+  machine.tree.write("proc/200/status", status_of_old_kernel);
   machine.tree.link("proc/200/ns/pid", "pid:[2]");
   machine.publish_counters(7, FakeCounters("jdk17-g1"));
   for (const std::string entry : {"root", "maps"})
