@@ -17,7 +17,7 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 
 std::size_t first_match_in(std::string_view name, const RE2& pattern) {
   re2::StringPiece found;
-  if (!pattern.Match(name, 0, name.size(), RE2::UNANCHORED, &found, 1)) return kNowhere;
+  if (!pattern.Match({name.data(), name.size()}, 0, name.size(), RE2::UNANCHORED, &found, 1)) return kNowhere;
   return static_cast<std::size_t>(found.data() - name.data());
 }
 
