@@ -14,7 +14,7 @@ def all_but(finding):
 def survived_out_of_memory(stage):
     stage.java("Workload", "leak=8", options=["-Xmx96m"])
     stage.watch_until_failure(60)
-    stage.watch(15)
+    stage.watch(20)  # ZGC's counters take 11 s to show it, and the alert waits too
     stage.check(stage.found(stage.page), "the heap is still full, but the finding has gone")
     stage.check_said("heap_full", "remedy", str(stage.jvm.pid))
 
