@@ -94,8 +94,9 @@ struct RequestFigures {
   enum class Verdict : std::uint8_t { kAnswered, kTooEarly, kUnanswered };
 
   Verdict verdict = Verdict::kAnswered;
-  std::string subject;  // the peer or the port; the same for as long as they go unanswered
-  int port = 0;         // where most of them wait; 0 if none does
+  bool may_await_batch = false;  // they have lain unread, but are too few to say so yet
+  std::string subject;           // the peer or the port; the same for as long as they go unanswered
+  int port = 0;                  // where most of them wait; 0 if none does
   int unread = 0;
   int abandoned = 0;
   int stalled = 0;  // those unread for 10 s, in which the server took up none that waited

@@ -96,7 +96,9 @@ RequestFigures RequestJudge::judge(const ConnectionScan& scan) {
   const Peer* peer = peer_that_piles_up(scan);
   figures.stalled = count_stalled(scan);
   const Verdict by_held_back = judge_held_back(scan);
-  figures.verdict = std::max({judge_abandoned(scan), judge_unread(scan, figures), by_held_back});
+  const Verdict by_unread = judge_unread(scan, figures);
+  figures.may_await_batch = by_unread == Verdict::kTooEarly;
+  figures.verdict = std::max({judge_abandoned(scan), by_unread, by_held_back});
   if (by_held_back != Verdict::kAnswered) count_held_back(scan, figures);
   if (peer) figures.verdict = Verdict::kUnanswered;
   if (figures.verdict == Verdict::kUnanswered) {

@@ -115,7 +115,9 @@ class StopsCollector final : public Collector {
     if (const auto& scan = facts.waits->thread_scan; std::exchange(threads_, scan) != scan) {
       const auto before = std::exchange(stuck_, std::nullopt);
       if (!scan || !connections_ || !requests) return stuck_;
-      const bool unanswered = requests->verdict == RequestFigures::Verdict::kUnanswered;
+      // Requests that might only await the next batch are unanswered if the workers stand still too.
+      const bool unanswered =
+          requests->verdict == RequestFigures::Verdict::kUnanswered || requests->may_await_batch;
       const int waiting = unanswered ? requests->unread + requests->abandoned : 0;
       stuck_ =
           find_stuck_pool(*scan, *connections_, waiting, threads - fewest_threads_, settings.thread_rules);

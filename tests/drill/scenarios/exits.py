@@ -96,6 +96,6 @@ def out_of_memory_with_restarts(stage):
     stage.check(counted == {"out_of_memory_error": 3}, f"counted {counted}")
 
 
-@scenario(healthy=True)
+@scenario(healthy=True, forbid=["restart_loop"])
 def two_deployments(stage):
     restart(stage, signal.SIGTERM, times=2)
