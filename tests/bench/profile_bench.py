@@ -92,24 +92,29 @@ def median_and_interval(losses):
     return f"{statistics.median(losses):.2f}% (95% interval: {losses[rank]:.2f} to {losses[-1 - rank]:.2f})"
 
 
-def cost_rows(folder, seconds=100):
-    """One busy thread with a deep stack, which makes a tick as dear as it can be. The machine's speed drifts,
-    so short periods with and without a profile are compared in pairs, in random order. A period includes the
-    opening and closing of the events.
+def cost_rows(folder):
+    """A stack as deep as a server's; then the worst case: full copies, and events opened all the time."""
+    yield from cost_of_workload(folder, "ordinary", "100 frames, profiles of 2 s", period=2, seconds=200)
+    yield from cost_of_workload(folder, "deep", "3,000 frames, profiles of 0.5 s", period=0.5, seconds=100)
+
+
+def cost_of_workload(folder, workload, title, period, seconds):
+    """One busy thread. The machine's speed drifts, so short periods with and without a profile are compared
+    in pairs, in random order. A period includes the opening and closing of the events.
 
     Work for each second on a CPU has the ticks' cost, unless the kernel has CONFIG_IRQ_TIME_ACCOUNTING. Work
     for each second of the clock also has that of waiting for a CPU, so it needs an idle machine."""
     compile_into(folder, "tests/e2e/stacks/Busy.java")
-    with Program(folder, "17-G1", "Busy", "deep") as jvm:
+    with Program(folder, "17-G1", "Busy", workload) as jvm:
         def mark():
             return [int(number) for number in jvm.ask("rounds")[0].split()]
 
         def speeds(is_profiled):
             before = mark()
             if is_profiled:
-                assert profile_of(jvm.pid, "500ms").count("Busy.descend")
+                assert profile_of(jvm.pid, f"{period}s").count("Busy.descend")
             else:
-                time.sleep(0.55)
+                time.sleep(period + 0.05)
             rounds, *times = (later - earlier for earlier, later in zip(before, mark()))
             return [rounds / each for each in times]
 
@@ -119,5 +124,5 @@ def cost_rows(folder, seconds=100):
             pair = {is_profiled: speeds(is_profiled) for is_profiled in order.sample([False, True], 2)}
             losses.append([100 * (1 - on / off) for on, off in zip(pair[True], pair[False])])
     by_cpu, by_clock = zip(*losses)
-    yield f"the JVM's loss of work in a second on a CPU, of {len(losses)} pairs", median_and_interval(by_cpu)
+    yield f"{title}, {len(losses)} pairs: work lost in a second on a CPU", median_and_interval(by_cpu)
     yield "and in a second of the clock", median_and_interval(by_clock)

@@ -55,6 +55,7 @@ public class Busy {
       case "shares": shares(); break;
       case "regex": validate(); break;
       case "device": readDevice(); break;
+      case "ordinary": descend(100, Busy::shares); break;
       case "deep": descend(3000, Busy::shares); break;
       case "nap": nap(50); break;
       case "idle": nap(1_000_000); break;
