@@ -28,6 +28,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -53,7 +54,7 @@ jvmpulse_layer(tls SOURCES exporter/http/tls/*.cpp LINKS OpenSSL::SSL fmt::fmt)
 target_link_options(jvmpulse_tls INTERFACE LINKER:--as-needed)
 jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/(main\\.cpp$|http/tls/)"
   LINKS jvmpulse_findings prometheus-cpp::core CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
-        yaml-cpp ZLIB::ZLIB jvmpulse_civetweb jvmpulse_status_page jvmpulse_tls crypt
+        yaml-cpp SQLite::SQLite3 ZLIB::ZLIB jvmpulse_civetweb jvmpulse_status_page jvmpulse_tls crypt
         PkgConfig::UTF8PROC ${RE2_LIBRARY} ${NCURSES_LIBRARY} ${TINFO_LIBRARY})
 target_include_directories(jvmpulse_exporter SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")

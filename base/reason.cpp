@@ -192,6 +192,25 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "The GC log has lacked pauses in the last minute. The JVM's counters stand in where it has them, with "
      "less detail.",
      "See whether the log's disk is full, or whether something has moved the log or switched it off."},
+    {Reason::kHeapNotTraceable, "heap_not_traceable", Availability::kUnavailable,
+     "Under this collector, references cannot be followed from outside, so the heap's holders are unknown.",
+     ""},
+    {Reason::kHeapSwapped, "heap_swapped", Availability::kUnavailable,
+     "Part of the heap is swapped out, and to read it would swap it in.", ""},
+    {Reason::kTraceOverBudget, "trace_over_budget", Availability::kUnavailable,
+     "The trace of the heap reached its limit of CPU time or memory before it was whole.", ""},
+    {Reason::kUnknownAllocator, "unknown_allocator", Availability::kUnavailable,
+     "The JVM does not use a known version of glibc's malloc, so malloc's bytes count as other memory.", ""},
+    {Reason::kDiskFull, "disk_full", Availability::kFailed, "The record's disk is full.",
+     "Make room on it, or choose another with --storage.path"},
+    {Reason::kDiskReadOnly, "disk_read_only", Availability::kUnavailable,
+     "The record's folder cannot be written.", "Mount a volume there, or choose another with --storage.path"},
+    {Reason::kRecordDamaged, "record_damaged", Availability::kFailed, "The record's file is damaged.", ""},
+    {Reason::kRecordTooNew, "record_too_new", Availability::kUnavailable,
+     "A newer jvmpulse wrote the record, and this one leaves it alone.",
+     "Upgrade jvmpulse, or choose another folder with --storage.path"},
+    {Reason::kRecordInUse, "record_in_use", Availability::kUnavailable,
+     "Another jvmpulse writes the record in this folder.", "Give each its own folder with --storage.path"},
 });
 
 }  // namespace

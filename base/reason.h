@@ -70,6 +70,15 @@ enum class Reason {
   kLockedMemoryFull,
   kCountersLackPauses,
   kGcLogLosesPauses,
+  kHeapNotTraceable,
+  kHeapSwapped,
+  kTraceOverBudget,
+  kUnknownAllocator,
+  kDiskFull,
+  kDiskReadOnly,
+  kRecordDamaged,
+  kRecordTooNew,
+  kRecordInUse,
 };
 
 // How a collector is doing. Unavailable is a matter of set-up; failed is a source that should work and does

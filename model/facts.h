@@ -21,6 +21,8 @@
 
 namespace jvmpulse {
 
+struct HeapTrace;
+struct NativeMemory;
 struct StackProfile;
 struct ThreadDump;
 
@@ -48,6 +50,8 @@ struct Facts {
   // The latest of each, or null before the first. They are taken when a collector requests them.
   Result<std::shared_ptr<const ThreadDump>> stacks;
   Result<std::shared_ptr<const StackProfile>> profile;
+  Result<std::shared_ptr<const HeapTrace>> heap_trace;
+  Result<std::shared_ptr<const NativeMemory>> native_memory;
 };
 
 using FactId = MemberOf<Facts>;

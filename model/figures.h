@@ -11,7 +11,9 @@
 #include "model/gc_symptoms.h"
 #include "model/heap_figures.h"
 #include "model/hotspot_figures.h"
+#include "model/leak_figures.h"
 #include "model/member_of.h"
+#include "model/native_figures.h"
 #include "model/pause_stream.h"
 #include "model/resource_figures.h"
 #include "model/sizing_figures.h"
@@ -46,8 +48,10 @@ struct Figures {
   std::optional<HotCodeFigures> hot_code;
 
   HeapFigures heap;
+  LeakFigures leaks;
   HeapOutlookFigures heap_outlook;
   std::optional<MemoryFigures> memory;
+  NativeFigures native;
   ResourceFigures resources;
 
   Result<PauseStream> pause_stream;
