@@ -1,15 +1,29 @@
-// The part of the address after "#" names what is shown. It may be typed as it is, or percent-encoded.
+// The part of the address after "#" says what is shown: a name, and after "?" the parameters of a view of it.
+// The name may be typed as it is, or percent-encoded.
 
-const addressOf = (name) => `#${encodeURIComponent(name)}`;
+// Parameters that are null, undefined or empty are left out.
+function addressOf(name, parameters = {}) {
+  const given = Object.entries(parameters).filter(([, value]) => (value ?? '') !== '');
+  return `#${encodeURIComponent(name)}${given.length > 0 ? `?${new URLSearchParams(given)}` : ''}`;
+}
 
-// Empty if the address names nothing.
-function addressedName() {
-  const typed = location.hash.slice(1);
+// As {name, parameters}. The name is empty if the address has none.
+function currentAddress() {
+  const [, typed, query] = location.hash.slice(1).match(/^(.*?)(?:\?([a-z]+=.*))?$/s);
+  const parameters = Object.fromEntries(new URLSearchParams(query));
   try {
-    return decodeURIComponent(typed);
+    return { name: decodeURIComponent(typed), parameters };
   } catch {
-    return typed;
+    return { name: typed, parameters };
   }
+}
+
+const addressedName = () => currentAddress().name;
+
+// Notes a zoom or a search in the address. That is no step for Back, and no "hashchange".
+function amendAddress(changes) {
+  const { name, parameters } = currentAddress();
+  history.replaceState(history.state, '', addressOf(name, { ...parameters, ...changes }));
 }
 
 const linkTo = (name, text, isCurrent = false) =>
