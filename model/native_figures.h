@@ -1,14 +1,31 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <vector>
 
 namespace jvmpulse {
 
 struct NativeMemory;
+enum class ResidentPart : std::uint8_t;
+
+// Steady growth of one part of the resident memory.
+struct PartGrowth {
+  ResidentPart part{};
+  double bytes_per_second = 0;
+  double window_seconds = 0;  // over which it was seen
+};
 
 // The process's resident memory by part.
 struct NativeFigures {
   std::shared_ptr<const NativeMemory> latest;  // null before the first reading
+  // To compare `latest` with: from the start of the growth, or else up to an hour old. Null before the
+  // second.
+  std::shared_ptr<const NativeMemory> earlier;
+  std::vector<PartGrowth> growing;  // outside the heap, fastest first
+  // Memory that Java objects may own has been rising. Two traces of the heap would show which grow with it.
+  bool wants_traces = false;
+  double watched_seconds = 0;
 };
 
 }  // namespace jvmpulse
