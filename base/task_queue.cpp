@@ -17,6 +17,7 @@ struct TaskQueue::Entry {
   std::stop_source stop;
   std::promise<TaskHandle::End> end;
   bool is_bulk = false;
+  bool is_exclusive = false;
   Time due{};
   Time cpu_used{};
   std::optional<std::stop_callback<std::function<void()>>> on_stop, on_owner_stop, on_lane_closed;
@@ -24,11 +25,12 @@ struct TaskQueue::Entry {
 
 std::shared_future<TaskHandle::End> TaskQueue::add(std::unique_ptr<Task> task, NextStep first,
                                                    const std::stop_source& stop,
-                                                   const std::stop_token& owner_stop) {
+                                                   const std::stop_token& owner_stop, bool is_exclusive) {
   const auto entry = std::make_shared<Entry>();
   auto end = entry->end.get_future().share();
   entry->task = std::move(task);
   entry->stop = stop;
+  entry->is_exclusive = is_exclusive;
   entry->plan(first, steady_now());
   // These take the lock, and an entry's destructor waits for them. So no entry is destroyed under the lock.
   entry->on_stop.emplace(stop.get_token(), [this] {
@@ -82,6 +84,8 @@ void TaskQueue::work(Watchdog& watchdog) {
 
 TaskQueue::Time TaskQueue::due_time(const Entry& entry, Time now) const {
   if (entry.stop.stop_requested()) return {};
+  // The end of the other one wakes the lane.
+  if (entry.is_exclusive && exclusive_ != nullptr && exclusive_ != &entry) return now + std::chrono::hours(1);
   // Bulk work is never overdue, so a timed step that is due goes first.
   return entry.is_bulk ? std::max(bulk_allowed_at_, now) : entry.due;
 }
@@ -100,6 +104,7 @@ std::shared_ptr<TaskQueue::Entry> TaskQueue::await_next() {
     } else {
       auto entry = std::move(*next);
       waiting_.erase(next);
+      if (entry->is_exclusive && exclusive_ == nullptr) exclusive_ = entry.get();
       return entry;
     }
   }
@@ -134,6 +139,7 @@ void TaskQueue::run_step(const std::shared_ptr<Entry>& entry) {
   }
   if (has_ended) {
     --unfinished_;
+    if (exclusive_ == entry.get()) exclusive_ = nullptr;
   } else {
     entry->plan(next, started);
     waiting_.push_back(entry);

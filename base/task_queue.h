@@ -18,7 +18,8 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
 
   // The task is cancelled by `stop`, by `owner_stop` or by close().
   std::shared_future<TaskHandle::End> add(std::unique_ptr<Task> task, NextStep first,
-                                          const std::stop_source& stop, const std::stop_token& owner_stop);
+                                          const std::stop_source& stop, const std::stop_token& owner_stop,
+                                          bool is_exclusive = false);
   void close() { closed_.request_stop(); }
   // After close(). Leaves behind the tasks that have not ended within `longest_wait`.
   void join(std::chrono::nanoseconds longest_wait);
@@ -39,6 +40,7 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
   std::condition_variable changed_;
   std::vector<std::shared_ptr<Entry>> waiting_;  // in the order of their last steps
   std::size_t unfinished_ = 0;                   // those and the ones in a step
+  const Entry* exclusive_ = nullptr;             // the exclusive task that has begun
   Time bulk_allowed_at_{};
   bool is_over_ = false;
   std::thread thread_;

@@ -36,6 +36,16 @@ TEST_F(SlowLaneConcurrent, ATaskTakesStepsAndPostsItsLatestResult) {
   EXPECT_EQ(latest->get()->coverage, 0.5);
 }
 
+TEST_F(SlowLaneConcurrent, AnExclusiveTaskWaitsForTheOneBeforeItButOthersDoNot) {
+  const auto end_at_once = [](const StepBudget& /*budget*/) { return NextStep::none(); };
+  auto first = tasks->start_exclusive(task_of(step_for_ever));
+  const auto second = lane->make_group()->start_exclusive(task_of(end_at_once));
+  EXPECT_EQ(tasks->start(task_of(end_at_once)).wait_for(kLongWait), End::kFinished);
+  EXPECT_TRUE(second.is_running());
+  first = {};
+  EXPECT_EQ(second.wait_for(kLongWait), End::kFinished);
+}
+
 TEST_F(SlowLaneConcurrent, BulkWorkKeepsToItsShareOfTheCpu) {
   const auto cpu = std::make_shared<std::atomic<std::chrono::nanoseconds>>();
   const auto started = steady_now();
