@@ -21,6 +21,8 @@ class Kind(NamedTuple):
     main: str
     libraries: Sequence[str]
     protocol: type = Http
+    shares: Sequence[str] = ("Shop",)  # the other sources that it needs
+    release: int = 17
 
 
 SPRING = Kind("SpringShop", [f"{STARTER}-web:3.5.16", f"{STARTER}-jdbc:3.5.16", "com.h2database:h2:2.3.232"])
@@ -30,11 +32,18 @@ KAFKA = Kind("KafkaBroker", ["org.apache.kafka:kafka_2.13:4.1.2",
                              "org.apache.logging.log4j:log4j-slf4j-impl:2.25.3"], Kafka)
 
 
+def leaky_spring(jdk):
+    """Spring Boot 3 needs JDK 17."""
+    version = "3.5.16" if jdk >= 17 else "2.7.18"
+    return Kind("shop.LeakyShop", [f"{STARTER}-web:{version}"], shares=(), release=17 if jdk >= 17 else 8)
+
+
 def compile_server(kind, folder):
     """Returns the class path."""
     libraries = class_path_of(*kind.libraries)
-    subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-cp", libraries, "-d", folder,
-                    SOURCES / "Shop.java", SOURCES / f"{kind.main}.java"], check=True)
+    sources = [SOURCES / f"{name.rpartition('.')[2]}.java" for name in (*kind.shares, kind.main)]
+    subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "--release", str(kind.release),
+                    "-Xlint:-options", "-cp", libraries, "-d", folder, *sources], check=True)
     return f"{folder}:{libraries}"
 
 
@@ -74,5 +83,5 @@ class RealServer:
         self._shipper.process.send_signal(signal.SIGSTOP)
 
     def begin(self, trouble):
-        """One of the words that servers/ asks Shop.suffers about."""
+        """One of the words that servers/ asks Shop.suffers about, or a leak of LeakyShop."""
         self.jvm.tell(trouble)
