@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/result.h"
+#include "sources/hotspot/trace/shared_trace.h"
 #include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
@@ -17,8 +18,10 @@ class HotSpotJvm;
 class HotSpotHandle {
  public:
   Result<std::shared_ptr<const hotspot::HotSpotJvm>> open(const Process& process);
+  SharedTrace& traces() { return traces_; }
 
  private:
+  SharedTrace traces_;
   std::mutex mutex_;
   std::weak_ptr<const hotspot::HotSpotJvm> jvm_;
   // Yama writes each refusal into the kernel's log, so it is asked again only once its scope has changed.

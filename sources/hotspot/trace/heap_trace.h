@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,11 +50,17 @@ struct ReachableHeap {
   double bytes = 0;
   double old_bytes = 0;  // of those, in objects that young collections do not move
   double objects = 0;
-  std::vector<HeapHolder> holders;  // largest first; no byte counts in two
-  std::vector<NativeOwnerUse> native_owners;
+  std::vector<HeapHolder> holders;            // largest first; no byte counts in two
+  std::vector<NativeOwnerUse> native_owners;  // most objects first
 };
 
 struct HeapTrace {
+  // The lengths at which the lists are cut.
+  static constexpr std::size_t kMostHolders = 64;
+  static constexpr std::size_t kMostClasses = 100;
+  static constexpr std::size_t kMostLoaders = 24;
+  static constexpr std::size_t kMostNativeOwners = 24;
+
   std::chrono::nanoseconds at{};    // monotonic
   std::chrono::nanoseconds cost{};  // the CPU time that it took
   bool is_thinned = false;
