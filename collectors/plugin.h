@@ -12,6 +12,8 @@
 
 namespace jvmpulse {
 
+class StateArchive;  // in collectors/state_archive.h
+
 // One topic for one target, or for the machine. It lives as long as its target and does no I/O.
 class Collector {
  public:
@@ -19,6 +21,15 @@ class Collector {
 
   // Takes this tick's facts and the figures that its plugin needs. Writes its own figures and samples.
   virtual State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) = 0;
+
+  // Lists what is to outlast a restart of jvmpulse. It is restored before the first collect(), and only for
+  // the same process in the same boot, so monotonic times still hold. Any time may have passed, and the
+  // sources begin anew. If it does not fit, the collector starts afresh. The record gets it: keep it to a few
+  // KiB, and to what a route would show.
+  virtual void keep(StateArchive& /*archive*/) {}
+  // The same for what also passes to the service's next process, perhaps in another boot. It may be restored
+  // at any time, and adds to what the collector knows.
+  virtual void keep_for_service(StateArchive& /*archive*/) {}
 };
 
 enum class Presence {

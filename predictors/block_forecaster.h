@@ -15,6 +15,13 @@ class BlockForecaster {
   ForecastScore observe(double value, std::chrono::nanoseconds span, const ForecastTuning& tuning = {});
   const Forecaster& blocks() const { return blocks_; }
 
+  // Lists its state, for an archive that saves or restores it.
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(filled_, weighted_sum_, blocks_);
+    archive.require(filled_.count() >= 0 && filled_ <= horizon_);
+  }
+
  private:
   std::chrono::nanoseconds horizon_;
   std::chrono::nanoseconds filled_{};

@@ -33,6 +33,13 @@ class DecayingSequence {
   double decayed_mean() const { return decayed_mean_; }
   double decayed_variance() const { return count() <= 1 ? 0 : decayed_variance_; }
 
+  // Lists its state, for an archive that saves or restores it.
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(window_, decayed_mean_, decayed_variance_);
+    archive.require(window_.size() <= length_);
+  }
+
  private:
   std::size_t length_ = kDefaultLength;
   double alpha_ = kDefaultAlpha;

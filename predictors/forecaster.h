@@ -42,6 +42,12 @@ class Forecaster {
   const ForecastScore& score() const { return score_; }
   std::uint64_t samples() const { return samples_; }
 
+  // Lists its state, for an archive that saves or restores it.
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(sequence_, bound_, score_.scored, score_.exceeded, samples_);
+  }
+
  private:
   DecayingSequence sequence_;
   TrackedBound bound_;

@@ -24,6 +24,11 @@ class GrowthTrend {
   struct Point {
     double time = 0;
     double size = 0;
+
+    template <typename Archive>
+    void keep(Archive& archive) {
+      archive(time, size);
+    }
   };
 
   struct Line {
@@ -33,6 +38,11 @@ class GrowthTrend {
 
     [[nodiscard]] double size_at(double time) const { return end.size + slope * (time - end.time); }
     [[nodiscard]] double rise() const { return slope * span; }
+
+    template <typename Archive>
+    void keep(Archive& archive) {
+      archive(end, slope, span);
+    }
   };
 
   /// What a line must show to be believed.
@@ -64,6 +74,13 @@ class GrowthTrend {
   /// Corrects the history, and drops the line: of the growth after `since`, `per_second` has proved to be
   /// garbage. No point is lowered below `floor`.
   void discount(double since, double per_second, double floor);
+
+  /// Lists its state, for an archive that saves or restores it.
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(points_, line_);
+    archive.require(points_.size() <= kMaxPoints && (!line_ || !points_.empty()));
+  }
 
  private:
   void forget_one();

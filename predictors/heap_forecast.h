@@ -23,11 +23,22 @@ class HeapForecast {
     return suspected_.exhaustion(limit, now);
   }
 
+  /// Lists its state, for an archive that saves or restores it.
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(confirmed_, suspected_, cycle_, garbage_per_second_, size_at_last_fit_);
+  }
+
  private:
   // From one collection of old objects to the next.
   struct Cycle {
     GrowthTrend::Point start;
     GrowthTrend::Point peak;
+
+    template <typename Archive>
+    void keep(Archive& archive) {
+      archive(start, peak);
+    }
   };
 
   void discount_garbage(const Cycle& cycle, GrowthTrend::Point end);

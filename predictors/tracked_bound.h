@@ -11,6 +11,12 @@ class TrackedBound {
   double bound(const DecayingSequence& sequence) const;
   void learn(bool exceeded, double coverage);
 
+  // Lists its state, for an archive that saves or restores it.
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(width_);
+  }
+
  private:
   double width_ = 1.5;
 };

@@ -14,6 +14,11 @@ class ResourceTrend {
   // `latest` may hold garbage. Growth stands for as long as that keeps up with it.
   std::optional<Exhaustion> exhaustion(GrowthTrend::Point latest, double limit) const;
 
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(trend_, observed_at_);
+  }
+
  private:
   GrowthTrend trend_;
   std::optional<double> observed_at_;
@@ -27,6 +32,11 @@ class Sawtooth {
   // belongs in the trend.
   bool follow(double used, double limit, std::optional<double> freed, double full_collections);
   bool explains(double used) const { return used <= explained_; }
+
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(peak_, freed_at_peak_, explained_, collections_when_filled_);
+  }
 
  private:
   double peak_ = 0;  // since it was last emptied
