@@ -219,7 +219,7 @@ def test_charts_zoom_together_by_mouse_keys_and_touch(browser, open_report):
     assert shown_seconds(browser) == pytest.approx(300, rel=0.05)
     browser.find(".table-worst button").click()
     browser.next_frame()
-    assert shown_seconds(browser) <= 150
+    assert round(shown_seconds(browser), 6) <= 150
 
 
 @pytest.mark.parametrize("kind, width", [("mouse", 1280), ("touch", 360)])

@@ -1,35 +1,72 @@
 // Charts on one clock, under one cursor, that zoom together.
 
-// A definition is {id, title, format, series(subject), whyEmpty(subject)}. With no reason, an empty chart is left out.
+// A definition is {id, title, format, series(subject), whyEmpty(subject), stacked, binary, least}. With no reason, an
+// empty chart is left out. `least` is the lowest that the top of its axis may be.
 class ChartGrid {
-  // `onRange` is told the chosen range, or null for all, whenever the user changes it.
-  constructor(definitions, onRange = () => {}) {
+  // `onRange` is told the chosen range, or null, whenever the user changes it. `onMark` is told of a click on a flag.
+  constructor(definitions, { onRange = () => {}, onMark = () => {}, zoom = part('zoom'), charts = part('charts') } = {}) {
+    Object.assign(this, { container: charts, shown: [], pointed: {}, highlight: null, listening: new AbortController() });
     this.charts = definitions.map((definition) => new Chart(definition));
-    this.shown = [];
-    this.pointed = {};
-    this.period = element('span.period');
     this.viewport = new Viewport(() => {
       this.pointed = {};
+      if (!this.viewport.chosen) this.highlight = null;
       this.frame ??= requestAnimationFrame(() => {
         this.frame = null;
         onRange(this.viewport.chosen);
         this.draw();
       });
     });
+    this.zoomBar = new ZoomBar(zoom, this.viewport);
     for (const chart of this.charts) {
-      new Gestures(chart, this.viewport, (place) => this.point({ chart, place }));
+      new Gestures(chart, this.viewport, (place) => this.point(place ? { chart, place } : {}));
+      chart.plot.addEventListener('keydown', (event) => this.press(event, chart));
+      chart.plot.addEventListener('blur', () => this.pointed.step && this.point({}));
       chart.node.hidden = true;
     }
-    part('charts').append(...this.charts.map(({ node }) => node));
-    part('zoom').append(this.period, element('span.hint', 'Drag across a chart to zoom'), ...zoomButtons(this.viewport));
-    for (const name of ['charts', 'zoom']) part(name).addEventListener('keydown', (event) => zoomByKey(event, this.viewport));
-    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.draw());
-    addEventListener('resize', () => this.draw());
+    this.announcer = element('span.spoken', { role: 'status' });
+    zoom.append(this.announcer);
+    charts.append(...this.charts.map(({ node }) => node));
+    this.on(charts, 'click', ({ target }) => {
+      const mark = this.scene.marks[target.closest('button.flag')?.dataset.mark];
+      if (!mark) return;
+      this.goTo(mark);
+      onMark(mark);
+    });
+    this.followThePage();
   }
 
-  // `scene` is {key, whole, axis, marks, longestStride}; a new key undoes the zoom. Without one, nothing is shown.
+  on(target, type, listener) { target.addEventListener(type, listener, { signal: this.listening.signal }); }
+
+  // Paper has another width and other colours, and no script runs once it is laid out.
+  followThePage() {
+    this.darkness = matchMedia('(prefers-color-scheme: dark)');
+    this.on(this.darkness, 'change', () => this.draw());
+    for (const [type, isPrinting] of [['beforeprint', true], ['afterprint', false]]) {
+      this.on(window, type, () => {
+        document.documentElement.classList.toggle('printing', isPrinting);
+        this.pointed = {};
+        this.draw();
+      });
+    }
+    this.observer = new ResizeObserver(() => this.shown.some(({ isResized }) => isResized) && this.draw());
+    for (const { plot } of this.charts) this.observer.observe(plot);
+  }
+
+  destroy() {
+    this.listening.abort();
+    this.observer.disconnect();
+    cancelAnimationFrame(this.frame);
+    for (const chart of this.charts) chart.freeGraph();
+    for (const node of [this.container, this.zoomBar.node]) node.replaceChildren();
+  }
+
+  // `scene` is what all charts share: {key, whole, usual, axis, marks, longestStride, showsPeaks}. `usual` is the part of
+  // `whole` that is shown until another is chosen. A new key undoes the zoom. Without a scene, nothing is shown.
   show(subject, scene) {
-    if (scene?.key !== this.scene?.key || this.viewport.chosen?.to < scene?.whole.from) this.viewport.chosen = null;
+    if (scene?.key !== this.scene?.key || this.viewport.chosen?.to < scene?.whole.from) {
+      this.viewport.chosen = this.highlight = null;
+      this.pointed = {};
+    }
     this.scene = scene;
     for (const chart of this.charts) {
       const whyEmpty = scene && chart.definition.whyEmpty?.(subject);
@@ -37,25 +74,73 @@ class ChartGrid {
       chart.node.hidden = chart.plotted.length === 0 && !whyEmpty;
     }
     this.shown = this.charts.filter(({ node }) => !node.hidden);
-    part('zoom').hidden = !this.shown.some(({ plotted }) => plotted.length > 0);
-    if (scene) this.viewport.whole = scene.whole;
+    // The way back stays in sight from a range that has nothing in it.
+    this.zoomBar.node.hidden = !this.shown.some(({ plotted }) => plotted.length > 0) && !this.viewport.chosen;
+    if (scene) Object.assign(this.viewport, { whole: scene.whole, usual: scene.usual });
     this.draw();
   }
 
+  // Shows a range, or the usual one, and tells nobody. With only a moment or a stretch, {at, until}, it shows its surroundings.
+  setRange(range, highlight = null) {
+    this.highlight = highlight;
+    this.viewport.choose(range ?? (highlight && this.viewport.around(highlight)));
+    this.draw();
+  }
+
+  // Zooms to the surroundings of a moment or a stretch, or to `range`, and brings the charts into view.
+  goTo({ at, until }, range = this.viewport.around({ at, until })) {
+    this.viewport.zoomTo(range.from, range.to);
+    this.highlight = { at, until };
+    const { plot, node } = this.shown.find(({ plotted }) => plotted.length > 0) ?? {};
+    node?.scrollIntoView({ block: 'nearest' });
+    plot?.focus({ preventScroll: true });
+  }
+
+  // Makes each timeButton in `node` lead to the charts.
+  follow(node) {
+    this.on(node, 'click', ({ target }) => {
+      const { at, until } = target.closest('button.time')?.dataset ?? {};
+      if (at !== undefined) this.goTo({ at: Number(at), until: Number(until ?? at) });
+    });
+  }
+
   draw() {
-    if (this.shown.length === 0) return;
-    const { range, chosen } = this.viewport;
-    for (const chart of this.shown) chart.draw(range);
-    show(this.period, `${this.scene.axis.moment(range.from)} to ${this.scene.axis.moment(range.to)}`);
-    part('zoom').classList.toggle('is-zoomed', chosen !== null);
+    if (!this.scene) return;
+    const leading = this.shown.find(({ plotted }) => plotted.length > 0);
+    const sizes = this.shown.map(({ size }) => size);
+    this.shown.forEach((chart, index) =>
+      chart.draw(this.viewport.range, { size: sizes[index], highlight: this.highlight, isLeading: chart === leading }));
+    this.zoomBar.show(this.scene.axis);
     this.point(this.pointed);
   }
 
+  press(event, chart) {
+    const direction = event.shiftKey && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!direction) return zoomByKey(event, this.viewport);
+    event.preventDefault();
+    if (!chart.isDrawn) return;
+    const step = nextPoint(chart.plotted, this.viewport.range, this.pointed.chart === chart && this.pointed.step, direction);
+    if (!step) return;
+    this.point({ chart, step });
+    show(this.announcer, chart.reading.hidden ? `${chart.moment.innerText} ${chart.legend.innerText}` : chart.reading.innerText);
+  }
+
+  // `pointed` has a chart, and either a place on it or the step, {time, column, index}, that the keys have reached.
   point(pointed) {
     this.pointed = pointed;
+    const { chart: pointedChart, place, step } = pointed;
     const { from, to } = this.viewport.range;
-    const dotTimes = this.shown.map((chart) => chart.readDot(chart === pointed.chart && pointed.place));
-    const time = dotTimes.find(isKnown) ?? (pointed.place ? pointed.chart.timeAt(pointed.place.x) : undefined);
-    for (const chart of this.shown) chart.point(time >= from && time <= to ? time : undefined);
+    const series = pointedChart?.isDrawn && pointedChart.plotted[step?.column];
+    const isStillThere = series?.shape === 'dots' && series.times[step.index] === step.time;
+    const dot = place ? pointedChart.dotNear(place) : isStillThere && { series, index: step.index };
+    const time = dot ? dot.series.times[dot.index] : step?.time ?? (place && pointedChart.timeAt(place.x));
+    for (const chart of this.shown) {
+      chart.read(chart === pointedChart && dot);
+      chart.point(time >= from && time <= to ? time : undefined);
+    }
   }
 }
+
+// A time in a sentence or a table that leads to its place on the charts. See ChartGrid.follow.
+const timeButton = (text, { at, until = at }, key = `${at}-${until}`) =>
+  element('button.link.time', { 'data-at': at, 'data-until': until, 'data-key': key, title: 'Show on the charts' }, text);

@@ -1,6 +1,7 @@
 // What a mouse or fingers do on one chart: point or tap to read, drag to choose a range, pinch to zoom.
 
 const SHORTEST_DRAG_PIXELS = 8;
+const TAP_READING_MILLISECONDS = 4000;
 
 class Gestures {
   // `onPoint` takes a place on the chart, or null.
@@ -10,7 +11,10 @@ class Gestures {
     on('pointerdown', (event) => event.button === 0 && this.press(event));
     on('pointermove', (event) => this.move(event));
     on('pointerup', (event) => this.release(event));
-    on('pointercancel', (event) => this.forget(event));
+    on('pointercancel', (event) => {
+      this.forget(event);
+      onPoint(null);
+    });
     on('pointerleave', (event) => event.pointerType === 'mouse' && onPoint(null));
     on('dblclick', () => viewport.reset());
     on('wheel', (event) => this.wheel(event));
@@ -22,6 +26,7 @@ class Gestures {
   }
 
   press(event) {
+    this.lingering?.abort();
     const place = this.placeOf(event);
     this.chart.plot.setPointerCapture(event.pointerId);
     this.pressed.set(event.pointerId, place.x);
@@ -47,10 +52,24 @@ class Gestures {
   release(event) {
     const ends = [this.dragStart, this.placeOf(event).x];
     this.forget(event);
+    if (event.pointerType !== 'mouse') this.linger();
     if (ends[0] === null || Math.abs(ends[1] - ends[0]) < SHORTEST_DRAG_PIXELS) return;
     const { from, to } = this.viewport.range;
     const [start, end] = ends.sort((left, right) => left - right).map((x) => this.chart.timeAt(x));
     this.viewport.zoomTo(Math.max(start, from), Math.min(end, to));
+  }
+
+  // A finger never leaves a chart as a mouse does, so its reading goes at the next touch, or after a while.
+  linger() {
+    this.lingering?.abort();
+    const { signal } = this.lingering = new AbortController();
+    const clear = () => {
+      this.lingering.abort();
+      this.onPoint(null);
+    };
+    const timer = setTimeout(clear, TAP_READING_MILLISECONDS);
+    signal.addEventListener('abort', () => clearTimeout(timer));
+    addEventListener('pointerdown', clear, { signal, capture: true });
   }
 
   forget(event) {

@@ -5,11 +5,12 @@ const DOTS_NEVER_THINNED = 3000;
 const isDotted = ({ shape }) => shape === 'dots' || shape === 'dashes';
 
 // The indices of the dots in the range. Of those that would cover each other the highest stays, so no peak is lost.
-function visibleDots({ times, values }, { from, to }, { width, height }) {
+function visibleDots({ times, values, isDuration }, { from, to }, { width, height }) {
   const inside = [];
   let highest = Number.MIN_VALUE;
   for (let index = 0; index < times.length; index++) {
-    if (times[index] < from || times[index] > to || !isKnown(values[index])) continue;
+    if (!isKnown(values[index]) || times[index] < from) continue;
+    if (times[index] > to && !(isDuration && times[index] - values[index] < to)) continue;
     inside.push(index);
     highest = Math.max(highest, values[index]);
   }
@@ -23,11 +24,22 @@ function visibleDots({ times, values }, { from, to }, { width, height }) {
   return [...cells.values()];
 }
 
+// Of rising times: the indices of those in the range, and of the one on each side, to which a line goes on.
+function indicesAround(times, { from, to }) {
+  const first = Math.max(0, times.findLastIndex((time) => time < from));
+  const after = times.findIndex((time) => time > to);
+  return Array.from({ length: Math.max(0, (after < 0 ? times.length : after + 1) - first) }, (_, step) => first + step);
+}
+
+// The most time between two samples with none missing. It may depend on their age.
+const strideAt = (longestStride, time) => (typeof longestStride === 'function' ? longestStride(time) : longestStride);
+
 // The series side by side. To dygraphs, null is "no point here" and NaN is a gap. Samples share rows, so that
 // they can be stacked; dots never do, as two may have one time.
 function rowsOf(series, { from, to }, { longestStride, marks }) {
   // A line stops where samples are missing, and at a restart.
-  const breaks = (start, end) => end - start > longestStride || marks.some(({ at }) => at > start && at <= end);
+  const restarts = marks.filter(({ breaksLines }) => breaksLines);
+  const breaks = (start, end) => end - start > strideAt(longestStride, start) || restarts.some(({ at }) => at > start && at <= end);
   const emptyRow = (time) => [time, ...series.map(() => null)];
   const rows = [emptyRow(from), emptyRow(to)];
   const shared = new Map();
@@ -38,7 +50,7 @@ function rowsOf(series, { from, to }, { longestStride, marks }) {
       if (isSampled) shared.set(time, row);
       row[column + 1] = value;
     };
-    for (const index of dots ?? times.keys()) {
+    for (const index of dots ?? indicesAround(times, { from, to })) {
       if (isSampled && breaks(times[index - 1], times[index])) put((times[index] + times[index - 1]) / 2, NaN);
       put(times[index], values[index] ?? NaN);
     }
@@ -56,15 +68,36 @@ function nearestIndex(times, time, reach) {
   return nearest;
 }
 
-// The drawn dot nearest to a place on the screen, as {series, index, x, y}; null if none is within `reach` pixels.
+// The index of the highest value in the range, or -1. A limit may be known only from before or after it.
+function peakIndex({ times, values, shape }, range) {
+  const counts = (index) => isKnown(values[index]) && (shape === 'limit' || (times[index] >= range.from && times[index] <= range.to));
+  return indicesAround(times, range).filter(counts).reduce((peak, index) => (values[peak] >= values[index] ? peak : index), -1);
+}
+
+// The drawn dot nearest to a place on the screen, as {series, index}; null if none is within `reach` pixels. The whole
+// bar of a duration counts, after any dot that is near.
 function nearestDot(allSeries, graph, place, reach) {
   let nearest = null;
+  let bar = null;
+  const time = graph.toDataXCoord(place.x);
   for (const series of allSeries.filter(({ shape }) => shape === 'dots')) {
     for (const index of series.dots) {
-      const [x, y] = graph.toDomCoords(series.times[index], series.values[index]);
+      const [end, value] = [series.times[index], series.values[index]];
+      const [x, y] = graph.toDomCoords(end, value);
       const distance = Math.hypot(x - place.x, y - place.y);
-      if (distance <= reach) [nearest, reach] = [{ series, index, x, y }, distance];
+      if (distance <= reach) [nearest, reach] = [{ series, index }, distance];
+      if (series.isDuration && time <= end && time >= end - value) bar = { series, index };
     }
   }
-  return nearest;
+  return nearest ?? bar;
+}
+
+// The dot or sample after `last`, or before it, as {time, column, index}. With no last one it is the first, or the last.
+function nextPoint(allSeries, range, last, direction) {
+  const firstSampled = allSeries.find(({ isSampled }) => isSampled);
+  const inRange = ({ times }) => indicesAround(times, range).filter((index) => times[index] >= range.from && times[index] <= range.to);
+  const order = (one, other) => direction * (one.time - other.time || one.column - other.column || one.index - other.index);
+  const points = allSeries.flatMap((series, column) => (series.shape === 'dots' ? series.dots : series === firstSampled ? inRange(series) : [])
+    .map((index) => ({ time: series.times[index], column, index })));
+  return points.sort(order).find((point) => !last || order(point, last) > 0) ?? last;
 }

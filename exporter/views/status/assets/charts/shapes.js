@@ -58,7 +58,7 @@ const SHAPES = {
 
 // A ratio, shown by the strength of a strip along the top.
 function drawStrip(context, area, graph, { colour, times, values }) {
-  const toPixel = (time) => Math.max(area.x, Math.round(graph.toDomXCoord(time)));
+  const toPixel = (time) => Math.max(area.x, Math.min(Math.round(graph.toDomXCoord(time)), area.x + area.w));
   context.fillStyle = cssColour(colour);
   for (let index = 1; index < times.length; index++) {
     const left = toPixel(times[index - 1]);
@@ -68,21 +68,17 @@ function drawStrip(context, area, graph, { colour, times, values }) {
   context.globalAlpha = 1;
 }
 
-// Upright lines for events such as restarts. A label that would run into the one before is left out.
-function drawMarks(context, area, graph, marks) {
-  let lastLine = -Infinity;
-  let labelsEnd = -Infinity;
-  context.font = '11px system-ui, sans-serif';
-  for (const { at, label, colour } of marks) {
-    const x = Math.round(graph.toDomXCoord(at));
-    if (x < area.x || x > area.x + area.w || x === lastLine) continue;
-    lastLine = x;
-    context.fillStyle = cssColour(colour);
-    context.fillRect(x, area.y, 1, area.h);
-    const { width } = context.measureText(label);
-    const left = x + 4 + width > area.x + area.w ? x - 4 - width : x + 4;
-    if (left < labelsEnd) continue;
-    context.fillText(label, left, area.y + 10);
-    labelsEnd = left + width + 8;
+// What lasted longer than its dot is wide gets a bar over its length.
+function drawDurations(context, area, graph, { colour, times, values, dots }) {
+  context.fillStyle = cssColour(colour);
+  const secondsPerPixel = graph.toDataXCoord(1) - graph.toDataXCoord(0);
+  for (const index of dots.filter((one) => values[one] > 3 * secondsPerPixel)) {
+    const left = Math.max(graph.toDomXCoord(times[index] - values[index]), area.x);
+    const width = Math.min(graph.toDomXCoord(times[index]), area.x + area.w) - left;
+    const top = graph.toDomYCoord(values[index]);
+    context.globalAlpha = 0.25;
+    context.fillRect(left, top, width, area.y + area.h - top);
+    context.globalAlpha = 1;
+    context.fillRect(left, top - 1, width, 2);
   }
 }

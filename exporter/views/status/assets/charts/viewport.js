@@ -1,23 +1,47 @@
 // The stretch of time that all charts show.
 
 const NARROWEST_SECONDS = 0.02;
+// Around a moment: enough to see what led there.
+const SURROUNDINGS_SECONDS = 300;
 
 class Viewport {
   constructor(onChange) {
     this.onChange = onChange;
     this.whole = { from: 0, to: 1 };
+    this.usual = null;
     this.chosen = null;
   }
 
-  get range() { return this.chosen ?? this.whole; }
+  get range() { return this.chosen ?? this.usual ?? this.whole; }
 
   get width() { return this.range.to - this.range.from; }
 
   // Keeps the width where the range would reach past an end.
+  choose(range) {
+    this.chosen = null;
+    if (!isKnown(range?.from) || !isKnown(range.to)) return;
+    const { from, to } = this.whole;
+    if (range.from >= from && range.to <= to && range.to - range.from >= NARROWEST_SECONDS) {
+      this.chosen = { from: range.from, to: range.to };
+    } else {
+      const width = Math.min(Math.max(range.to - range.from, NARROWEST_SECONDS), to - from);
+      const start = Math.max(from, Math.min((range.from + range.to - width) / 2, to - width));
+      this.chosen = { from: start, to: start + width };
+    }
+    if (!this.usual && this.width >= (to - from) * (1 - 1e-9)) this.chosen = null;
+  }
+
+  // A moment or a stretch with what came just before and after it.
+  around({ at, until }) {
+    const { from, to } = this.whole;
+    const end = Math.min(until ?? at, to);
+    const margin = Math.max((end - at) / 2, Math.min(SURROUNDINGS_SECONDS, (to - from) / 10));
+    return { from: Math.max(at - margin, from), to: Math.min(end + margin / 2, to) };
+  }
+
   zoomTo(from, to) {
-    const width = Math.max(to - from, NARROWEST_SECONDS);
-    const start = Math.max(this.whole.from, Math.min((from + to - width) / 2, this.whole.to - width));
-    this.chosen = width < this.whole.to - this.whole.from ? { from: start, to: start + width } : null;
+    if (!isKnown(from) || !isKnown(to)) return;
+    this.choose({ from, to });
     this.onChange();
   }
 
@@ -26,36 +50,10 @@ class Viewport {
     this.zoomTo(around - (around - from) / factor, around + (to - around) / factor);
   }
 
-  moveBy(seconds) {
-    if (this.chosen) this.zoomTo(this.range.from + seconds, this.range.to + seconds);
-  }
+  moveBy(seconds) { this.zoomTo(this.range.from + seconds, this.range.to + seconds); }
 
   reset() {
     this.chosen = null;
     this.onChange();
   }
-}
-
-// Each is a button, and works by its keys while a chart or a button has the focus.
-const ZOOM_ACTIONS = [
-  { text: '←', title: 'Earlier', keys: ['ArrowLeft'], run: (viewport) => viewport.moveBy(-viewport.width / 4) },
-  { text: '→', title: 'Later', keys: ['ArrowRight'], run: (viewport) => viewport.moveBy(viewport.width / 4) },
-  { text: '−', title: 'Zoom out', keys: ['-'], run: (viewport) => viewport.zoomBy(0.5) },
-  { text: '+', title: 'Zoom in', keys: ['+', '='], run: (viewport) => viewport.zoomBy(2) },
-  { text: 'All', title: 'Show all', keys: ['0', 'Escape'], run: (viewport) => viewport.reset() },
-];
-
-function zoomButtons(viewport) {
-  return ZOOM_ACTIONS.map(({ text, title, keys, run }) => {
-    const button = element('button', { title: `${title} (${keys[0]})`, 'aria-label': title }, text);
-    button.addEventListener('click', () => run(viewport));
-    return button;
-  });
-}
-
-function zoomByKey(event, viewport) {
-  const action = ZOOM_ACTIONS.find(({ keys }) => keys.includes(event.key));
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action.run(viewport);
 }

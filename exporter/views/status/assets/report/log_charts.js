@@ -41,13 +41,13 @@ const LOG_CHARTS = [
 function logScene({ name, vm, spans, rows }) {
   if (spans.length === 0) return null;
   const marks = [
-    ...spans.slice(1).map(({ from, starts_jvm: isStart }) => ({ at: from, label: isStart ? 'restart' : 'clock set', colour: 'muted' })),
+    ...spans.slice(1).map(({ from, starts_jvm: isStart }) => ({ at: from, breaksLines: true, label: isStart ? 'restart' : 'clock set', colour: 'muted' })),
     ...rows.errors.at.map((at) => ({ at, label: 'out of memory', colour: 'alarm' })),
   ];
   return {
     key: name,
     whole: { from: 0, to: Math.max(spans.at(-1).to, NARROWEST_SECONDS) },
-    axis: new TimeAxis(spans, vm === 'hotspot' ? ' UTC' : ''),
+    axis: new TimeAxis(spans, vm === 'hotspot' ? 'UTC' : ''),
     marks: marks.sort((left, right) => left.at - right.at),
   };
 }

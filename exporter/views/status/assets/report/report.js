@@ -10,7 +10,7 @@ class Report {
     this.rowsOf = (log) => parse(nodes('rows')[this.logs.indexOf(log)]);
     this.whole = nodes('whole').map(parse)[0] ?? { problems: ['This report is cut off: replay did not finish writing it.'] };
     this.figures = element('div');
-    this.charts = new ChartGrid(LOG_CHARTS, (range) => this.showRange(range));
+    this.charts = new ChartGrid(LOG_CHARTS, { onRange: (range) => this.showRange(range) });
     part('zoom').after(this.figures);
     part('details').addEventListener('click', ({ target }) => target.dataset.at && this.zoomToPause(Number(target.dataset.at)));
     addEventListener('hashchange', () => this.show());
