@@ -36,6 +36,10 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_builder.hpp REQUIRED)
 find_library(RE2_LIBRARY re2 REQUIRED)  # its pkg-config file takes half a minute to resolve on Debian 13
 find_library(NCURSES_LIBRARY ncursesw REQUIRED)
 find_library(TINFO_LIBRARY tinfo REQUIRED)
+foreach(part openssl extra core)  # the HTTP client of --server
+  find_library(LIBEVENT_${part} event_${part} REQUIRED)
+  list(APPEND LIBEVENT_LINK_LIBRARIES ${LIBEVENT_${part}})
+endforeach()
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
 # Each layer links only those before it, and scripts/check-layers holds its includes to the same order.
@@ -49,18 +53,17 @@ jvmpulse_layer(hotspot SOURCES sources/hotspot/*.cpp LINKS jvmpulse_jvm)
 jvmpulse_layer(model SOURCES model/*.cpp LINKS jvmpulse_hotspot jvmpulse_engines jvmpulse_predictors)
 jvmpulse_layer(collectors SOURCES collectors/*.cpp LINKS jvmpulse_model ${RE2_LIBRARY})
 jvmpulse_layer(findings SOURCES findings/*.cpp LINKS jvmpulse_collectors)
-# Apart, so that a build that never calls it does not load OpenSSL.
 jvmpulse_layer(tls SOURCES exporter/http/tls/*.cpp LINKS OpenSSL::SSL fmt::fmt)
-target_link_options(jvmpulse_tls INTERFACE LINKER:--as-needed)
 jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/(main\\.cpp$|http/tls/)"
   LINKS jvmpulse_findings prometheus-cpp::core CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
         yaml-cpp SQLite::SQLite3 ZLIB::ZLIB jvmpulse_civetweb jvmpulse_status_page jvmpulse_tls crypt
-        PkgConfig::UTF8PROC ${RE2_LIBRARY} ${NCURSES_LIBRARY} ${TINFO_LIBRARY})
+        PkgConfig::UTF8PROC ${RE2_LIBRARY} ${NCURSES_LIBRARY} ${TINFO_LIBRARY} ${LIBEVENT_LINK_LIBRARIES})
 target_include_directories(jvmpulse_exporter SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")
 
 add_executable(jvmpulse exporter/main.cpp)
 target_link_libraries(jvmpulse PRIVATE jvmpulse_exporter)
+target_link_options(jvmpulse PRIVATE LINKER:--as-needed)
 jvmpulse_warnings(jvmpulse)
 install(TARGETS jvmpulse COMPONENT exporter)
 include(cmake/Package.cmake)

@@ -1,9 +1,9 @@
 FROM debian:13-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       cmake dpkg-dev file g++ ninja-build patch pkgconf xz-utils \
-      libcli11-dev libcrypt-dev libexpat1-dev libfmt-dev libjs-dygraphs libncurses-dev libprotozero-dev libre2-dev \
-      libspdlog-dev libssl-dev libutf8proc-dev libyaml-cpp-dev nlohmann-json3-dev node-d3-hierarchy \
-      prometheus-cpp-dev zlib1g-dev
+      libcli11-dev libcrypt-dev libevent-dev libexpat1-dev libfmt-dev libjs-dygraphs libncurses-dev libprotozero-dev \
+      libre2-dev libspdlog-dev libsqlite3-dev libssl-dev libutf8proc-dev libyaml-cpp-dev nlohmann-json3-dev \
+      node-d3-hierarchy prometheus-cpp-dev zlib1g-dev
 COPY scripts/fetch-civetweb scripts/gather-runtime /usr/local/bin/
 RUN fetch-civetweb /civetweb
 

@@ -10,6 +10,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "exporter/commands/check.h"
+#include "exporter/commands/flags.h"
 #include "exporter/commands/reference.h"
 #include "exporter/commands/serve.h"
 #include "exporter/commands/stacks.h"
@@ -22,42 +23,6 @@
 
 namespace jvmpulse {
 namespace {
-
-YamlValue flag_value(const std::string& key, const std::string& text) {
-  return {.shape = YamlValue::Shape::kScalar, .key = key, .scalar = text};
-}
-
-bool is_collector_switch(const Option& option) { return option.key.starts_with("collector."); }
-
-void add_config_flag(CLI::App& app, const Option& option, std::vector<YamlValue>& flags) {
-  const std::string& key = option.key;
-  if (option.form == Option::Form::kSwitch) {
-    const auto note = [&flags, key](std::int64_t set) {
-      flags.push_back(flag_value(key, set > 0 ? "on" : "off"));
-    };
-    app.add_flag_function("--" + key + ",!--no-" + key, note, option.help)
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
-        ->group(is_collector_switch(option) ? "" : "Options");  // the footer lists those
-    return;
-  }
-  const bool repeatable = option.form == Option::Form::kRepeatable;
-  const auto note = [&flags, key, repeatable](const CLI::results_t& texts) {
-    YamlValue list{.shape = YamlValue::Shape::kList, .key = key};
-    for (const std::string& text : texts) list.children.push_back(flag_value(key, text));
-    flags.push_back(repeatable ? list : list.children.back());
-    return true;
-  };
-  app.add_option("--" + key, note, option.help)->take_all()->type_name(option.placeholder);
-}
-
-void add_config_flags(CLI::App& app, ConfigOrigin& origin) {
-  app.add_option("--config.file", origin.file,
-                 "A YAML file with these flags as its keys; a flag beats the file")
-      ->type_name("FILE");
-  for (const Option& option : all_options()) {
-    if (option.form != Option::Form::kFileOnly) add_config_flag(app, option, origin.flags);
-  }
-}
 
 const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOptions& options) {
   CLI::App* replay = app.add_subcommand("replay", "Run finished GC logs through the collectors");
@@ -76,30 +41,8 @@ const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOp
                    "Leave out what came before an uptime (10m) or a date (2026-01-31T02:30)")
       ->type_name("TIME");
   replay->add_option("--until", options.until, "Leave out what came after it")->type_name("TIME");
-  replay->add_option("--config.file", origin.file, "A YAML file; only its forecast keys apply")
-      ->type_name("FILE");
-  for (const Option& option : all_options()) {
-    if (option.key.starts_with("forecast.")) add_config_flag(*replay, option, origin.flags);
-  }
+  add_config_flags(*replay, origin, "A YAML file; only its forecast keys apply", {"forecast."});
   return replay;
-}
-
-void add_brief_options(CLI::App& command, BriefOptions& options) {
-  const auto set_duration = [&options](const std::string& text) {
-    options.duration = read_interval(flag_value("duration", text));
-  };
-  const auto set_fail_on = [&options](const std::string& text) {
-    options.fail_on =
-        static_cast<Severity>(read_choice(flag_value("fail-on", text), {"critical", "warning"}));
-  };
-  command
-      .add_option_function<std::string>("--duration", set_duration,
-                                        "How long to sample (default 6s, or until each check is made)")
-      ->type_name("TIME");
-  command
-      .add_option_function<std::string>("--fail-on", set_fail_on,
-                                        "Exit with status 4 on a finding of this severity or worse")
-      ->type_name("critical|warning");
 }
 
 const CLI::App* add_top_command(CLI::App& app, ConfigOrigin& origin, TopOptions& options) {
@@ -112,28 +55,6 @@ const CLI::App* add_top_command(CLI::App& app, ConfigOrigin& origin, TopOptions&
   return command;
 }
 
-// The names are in the order of the enumeration.
-template <typename Choice, typename... Names>
-void add_choice(CLI::App& command, const std::string& key, Choice& choice, const std::string& help,
-                Names... names) {
-  const auto set = [=, &choice](const std::string& text) {
-    choice = static_cast<Choice>(read_choice(flag_value(key, text), {names...}));
-  };
-  command.add_option_function<std::string>("--" + key, set, help)->type_name(joined({names...}, "|"));
-}
-
-// For a command that reads one JVM.
-void add_target_options(CLI::App& command, ConfigOrigin& origin, std::string& target) {
-  command.add_option("TARGET", target, "A pid or a name; may be left out where there is one JVM")
-      ->type_name("");
-  command.add_option("--config.file", origin.file, "A YAML file, for the names of targets and of pools")
-      ->type_name("FILE");
-  for (const Option& option : all_options()) {
-    if (option.key.starts_with("path.") || option.key == "target.names")
-      add_config_flag(command, option, origin.flags);
-  }
-}
-
 const CLI::App* add_threads_command(CLI::App& app, ConfigOrigin& origin, ThreadsOptions& options) {
   CLI::App* command = app.add_subcommand("threads", "Print a thread dump, without pausing the JVM");
   add_choice(*command, "format", options.format, "text, the default, has the form of jcmd Thread.print",
@@ -144,11 +65,7 @@ const CLI::App* add_threads_command(CLI::App& app, ConfigOrigin& origin, Threads
 
 const CLI::App* add_profile_command(CLI::App& app, ConfigOrigin& origin, ProfileOptions& options) {
   CLI::App* command = app.add_subcommand("profile", "Sample a JVM's stacks, and print where its time goes");
-  const auto set_duration = [&options](const std::string& text) {
-    options.duration = read_interval(flag_value("duration", text));
-  };
-  command->add_option_function<std::string>("--duration", set_duration, "How long to sample (default 10s)")
-      ->type_name("TIME");
+  add_duration(*command, "duration", options.duration, "How long to sample (default 10s)");
   add_choice(*command, "kind", options.kind, "Threads while they run, or all threads (default cpu)", "cpu",
              "wall");
   add_choice(*command, "format", options.format, "html is a flame graph (default text)", "text", "html",
@@ -220,6 +137,8 @@ int parse_and_run(int count, const char* const* arguments) {
   for (const std::string& extra : app.remaining(true)) {
     if (extra != "--") reject_unknown_argument(app, extra);
   }
+
+  for (const CLI::App* command : app.get_subcommands()) reject_idle_flags(*command, origin);
 
   if (checking->parsed()) return check(origin, check_options);
   if (top_command->parsed()) return top(origin, top_options);

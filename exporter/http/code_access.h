@@ -20,9 +20,9 @@ struct CodeClient {
 std::optional<std::string_view> why_code_is_withheld(const CodeClient& client);
 
 inline constexpr std::string_view kWaysToSeeCode =
-    "Stacks and profiles describe the application's code. To get them, ask localhost directly, as through "
-    "`kubectl port-forward`; or set a password or client certificates with --web.config.file; or start "
-    "jvmpulse "
-    "with --web.share-code, which opens them to all who reach this port. See docs/stacks.md.";
+    "Stacks, profiles, heap paths and incidents describe the application's code. To get them, ask localhost "
+    "directly, as through `kubectl port-forward`; or set a password or client certificates with "
+    "--web.config.file; or start jvmpulse with --web.share-code, which opens them to all who reach this "
+    "port. See docs/stacks.md.";
 
 }  // namespace jvmpulse

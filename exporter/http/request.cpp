@@ -56,6 +56,14 @@ std::optional<Credentials> parse_basic_credentials(std::string_view authorizatio
   return Credentials{pair->substr(0, colon), pair->substr(colon + 1)};
 }
 
+std::string basic_authorization(const Credentials& credentials) {
+  const std::string pair = credentials.user + ':' + credentials.password;
+  std::string text(2 * pair.size() + 4, '\0');
+  const int size =
+      b64_ntop(reinterpret_cast<const unsigned char*>(pair.data()), pair.size(), text.data(), text.size());
+  return "Basic " + text.substr(0, static_cast<std::size_t>(size));
+}
+
 std::optional<std::string> HttpRequest::parameter(const char* name) const {
   std::string value(query.size() + 1, '\0');
   const int length = mg_get_var(query.data(), query.size(), name, value.data(), value.size());

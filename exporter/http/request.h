@@ -29,5 +29,6 @@ struct Credentials {
 
 // The content of an "Authorization: Basic ..." value; nothing for another scheme or a malformed one.
 std::optional<Credentials> parse_basic_credentials(std::string_view authorization);
+std::string basic_authorization(const Credentials& credentials);
 
 }  // namespace jvmpulse

@@ -10,6 +10,7 @@
 #include <span>
 #include <utility>
 
+#include "base/text.h"
 #include "exporter/http/client_socket.h"
 #include "exporter/http/code_access.h"
 #include "exporter/http/gzip.h"
@@ -47,7 +48,7 @@ CodeClient code_client_of(const mg_request_info& request, bool has_passed_passwo
 }
 
 void send_head(mg_connection* connection, int status, const std::string& content_type, std::size_t length,
-               bool gzipped) {
+               bool gzipped, const std::vector<std::pair<std::string, std::string>>& headers) {
   const auto add = [connection](const char* name, const std::string& value) {
     mg_response_header_add(connection, name, value.c_str(), -1);
   };
@@ -59,6 +60,8 @@ void send_head(mg_connection* connection, int status, const std::string& content
   add("Cache-Control", "no-store");
   add("Vary", "Accept-Encoding");
   add("X-Content-Type-Options", "nosniff");
+  add(kApiHeader, "1");
+  for (const auto& [name, value] : headers) add(name.c_str(), printable(value));
   if (gzipped) add("Content-Encoding", "gzip");
   if (status == 401) add("WWW-Authenticate", R"(Basic realm="jvmpulse", charset="UTF-8")");
   if (status == 405) add("Allow", "GET, HEAD");
@@ -87,6 +90,7 @@ struct Responder::Reply {
   explicit Reply(HttpResponse response, bool compress = false)
       : status(response.status),
         content_type(std::move(response.content_type)),
+        headers(std::move(response.headers)),
         gzipped(compress && !response.is_compressed) {
     if (const auto& shared = response.shared_start) {
       start = gzipped ? shared->gzipped().bytes() : shared->plain();
@@ -99,6 +103,7 @@ struct Responder::Reply {
 
   int status;
   std::string content_type;
+  std::vector<std::pair<std::string, std::string>> headers;
   bool gzipped;
   std::shared_ptr<const std::string> start = std::make_shared<const std::string>();
   std::shared_ptr<const std::string> end;
@@ -116,7 +121,7 @@ int Responder::answer(mg_connection* connection) {
   BodiesInFlight::Transfer end(bodies_, std::move(reply.end));
   const auto deadline = std::chrono::steady_clock::now() + kMaxSendingTime;
   send_head(connection, reply.status, reply.content_type, start.bytes_left() + end.bytes_left(),
-            reply.gzipped);
+            reply.gzipped, reply.headers);
   const bool wants_body = or_empty_view(mg_get_request_info(connection)->request_method) != "HEAD";
   if (wants_body && send_by(deadline, connection, start)) send_by(deadline, connection, end);
   return reply.status;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "exporter/http/request.h"
@@ -17,7 +18,12 @@ struct HttpResponse {
   std::string body;
   std::shared_ptr<const SharedText> shared_start;  // if set, it is sent ahead of `body`
   bool is_compressed = false;                      // as a file, so gzip would gain nothing
+  std::vector<std::pair<std::string, std::string>> headers;
 };
+
+// Every answer has it, so that a command can tell jvmpulse from a proxy or another program. Its value goes up
+// when the routes can do more for commands.
+inline constexpr const char* kApiHeader = "Jvmpulse-Api";
 
 inline HttpResponse plain_refusal(int status, std::string_view text) {
   return {status, "text/plain; charset=utf-8", std::string(text) + '\n'};

@@ -36,13 +36,27 @@ SSL_CTX* new_server_context() {
   return context;
 }
 
-void verify_clients(SSL_CTX* context, const TlsConfig& config) {
-  require_loaded(SSL_CTX_load_verify_file(context, config.client_ca_file.c_str()), "PEM CA certificates",
-                 config.client_ca_file);
-  SSL_CTX_set_client_CA_list(context, SSL_load_client_CA_file(config.client_ca_file.c_str()));
+void use_certificate(SSL_CTX* context, const std::filesystem::path& cert_file,
+                     const std::filesystem::path& key_file) {
+  // Without this, an encrypted key would make OpenSSL ask for its passphrase on the terminal.
+  SSL_CTX_set_default_passwd_cb(context, [](char*, int, int, void*) { return -1; });
+  require_loaded(SSL_CTX_use_certificate_chain_file(context, cert_file.c_str()), "a PEM certificate",
+                 cert_file);
+  const auto key = fmt::format("the unencrypted PEM key of {}", cert_file.filename().string());
+  require_loaded(SSL_CTX_use_PrivateKey_file(context, key_file.c_str(), SSL_FILETYPE_PEM), key, key_file);
+  require_loaded(SSL_CTX_check_private_key(context), key, key_file);
+}
+
+void trust_certificates(SSL_CTX* context, const std::filesystem::path& file) {
+  require_loaded(SSL_CTX_load_verify_file(context, file.c_str()), "PEM CA certificates", file);
   // As in Prometheus, an intermediate CA in the file is trusted without its root.
   X509_VERIFY_PARAM_set_flags(X509_STORE_get0_param(SSL_CTX_get_cert_store(context)),
                               X509_V_FLAG_PARTIAL_CHAIN);
+}
+
+void verify_clients(SSL_CTX* context, const TlsConfig& config) {
+  trust_certificates(context, config.client_ca_file);
+  SSL_CTX_set_client_CA_list(context, SSL_load_client_CA_file(config.client_ca_file.c_str()));
   const bool required = config.client_certificates == ClientCertificates::kRequired;
   SSL_CTX_set_verify(context, SSL_VERIFY_PEER | (required ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0), nullptr);
 }
@@ -64,14 +78,7 @@ TlsContext load_tls_context(const TlsConfig& config) {
   SSL_CTX* context = owner.get();
   SSL_CTX_set_min_proto_version(context, static_cast<int>(config.min_version));
   SSL_CTX_set_max_proto_version(context, static_cast<int>(config.max_version));
-  // Without this, an encrypted key would make OpenSSL ask for its passphrase on the terminal.
-  SSL_CTX_set_default_passwd_cb(context, [](char*, int, int, void*) { return -1; });
-  require_loaded(SSL_CTX_use_certificate_chain_file(context, config.cert_file.c_str()), "a PEM certificate",
-                 config.cert_file);
-  const auto key = fmt::format("the unencrypted PEM key of {}", config.cert_file.filename().string());
-  require_loaded(SSL_CTX_use_PrivateKey_file(context, config.key_file.c_str(), SSL_FILETYPE_PEM), key,
-                 config.key_file);
-  require_loaded(SSL_CTX_check_private_key(context), key, config.key_file);
+  use_certificate(context, config.cert_file, config.key_file);
   if (config.client_certificates != ClientCertificates::kIgnored) verify_clients(context, config);
   return owner;
 }
@@ -81,6 +88,22 @@ TlsContext make_switching_tls_context(std::function<TlsContext()> current) {
   // The deleter keeps the callback alive for as long as the context.
   TlsContext owner(new_server_context(), [callback](SSL_CTX* context) { SSL_CTX_free(context); });
   SSL_CTX_set_client_hello_cb(owner.get(), switch_tls_context, callback.get());
+  return owner;
+}
+
+TlsContext load_client_tls_context(const ClientTlsFiles& files) {
+  TlsContext owner(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+  SSL_CTX* context = owner.get();
+  if (context == nullptr) throw std::runtime_error("cannot start OpenSSL: " + take_openssl_error());
+  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
+  if (files.ca_file.empty()) {
+    SSL_CTX_set_default_verify_paths(context);
+  } else {
+    trust_certificates(context, files.ca_file);
+  }
+  if (!files.cert_file.empty())
+    use_certificate(context, files.cert_file, files.key_file.empty() ? files.cert_file : files.key_file);
   return owner;
 }
 

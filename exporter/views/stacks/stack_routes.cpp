@@ -3,26 +3,12 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "exporter/discovery/target_choice.h"
+#include "exporter/http/target_parameter.h"
 #include "exporter/views/stacks/dump_formats.h"
 #include "exporter/views/stacks/profile_formats.h"
 #include "exporter/views/stacks/stack_wording.h"
 
 namespace jvmpulse {
-namespace {
-
-// A server's names are those of its labels, so one of them means that target even if others have it as their
-// service.
-TargetIdentity requested_target(const Snapshot& snapshot, const std::string& wanted) {
-  std::vector<TargetIdentity> processes;
-  for (const TargetSnapshot& target : snapshot.targets) {
-    if (target.identity.name == wanted) return target.identity;
-    if (target.identity.pid) processes.push_back(target.identity);
-  }
-  return choose_target(processes, wanted);
-}
-
-}  // namespace
 
 void StackRoutes::configure(const Settings& settings) {
   const std::scoped_lock lock(settings_mutex_);
@@ -82,7 +68,7 @@ HttpResponse StackRoutes::profile(const HttpRequest& request, ProfileKind kind, 
 
 HttpResponse StackRoutes::read_target(const HttpRequest& request, RequestQuota& quota,
                                       const Reading& reading) try {
-  TargetIdentity identity = requested_target(*newest_(), request.parameter("target").value_or(""));
+  TargetIdentity identity = requested_target(*newest_(), request);
   const RequestQuota::Place place = quota.take(steady_now());
   if (!place) {
     return plain_refusal(
@@ -97,7 +83,7 @@ HttpResponse StackRoutes::read_target(const HttpRequest& request, RequestQuota& 
   };
   return reading(StackReader(std::move(identity), std::move(*target), settings(), is_unwanted));
 } catch (const TargetChoiceError& error) {
-  return plain_refusal(error.fits_several ? 400 : 404, fmt::format("?target=: {}", error.what()));
+  return target_refusal(error);
 }
 
 HttpResponse StackRoutes::failure(const Problem& problem) const {
