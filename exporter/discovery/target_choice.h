@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/target_identity.h"
 
@@ -17,8 +18,13 @@ struct TargetChoiceError : std::runtime_error {
   bool fits_several;
 };
 
-// The one target that has `wanted` as its pid, its name or its service. An empty `wanted` fits all. Throws
-// TargetChoiceError.
+// Those that `wanted` fits best. It is a pid, or whatever a table or a message calls a target: its name, its
+// service, "shop (shop-2)", "shop (pid 7)", its pod, or the start of one that was cut to "shop-ba~". An empty
+// `wanted` fits all. Throws TargetChoiceError if none fits.
+std::vector<const TargetIdentity*> targets_named(std::span<const TargetIdentity> targets,
+                                                 std::string_view wanted);
+
+// The same, where it must be only one.
 const TargetIdentity& choose_target(std::span<const TargetIdentity> targets, std::string_view wanted);
 
 // "shop (pid 7)".
