@@ -15,7 +15,7 @@ namespace {
 void add_heap_outlook(ResourceFigures& resources, const HeapOutlookFigures& heap) {
   if (!heap.after_collection || !heap.capacity) return;
   ResourceOutlook outlook{Resource::kHeap, *heap.after_collection, *heap.capacity};
-  if (const auto& growth = heap.growth ? heap.growth : heap.suspected_growth) {
+  if (const auto& growth = heap.growth) {
     outlook.exhaustion =
         Exhaustion{growth->seconds_until_full, growth->bytes_per_second, growth->window_seconds};
   }

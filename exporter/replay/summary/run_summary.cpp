@@ -22,13 +22,13 @@ std::string g1_model_note(G1PredictedPause pause) {
 }
 
 std::string heap_growth_note(const HeapOutlookFigures& outlook) {
-  const auto& growth = outlook.growth ? outlook.growth : outlook.suspected_growth;
-  if (!growth) return "";
-  return fmt::format(
-      "The {} grows by {} an hour, and {} in {} at that rate{}.",
-      outlook.growth ? "live heap" : "heap after GC", bytes_text(growth->bytes_per_second * 3600),
-      outlook.limit ? "is full" : "fills what is committed", duration_text(growth->seconds_until_full),
-      outlook.growth ? "" : "; it is not yet known to be a leak");
+  if (outlook.suspected_growth)
+    return "The heap after GC is rising. No collection of old objects has shown whether that is a leak.";
+  if (!outlook.growth) return "";
+  return fmt::format("The live heap grows by {} an hour, and {} in {} at that rate.",
+                     bytes_text(outlook.growth->bytes_per_second * 3600),
+                     outlook.limit ? "is full" : "fills what is committed",
+                     duration_text(outlook.growth->seconds_until_full));
 }
 
 std::string stalls_note(const std::optional<StallFigures>& stalls) {
