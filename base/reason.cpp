@@ -192,6 +192,10 @@ constexpr auto kReasons = std::to_array<ReasonInfo>({
      "The GC log has lacked pauses in the last minute. The JVM's counters stand in where it has them, with "
      "less detail.",
      "See whether the log's disk is full, or whether something has moved the log or switched it off."},
+    {Reason::kAwaitingTrace, "awaiting_trace", Availability::kWarmingUp,
+     "The heap has not been traced yet. That happens when it grows, or once the JVM has run for a minute and "
+     "has collected garbage.",
+     ""},
     {Reason::kHeapNotTraceable, "heap_not_traceable", Availability::kUnavailable,
      "Under this collector, references cannot be followed from outside, so the heap's holders are unknown.",
      ""},

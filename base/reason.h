@@ -70,6 +70,7 @@ enum class Reason {
   kLockedMemoryFull,
   kCountersLackPauses,
   kGcLogLosesPauses,
+  kAwaitingTrace,
   kHeapNotTraceable,
   kHeapSwapped,
   kTraceOverBudget,
