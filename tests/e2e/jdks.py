@@ -54,6 +54,14 @@ def conda_program(name: str) -> str:
     return str(program)
 
 
+def run_maven(folder: Path, goal: str, *settings: str) -> None:
+    """A goal of the dependency plugin. The run is too short to repay the optimising compiler."""
+    options = f"{os.environ.get('MAVEN_OPTS', '')} -XX:TieredStopAtLevel=1"
+    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dstyle.color=never",
+                    f"org.apache.maven.plugins:maven-dependency-plugin:3.6.1:{goal}", *settings],
+                   cwd=folder, env={**os.environ, "MAVEN_OPTS": options}, check=True)
+
+
 @functools.cache
 def jar_of(coordinates: str) -> str:
     """The path of the jar `group:artifact:version` from Maven Central, without its dependencies."""
@@ -66,10 +74,7 @@ def jar_of(coordinates: str) -> str:
         if not jar.exists():
             if not shutil.which("mvn"):
                 pytest.skip(f"needs Maven, to fetch {coordinates}")
-            subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dstyle.color=never",
-                            "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy",
-                            f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"],
-                           cwd=folder, check=True)
+            run_maven(folder, "copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}")
     return str(jar)
 
 
@@ -88,8 +93,6 @@ def class_path_of(*coordinates: str) -> str:
             needed = "".join(f"<dependency>{named(*each.split(':'))}</dependency>" for each in coordinates)
             (folder / "pom.xml").write_text(f"<project><modelVersion>4.0.0</modelVersion>{named('a', 'b', 1)}"
                                             f"<dependencies>{needed}</dependencies></project>")
-            subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dstyle.color=never",
-                            "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies",
-                            "-DincludeScope=runtime", "-DoutputDirectory=incomplete"], cwd=folder, check=True)
+            run_maven(folder, "copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=incomplete")
             (folder / "incomplete").rename(jars)
     return f"{jars}/*"

@@ -5,25 +5,12 @@ import re
 import pytest
 
 from harness import Page
-from jdks import jar_of, java_of
+from jdks import class_path_of, java_of
 from programs import Program, compile_programs, eventually, runtimes
 
-JARS = [
-    f"io.prometheus:prometheus-metrics-{part}:1.3.10"
-    for part in (
-        "core",
-        "model",
-        "config",
-        "instrumentation-jvm",
-        "exposition-textformats",
-        "tracer-common",
-        "tracer-initializer",
-    )
-]
-JARS += [
-    f"io.micrometer:micrometer-{part}:1.15.4"
-    for part in ("core", "commons", "observation", "registry-prometheus")
-]
+LIBRARIES = ["io.prometheus:prometheus-metrics-instrumentation-jvm:1.3.10",
+             "io.prometheus:prometheus-metrics-exposition-textformats:1.3.10",
+             "io.micrometer:micrometer-registry-prometheus:1.15.4"]
 
 MB = 1 << 20
 # How far a twin may be from the library's value, as (share, amount). The first match applies, and any other
@@ -56,7 +43,7 @@ SPECIAL_LEEWAY = {
 
 @pytest.fixture(scope="module")
 def class_path(tmp_path_factory):
-    jars = ":".join(map(jar_of, JARS))
+    jars = class_path_of(*LIBRARIES)
     return f"{compile_programs(tmp_path_factory.mktemp('programs'), ['Instrumented'], jars)}:{jars}"
 
 

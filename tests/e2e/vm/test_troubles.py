@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from jdks import jar_of, tool_of
+from jdks import class_path_of, tool_of
 from programs import Program, compile_programs, eventually, runtimes
 
 
@@ -59,8 +59,8 @@ def test_no_secret_in_a_threads_name_comes_out(start, watch, runtime):
 
 def test_threads_named_after_a_connection_or_an_id_make_one_pool_of_each_kind(start, watch):
     exporter = watch(start("17-G1", "ids"))
-    page = exporter.wait_for(lambda page: pools_of(page).get("RMI TCP Connection") == 8, "the connections")
-    assert pools_of(page)["job"] == 8
+    exporter.wait_for(lambda page: pools_of(page).items() >= {"RMI TCP Connection": 8, "job": 8}.items(),
+                      "both pools")
 
 
 def test_shenandoahs_threads_on_jdk_27_have_the_role_gc(start, watch):
@@ -118,7 +118,7 @@ def test_deadlocks_of_virtual_threads_are_never_ruled_out_and_healthy_ones_are_c
     ("25-G1", "4.2.21.Final", [], False),  # it then takes the JDK's buffers
     ("8-Parallel", "4.1.118.Final", [], True)])
 def test_direct_memory_is_what_netty_holds(start, watch, runtime, version, options, counts_itself):
-    jars = [jar_of(f"io.netty:netty-{part}:{version}") for part in ("common", "buffer")]
+    jars = [class_path_of(f"io.netty:netty-buffer:{version}")]
     jvm = start(runtime, options=["-XX:MaxDirectMemorySize=200m", *options], jars=jars)
     exporter = watch(jvm)
     exporter.wait_for(lambda page: page.series("buffer_pool_used_bytes"), "the JDK's buffers")
