@@ -224,6 +224,7 @@ def test_waits_for_a_slow_search_for_targets(check):
 
 def test_shows_the_busiest_pool_and_the_finding_of_a_throttled_jvm(check, make_cgroup, start_jvm):
     cgroup = make_cgroup(2)
+    cgroup.go_first()
     jvm = start_jvm("pool=batch:2:0.9", "pool=idle:3:0", prefix=cgroup.prefix)
     cgroup.set_quota(0.1)
     text = check(f"--target.pid={jvm.pid}", duration="6s")

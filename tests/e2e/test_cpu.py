@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import Child, wait_for
+from vm.programs import eventually
 
 POOLS = ["pool=http-worker:3:0.05", "pool=batch:1:0.25", "pool=db-pool:8:0.01"]
 THROTTLED = "cgroup_cpu_throttled_seconds_total"
@@ -20,20 +21,19 @@ def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_expor
     def when_prometheus_has(expression):
         return wait_for(lambda: prometheus.query(expression), expression)
 
-    for _ in range(2):
-        jvm = start_jvm(*POOLS, options=[mark])
-        when_prometheus_has(f'jvmpulse_target_info{{target="Workload", pid="{jvm.pid}", vm="hotspot"}}')
-        (_, forecast), = when_prometheus_has(
-            'jvmpulse_process_cpu_forecast_cores{target="Workload", horizon="5s", estimate="expected"}')
-        assert 0.1 < forecast < 1
-        jvm.rest()
-        when_prometheus_has('idelta(jvmpulse_thread_cpu_seconds_total{pool="batch"}[10s]) == 0')
-
+    def assert_same_seconds_as(jvm):
         answer = prometheus.query('sum by (pool) (jvmpulse_thread_cpu_seconds_total{target="Workload"})')
         exported = {labels["pool"]: seconds for labels, seconds in answer}
         for pool, seconds in jvm.report()["cpu_seconds"].items():
-            print(f"{pool}: {exported[pool]:.4f} s, ThreadMXBean {seconds:.4f} s")
-            assert exported[pool] == pytest.approx(seconds, rel=0.05)
+            assert exported.get(pool) == pytest.approx(seconds, rel=0.05), pool
+
+    for _ in range(2):
+        jvm = start_jvm(*POOLS, options=[mark])
+        when_prometheus_has(f'jvmpulse_target_info{{target="Workload", pid="{jvm.pid}", vm="hotspot"}}')
+        when_prometheus_has('0.1 < jvmpulse_process_cpu_forecast_cores'
+                            '{target="Workload", horizon="5s", estimate="expected"} < 1')
+        jvm.rest()
+        eventually(lambda: assert_same_seconds_as(jvm))
         assert len(prometheus.query("jvmpulse_target_info")) == 1
         jvm.kill()
         when_prometheus_has(
@@ -50,11 +50,11 @@ def test_a_quota_binds_and_throttles(cleanup, make_cgroup, start_exporter):
     exporter = start_exporter(f"--target.pid={busy.pid}")
 
     first = exporter.wait_for(lambda page: page.value(THROTTLED), "throttling")
-    page = exporter.wait_for(lambda page: page.value("process_cpu_entitled_seconds_total") > 2, "4 s")
-    print("utilisation", page.value("process_cpu_utilization_ratio"))
+    page = exporter.wait_for(lambda page: (page.value("process_cpu_entitled_seconds_total") or 0) > 2
+                             and (page.value("process_cpu_utilization_ratio") or 0) > 0.9,
+                             "4 s, and a utilisation over 90%")
     assert page.value("process_cpu_entitlement_cores") == 0.5
     assert page.value("process_cpu_entitlement_info", limit="quota") == 1
-    assert page.value("process_cpu_utilization_ratio") > 0.9
     assert page.value(THROTTLED) > first.value(THROTTLED)
 
     cgroup.set_quota(0.25)
@@ -65,11 +65,10 @@ def test_pools_add_up_to_the_process_while_threads_come_and_go(start_jvm, watch_
     jvm = start_jvm("pool=batch:1:0.1", "churn=100")
     a_pool_for_each = {"rules": [{"match": "^(job-.*)$", "pool": r"\1"}]}
     exporter = watch_named({"shop": jvm.pid}, "--sample.interval=200ms", threads=a_pool_for_each)
-    page = exporter.wait_for(lambda page: page.value("thread_sweeps_total") > 15
-                             and page.series("thread_cpu_seconds_total", pool="other"), "too many pools")
+    page = exporter.wait_for(lambda page: (page.value("thread_sweeps_total") or 0) > 15
+                             and page.value("thread_cpu_seconds_total", pool="other"), "too many pools")
 
     assert len(page.series("thread_cpu_seconds_total")) <= 64 + 4  # `other` of each role
-    assert page.value("thread_cpu_seconds_total", pool="other") > 0
     assert page.value("thread_cpu_seconds_total") == pytest.approx(page.value("process_cpu_seconds_total"),
                                                                    abs=0.1)
     subprocess.run(["promtool", "check", "metrics"], input=page.text, text=True, check=True)
@@ -93,7 +92,8 @@ def test_threads_are_all_counted_with_few_descriptors(start_jvm, start_exporter)
     jvm = start_jvm("pool=worker:400:0.0005:200")
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=200ms",
                               prefix=["prlimit", "--nofile=256"])
-    exporter.wait_for(lambda page: page.value("thread_cpu_seconds_total", pool="worker") > 0.5, "some work")
+    exporter.wait_for(lambda page: (page.value("thread_cpu_seconds_total", pool="worker") or 0) > 0.5,
+                      "some work")
     jvm.rest()
 
     def agrees(page):
@@ -107,7 +107,8 @@ def test_threads_are_all_counted_with_few_descriptors(start_jvm, start_exporter)
 def test_the_modes_of_a_process_with_many_threads_add_up_to_the_kernels(start_jvm, start_exporter):
     jvm = start_jvm("pool=idle:1000:0", "pool=worker:2:0.2")
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
-    exporter.wait_for(lambda page: page.value("thread_cpu_seconds_total", pool="worker") > 1, "some work")
+    exporter.wait_for(lambda page: (page.value("thread_cpu_seconds_total", pool="worker") or 0) > 1,
+                      "some work")
     jvm.rest()
 
     def agrees(page):
@@ -124,5 +125,5 @@ def test_more_targets_than_descriptors_are_refused_with_a_reason(cleanup, start_
     sleepers = [cleanup(Child(["sleep", "600"])) for _ in range(60)]
     exporter = start_exporter(*(f"--target.pid={sleeper.pid}" for sleeper in sleepers),
                               prefix=["prlimit", "--nofile=256"])
-    page = exporter.wait_for(lambda page: len(page.series("process_cpu_usage_cores")) == 7, "seven targets")
-    assert page.reason("discovery") == "too_large"
+    exporter.wait_for(lambda page: len(page.series("process_cpu_usage_cores")) == 7
+                      and page.reason("discovery") == "too_large", "seven targets, and the reason")

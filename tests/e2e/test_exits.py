@@ -52,6 +52,7 @@ def held_still(exporter):
     """So that the JVM's parent clears up after it before jvmpulse looks, as a runtime mostly does."""
     exporter.process.send_signal(signal.SIGSTOP)
     try:
+        os.waitid(os.P_PID, exporter.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         yield
     finally:
         exporter.process.send_signal(signal.SIGCONT)

@@ -47,8 +47,9 @@ def test_a_healthy_jvm_has_none(first_in_line, start_jvm, watch, gc_log):
 
     def watched_long_enough(page):
         seen.update(findings(page))
-        return (page.value("process_cpu_entitled_seconds_total") or 0) > 7 * len(CPUS)
-    page = exporter.wait_for(watched_long_enough, "seven seconds of samples")
+        has_verdict = page.series("all_clear") and page.series("gc_next_collection_seconds")
+        return has_verdict and (page.value("process_cpu_entitled_seconds_total") or 0) > 7 * len(CPUS)
+    page = exporter.wait_for(watched_long_enough, "seven seconds of samples, and a verdict")
 
     assert seen == set()
     assert page.value("all_clear") == 1
@@ -60,13 +61,15 @@ def test_a_healthy_jvm_has_none(first_in_line, start_jvm, watch, gc_log):
 
 def test_bursts_are_throttled_although_the_mean_is_low(make_cgroup, start_jvm, watch):
     cgroup = make_cgroup(2)
+    cgroup.go_first()
     jvm = start_jvm("pool=burst:1:0.08:1000", options=["-XX:+UseSerialGC"], prefix=cgroup.prefix)
     cgroup.set_quota(0.2)
 
-    page = wait_for_findings(watch(jvm), "cpu_throttled")
+    page = watch(jvm).wait_for(lambda page: "cpu_throttled" in findings(page)
+                               and (page.value("process_cpu_utilization_ratio") or 1) < 0.7,
+                               "cpu_throttled at a low mean")
 
     assert findings(page) == {"cpu_throttled"}
-    assert page.value("process_cpu_utilization_ratio") < 0.7
     assert page.value("process_cpu_covering_limit_cores", bound="lower") > 0
 
 
@@ -76,9 +79,7 @@ def test_gc_workers_under_a_tight_quota(make_cgroup, start_jvm, watch, gc_log):
     jvm = start_jvm("garbage=500", options=[gc_log, "-XX:ParallelGCThreads=4"], prefix=cgroup.prefix)
     cgroup.set_quota(0.1)
 
-    page = wait_for_findings(watch(jvm), "gc_pauses_throttled", "gc_workers_exceed_cores")
-
-    assert "cpu_throttled" in findings(page)
+    wait_for_findings(watch(jvm), "gc_pauses_throttled", "gc_workers_exceed_cores", "cpu_throttled")
 
 
 @pytest.mark.quiet

@@ -40,9 +40,9 @@ def end_first_thread(jvm):
 def test_options_given_through_jni_count_and_stay_secret(launch, start_exporter):
     jvm = launch("-Dpassword=my Hunter2", "-Dspring.application.name=check out", "-XX:MaxMetaspaceSize=40m")
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=200ms")
-    page = exporter.wait_for(lambda page: page.value("resource_utilization_ratio", resource="metaspace"),
-                             "the metaspace's limit")
-    assert page.value("target_service_info", target="till", service="check out") == 1
+    page = exporter.wait_for(lambda page: page.value("resource_utilization_ratio", resource="metaspace")
+                             and page.value("target_service_info", target="till", service="check out") == 1,
+                             "the metaspace's limit and the service's name")
     assert "Hunter2" not in page.text + exporter.log() + exporter.get("/api/v1/status")
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from vm.programs import eventually
+
 MIB = 1 << 20
 
 
@@ -36,16 +38,19 @@ def test_memory_and_descriptors_are_the_kernels_and_the_heap_is_set_apart(
 def test_mappings_and_the_machines_memory_are_the_kernels(start_jvm, start_exporter):
     jvm = start_jvm("pool=idle:1:0")
     exporter = start_exporter(f"--target.pid={jvm.pid}")
-    page = exporter.wait_for(lambda page: page.value("resource_utilization_ratio", resource="mappings"),
-                             "the count of mappings")
-    mappings = len(Path(f"/proc/{jvm.pid}/maps").read_text().splitlines())
     limit = int(Path("/proc/sys/vm/max_map_count").read_text())
-    assert page.value("resource_utilization_ratio", resource="mappings") == pytest.approx(
-        mappings / limit, rel=0.1)
-    memory = {key: int(size) for key, size in re.findall(r"(\w+): +(\d+)", Path("/proc/meminfo").read_text())}
-    available = (memory["MemAvailable"] + memory["SwapFree"]) / (memory["MemTotal"] + memory["SwapTotal"])
-    assert page.value("resource_utilization_ratio", resource="machine_memory") == pytest.approx(
-        1 - available, abs=0.05)
+
+    def check():  # both figures move between a tick and our own reading
+        page = exporter.scrape()
+        mappings = len(Path(f"/proc/{jvm.pid}/maps").read_text().splitlines())
+        assert page.value("resource_utilization_ratio", resource="mappings") == pytest.approx(
+            mappings / limit, rel=0.1)
+        meminfo = Path("/proc/meminfo").read_text()
+        kib = {key: int(size) for key, size in re.findall(r"(\w+): +(\d+)", meminfo)}
+        available = (kib["MemAvailable"] + kib["SwapFree"]) / (kib["MemTotal"] + kib["SwapTotal"])
+        assert page.value("resource_utilization_ratio", resource="machine_memory") == pytest.approx(
+            1 - available, abs=0.05)
+    eventually(check)
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="needs root, to run JVMs as another user")

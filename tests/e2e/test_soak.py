@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Jvm
+from harness import Jvm, wait_for
 
 SECONDS = float(os.environ.get("JVMPULSE_SOAK_SECONDS", 15))
 WARM_AFTER_SECONDS = 180  # by then the windows and the tables of pools have filled
@@ -99,7 +99,7 @@ def test_soak(classes, start_exporter, tmp_path):
     print(f"{sum(scraper.result() for scraper in scrapers)} pages, {dict(events)}")
 
     exporter.wait_for(lambda page: not page.series("target_info"), "the targets to go")
-    assert footprint(exporter.pid)[1] < 20
+    wait_for(lambda: footprint(exporter.pid)[1] < 20, "their descriptors to be closed")
     assert "A bug in jvmpulse" not in exporter.log()
     assert exporter.stop() == 0
     if quarter := len(footprints) // 4:

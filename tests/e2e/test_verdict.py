@@ -55,7 +55,7 @@ def test_scripts_can_fail_on_a_finding(bank):
 
     deadlock(bank)
     wait_for(lambda: run("check", target, "--fail-on=critical", "--duration=1s").returncode == 4, "a failure")
-    top = run("top", target, "--fail-on=warning", "--duration=1s")
+    top = run("top", target, "--fail-on=warning")  # with no duration it samples until each check is made
     assert top.returncode == 4 and "Threads are deadlocked (critical: Deadlocks.transfer:15)" in top.stdout
     assert "\u202e" not in top.stdout
     assert run("check", target, "--duration=1s").returncode == 0

@@ -41,11 +41,15 @@ public class Shop extends HttpServlet {
 }"""
 
 
+def free_port():
+    """It is left in TIME_WAIT: for a minute no other test is given it, but a server may ask for it."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
+        return listener.getsockname()[1]
+
+
 def free_ports(count):
-    with contextlib.ExitStack() as held:
-        return [
-            held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)
-        ]
+    return [free_port() for _ in range(count)]
 
 
 def make_base(base, connectors, ports):

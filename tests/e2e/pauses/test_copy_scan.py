@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import BINARY, ROOT, Page, Server, fetch, wait_for
+from harness import BINARY, ROOT, Page, Server, fetch
+from vm.programs import eventually
 
 
 def test_a_live_g1_jvm_gives_copy_scan_series_and_forecasts(start_jvm, start_exporter, tmp_path):
@@ -40,11 +41,10 @@ def test_the_example_builds_against_the_installed_package(cleanup, tmp_path):
     command = [example / "build" / "copying_traversal", "127.0.0.1:0"]
     port = cleanup(Server(command, tmp_path / "example.log", r"on port (\d+)\n")).url
 
-    def page_after_a_few_rounds():
+    def check():
         page = Page(fetch(f"http://127.0.0.1:{port}/metrics"))
-        return page.value("forecast_scored_total", target="tree") and page
-    page = wait_for(page_after_a_few_rounds, "scored forecasts")
-
-    of_list, of_tree = (page.value("copy_scan_scaling_factor_forecast", target=shape, source="native",
-                                   estimate="expected") for shape in ("list", "tree"))
-    assert 0 < 2 * of_list < of_tree <= 1
+        assert page.value("forecast_scored_total", target="tree")
+        of_list, of_tree = (page.value("copy_scan_scaling_factor_forecast", target=shape, source="native",
+                                       estimate="expected") for shape in ("list", "tree"))
+        assert 0 < 2 * of_list < of_tree <= 1
+    eventually(check)

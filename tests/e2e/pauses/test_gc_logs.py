@@ -55,7 +55,7 @@ def test_counts_the_jvms_own_pauses_through_rotation_and_a_restart(start_jvm, st
                     and all(page.value("jvm_gc_collection_seconds_count", gc=bean) == count
                             for bean, count in beans.items()))
 
-        page = exporter.wait_for(agrees_with_the_jvm, "the counts to agree", 20)
+        page = exporter.wait_for(agrees_with_the_jvm, "the counts to agree")
         print(page.series("target_info"), page.series("gc_pause_seconds_count"), jvm.report()["collections"])
         assert_nothing_lost(page)
         assert page.value("mutator_cpu_cores") > 0
@@ -121,7 +121,7 @@ def test_follows_an_openj9_ring_that_is_cut_at_any_byte(start_exporter, tmp_path
         append_in_pieces(path, verbose.replace("T10:00:", f"T10:{number:02}:"), cut, wait_for_a_sample)
         append_in_pieces(tmp_path / "tgc.log", trace, cut, wait_for_a_sample)
 
-    page = exporter.wait_for(lambda page: page.value("gc_pause_seconds_count") == 3 * files, "all pauses", 20)
+    page = exporter.wait_for(lambda page: page.value("gc_pause_seconds_count") == 3 * files, "all pauses")
     assert counts == sorted(counts)
     assert [labels["target"] for labels, _ in page.series("target_info", vm="openj9")] == ["verbosegc"]
     assert page.value("gc_pause_seconds_sum", kind="young") == pytest.approx(0.0125 * files)
@@ -146,12 +146,14 @@ def test_a_log_that_outruns_the_reader_shows_in_its_state_alone(start_exporter, 
     log_pauses("flood.log", range(1, 30_000))
     log_pauses("calm.log", [1])
 
-    page = exporter.wait_for(lambda page: count(page, "calm") == 2, "the calm log's pause")
+    page = exporter.wait_for(lambda page: count(page, "calm") == 2
+                             and page.reason("gc_pauses", target="flood") == "gc_log_behind",
+                             "the calm log's pause while the other is behind")
     assert page.value("collector_state", target="flood", collector="gc_pauses", state="failed",
                       reason="gc_log_behind") == 1
     assert page.value("gc_log_behind_bytes", target="flood") > 0
     assert page.reason("gc_pauses", target="calm") == "none"
 
-    page = exporter.wait_for(lambda page: count(page, "flood") == 30_000, "the reader to catch up")
-    assert page.reason("gc_pauses", target="flood") == "none"
+    exporter.wait_for(lambda page: count(page, "flood") == 30_000
+                      and page.reason("gc_pauses", target="flood") == "none", "the reader to catch up")
     assert re.search(r"flood: gc_pauses is failing .*grows faster", exporter.log())

@@ -35,7 +35,8 @@ def test_one_restart_with_the_advised_option_gives_all_detail(start_jvm, start_e
     without_counters = start("-XX:-UsePerfData")
     # A JDK without a release file gets the option that suits all releases since 9.
     same = [option.replace(f"-{plain.pid}.log", f"-{without_counters.pid}.log") for option in advised]
-    assert advice_for(without_counters) in (same, [same[0].replace("gc+refine+stats=debug,", "")])
+    advised_too = wait_for(lambda: advice_for(without_counters), "advice")
+    assert advised_too in (same, [same[0].replace("gc+refine+stats=debug,", "")])
     without_counters.kill()
 
     with open(tmp_path / "errors", "w") as errors:

@@ -72,7 +72,8 @@ def test_both_logs_are_found_and_followed(cleanup, start_exporter, tmp_path):
 
     append_over_several_ticks(exporter, tmp_path / "verbosegc.log", HEADER + cycle(0) + cycle(1) + cycle(2))
     append_over_several_ticks(exporter, tmp_path / "tgc.log", TGC)
-    page = exporter.wait_for(lambda page: page.value("copy_scan_ratio"), "the scavenge's history")
+    page = exporter.wait_for(lambda page: page.value("copy_scan_ratio", source="openj9_tgc") == 0.45
+                             and page.value("gc_pause_seconds_count") == 9, "the whole of both logs")
 
     assert_figures_of(page, cycles=3)
     assert page.value("target_info", vm="openj9", gc="gencon") == 1

@@ -13,12 +13,15 @@ from harness import wait_for
 from jdks import java_of, tool_of
 
 BUSY = ["-Xms128m", "-Xmn5m"]
+# A JVM that is preempted between its counter and its log disagrees with itself.
+SELDOM_PREEMPTED = ["nice", "-n", "-15"]
 
 
 @pytest.fixture
 def watch(start_jvm, start_exporter):
     def start(*options, version=17):
-        jvm = start_jvm("garbage=40", java=java_of(version), options=[*BUSY, *options])
+        jvm = start_jvm("garbage=40", java=java_of(version), options=[*BUSY, *options],
+                        prefix=SELDOM_PREEMPTED)
         exporter = start_exporter(f"--target.pid={jvm.pid}")
         exporter.wait_for(lambda page: page.value("gc_pause_source_info", source="log") and
                           page.value("gc_pause_seconds_count", kind="young"), "pauses from the log")

@@ -92,12 +92,14 @@ def test_a_jar_with_no_flags_shows_pauses_causes_and_a_scored_forecast(
     subprocess.run(
         ["jar", "--create", f"--file={jar}", "--main-class=Workload", "-C", classes, "."], check=True
     )
-    jvm = cleanup(Child([JAVA, "-jar", jar, "garbage=400"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL))
+    # As on a small machine, where the default heap fills in a moment.
+    jvm = cleanup(Child([JAVA, "-XX:MaxRAM=512m", "-jar", jar, "garbage=200"], stdin=subprocess.PIPE,
+                        stdout=subprocess.DEVNULL))
     exporter = start_exporter(f"--target.pid={jvm.pid}")
     page = exporter.wait_for(
-        lambda page: page.value("forecast_scored_total", series="gc_pause_any"), "a score", 150
-    )
-    assert page.value("gc_pause_seconds_count", target="shop", kind="young") > 20
+        lambda page: page.value("forecast_scored_total", series="gc_pause_any")
+        and (page.value("gc_pause_seconds_count", target="shop", kind="young") or 0) > 20,
+        "a score and twenty young pauses", 150)
     assert {labels["cause"] for labels, _ in page.series("gc_pause_causes_total")} - {"none", "unknown"}
     assert page.value("gc_allocation_forecast_bytes_per_second", estimate="expected") > 0
     assert page.value("mutator_cpu_cores") > 0

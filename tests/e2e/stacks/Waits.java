@@ -189,7 +189,7 @@ public class Waits {
     // ---- Deadlocks.
 
     static final CountDownLatch initialisers = new CountDownLatch(2);
-    static final CountDownLatch inBase = new CountDownLatch(1);
+    static final CountDownLatch inBase = new CountDownLatch(1), deriving = new CountDownLatch(1);
 
     static void meet(CountDownLatch both) {
         both.countDown();
@@ -202,7 +202,7 @@ public class Waits {
     static class Base {
         static {
             inBase.countDown();
-            quietly(() -> Thread.sleep(500)).run();
+            quietly(() -> { deriving.await(); Thread.sleep(1000); }).run();  // nothing signals that Derived has begun
             new Derived();
         }
     }
@@ -240,7 +240,7 @@ public class Waits {
         start("taxes", () -> Taxes.touch());
         start("base", () -> new Base());
         inBase.await();
-        start("derived", () -> new Derived());
+        start("derived", () -> { retained.add(Derived.class); deriving.countDown(); new Derived(); });
     }
 
     // ---- Virtual threads.

@@ -70,7 +70,7 @@ def assert_equals_thread_print(jvm):
             assert dump.as_printed(tid) == thread, dump.by_tid[tid]["group"]["details"]
         return dump, printed
     # The JVM's own threads come to rest, and a collection may move the locks between the two.
-    return eventually(compare, timeout=15)
+    return eventually(compare)
 
 
 @pytest.mark.parametrize("runtime", runtimes(*EACH_JDK, *EACH_COLLECTOR))
@@ -98,7 +98,7 @@ def test_deadlocks_of_monitors_locks_and_class_initialisers(start, runtime):
         assert dump.deadlocks() == [
             ["base", "derived"], ["lock-0", "lock-1"], ["monitor-0", "monitor-1"], ["prices", "taxes"]]
         return dump.named["prices"]["waits_for"]
-    wait = eventually(check, timeout=20)
+    wait = eventually(check)
     assert (wait["kind"], wait["class"]) == ("class_initialiser", "Waits$Taxes")
 
 
@@ -117,13 +117,13 @@ def test_a_jvm_that_hangs_in_a_safepoint_shows_the_thread_that_holds_it_up(start
 
     def check():
         dump = Dump.of(jvm.pid)
-        with pytest.raises(subprocess.TimeoutExpired):
-            jcmd(jvm.version, jvm.pid, "Thread.print", timeout=1.5)
         spinning = dump.named["spinning"]  # it has a stack only where it may be sampled
         assert spinning["sampled"] or spinning["group"]["reason"] == "thread_runs"
         assert ("java.lang.System", "gc") in [frame[:2] for frame in dump.named["collecting"]["frames"] or ()]
         assert dump.owner_of("hot-enter") == "keeper"
-    eventually(check, timeout=20)
+    eventually(check)
+    with pytest.raises(subprocess.TimeoutExpired):
+        jcmd(jvm.version, jvm.pid, "Thread.print", timeout=1.5)
 
 
 def shown_to_java(frames):
@@ -136,18 +136,18 @@ def shown_to_java(frames):
 @pytest.mark.parametrize("runtime", with_virtual_threads("21-G1", "25-Z", "27-G1"))
 def test_virtual_threads_equal_the_jvms_own_dump(start, runtime, tmp_path):
     jvm = start(runtime, "virtual 50", "collect", "virtual_deadlocks")
+    # Before JDK 24, a thread that waits for a monitor keeps its carrier.
+    blocked, pinned = (0, 4) if jvm.version == 21 else (2, 2)
 
     def check():
         dump = Dump.of(jvm.pid)
         assert dump.deadlocks() == [["v-lock-0", "v-lock-1"], ["v-monitor-0", "v-monitor-1"]]
+        summary = dump.json["virtual_threads"]
+        assert (summary["count"], summary["pinned_carriers"]) == (58, pinned)
+        assert summary["states"] == {
+            "queued": 0, "running": 0, "parked": 54, "pinned": pinned, "blocked": blocked, "waiting": 0}
         return dump
-    dump = eventually(check, timeout=20)
-    # Before JDK 24, a thread that waits for a monitor keeps its carrier.
-    blocked, pinned = (0, 4) if jvm.version == 21 else (2, 2)
-    summary = dump.json["virtual_threads"]
-    assert (summary["count"], summary["pinned_carriers"]) == (58, pinned)
-    assert summary["states"] == {
-        "queued": 0, "running": 0, "parked": 54, "pinned": pinned, "blocked": blocked, "waiting": 0}
+    dump = eventually(check)
     assert dump.owner_of("v-lock") == "keeper"
 
     jcmd(jvm.version, jvm.pid, "Thread.dump_to_file", "-format=json", str(tmp_path / "dump"))

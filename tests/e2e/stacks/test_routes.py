@@ -35,10 +35,16 @@ def shop():
         yield running
 
 
+def with_target(exporter):
+    """On a busy machine it may serve before it has found the JVM."""
+    exporter.wait_for(lambda page: page.series("target_info"), "the target")
+    return exporter
+
+
 @pytest.fixture(scope="module")
 def exporter(shop, tmp_path_factory):
     with Exporter(tmp_path_factory.mktemp("routes") / "jvmpulse.log", f"--target.pid={shop.pid}") as running:
-        yield running
+        yield with_target(running)
 
 
 def send(exporter, path, headers=None, source="127.0.0.1"):
@@ -61,6 +67,7 @@ def ask(*request, **options):
 
 def fill_with_profiles(exporter, cleanup):
     """Sends one long request more than are taken at once, and returns those that were."""
+    with_target(exporter)
     connections = [cleanup(send(exporter, LONG_PROFILE)) for _ in range(5)]
     refused = wait_for(lambda: select.select([one.sock for one in connections], [], [], 0)[0], "a refusal")
     connections.sort(key=lambda one: one.sock in refused)
@@ -122,11 +129,12 @@ def test_a_password_or_the_switch_lets_a_remote_client_in(shop, start_exporter, 
     assert ask(guarded, "/api/v1/threads")[0] == 401
     guarded = start_exporter(f"--target.pid={shop.pid}", f"--web.config.file={tmp_path}/web.yml")
     password = {"Authorization": "Basic " + base64.b64encode(b"ops:U*U").decode(), "Host": "jvmpulse.example"}
+    guarded.wait_for_log("Shop: watching")
     assert ask(guarded, "/api/v1/threads", password, source=REMOTE)[0] == 200
 
     (tmp_path / "jvmpulse.yml").write_text("web: {share-code: true}")
     shared = start_exporter(f"--target.pid={shop.pid}", f"--config.file={tmp_path}/jvmpulse.yml")
-    assert ask(shared, "/api/v1/threads", source=REMOTE)[0] == 200
+    assert ask(with_target(shared), "/api/v1/threads", source=REMOTE)[0] == 200
 
 
 def test_no_output_has_the_secret_and_no_public_one_has_stacks_or_requests(shop, exporter):
@@ -164,7 +172,8 @@ def test_a_bad_parameter_is_refused(exporter, query, status, words):
 
 
 def test_no_read_memory_holds_for_the_routes(shop, start_exporter):
-    status, body = ask(start_exporter(f"--target.pid={shop.pid}", "--no-read-memory"), "/api/v1/threads")
+    exporter = with_target(start_exporter(f"--target.pid={shop.pid}", "--no-read-memory"))
+    status, body = ask(exporter, "/api/v1/threads")
     assert status == 503 and b"--no-read-memory" in body
 
 

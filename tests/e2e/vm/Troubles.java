@@ -75,9 +75,13 @@ public class Troubles {
 
   static void cross(Executor one, Executor other, Object first, Object second) throws Exception {
     CountDownLatch bothHold = new CountDownLatch(2);
-    one.execute(unchecked(() -> holding(first, () -> { meet(bothHold); holding(second, () -> {}); })));
-    other.execute(unchecked(() -> holding(second, () -> { meet(bothHold); holding(first, () -> {}); })));
-    bothHold.await();
+    BlockingQueue<Thread> crossing = new LinkedBlockingQueue<>();
+    Task announce = () -> { meet(bothHold); crossing.add(Thread.currentThread()); };
+    one.execute(unchecked(() -> holding(first, () -> { announce.run(); holding(second, () -> {}); })));
+    other.execute(unchecked(() -> holding(second, () -> { announce.run(); holding(first, () -> {}); })));
+    for (Thread thread : new Thread[] {crossing.take(), crossing.take()}) {
+      while (thread.getState() == Thread.State.RUNNABLE) Thread.sleep(1);
+    }
   }
 
   static void meet(CountDownLatch latch) throws InterruptedException {

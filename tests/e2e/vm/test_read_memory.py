@@ -14,6 +14,7 @@ import pytest
 
 from harness import wait_for
 from jdks import tool_of
+from namespaces import as_first_process
 from programs import Program, compile_programs, eventually, runtimes
 from tomcat import WORKERS, Tomcat
 
@@ -78,7 +79,7 @@ def check_contended_lock(exporter):
     page = exporter.scrape()
     assert page.series("contended_lock_waiters") == [
         ({"target": "Staged", "class": "Staged$Ledger", "holder": "ledger-nightly-closing"}, 5)]
-    assert page.value("thread_blocked_seconds_total", pool="ledger-booking-clerk-1") > 0
+    assert page.value("thread_blocked_seconds_total", pool="ledger-booking-clerk-1")
     assert page.value("thread_blocked_seconds_total", pool="ledger-nightly-closing") == 0
 
 
@@ -155,17 +156,13 @@ def test_whole_names_make_pools_and_executors_show_their_load(cleanup, programs,
             for labels, value in page.series("executor_" + metric):
                 load[labels["pool"]].append(value)
         assert load == {"overloaded-executor": [4, 4, 7], "half-busy-executor": [2, 4, 0]}
-        assert page.value("thread_pool_saturation_ratio", pool="overloaded-executor") > 0
+        assert page.value("thread_pool_saturation_ratio", pool="overloaded-executor")
         assert page.value("thread_pool_saturation_ratio", pool="half-busy-executor") == 0
     eventually(check)
 
 
 def test_a_stopped_jvm_in_a_pid_namespace_of_its_own_still_shows_its_deadlocks(cleanup, programs, watch):
-    if os.geteuid() != 0:
-        pytest.skip("needs root, to make a pid namespace")
-    jvm = cleanup(
-        Program(programs, "17-G1", "Staged", prefix=["unshare", "--pid", "--kill-child", "--mount-proc"])
-    )
+    jvm = cleanup(Program(programs, "17-G1", "Staged", prefix=as_first_process()))
     with open(f"/proc/{jvm.pid}/task/{jvm.pid}/children") as children:
         pid = int(children.read())
     jvm.ask("deadlock")
@@ -178,8 +175,8 @@ def test_a_stopped_jvm_in_a_pid_namespace_of_its_own_still_shows_its_deadlocks(c
 def test_tomcat_is_saturated_on_a_slow_backend_and_not_when_idle(cleanup, watch, tmp_path):
     tomcat = cleanup(Tomcat(tmp_path / "base", connectors=("", ""), options=["-XX:TieredStopAtLevel=1"]))
     exporter = watch(tomcat.pid)
-    page = exporter.wait_for(lambda page: (page.value("executor_max_workers") or 0) >= 2 * WORKERS,
-                             "both connectors' executors")
+    page = exporter.wait_for(lambda page: (page.value("executor_max_workers") or 0) >= 2 * WORKERS
+                             and page.series("thread_pool_saturation_ratio"), "both connectors' executors")
     assert page.value("thread_pool_saturation_ratio") == 0
 
     tomcat.get_stuck()
@@ -192,7 +189,7 @@ def test_tomcat_is_saturated_on_a_slow_backend_and_not_when_idle(cleanup, watch,
     wait_for(lambda: re.search(place, evidence_of(exporter, "pool_saturated")), "the place")
 
     tomcat.release()
-    exporter.wait_for(lambda page: page.value("executor_busy_workers", pool=pool) <= 7, "idle workers")
+    exporter.wait_for(lambda page: page.value("executor_busy_workers", pool=pool) in range(8), "idle workers")
 
 
 def test_switched_off_or_without_the_right_the_reason_is_given(start_jvm, start_exporter):
