@@ -55,7 +55,7 @@ public final class Workload {
     System.out.println("ready");
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
     for (String line; (line = input.readLine()) != null; ) {
-      workload.resting |= line.equals("rest");
+      if (line.equals("rest")) workload.rest();
       System.out.println(workload.report());
     }
   }
@@ -147,6 +147,16 @@ public final class Workload {
     for (int letter = 0; letter < 6; letter++) name.append((char) ThreadLocalRandom.current().nextInt('a', 'z'));
     long end = System.nanoTime() + ThreadLocalRandom.current().nextLong(3000 * MILLISECOND);
     new Thread(() -> { burn(MILLISECOND); sleepUntil(end); }, name.toString()).start();
+  }
+
+  /** Returns once no step is under way, so that no collection follows the report. */
+  private void rest() {
+    resting = true;
+    for (List<Thread> members : pools.values()) {
+      for (Thread thread : members) {
+        while (thread.getState() == Thread.State.RUNNABLE) LockSupport.parkNanos(MILLISECOND);
+      }
+    }
   }
 
   private String report() {
