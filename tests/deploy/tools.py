@@ -40,9 +40,10 @@ def eventually(probe, seconds=90, pause=0.2):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """It is left in TIME_WAIT: for a minute no other test is given it, but a server may ask for it."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
+        return listener.getsockname()[1]
 
 
 def make_certificate(folder, name, issuer=None):
