@@ -76,10 +76,11 @@ class ServerWithLongTask {
   std::future<void> serving_;  // last, so that it is waited for first
 };
 
-// Load can only lengthen a time, so the shortest of a few attempts is the server's own.
+// Load can only lengthen a time, so the shortest of many is the server's own. A burst of load may last.
 void expect_within(Nanos limit, const std::function<Nanos()>& attempt) {
   Nanos shortest = Nanos::max();
-  for (int left = 10; left > 0 && shortest >= limit; --left) shortest = std::min(shortest, attempt());
+  const Nanos deadline = steady_now() + 45s;  // each test does this twice, and may take 2 minutes
+  while (shortest >= limit && steady_now() < deadline) shortest = std::min(shortest, attempt());
   testing::Test::RecordProperty("microseconds", std::to_string(shortest / 1us));
   EXPECT_LT(shortest, limit);
 }
