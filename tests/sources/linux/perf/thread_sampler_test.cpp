@@ -7,6 +7,7 @@
 #include <atomic>
 #include <fstream>
 #include <sstream>
+#include <string>
 #include <thread>
 
 #include "tests/support/tasks.h"
@@ -17,7 +18,10 @@ namespace {
 // A thread of this process that uses the CPU while it is told to.
 class Spinner {
  public:
-  explicit Spinner(bool spins) : spins_(spins) { tid_.wait(0); }
+  explicit Spinner(bool spins) : spins_(spins) {
+    tid_.wait(0);
+    if (!spins) comes_true([this] { return sleeps(); });  // on its way there it would earn a clock
+  }
   ~Spinner() {
     thread_.request_stop();
     spin(true);
@@ -30,6 +34,12 @@ class Spinner {
   }
 
  private:
+  bool sleeps() const {
+    std::string stat;
+    std::getline(std::ifstream("/proc/self/task/" + std::to_string(tid()) + "/stat"), stat);
+    return stat.find(") S ") != std::string::npos;
+  }
+
   std::atomic<bool> spins_;
   std::atomic<int> tid_ = 0;
   std::jthread thread_{[this](const std::stop_token& stop) {
