@@ -169,8 +169,10 @@ class Stage(contextlib.ExitStack):
         return bool(holds)
 
     def check_said(self, finding, part, words):
-        """Checks that the finding holds now, with those words in its evidence or remedy."""
-        text = self.said_of(finding).get(part, "")
+        """Checks that the finding has those words in that part, now or after the next dump."""
+        if words not in (text := self.said_of(finding).get(part, "")):
+            self.watch(15, until=lambda _: words in self.said_of(finding).get(part, ""))
+            text = self.said_of(finding).get(part, "")
         return self.check(words in text, f"the {part} of {finding} lacks '{words}': {text}")
 
     def check_that_it_clears(self, seconds):
