@@ -36,6 +36,11 @@ std::string overhead_evidence(const Figures& figures) {
   return evidence.empty() ? "" : fmt::format("{}", fmt::join(evidence, " "));
 }
 
+// What the tallies cover.
+std::string tallied_time(const GcSymptoms& symptoms, double least_seconds = 0) {
+  return symptoms.is_timed ? time_span(std::max(least_seconds, symptoms.window_seconds)) : "this log";
+}
+
 bool dominates(const GcSymptoms& symptoms, GcTrigger trigger) {
   GcTally all;
   for (const GcTally& tally : symptoms.collections) {
@@ -61,7 +66,7 @@ std::optional<Diagnosis> blame(const Figures& figures, GcTrigger trigger, const 
   if (tally.count >= kFewestIfCostly && dominates(*symptoms, trigger)) {
     if (const std::string cost = overhead_evidence(figures); !cost.empty() || tally.count >= kFewestIfCheap) {
       return Diagnosis{fmt::format("{} set off {} in {}, with {} of pauses.{}{}", cause,
-                                   counted(tally.count, "collection"), time_span(symptoms->window_seconds),
+                                   counted(tally.count, "collection"), tallied_time(*symptoms),
                                    time_span(tally.seconds), cost.empty() ? "" : " ", cost),
                        std::move(remedy)};
     }
@@ -196,7 +201,7 @@ Answer judge_allocation_stalls(const Facts& facts, const Figures& figures) {
   if (signs.empty()) return Answer::clear();
 
   return Diagnosis{
-      fmt::format("In {}, {}.", time_span(std::max(1.0, symptoms.window_seconds)), fmt::join(signs, "; ")),
+      fmt::format("In {}, {}.", tallied_time(symptoms, 1), fmt::join(signs, "; ")),
       is_throttled(figures)
           ? "Raise the CPU limit: the collector works beside the application, and is throttled with it."
           : fmt::format("{}, so that the free memory lasts until a cycle has ended.",

@@ -11,7 +11,7 @@ void LogReview::update(Figures& figures) {
   const auto rows = all_rules();
   const Facts unread;
   Figures then{.jvm = figures.jvm};
-  for (const auto& [stamp, max_heap, symptoms] : figures.gc_symptoms.along_log) {
+  for (const auto& [stamp, max_heap, symptoms, pauses] : figures.gc_symptoms.along_log) {
     then.gc_symptoms.now = symptoms;
     then.heap.max = max_heap;
     then.pause_burden.reset();

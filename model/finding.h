@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/resource_figures.h"
 #include "sources/jvm/gclog/gc_pause.h"
@@ -54,15 +56,28 @@ struct Finding {
 struct LogMoment {
   std::optional<Seconds> uptime;
   std::optional<Seconds> time;  // since the Unix epoch
+  std::uint32_t run = 0;        // see GcLogInfo::run
+};
+
+struct LogStretch {
+  LogMoment first;
+  LogMoment last;
 };
 
 // A finding that held at some time in a replayed log.
 struct PastFinding {
-  Finding finding;  // as it read in its longest stretch
+  static constexpr std::size_t kMostTimes = 100;
+
+  Finding finding;  // as it read at its worst
   LogMoment first;
   LogMoment last;
   int stretches = 0;
   bool holds_at_end = false;
+  std::vector<LogStretch> times;  // when it held; the last stands for all that are past kMostTimes
+  // What its figures are of, if they changed while it held: a stretch, if they tell the share of pauses, or
+  // else a moment.
+  std::optional<LogStretch> worst;
+  std::optional<Seconds> worst_length;  // of such a stretch
 };
 
 }  // namespace jvmpulse

@@ -50,6 +50,7 @@ struct GcSymptoms {
   }
 
   double window_seconds = 0;
+  bool is_timed = true;  // else they are of a whole log that has no time stamps
   double paused_seconds = 0;
   std::array<GcTally, kGcTriggerCount> collections;  // the seconds are those of their pauses
   // Of ordinary collections, only the full ones count here.
@@ -73,6 +74,7 @@ struct StampedSymptoms {
   LogMoment stamp;
   std::optional<double> max_heap;
   GcSymptoms symptoms;
+  std::size_t pauses = 0;  // of this tick, up to the moment
 };
 
 // An OutOfMemoryError that the JVM's own state agrees with.

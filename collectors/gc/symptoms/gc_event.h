@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <variant>
@@ -23,6 +24,7 @@ struct GcEvent {
   std::uint32_t run = 0;
   LogMoment stamp;
   std::variant<const StreamedPause*, const GcCycle*, const GcStall*, const OutOfMemory*> what;
+  std::size_t order = 0;  // among those without stamps: odd for pauses, and even for what lies between them
 };
 
 // They point into the arguments.

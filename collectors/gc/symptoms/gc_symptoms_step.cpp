@@ -148,19 +148,23 @@ class GcSymptomsStep final : public Collector {
   }
 
   void follow_log(const std::vector<GcEvent>& events, const GcLogBatch& log, GcSymptomFigures& figures) {
+    std::size_t pauses = 0;
     const auto take_moment = [&](const GcWatch& watch) {
-      figures.along_log.push_back({stamp_, max_heap_, watch.symptoms(latest_)});
+      figures.along_log.push_back({stamp_, max_heap_, watch.symptoms(latest_), pauses});
+      figures.along_log.back().symptoms.is_timed = stamp_.uptime || stamp_.time;
       errors_.describe(figures.along_log.back().symptoms, latest_);
     };
     for (const GcEvent& event : events) {
       const std::optional<Seconds> moment = event.moment();
+      const auto* streamed = event.as<StreamedPause>();
       // Events are logged a little out of order. More than that is another JVM, or a clock that was set back.
       if (!watch_ || event.run != run_ || (moment && moment->count() < latest_ - GcWatch::kWindowSeconds)) {
         if (watch_) take_moment(*watch_);
         run_ = event.run;
         moment_taken_at_ = latest_ = moment.value_or(Seconds{}).count();
         const bool from_jvm_start = event.stamp.uptime && latest_ < GcWatch::kWindowSeconds;
-        watch_.emplace(from_jvm_start ? 0 : latest_);
+        const Seconds length = streamed != nullptr && moment ? streamed->pause.duration : Seconds{};
+        watch_.emplace(from_jvm_start ? 0 : latest_ - length.count());
         errors_ = {};
       }
       if (moment) latest_ = std::max(latest_, moment->count());
@@ -178,7 +182,7 @@ class GcSymptomsStep final : public Collector {
       const std::vector<ConfirmedError> confirmed = errors_.confirm(latest_);
       figures.new_errors.insert(figures.new_errors.end(), confirmed.begin(), confirmed.end());
 
-      const auto* streamed = event.as<StreamedPause>();
+      if (streamed != nullptr) ++pauses;
       const bool is_grave =
           !confirmed.empty() || (streamed != nullptr && streamed->pause.kind == PauseKind::kFull);
       if (is_grave || latest_ - moment_taken_at_ >= kSecondsBetweenMoments) {

@@ -21,6 +21,7 @@ class FormatChoice final : public GcLogParser {
   bool read(const LogLine& line, GcLogBatch& out) override;
   bool is_amid_record() const override;
   LogStamp latest() const override { return chosen_ ? chosen_->latest() : LogStamp{}; }
+  bool holds_pause() const override { return chosen_ && chosen_->holds_pause(); }
   void settle(GcLogBatch& out) override;
   void finish(GcLogBatch& out) override;
 

@@ -10,6 +10,8 @@
 #include "sources/jvm/gclog/gc_pause.h"
 
 // What a log tells besides pauses. `end_uptime`, `end_time` and `run` mean what they do in a GcPause.
+// An event with no time stamp has `pauses_before`, the number of its batch's pauses that the log has before
+// it.
 
 namespace jvmpulse {
 
@@ -35,6 +37,7 @@ struct GcStall {
   std::optional<Seconds> end_time;
   std::optional<Seconds> period;  ///< Pacing: the time, up to the end, over which `duration` was summed.
   std::uint32_t run = 0;
+  std::optional<std::size_t> pauses_before;
 };
 
 /// A collection, or G1's or CMS's marking, that ran beside the application.
@@ -46,6 +49,7 @@ struct GcCycle {
   std::optional<HeapChange> heap;  ///< ZGC and Shenandoah. The next pause carries it too.
   bool heap_includes_old = false;
   std::uint32_t run = 0;
+  std::optional<std::size_t> pauses_before;
 };
 
 enum class OutOfMemoryKind : std::uint8_t { kHeap, kGcOverhead, kMetaspace, kDirectMemory, kThreads, kOther };
@@ -73,6 +77,7 @@ struct OutOfMemory {
   std::optional<Seconds> end_uptime;
   std::optional<Seconds> end_time;
   std::uint32_t run = 0;
+  std::optional<std::size_t> pauses_before;
 };
 
 }  // namespace jvmpulse

@@ -25,6 +25,9 @@ class GcLogParser {
   /// When the newest event ended.
   virtual LogStamp latest() const { return {}; }
 
+  /// Whether a whole pause is held back for lines that may follow it.
+  virtual bool holds_pause() const { return false; }
+
   /// The writer is quiet for now: releases a whole event that was held back for lines that may follow it.
   virtual void settle(GcLogBatch& /*out*/) {}
 

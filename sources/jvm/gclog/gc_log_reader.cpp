@@ -16,6 +16,7 @@ void GcLogReader::finish() {
   splitter_.finish([&](std::string_view line) { read_file_line(line); });
   while (const auto line = unwrapper_.take_unfinished()) read(*line);
   format_.finish(batch_);
+  order_unstamped_events();
   amid_record_ = false;
 }
 
@@ -34,6 +35,19 @@ void GcLogReader::read(const LogLine& line) {
     if (const auto error = errors_.read(line.text)) note_out_of_memory(*error, line);
   }
   amid_record_ = format_.is_amid_record() || errors_.awaits_frame();
+  order_unstamped_events();
+}
+
+void GcLogReader::order_unstamped_events() {
+  const auto order = [this](auto& events) {
+    for (auto event = events.rbegin(); event != events.rend(); ++event) {
+      if (event->end_uptime || event->end_time || event->pauses_before) return;
+      event->pauses_before = batch_.pauses.size() + (format_.holds_pause() ? 1 : 0);
+    }
+  };
+  order(batch_.stalls);
+  order(batch_.cycles);
+  order(batch_.out_of_memory);
 }
 
 void GcLogReader::note_out_of_memory(OutOfMemory error, const LogLine& line) {

@@ -35,6 +35,7 @@ class GcLogReader {
  private:
   void read_file_line(std::string_view file_line);
   void read(const LogLine& line);
+  void order_unstamped_events();
   void note_out_of_memory(OutOfMemory error, const LogLine& line);
 
   LineSplitter splitter_;

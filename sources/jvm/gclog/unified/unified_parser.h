@@ -27,6 +27,7 @@ class UnifiedParser final : public GcLogParser {
 
   bool read(const LogLine& line, GcLogBatch& out) override;
   LogStamp latest() const override { return latest_; }
+  bool holds_pause() const override { return pauses_.holds_one(); }
   void settle(GcLogBatch& out) override;
   void finish(GcLogBatch& out) override;
 

@@ -26,6 +26,7 @@ class UnifiedPauses {
 
   /// Releases the held pause, and counts one that has started as unreadable.
   void finish(GcLogBatch& out);
+  bool holds_one() const { return held_.has_value(); }
 
  private:
   struct Mark {
