@@ -46,6 +46,11 @@ class HorizonForecasts {
   void report(Report& report, const Metric& metric, std::string_view series, const ForecastTuning& tuning,
               double ceiling = kNoCeiling) const;
 
+  template <typename Archive>
+  void keep(Archive& archive) {
+    archive(forecasters_);
+  }
+
  private:
   std::array<BlockForecaster, kHorizons.size()> forecasters_{BlockForecaster(kHorizons[0].length),
                                                              BlockForecaster(kHorizons[1].length),

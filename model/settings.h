@@ -28,6 +28,7 @@ struct Settings {
   FirstSample first_sample = FirstSample::kOmit;
   ForecastTuning forecast;
   Nanos least_advice_window = std::chrono::minutes(5);
+  Nanos longest_advice_window = std::chrono::hours(24);  // the record's retention, where one is kept
   std::optional<double> override_cores;
   std::optional<double> hypervisor_cores;
   bool read_memory = true;

@@ -12,6 +12,7 @@ Signals::Signals() {
   for (const int number : {SIGHUP, SIGINT, SIGTERM}) ::sigaddset(&taken_, number);
   sigset_t blocked = taken_;
   ::sigaddset(&blocked, SIGPIPE);  // a client that hangs up, or a closed log pipe, must not end us
+  ::sigaddset(&blocked, SIGXFSZ);  // nor a record that meets `ulimit -f`
   ::pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
 }
 

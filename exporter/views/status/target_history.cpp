@@ -55,7 +55,8 @@ GaugeStep read_gauges(double at, const Figures& figures) {
   return step;
 }
 
-// How long before this tick a pause ended; unknown if it is from the backlog and has no recent date.
+}  // namespace
+
 std::optional<Seconds> age_of_pause(const ReportedPause& pause, const ReportedPause& newest,
                                     Seconds wall_time) {
   // A date may be local time without a zone, or another machine's, so it counts only if it is recent.
@@ -67,8 +68,6 @@ std::optional<Seconds> age_of_pause(const ReportedPause& pause, const ReportedPa
   if (!pause.end_uptime || !newest.end_uptime) return Seconds{};
   return std::clamp<Seconds>(*newest.end_uptime - *pause.end_uptime, {}, kHistoryLength);
 }
-
-}  // namespace
 
 void TargetHistory::record(const Snapshot& snapshot, const Figures& figures) {
   const double oldest = to_seconds(snapshot.taken_at - kHistoryLength);

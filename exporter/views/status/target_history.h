@@ -27,6 +27,11 @@ struct GaugeStep {
   std::array<float, kChartedGaugeCount> values{};  // in the order of kChartedGauges; NaN if unknown
 };
 
+// How long before this tick a pause ended; unknown if it is from the backlog and has no recent date. `newest`
+// is the last of this tick's.
+std::optional<Seconds> age_of_pause(const ReportedPause& pause, const ReportedPause& newest,
+                                    Seconds wall_time);
+
 // One target's last ten minutes, in at most one entry a step whatever the sample interval. Times are seconds
 // on the monotonic clock.
 class TargetHistory {
