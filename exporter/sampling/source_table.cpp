@@ -3,6 +3,7 @@
 #include "sources/hotspot/hotspot_source.h"
 #include "sources/hotspot/profile/profile_source.h"
 #include "sources/hotspot/stacks/stacks_source.h"
+#include "sources/hotspot/trace/heap_trace_source.h"
 #include "sources/jvm/gclog/tail/gc_log_source.h"
 #include "sources/jvm/hsperfdata/perf_data_source.h"
 #include "sources/jvm/output/output_source.h"
@@ -39,6 +40,9 @@ const std::vector<Source>& all_sources() {
                       memory_is_off),
       unless_withheld(source_of<ProfileSource>(&Facts::profile, "CPU profiles", Subject::kProgram,
                                                &Of::process, &Of::hotspot, &Of::tasks),
+                      memory_is_off),
+      unless_withheld(source_of<HeapTraceSource>(&Facts::heap_trace, "heap traces", Subject::kProgram,
+                                                 &Of::process, &Of::hotspot, &Of::tasks),
                       memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process,

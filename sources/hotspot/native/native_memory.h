@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 
@@ -49,9 +50,10 @@ constexpr std::string_view title_of(ResidentPart part) {
 
 // What glibc's mallinfo2() would say inside the JVM. Pages that are not resident count here.
 struct MallocTotals {
-  double used = 0;    // in arenas: `uordblks`
-  double free = 0;    // in arenas: `fordblks`
-  double mapped = 0;  // in chunks with mappings of their own: `hblkhd`
+  double used = 0;          // in arenas: `uordblks`
+  double free = 0;          // in arenas: `fordblks`
+  double mapped = 0;        // in chunks with mappings of their own: `hblkhd`
+  bool is_sampled = false;  // there were too many free chunks to visit each
 };
 
 // A JVM's resident memory, in bytes.
@@ -75,8 +77,20 @@ struct NativeMemory {
   double swapped = 0;  // in no part
   // The anonymous memory outside the heap, in swap or not. The heap's own growth never shows in it.
   double outside_heap = 0;
-  double heap_coverage = 1;    // the share of the heap's pages that were looked at
-  double malloc_coverage = 1;  // the same for malloc's free chunks
+  double huge_pages = 0;  // from hugetlbfs, which the resident size leaves out
+  // Where ZGC maps its heap several times: what the heap takes at most. The resident size counts each
+  // mapping.
+  std::optional<double> heap_mapped_once;
+  double coverage = 1;  // the share of the pages outside the heap that were looked at
 };
+
+struct PartChange {
+  ResidentPart part{};
+  double bytes = 0;
+};
+
+// Largest growth first. It leaves out a part that either reading lacks, and one that holds such a part's
+// bytes in only one of them.
+std::vector<PartChange> changes_between(const NativeMemory& earlier, const NativeMemory& later);
 
 }  // namespace jvmpulse
