@@ -27,7 +27,7 @@ Answer judge_heap_full(const Facts& facts, const Figures& figures) {
                   heap_flag(2 * heap.max))};
 }
 
-const VirtualPile* growing_pile(const Figures& figures, const HeapGrowth& growth) {
+const VirtualPile* growing_pile(const Figures& figures, const LiveGrowth& growth) {
   if (!figures.stacks) return nullptr;
   const auto& pile = figures.stacks->dump->virtual_pile;
   return pile && pile->is_stuck && pile->grew_seconds_ago && *pile->grew_seconds_ago < growth.window_seconds

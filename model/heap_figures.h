@@ -15,7 +15,7 @@ struct HeapFigures {
   std::optional<double> eden_committed;
 };
 
-struct HeapGrowth {
+struct LiveGrowth {
   double bytes_per_second = 0;
   double seconds_until_full = 0;
   double window_seconds = 0;  // over which it was seen
@@ -23,8 +23,8 @@ struct HeapGrowth {
 
 struct HeapOutlookFigures {
   std::optional<double> next_collection_seconds;
-  std::optional<HeapGrowth> growth;            // empty unless the live data is clearly growing
-  std::optional<HeapGrowth> suspected_growth;  // in its place, until a collection of old objects confirms it
+  std::optional<LiveGrowth> growth;            // empty unless the live data is clearly growing
+  std::optional<LiveGrowth> suspected_growth;  // in its place, until a collection of old objects confirms it
   std::optional<double> after_collection;      // the newest one
   std::optional<double> limit;                 // the most that live data can fill
   std::optional<double> committed;             // stands in for that where a log states no maximum

@@ -29,9 +29,9 @@ HistoryByPauses::Marking marking_in(const PauseStream& stream, const Result<JvmS
   return stats->version.starts_with("1.8") ? Marking::kUnseen : Marking::kCounted;
 }
 
-std::optional<HeapGrowth> heap_growth_of(const std::optional<Exhaustion>& exhaustion) {
+std::optional<LiveGrowth> heap_growth_of(const std::optional<Exhaustion>& exhaustion) {
   if (!exhaustion) return std::nullopt;
-  return HeapGrowth{exhaustion->growth_per_second, exhaustion->seconds, exhaustion->window_seconds};
+  return LiveGrowth{exhaustion->growth_per_second, exhaustion->seconds, exhaustion->window_seconds};
 }
 
 // `now` is on the course's clock.

@@ -41,8 +41,8 @@ StatusJson heap_json(const Figures& figures) {
           {"after_gc_bytes", figure_of(figures.pauses, &PauseFigures::heap_after)},
           {"live_bytes", figure_of(figures.pauses, &PauseFigures::heap_live)},
           {"max_bytes", json_figure(figures.heap.max)},
-          {"growth_bytes_per_second", figure_of(growth, &HeapGrowth::bytes_per_second)},
-          {"exhaustion_seconds", figure_of(growth, &HeapGrowth::seconds_until_full)}};
+          {"growth_bytes_per_second", figure_of(growth, &LiveGrowth::bytes_per_second)},
+          {"exhaustion_seconds", figure_of(growth, &LiveGrowth::seconds_until_full)}};
 }
 
 StatusJson pause_kinds_json(const Figures& figures) {

@@ -41,7 +41,7 @@ class HeapOutlook : public LogCollectorTest<heap_outlook_plugin> {
 TEST_F(HeapOutlook, GrowthCountsOnceMarkingHasFoundNothingWorthAMixedPause) {
   grow_and_mark();
   EXPECT_EQ(value(kHeapExhaustion), kAbsent);
-  EXPECT_NEAR(figures_.heap_outlook.suspected_growth.value_or(HeapGrowth{}).seconds_until_full, 19, 1e-6);
+  EXPECT_NEAR(figures_.heap_outlook.suspected_growth.value_or(LiveGrowth{}).seconds_until_full, 19, 1e-6);
   EXPECT_EQ(tick(young(110)), Reason::kNone);
   EXPECT_FALSE(figures_.heap_outlook.suspected_growth);
   EXPECT_NEAR(value(kHeapGrowth), 5 * kOutlookMebibyte, 1);

@@ -103,7 +103,7 @@ TEST_F(AdvisedSizes, TheMemoryLimitHoldsTheAdvisedHeapAndAllBesideIt) {
 }
 
 TEST_F(AdvisedSizes, NoSizeFitsALeak) {
-  figures_.heap_outlook.growth = HeapGrowth{};
+  figures_.heap_outlook.growth = LiveGrowth{};
   EXPECT_EQ(heap_after(PauseKind::kFull, 100, true), std::nullopt);
   EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), std::nullopt);
   EXPECT_THAT(figures_.sizing->heap.evidence, testing::HasSubstr("growing"));
