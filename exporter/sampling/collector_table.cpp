@@ -15,6 +15,7 @@
 #include "collectors/gc/stalls/stall_collector.h"
 #include "collectors/gc/symptoms/symptom_steps.h"
 #include "collectors/heap/heap_outlook_collector.h"
+#include "collectors/heap/heap_trace_collector.h"
 #include "collectors/info/exporter_collector.h"
 #include "collectors/info/jvm_stats_collector.h"
 #include "collectors/info/target_info_collector.h"
@@ -66,6 +67,7 @@ std::vector<Plugin> all_plugins() {
       entitlement_step(),
       life_step(),
       heap_step(),
+      leaks_step(),
       pause_stream_step(),
       pause_burden_step(),
       gc_symptoms_step(),
