@@ -46,9 +46,10 @@ block()
   jvmpulse_embed_library(dygraphs "The charts are drawn by dygraphs." ${DYGRAPHS_SCRIPT} ${DYGRAPHS_LICENSE})
   jvmpulse_embed_library(d3 "Flame graphs are laid out by d3-hierarchy." ${D3_HIERARCHY_SCRIPT}
     ${D3_HIERARCHY_LICENSE})
-  jvmpulse_make_page(live "${dygraphs}${d3}" charts stacks)
+  jvmpulse_make_page(live "${dygraphs}${d3}" charts evidence history)
+  jvmpulse_make_page(record "${dygraphs}${d3}" charts evidence history)
   jvmpulse_make_page(report "${dygraphs}" charts)
-  jvmpulse_make_page(profile "${d3}" stacks)
+  jvmpulse_make_page(profile "${d3}" evidence)
   configure_file(exporter/views/status/page.cpp.in status_page_html.cpp @ONLY)
 endblock()
 

@@ -5,6 +5,7 @@
 #include "exporter/views/status/page.h"
 #include "exporter/views/status/status_json.h"
 #include "exporter/views/status/view_json.h"
+#include "exporter/views/wording/fleet_view.h"
 
 namespace jvmpulse {
 namespace {
@@ -30,6 +31,11 @@ void StatusPage::record(std::shared_ptr<const Snapshot> snapshot, Nanos interval
   interval_ = interval;
 }
 
+void StatusPage::configure(const Config& config) {
+  const std::scoped_lock lock(mutex_);
+  search_ = search_sentence(config);
+}
+
 void StatusPage::forget_ended(Nanos now) {
   std::vector<decltype(histories_)::iterator> ended;
   for (auto entry = histories_.begin(); entry != histories_.end(); ++entry) {
@@ -45,7 +51,7 @@ void StatusPage::forget_ended(Nanos now) {
 
 StatusPage::View StatusPage::view(const std::optional<std::string>& chosen) const {
   const std::scoped_lock lock(mutex_);
-  View view{.snapshot = newest_, .interval = interval_};
+  View view{.snapshot = newest_, .interval = interval_, .search = search_};
   for (const auto& [name, history] : histories_) {
     if (history.last_seen() != newest_->taken_at) view.ended.emplace_back(name, history.last_seen());
     if (name == chosen) view.history = history;
@@ -96,7 +102,7 @@ StatusJson StatusPage::status(const std::optional<std::string>& chosen) const {
           {"machine", machine_json(snapshot.machine)},
           {"targets", std::move(targets)},
           {"ended_targets", std::move(ended)},
-          {"view", fleet_view_json(snapshot, shown)}};
+          {"view", fleet_view_json(snapshot, shown, seen.search)}};
 }
 
 HttpResponse StatusPage::html() {

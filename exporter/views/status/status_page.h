@@ -14,6 +14,8 @@
 
 namespace jvmpulse {
 
+struct Config;
+
 // `/` and `/api/v1/status`, with the history behind their charts. Thread-safe.
 class StatusPage {
  public:
@@ -25,6 +27,9 @@ class StatusPage {
 
   // Call once a tick. `interval` is the time until the next.
   void record(std::shared_ptr<const Snapshot> snapshot, Nanos interval);
+
+  // Takes what the page says of the search for JVMs.
+  void configure(const Config& config);
 
   // With a name, only that target is given in full, and with its history. Null before the first tick.
   StatusJson status(const std::optional<std::string>& chosen = std::nullopt) const;
@@ -38,6 +43,7 @@ class StatusPage {
   struct View {
     std::shared_ptr<const Snapshot> snapshot;
     Nanos interval{};
+    std::string search;
     std::vector<std::pair<std::string, Nanos>> ended;
     std::optional<TargetHistory> history;
   };
@@ -50,6 +56,7 @@ class StatusPage {
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> newest_;
   Nanos interval_{};
+  std::string search_;
   std::map<std::string, TargetHistory> histories_;
 };
 

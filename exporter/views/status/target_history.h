@@ -19,7 +19,7 @@ struct ChartedGauge {
   std::optional<double> (*read)(const Figures&) = nullptr;
 };
 
-inline constexpr std::size_t kChartedGaugeCount = 15;
+inline constexpr std::size_t kChartedGaugeCount = 16;
 extern const std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges;
 
 struct GaugeStep {

@@ -1,19 +1,53 @@
 #include "exporter/views/status/view_json.h"
 
+#include <algorithm>
+
 #include "exporter/views/status/status_json.h"
 #include "exporter/views/wording/fleet_view.h"
 #include "exporter/views/wording/main_figures.h"
 #include "exporter/views/wording/target_view.h"
+#include "findings/rule.h"
 
 namespace jvmpulse {
 namespace {
 
+// The view of the page that shows what is behind a finding; empty if the charts are all that there is.
+std::string_view view_behind(const Finding& finding) {
+  const auto rules = all_rules();
+  const auto rule = std::ranges::find(rules, finding.name, &Rule::name);
+  const Looks looks = rule == rules.end() ? Looks::kNowhere : rule->looks;
+  const auto is_about = [&](Topic topic) { return std::ranges::count(finding.topics, topic) > 0; };
+  if (looks == Looks::kAtProfile) return "profile";
+  if (looks == Looks::kAtStacks || finding.resource == Resource::kThreads) return "threads";
+  if (is_about(Topic::kHeap) || is_about(Topic::kMemory) ||
+      (finding.resource && is_in_bytes(*finding.resource)))
+    return "memory";
+  return is_about(Topic::kCpu) ? "profile" : "";
+}
+
+StatusJson finding_view_json(const Finding& finding) {
+  StatusJson json = finding_json(finding);
+  json["behind"] = json_text(view_behind(finding));
+  return json;
+}
+
+// `finding` is what its headline speaks of, as an address names it.
 StatusJson fleet_entry_json(const ShownTarget& target) {
-  return {{"name", target.identity->name}, {"state", name_of(target.standing())}};
+  const std::vector<Finding> findings = target.findings();
+  const Finding worst = findings.empty() ? Finding() : findings.front();
+  const bool is_of_exit = target.has_ended() || target.standing() == Standing::kDied;
+  return {{"name", target.identity->name},
+          {"state", name_of(target.standing())},
+          {"finding", json_text(is_of_exit ? "exit" : worst.name)},
+          {"subject", json_text(is_of_exit && !target.has_ended() ? "" : worst.subject)}};
 }
 
 StatusJson main_figure_json(const MainFigure& figure) {
-  return {{"label", figure.label}, {"value", figure.value}, {"note", figure.note}, {"lit", figure.lit}};
+  return {{"label", figure.label},
+          {"value", figure.value},
+          {"note", figure.note},
+          {"lit", figure.lit.has_value()},
+          {"severity", json_text(figure.lit ? name_of(*figure.lit) : "")}};
 }
 
 StatusJson source_view_json(const SourceView& source) {
@@ -26,8 +60,12 @@ StatusJson source_view_json(const SourceView& source) {
 
 }  // namespace
 
-StatusJson fleet_view_json(const Snapshot& snapshot, const std::vector<ShownTarget>& targets) {
+StatusJson fleet_view_json(const Snapshot& snapshot, const std::vector<ShownTarget>& targets,
+                           std::string_view search) {
+  const std::optional<SourceView> record = record_problem(snapshot.machine);
   return {{"machine", machine_line(snapshot)},
+          {"search", search},
+          {"record", record ? source_view_json(*record) : StatusJson()},
           {"entries", json_array_of(targets, fleet_entry_json)},
           {"table", table_json(fleet_table(targets))}};
 }
@@ -38,12 +76,15 @@ StatusJson target_view_json(const Snapshot& snapshot, const ShownTarget& target)
   for (SourceView& source : source_views(snapshot.machine)) {
     if (!source.remedy.empty()) sources.push_back(std::move(source));
   }
+  const auto latest = target.latest_exit();
   const VerdictView verdict = verdict_of(target);
   return {{"title", target.title()},
           {"description", description_of(target)},
           {"state", name_of(target.standing())},
+          {"has_died", target.has_died_lately()},
+          {"exit", latest ? exit_json(latest->exit) : StatusJson()},
           {"verdict", {{"title", json_text(verdict.title)}, {"sentences", verdict.sentences}}},
-          {"findings", json_array_of(target.figures->findings, finding_json)},
+          {"findings", json_array_of(target.findings(), finding_view_json)},
           {"restart", json_text(restart_note(target))},
           {"figures", json_array_of(main_figures(target), main_figure_json)},
           {"tables", json_array_of(tables_of(target), table_json)},

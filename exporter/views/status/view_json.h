@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "exporter/views/status/json_values.h"
@@ -8,7 +9,9 @@
 // The `view` fields of /api/v1/status: what the page shows, in its words. They may change with the page.
 namespace jvmpulse {
 
-StatusJson fleet_view_json(const Snapshot& snapshot, const std::vector<ShownTarget>& targets);
+// `search` says which processes are looked for.
+StatusJson fleet_view_json(const Snapshot& snapshot, const std::vector<ShownTarget>& targets,
+                           std::string_view search);
 StatusJson target_view_json(const Snapshot& snapshot, const ShownTarget& target);
 
 }  // namespace jvmpulse

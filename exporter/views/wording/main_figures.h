@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,9 +12,9 @@ namespace jvmpulse {
 struct MainFigure {
   std::string_view label;
   std::string value;
-  std::string note;   // reads on from the value
-  std::string brief;  // for a cell of the table of all targets
-  bool lit = false;   // a finding is about it
+  std::string note;             // reads on from the value: its limit and its window, or why it is unknown
+  std::string brief;            // for a cell of the table of all targets
+  std::optional<Severity> lit;  // of the worst finding that is about it
 };
 
 MainFigure cpu_figure(const ShownTarget& target);

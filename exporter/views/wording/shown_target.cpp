@@ -1,15 +1,52 @@
 #include "exporter/views/wording/shown_target.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <limits>
 #include <tuple>
 
 #include "base/format.h"
 
 namespace jvmpulse {
+namespace {
+
+constexpr double kNeverRunsOut = std::numeric_limits<double>::infinity();
+
+// What is used up has no time left, and no forecast either.
+double seconds_left_by(const Finding& finding, const Figures& figures) {
+  constexpr double kUsedUp = 0.9;
+  const ResourceOutlook* outlook = finding.resource ? figures.resources.find(*finding.resource) : nullptr;
+  if (outlook == nullptr) return kNeverRunsOut;
+  if (outlook->exhaustion) return outlook->exhaustion->seconds;
+  return outlook->utilization() >= kUsedUp ? 0 : kNeverRunsOut;
+}
+
+double least_seconds_left(const ShownTarget& target) {
+  double least = kNeverRunsOut;
+  if (target.has_ended()) return least;
+  for (const Finding& finding : target.figures->findings)
+    least = std::min(least, seconds_left_by(finding, *target.figures));
+  return least;
+}
+
+// Its forecast will never come true.
+std::string as_last_evidence(std::string evidence) {
+  static const RE2 kForecast(R"(\bis (full|reached) in\b)");
+  RE2::GlobalReplace(&evidence, kForecast, R"(would have been \1 in)");
+  return evidence.empty() ? evidence : fmt::format("Its last reading was: \"{}\"", evidence);
+}
+
+template <typename Predicate>
+std::optional<Severity> worst_severity_where(const std::vector<Finding>& findings, Predicate is_about_it) {
+  const auto found = std::find_if(findings.begin(), findings.end(), is_about_it);
+  return found == findings.end() ? std::nullopt : std::optional(found->severity);
+}
+
+}  // namespace
 
 std::string_view name_of(Standing standing) {
   constexpr std::array<std::string_view, 6> kNames = {"failed", "died", "troubled",
@@ -17,19 +54,27 @@ std::string_view name_of(Standing standing) {
   return kNames.at(static_cast<std::size_t>(standing));
 }
 
+// The list of ends is short and starts empty, so the JVM's own account stands in for it.
+std::optional<LifeFigures::EarlierExit> ShownTarget::latest_exit() const {
+  if (last_end != nullptr) return LifeFigures::EarlierExit{last_end->exit, now - last_end->exit.wall_time};
+  const auto& earlier = figures->life.earlier_exits;
+  return earlier.empty() ? std::nullopt : std::optional(earlier.front());
+}
+
+bool ShownTarget::has_died_lately() const {
+  const auto latest = latest_exit();
+  if (!latest || latest->ago >= std::chrono::hours(1)) return false;
+  const TargetExit& exit = latest->exit;
+  return exit.reason == ExitReason::kUnknown ? exit.heap_was_full : exit.reason != ExitReason::kOrderly;
+}
+
 Standing ShownTarget::standing() const {
-  constexpr Nanos kRecently = std::chrono::hours(1);
-  if (has_ended()) {
-    const TargetExit& exit = last_end->exit;
-    const bool went_wrong = exit.reason != ExitReason::kOrderly && exit.reason != ExitReason::kUnknown;
-    return went_wrong && now - exit.wall_time < kRecently ? Standing::kDied : Standing::kEnded;
-  }
-  if (figures->findings.empty())
-    return figures->verdict == Verdict::kClear ? Standing::kCalm : Standing::kUnsure;
-  const Severity worst = figures->findings.front().severity;
-  return worst == Severity::kCritical  ? Standing::kFailing
-         : worst == Severity::kWarning ? Standing::kTroubled
-                                       : Standing::kUnsure;
+  if (has_ended()) return has_died_lately() ? Standing::kDied : Standing::kEnded;
+  const auto worst = worst_severity_where(figures->findings, [](const Finding& /*any*/) { return true; });
+  if (worst == Severity::kCritical) return Standing::kFailing;
+  if (has_died_lately()) return Standing::kDied;
+  if (worst == Severity::kWarning) return Standing::kTroubled;
+  return !worst && figures->verdict == Verdict::kClear ? Standing::kCalm : Standing::kUnsure;
 }
 
 std::string ShownTarget::title() const {
@@ -39,27 +84,49 @@ std::string ShownTarget::title() const {
 }
 
 std::string ShownTarget::headline() const {
-  if (has_ended()) {
-    return fmt::format("{}, {} ago", title_of(last_end->exit.reason),
-                       rough_duration_text(to_seconds(now - last_end->exit.wall_time)));
+  const std::size_t count = figures->findings.size();
+  const auto and_more = [](std::size_t more) { return more > 0 ? fmt::format(" (+{})", more) : ""; };
+  if (has_ended() || standing() == Standing::kDied) {
+    const auto [exit, ago] = *latest_exit();
+    const std::string end =
+        fmt::format("{}, {} ago", title_of(exit.reason), rough_duration_text(to_seconds(ago)));
+    return has_ended() ? end : end + "; restarted" + and_more(count);
   }
-  const auto& findings = figures->findings;
-  if (findings.size() > 1) return fmt::format("{} (+{})", findings.front().title, findings.size() - 1);
-  if (!findings.empty()) return std::string(findings.front().title);
-  if (!figures->verdict) return "Not checked";
-  if (figures->verdict == Verdict::kClear) return "No findings";
-  return figures->verdict == Verdict::kWarmingUp ? "Too early to say" : "Not fully checked";
+  if (count > 0) return std::string(findings().front().title) + and_more(count - 1);
+  return std::string(checkup_title(*figures));
 }
 
-bool ShownTarget::has_finding_on(Topic topic) const {
-  return std::ranges::any_of(figures->findings, [&](const Finding& finding) {
+std::vector<Finding> ShownTarget::findings() const {
+  std::vector<Finding> sorted = figures->findings;
+  // Only those with a time left change places, since the order of the others puts a cause before its effects.
+  for (auto first = sorted.begin(); first != sorted.end(); ++first) {
+    for (auto later = std::next(first); later != sorted.end() && later->severity == first->severity;
+         ++later) {
+      const double left = seconds_left_by(*first, *figures);
+      if (left < kNeverRunsOut && seconds_left_by(*later, *figures) < left) std::iter_swap(first, later);
+    }
+  }
+  if (has_ended()) {
+    for (Finding& finding : sorted) finding.evidence = as_last_evidence(std::move(finding.evidence));
+  }
+  return sorted;
+}
+
+std::optional<Severity> ShownTarget::severity_on(Topic topic) const {
+  return worst_severity_where(figures->findings, [&](const Finding& finding) {
     return std::find(finding.topics.begin(), finding.topics.end(), topic) != finding.topics.end();
   });
 }
 
-bool ShownTarget::has_finding_on(Resource resource) const {
-  return std::ranges::any_of(figures->findings,
-                             [&](const Finding& finding) { return finding.resource == resource; });
+std::optional<Severity> ShownTarget::severity_on(Resource resource) const {
+  return worst_severity_where(figures->findings,
+                              [&](const Finding& finding) { return finding.resource == resource; });
+}
+
+std::string_view checkup_title(const Figures& figures) {
+  if (!figures.verdict) return "Not checked";
+  if (figures.verdict == Verdict::kClear) return "No findings";
+  return figures.verdict == Verdict::kWarmingUp ? "Too early to say" : "Not fully checked";
 }
 
 std::vector<ShownTarget> shown_targets(const Snapshot& snapshot) {
@@ -79,7 +146,7 @@ std::vector<ShownTarget> shown_targets(const Snapshot& snapshot) {
     }
   }
   const auto rank = [](const ShownTarget& target) {
-    return std::tuple(target.standing(), target.figures->findings.empty(),
+    return std::tuple(target.standing(), target.figures->findings.empty(), least_seconds_left(target),
                       std::string_view(target.identity->name));
   };
   std::sort(shown.begin(), shown.end(),

@@ -16,7 +16,7 @@ std::vector<SourceEntry> source_entries(const Collected& collected) {
   for (const SourceOutcome& source : collected.sources)
     entry_for(source.state, false).subjects.push_back(source.title);
   for (const auto& [collector, state] : collected.outcomes) {
-    if (state.remedy().empty()) continue;
+    if (state.remedy().empty() || collector == kRecordOutcome) continue;
     SourceEntry& entry = entry_for(state, true);
     if (entry.of_collectors) entry.subjects.push_back(collector);
   }

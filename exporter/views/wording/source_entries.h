@@ -8,6 +8,9 @@
 
 namespace jvmpulse {
 
+// Among the machine's collectors. It is no source, and has a notice of its own.
+inline constexpr std::string_view kRecordOutcome = "record";
+
 // All the sources that share one state. The detail is that of the first.
 struct SourceEntry {
   std::vector<std::string_view> subjects;

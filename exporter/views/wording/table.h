@@ -6,15 +6,18 @@
 #include <utility>
 #include <vector>
 
+#include "model/finding.h"
+
 namespace jvmpulse {
 
 struct Cell {
-  Cell(std::string words = "", std::optional<double> share = std::nullopt, bool is_lit = false)
-      : text(std::move(words)), meter(share), lit(is_lit) {}
+  Cell(std::string words = "", std::optional<double> share = std::nullopt,
+       std::optional<Severity> severity = std::nullopt)
+      : text(std::move(words)), meter(share), lit(severity) {}
 
   std::string text;
   std::optional<double> meter;  // how full to draw a bar beside the text
-  bool lit;                     // a finding is about it
+  std::optional<Severity> lit;  // of the worst finding that is about it
 };
 
 struct Column {

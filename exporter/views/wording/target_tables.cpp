@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -16,7 +17,9 @@ constexpr std::size_t kRowsAlwaysListed = 5;
 constexpr std::size_t kMostRowsListed = 12;
 constexpr double kLeastUseListed = 0.005;
 
-Cell share_cell(std::optional<double> ratio, bool lit = false) { return {percent_text(ratio), ratio, lit}; }
+Cell share_cell(std::optional<double> ratio, std::optional<Severity> lit = std::nullopt) {
+  return {percent_text(ratio), ratio, lit};
+}
 
 std::string states_text(const std::optional<JavaPoolFigures>& java) {
   if (!java) return "";
@@ -42,14 +45,30 @@ std::string load_text(const ExecutorFigures* executor) {
                  executor->queued > 0 ? fmt::format("{} queued", *executor->queued) : ""});
 }
 
-std::string exhaustion_text(const ResourceOutlook& outlook, const Figures& figures) {
-  if (!outlook.exhaustion && outlook.watched_seconds < GrowthTrend::Evidence().least_span)
-    return "not yet known";
-  if (!outlook.exhaustion)
-    return outlook.resource == Resource::kMachineMemory ? "not growing by this JVM" : "not growing";
-  const bool is_suspected = outlook.resource == Resource::kHeap && figures.heap_outlook.suspected_growth;
-  return "full in " + rough_duration_text(outlook.exhaustion->seconds) +
-         (is_suspected ? "; not yet known to be a leak" : "");
+// Why it cannot be said yet whether a resource grows; empty if it can.
+std::string why_no_trend(const ResourceOutlook& outlook, const Figures& figures) {
+  // A trend is a line through the floors of five stretches, and the heap shows its floor only when collected.
+  constexpr std::uint64_t kCollectionsForTrend = 5;
+  if (outlook.watched_seconds < GrowthTrend::Evidence().least_span)
+    return "watched for " + rough_duration_text(outlook.watched_seconds);
+  if (outlook.resource == Resource::kHeap && figures.pauses && figures.pauses->count < kCollectionsForTrend)
+    return "only " + counted(figures.pauses->count, "collection");
+  return "";
+}
+
+std::string trend_text(const ResourceOutlook& outlook, const ShownTarget& target) {
+  const Figures& figures = *target.figures;
+  if (outlook.resource == Resource::kHeap && figures.heap_outlook.suspected_growth)
+    return target.in_tense("rising; not yet known to be a leak", "was rising; not known to be a leak");
+  if (outlook.exhaustion) {
+    const std::string left = rough_duration_text(outlook.exhaustion->seconds);
+    return target.has_ended() ? fmt::format("was growing, with {} left", left) : "full in " + left;
+  }
+  if (const std::string why = why_no_trend(outlook, figures); !why.empty())
+    return target.in_tense("not yet known: ", "was not known: ") + why;
+  return fmt::format("no steady growth{} in {}",
+                     outlook.resource == Resource::kMachineMemory ? " by this JVM" : "",
+                     rough_duration_text(outlook.watched_seconds));
 }
 
 // HotSpot has printed a thread's `nid` in decimal since JDK 18.
@@ -135,23 +154,34 @@ Table pauses_table(const Figures& figures) {
   return without_unknown_columns(table);
 }
 
+// What runs out soonest comes first.
 Table resources_table(const ShownTarget& target) {
+  const Figures& figures = *target.figures;
   Table table{"limits",
-              "What can run out",
+              target.in_tense("What can run out", "What could run out"),
               {{"Resource", Column::kWords},
                {"Used", Column::kNumber, true},
                {"Limit"},
                {"Full"},
                {"Trend", Column::kWords}}};
-  for (const ResourceOutlook& outlook : target.figures->resources.outlooks) {
+  std::vector<ResourceOutlook> outlooks = figures.resources.outlooks;
+  std::stable_sort(outlooks.begin(), outlooks.end(), [](const ResourceOutlook& a, const ResourceOutlook& b) {
+    return a.exhaustion && (!b.exhaustion || a.exhaustion->seconds < b.exhaustion->seconds);
+  });
+  for (const ResourceOutlook& outlook : outlooks) {
     const auto amount = is_in_bytes(outlook.resource) ? bytes_text : count_text;
-    const bool lit = target.has_finding_on(outlook.resource);
+    const auto lit = target.severity_on(outlook.resource);
     table.rows.push_back(
         {outlook.resource == Resource::kHeap ? "heap after GC" : std::string(title_of(outlook.resource)),
          amount(outlook.used),
          amount(outlook.limit),
          share_cell(outlook.utilization(), lit),
-         {exhaustion_text(outlook, *target.figures), std::nullopt, lit}});
+         {trend_text(outlook, target), std::nullopt, lit}});
+  }
+  if (figures.resources.find(Resource::kHeap) == nullptr && figures.pauses && figures.pauses->count == 0) {
+    const std::string unknown(kUnknownFigure);
+    table.rows.push_back({Cell("heap after GC"), unknown, bytes_text(figures.heap.max), unknown,
+                          Cell(target.in_tense("not yet known: no collection yet", "it never collected"))});
   }
   return table;
 }

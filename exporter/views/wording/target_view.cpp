@@ -40,32 +40,34 @@ std::vector<std::string> unchecked_sentences(const std::vector<CheckOutcome>& ch
   return sentences;
 }
 
-std::string memory_note(const MemoryFigures& memory) {
+std::string memory_note(const MemoryFigures& memory, const ShownTarget& target) {
   if (!memory.process || !memory.outside_heap) return "";
-  return fmt::format(
-      "The process holds {}, of which about {} is not heap{}.", bytes_text(memory.process->anonymous),
-      bytes_text(memory.outside_heap),
-      memory.process->swapped > 0 ? "; " + bytes_text(memory.process->swapped) + " is swapped out" : "");
+  const char* is = target.in_tense("is", "was");
+  const double swapped = memory.process->swapped;
+  return fmt::format("The process {} {}, of which about {} {} not heap{}.", target.in_tense("holds", "held"),
+                     bytes_text(memory.process->anonymous), bytes_text(memory.outside_heap), is,
+                     swapped > 0 ? fmt::format("; {} {} swapped out", bytes_text(swapped), is) : "");
 }
 
-std::string lock_note(const std::optional<LockFigures>& locks) {
+std::string lock_note(const std::optional<LockFigures>& locks, const ShownTarget& target) {
   if (!locks || !locks->most_contended) return "";
   const ContendedLock& lock = *locks->most_contended;
-  return fmt::format("The most contended lock{} has {} waiting{}.",
-                     lock.type.empty() ? "" : ", a " + lock.type + ",",
-                     counted(static_cast<std::uint64_t>(lock.waiters), "thread"),
-                     lock.holder ? ", and is held by " + lock.holder->name : "");
+  return fmt::format(
+      "The most contended lock{} {} {} waiting{}.", lock.type.empty() ? "" : ", a " + lock.type + ",",
+      target.in_tense("has", "had"), counted(static_cast<std::uint64_t>(lock.waiters), "thread"),
+      lock.holder ? target.in_tense(", and is held by ", ", and was held by ") + lock.holder->name : "");
 }
 
-std::string ergonomics_note(const HotSpotFigures& vm) {
+std::string ergonomics_note(const HotSpotFigures& vm, const ShownTarget& target) {
   if (!vm.processors) return "";
   std::vector<std::string> flags;
   for (const char* name : {"ParallelGCThreads", "ConcGCThreads"}) {
     if (const auto value = vm.flags.number(name)) flags.push_back(fmt::format("-XX:{}={:.0f}", name, *value));
   }
-  return joined({"The JVM counts " + counted(static_cast<std::uint64_t>(*vm.processors), "processor"),
+  return joined({target.in_tense("The JVM counts ", "The JVM counted ") +
+                     counted(static_cast<std::uint64_t>(*vm.processors), "processor"),
                  joined(flags, " ")},
-                ", and runs with ") +
+                target.in_tense(", and runs with ", ", and ran with ")) +
          '.';
 }
 
@@ -107,7 +109,7 @@ std::string description_of(const ShownTarget& target) {
 VerdictView verdict_of(const ShownTarget& target) {
   if (target.has_ended())
     return {target.headline(),
-            {target.last_end->exit.evidence, "The findings and figures below are its last."}};
+            {target.last_end->exit.evidence, "The findings and figures below are its last while it worked."}};
   const Figures& figures = *target.figures;
   std::vector<std::string> sentences = unchecked_sentences(figures.checks);
   if (!figures.findings.empty()) {
@@ -118,29 +120,35 @@ VerdictView verdict_of(const ShownTarget& target) {
                ? VerdictView{"There may be more", std::move(sentences)}
                : VerdictView{};
   }
-  if (!figures.verdict)
-    return {target.headline(), {"The checkup collector is off, so there can be no all-clear."}};
+  const std::string title =
+      fmt::format("{}{}", checkup_title(figures), target.has_died_lately() ? " since its restart" : "");
+  if (!figures.verdict) return {title, {"The checkup collector is off, so there can be no all-clear."}};
   if (std::string checked = checked_sentence(figures.checks); !checked.empty())
     sentences.push_back(std::move(checked));
-  return {target.headline(), std::move(sentences)};
+  return {title, std::move(sentences)};
 }
 
 std::string restart_note(const ShownTarget& target) {
-  if (target.has_ended() || target.last_end == nullptr) return "";
-  const TargetExit& exit = target.last_end->exit;
+  const auto latest = target.latest_exit();
+  if (target.has_ended() || !latest) return "";
+  const TargetExit& exit = latest->exit;
   std::vector<std::string> findings;
-  for (const Finding& finding : target.last_end->last.findings) findings.emplace_back(finding.title);
-  return joined(
-      {fmt::format("The JVM before this one ended {} ago. {}.",
-                   rough_duration_text(to_seconds(target.now - exit.wall_time)), title_of(exit.reason)),
-       exit.evidence, findings.empty() ? "" : "Its last findings: " + joined(findings, "; ") + '.'},
-      " ");
+  if (target.last_end != nullptr) {
+    for (const Finding& finding : target.last_end->last.findings)
+      findings.push_back(std::string(finding.title) +
+                         (finding.subject.empty() ? "" : " (" + finding.subject + ')'));
+  }
+  return joined({fmt::format("The JVM before this one ended {} ago. {}.",
+                             rough_duration_text(to_seconds(latest->ago)), title_of(exit.reason)),
+                 exit.evidence, findings.empty() ? "" : "Its last findings: " + joined(findings, "; ") + '.'},
+                " ");
 }
 
 std::vector<std::string> notes_on(const ShownTarget& target) {
   const Figures& figures = *target.figures;
-  std::vector<std::string> notes{lock_note(figures.locks), figures.memory ? memory_note(*figures.memory) : "",
-                                 next_collection_note(target), ergonomics_note(figures.hotspot)};
+  std::vector<std::string> notes{lock_note(figures.locks, target),
+                                 figures.memory ? memory_note(*figures.memory, target) : "",
+                                 next_collection_note(target), ergonomics_note(figures.hotspot, target)};
   std::erase(notes, "");
   return notes;
 }
@@ -149,6 +157,10 @@ std::vector<Table> tables_of(const ShownTarget& target) {
   const Figures& figures = *target.figures;
   std::vector<Table> tables{pools_table(figures), threads_table(figures), resources_table(target),
                             pauses_table(figures), sizing_table(figures)};
+  if (target.has_ended()) {
+    tables[0].title = "Its last thread pools";
+    tables[1].title = "Its last busiest threads";
+  }
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return tables;
 }
@@ -157,6 +169,19 @@ std::vector<SourceView> source_views(const Collected& collected) {
   std::vector<SourceView> views;
   for (const SourceEntry& entry : source_entries(collected)) views.push_back(source_view(entry));
   return views;
+}
+
+std::optional<SourceView> record_problem(const Collected& machine) {
+  for (const auto& [collector, state] : machine.outcomes) {
+    const Availability availability = state.availability();
+    if (collector != kRecordOutcome || availability == Availability::kOk ||
+        availability == Availability::kWarmingUp)
+      continue;
+    SourceView view = source_view({.state = state});
+    view.title = "The record is not being written";
+    return view;
+  }
+  return std::nullopt;
 }
 
 std::string why_no_pauses(const Figures& figures) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,8 @@ std::vector<std::string> notes_on(const ShownTarget& target);
 // Those that have rows.
 std::vector<Table> tables_of(const ShownTarget& target);
 std::vector<SourceView> source_views(const Collected& collected);
+// Why the record is not being written; empty if it is, or if none is to be kept.
+std::optional<SourceView> record_problem(const Collected& machine);
 // For a chart of pauses that is empty.
 std::string why_no_pauses(const Figures& figures);
 

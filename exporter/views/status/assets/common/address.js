@@ -20,11 +20,25 @@ function currentAddress() {
 
 const addressedName = () => currentAddress().name;
 
-// Notes a zoom or a search in the address. That is no step for Back, and no "hashchange".
-function amendAddress(changes) {
-  const { name, parameters } = currentAddress();
-  history.replaceState(history.state, '', addressOf(name, { ...parameters, ...changes }));
-}
+// Notes a zoom or a search in the address. That is no step for Back, and no "hashchange". Browsers refuse more than
+// about 20 changes a second, which a pinch would make, so those that follow closely are made together.
+const amendAddress = (() => {
+  const spacingMilliseconds = 100;
+  let waiting = null;
+  const amend = (changes) => {
+    if (waiting) return void Object.assign(waiting, changes);
+    const { name, parameters } = currentAddress();
+    history.replaceState(history.state, '', addressOf(name, { ...parameters, ...changes }));
+    const { hash } = location;
+    waiting = {};
+    setTimeout(() => {
+      const later = waiting;
+      waiting = null;
+      if (location.hash === hash && Object.keys(later).length > 0) amend(later);
+    }, spacingMilliseconds);
+  };
+  return amend;
+})();
 
 const linkTo = (name, text, isCurrent = false) =>
   element('a', { href: addressOf(name), title: name, 'data-key': name, 'aria-current': isCurrent }, text);

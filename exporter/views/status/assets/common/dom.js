@@ -14,16 +14,33 @@ function element(selector, ...children) {
   return node;
 }
 
+// A button with what it does. It is made once and kept, since show() would keep an older one in its place.
+function actionButton(text, act) {
+  const button = element('button.action', text);
+  button.addEventListener('click', act);
+  return button;
+}
+
+// The same goes for a search field, which reports what is typed into it.
+function searchField(label, text, onInput) {
+  const field = element('input.filter', { type: 'search', placeholder: label, 'aria-label': label, value: text });
+  field.addEventListener('input', () => onInput(field.value));
+  return field;
+}
+
 // Gives `parent` these children by changing only what differs, so that a selection or the focus outlasts a refresh.
 // Where the focused element has a data-key, the focus follows that key to wherever it moves.
 function show(parent, ...children) {
   const key = parent.contains(document.activeElement) ? document.activeElement.dataset.key : undefined;
   patchChildren(parent, element('div', ...children));
-  if (key !== undefined) focusKey(key, { preventScroll: true });
+  if (key !== undefined && document.activeElement.dataset.key !== key) focusKey(key, { preventScroll: true });
 }
 
+// Returns whether an element in sight has that key.
 function focusKey(key, options) {
-  [...document.querySelectorAll('[data-key]')].find((node) => node.dataset.key === key)?.focus(options);
+  const node = [...document.querySelectorAll('[data-key]')].find((one) => one.dataset.key === key && one.checkVisibility());
+  node?.focus(options);
+  return node !== undefined;
 }
 
 function patchChildren(shown, wanted) {

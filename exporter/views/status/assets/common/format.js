@@ -1,4 +1,4 @@
-// Figures as text, as model/figure_text.cpp writes them. What is unknown (null) shows as a dash, never as 0.
+// Figures as text, as base/format.cpp writes them. What is unknown (null) shows as a dash, never as 0.
 
 const UNKNOWN = '-';
 
@@ -17,6 +17,14 @@ const formatDuration = orUnknown((seconds) => {
   return seconds >= 1 ? `${seconds.toFixed(2)} s` : `${(seconds * 1000).toFixed(seconds < 0.001 ? 3 : 2)} ms`;
 });
 
+const formatRoughDuration = orUnknown((seconds) => {
+  if (seconds >= 172800) return `${(seconds / 86400).toFixed(0)} days`;
+  if (seconds >= 7200) return `${(seconds / 3600).toFixed(0)} h`;
+  return seconds >= 120 ? `${(seconds / 60).toFixed(0)} min` : `${Math.max(1, seconds).toFixed(0)} s`;
+});
+
+const formatLargeCount = orUnknown((count) => Math.round(count).toLocaleString('en-US'));
+
 const formatBytes = orUnknown((bytes) => {
   const mebibytes = bytes / 1024 / 1024;
   if (mebibytes >= 10240) return `${(mebibytes / 1024).toFixed(1)} GiB`;
@@ -26,6 +34,13 @@ const formatBytes = orUnknown((bytes) => {
 // For the ticks of an axis: "200 ms" for "200.00 ms".
 const withoutIdleZeros = (text) => text.replace(/\d+\.\d+/, (number) => String(Number(number)));
 
-const formatTimeOfDay = (seconds) => new Date(seconds * 1000).toLocaleTimeString('en-GB');
+// In the viewer's zone, with its date unless that is today's.
+function formatMoment(seconds) {
+  const date = new Date(seconds * 1000);
+  const twoDigits = (number) => String(number).padStart(2, '0');
+  const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join('-');
+  const time = [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
+  return date.toDateString() === new Date().toDateString() ? time : `${day} ${time}`;
+}
 
 const joinKnown = (parts, separator = ' · ') => parts.filter(Boolean).join(separator);

@@ -1,47 +1,169 @@
-// Shows what the address names: one JVM, or else the table of all.
+// Shows what the address names: a view of one JVM, or else of all. docs/status-page.md lists the addresses.
 
-const TARGETS_WITHOUT_FILTER = 8;
+const ROWS_WITHOUT_FILTER = 8;
+const INCIDENTS_POLL_SECONDS = 10;
+
+// What the status has of the JVM of that name. It has `view` and `history` once the status was asked for it.
+function jvmIn(status, name) {
+  const running = status.targets.find((one) => one.name === name);
+  const target = running ?? status.ended_targets.find((one) => one.name === name);
+  const row = status.view.entries.findIndex((entry) => entry.name === name);
+  const title = status.view.table.rows[row]?.[0].text ?? name;
+  return { ...target, name, title, isListed: row >= 0, isRunning: Boolean(running), hasProcess: !running || isKnown(running.pid) };
+}
+
+// Red or amber, so that a tab among many is found.
+function colourIcon(state) {
+  const colour = { failed: 'd12f3f', died: 'd12f3f', troubled: 'e08a00' }[state] ?? '2f6fdb';
+  const icon = document.querySelector('link[rel=icon]');
+  if (!icon.href.includes(colour)) icon.href = icon.href.replace(/%23\w{6}/, `%23${colour}`);
+}
 
 class Page {
   constructor() {
-    this.charts = new ChartGrid(TARGET_CHARTS);
-    this.stacks = new StacksPanel();
-    part('filter').addEventListener('input', () => this.showTable());
+    const render = () => this.render();
+    const amend = (changes) => {
+      Object.assign(this.address.parameters, changes);
+      amendAddress(changes);
+    };
+    this.charts = new LiveCharts(amend, render);
+    this.evidence = new EvidencePanel((q) => amend({ q }));
+    this.incidents = new Remote('incidents', render);
+    this.incident = new Remote('incidents', render);
+    this.focus = new Focus();
+    this.filter = searchField('Filter', '', (q) => {
+      amend({ q });
+      render();
+    });
+    this.filter.hidden = true;
+    this.rows = element('div.rows');
+    part('overview').after(this.filter, this.rows);
+    addEventListener('hashchange', () => this.arrive());
+    this.arrive();
+  }
+
+  arrive() {
+    this.address = currentAddress();
+    this.filter.value = this.address.parameters.q ?? '';
+    const isNew = this.focus.arrive();
+    if (isNew && this.status && jvmIn(this.status, this.address.name).isRunning) this.evidence.forgetOld();
+    this.scrollsToCharts = isNew || !this.status;
+    this.render();
   }
 
   // `status` is the answer for `name`, which is empty for the table.
-  show(status, name) {
-    const previous = this.name;
-    Object.assign(this, { status, name });
-    const target = [...status.targets, ...status.ended_targets].find((one) => one.name === name && one.view);
-    const findings = (target ? [target] : status.targets).flatMap((one) => one.findings ?? []).length;
-    document.title = joinKnown([findings > 0 && counted(findings, 'finding'), name, 'jvmpulse']);
-    this.showTable();
-    show(part('overview'), target ? targetOverview(target) : name !== '' && unknownTarget(name, status));
-    show(part('details'), target && targetDetails(target));
-    this.stacks.show(name, status.targets.includes(target) && isKnown(target.pid));
-    this.charts.show(target, target?.history && targetScene(target, status));
-    if (previous !== undefined && previous !== name) this.moveFocus(previous);
+  update(status, name) {
+    Object.assign(this, { status, statusName: name });
+    this.render();
   }
 
-  // The link that was followed has gone, so the keyboard goes on from the heading, or from that link when it is back.
-  moveFocus(previous) {
-    scrollTo(0, 0);
-    if (this.name === '') focusKey(previous);
-    else document.querySelector('h1').focus();
+  // A view is {overview, rows, details, evidence, charts}, with `rowCount` if its rows can be filtered.
+  render() {
+    if (!this.status) return;
+    const { status, address: { name, parameters } } = this;
+    const jvm = name !== '' && jvmIn(status, name);
+    const view = jvm ? this.targetView(jvm) : this.fleetView();
+    this.showTitle(jvm, view.title);
+    show(part('list'), recordNotice(status.view.record));
+    show(part('overview'), view.overview);
+    this.filter.hidden = !(view.rowCount > ROWS_WITHOUT_FILTER || (isKnown(view.rowCount) && (parameters.q || document.activeElement === this.filter)));
+    show(this.rows, view.rows);
+    show(part('details'), view.details);
+    if (view.evidence) this.evidence.show({ jvm, parameters, ...view.evidence });
+    else this.evidence.hide();
+    if (view.charts) this.charts.show(jvm, { status, parameters, ...view.charts });
+    else this.charts.hide();
+    if (!view.isLoading) this.settle(view);
   }
 
-  showTable() {
-    const { table, entries } = this.status.view;
-    const filter = part('filter');
-    filter.hidden = this.name !== '' || (entries.length <= TARGETS_WITHOUT_FILTER && filter.value === '');
-    if (this.name !== '') return show(part('list'));
-    if (entries.length === 0) return show(part('list'), noTargets());
-    const wanted = filter.value.trim();
-    const matches = (_, row) => `${entries[row].name} ${table.rows[row][0].text}`.toLowerCase().includes(wanted.toLowerCase());
-    const rows = withLinks(table, entries.map(({ name }) => name)).rows.map(([link, state, ...rest], row) =>
-      [link, { ...state, text: element(`span.state.${entries[row].state}`, state.text) }, ...rest]);
-    show(part('list'), tableCard({ ...table, rows: rows.filter(matches) }) || element('p.empty', `No JVM's name contains "${wanted}".`));
+  settle(view) {
+    this.focus.settle();
+    const { from, to, at } = this.address.parameters;
+    if (!this.scrollsToCharts || (view.charts && part('zoom').hidden && !this.charts.record.answer)) return;
+    this.scrollsToCharts = false;
+    if (view.charts && !view.charts.incident && (from || to || at)) part('zoom').scrollIntoView();
+  }
+
+  showTitle(jvm, title) {
+    const { entries } = this.status.view;
+    const findings = jvm && jvm.isRunning ? jvm.findings.length : 0;
+    const alarms = jvm ? [jvm.view?.has_died && jvm.view.exit.title, findings > 0 && counted(findings, 'finding')] : fleetAlarms(this.status);
+    document.title = joinKnown([...alarms, jvm.name, title, 'jvmpulse']);
+    colourIcon((jvm ? entries.find(({ name }) => name === jvm.name) : entries[0])?.state);
+  }
+
+  // Asked again when the status shows a change, and now and then for what is attached later.
+  recordedIncidents(jvm) {
+    const { time, view: { entries } } = this.status;
+    const changes = jvm ? [jvm.pid, jvm.findings?.map(({ name, severity }) => name + severity)] : entries.map(({ finding }) => finding);
+    return this.incidents.want(this.address.name, { target: this.address.name }, [changes, Math.floor(time / INCIDENTS_POLL_SECONDS)]);
+  }
+
+  fleetView() {
+    const { view } = this.status;
+    const { parameters } = this.address;
+    const overview = fleetTabs(parameters.view);
+    if (parameters.view === 'incidents') return { overview, ...this.listView() };
+    return { overview, rows: view.entries.length > 0 ? fleetTable(view, parameters.q ?? '') : noTargets(view), rowCount: view.entries.length };
+  }
+
+  listView(jvm) {
+    const { answer, failure } = this.recordedIncidents(jvm);
+    const known = failure?.status === 404 ? { incidents: [], notes: [] } : answer;
+    const rows = known ? incidentList(known, this.address) : failure ? failureCard('incidents', failure) : waitingFor('incidents');
+    return { title: 'Incidents', rows, rowCount: known?.incidents.length, isLoading: !known && !failure };
+  }
+
+  targetView(jvm) {
+    const { parameters } = this.address;
+    const headed = (tab, view) => ({ ...view, overview: [targetHeader(jvm, tab), view.overview] });
+    if (this.statusName !== jvm.name) return headed(parameters.view ?? 'overview', { overview: waitingFor(jvm.name), isLoading: true });
+    if (parameters.finding || parameters.incident) return headed('incidents', this.incidentView(jvm));
+    if (parameters.view === 'incidents') return headed('incidents', this.listView(jvm));
+    if (Object.hasOwn(EVIDENCE, parameters.view)) {
+      const address = (changes) => addressOf(jvm.name, { ...parameters, ...changes });
+      return headed(parameters.view, { title: EVIDENCE[parameters.view].title, evidence: { view: parameters.view, address } });
+    }
+    const view = this.overview(jvm);
+    return view.isUnknown ? { overview: unknownTarget(jvm.name) } : headed('overview', view);
+  }
+
+  overview(jvm) {
+    const charts = { incidents: this.recordedIncidents(jvm).answer?.incidents ?? [] };
+    if (jvm.view) return { overview: targetOverview(jvm), details: targetDetails(jvm), charts };
+    const { answer, failure } = this.charts.recorded(jvm);
+    const lastSeen = jvm.last_seen ?? answer?.newest;
+    if (isKnown(lastSeen)) return { overview: goneTarget(jvm, lastSeen), charts };
+    return answer || failure ? { isUnknown: true } : { overview: waitingFor(jvm.name), isLoading: true };
+  }
+
+  incidentView(jvm) {
+    const { parameters } = this.address;
+    const list = this.recordedIncidents(jvm);
+    if (!list.answer && !list.failure) return { overview: waitingFor('the incident'), isLoading: true };
+    const recorded = list.answer?.incidents ?? [];
+    const refusal = !list.answer && list.failure.status !== 404 && failureCard('incidents, and the code behind a finding', list.failure);
+    const isById = parameters.incident && !refusal;
+    const listed = isById ? recorded.find(({ id }) => id === parameters.incident) : incidentOfFinding(parameters.finding ?? '', recorded, jvm);
+    const id = isById ? parameters.incident : listed?.id;
+    const whole = id ? this.incident.want(id, { id }, listed?.attachments) : {};
+    const found = listed ?? whole.answer;
+    if (!found && id && !whole.failure) return { overview: waitingFor('the incident'), isLoading: true };
+    if (!found) {
+      const rest = this.overview(jvm);
+      return { ...rest, overview: [refusal || noSuchIncident(parameters), rest.overview] };
+    }
+    const incident = asItStands(found, jvm);
+    const steps = isForbidden(list.failure) ? [] : stepsOf(incident, jvm);
+    const wanted = parameters.view ?? firstStepOf(incident);
+    const step = steps.includes(wanted) ? wanted : 'charts';
+    const missing = !refusal && Object.hasOwn(EVIDENCE, parameters.view) && step === 'charts' &&
+      element('p.footnote', `Nothing was kept for the view "${EVIDENCE[wanted].title}" of this incident.`);
+    return {
+      title: incident.title,
+      overview: [incidentOverview(incident, { steps, step, recorded }), refusal, missing],
+      ...step === 'charts' ? { charts: { incidents: recorded, incident } } : { evidence: incidentReading(incident, { jvm, view: step, parameters, whole }) },
+    };
   }
 }
 

@@ -1,8 +1,7 @@
-// One target's page but for the charts. The words and figures come ready from model/target_view.h.
+// One target's page but for the charts. The words and figures come ready from exporter/views/wording.
 
-function verdictOf({ state, verdict: { title, sentences } }) {
-  return title && verdictCard(state, title, sentences.map((sentence) => element('p', withFlags(sentence))));
-}
+const verdictOf = (state, { title, sentences }, more) =>
+  title && verdictCard(state, title, sentences.map((sentence) => element('p', withFlags(sentence))), more);
 
 function sourcesCard(sources) {
   const entry = ({ title, state, summary, detail, remedy }) => element(`li.${state}`,
@@ -12,30 +11,53 @@ function sourcesCard(sources) {
   return sources.length > 0 && element('section.card.sources', element('h2', 'What can be read'), element('ul', sources.map(entry)));
 }
 
-const backLink = () => element('a.back', { href: '#' }, '← All JVMs');
-
-// How a JVM ended comes before its last findings. Of a running one the verdict only adds to them.
-function verdictAndFindings(view) {
-  const cards = [verdictOf(view), view.findings.map(findingCard)];
-  return ['died', 'ended'].includes(view.state) ? cards : cards.reverse();
+// The stacks and the memory of a JVM that has ended are those that were kept at its exit.
+function targetTabs({ name, isRunning, hasProcess }, current) {
+  const tab = (view, text, parameters = { view }) => viewLink(`tab ${view}`, addressOf(name, parameters), text, view === current);
+  return linkRow('tabs', 'Views', tab('overview', 'Overview', {}),
+    hasProcess && Object.entries(EVIDENCE).map(([view, { title }]) => tab(view, title, isRunning ? { view } : { finding: 'exit', view })),
+    tab('incidents', 'Incidents'));
 }
 
-const targetOverview = ({ view }) => [
-  backLink(), heading(view.title, view.description),
-  verdictAndFindings(view), view.restart && element('p.card.restart', view.restart),
-  figuresCard(view.figures),
-];
+function targetHeader(jvm, currentTab) {
+  const { name, title, view, isListed } = jvm;
+  return [backLink(), heading(view?.title ?? title, view?.description ?? (isListed ? '' : 'not running now')), targetTabs(jvm, currentTab)];
+}
+
+// Each leads on to what is behind it, and to its place on the charts.
+function findingCards({ name, view, isRunning }) {
+  return view.findings.map((finding) => {
+    const to = (step) => addressOf(name, { finding: finding.name, view: step });
+    const link = (step, text) => viewLink(`${step} ${finding.name}`, to(step), text);
+    return findingCard(finding, {
+      when: !isRunning && 'held until it ended',
+      href: to(finding.behind),
+      more: linkRow('steps', finding.title, finding.behind && link(finding.behind, EVIDENCE[finding.behind].title), link('charts', 'Charts')),
+    });
+  });
+}
+
+// A death comes before all but a critical finding. The verdict on a running JVM only adds to its findings.
+function targetOverview(jvm) {
+  const { name, view, isRunning } = jvm;
+  const toExit = linkRow('steps', 'Its end', viewLink('exit', addressOf(name, { finding: 'exit' }), 'What led to it'));
+  const restart = view.restart && (view.has_died
+    ? verdictCard('died.restart', 'It died and was restarted', element('p', view.restart), toExit)
+    : element('p.card.restart', view.restart));
+  const findings = findingCards(jvm);
+  if (!isRunning) return [verdictOf(view.state, view.verdict, toExit), findings, figuresCard(view.figures)];
+  const isClear = jvm.verdict === 'clear';
+  return [view.state === 'died' && restart, findings, view.state !== 'died' && restart,
+    verdictOf(isClear && !view.has_died ? 'calm' : 'unsure', view.verdict), figuresCard(view.figures)];
+}
 
 const targetDetails = ({ view }) => [view.tables.map(tableCard), notesCard('Worth knowing', view.notes), sourcesCard(view.sources)];
 
-// A listed target lacks its view only while jvmpulse cannot be asked for it.
-function unknownTarget(name, { view }) {
-  const [title, text] = view.entries.some((entry) => entry.name === name)
-    ? [name, 'Its figures will appear when jvmpulse answers again.']
-    : [`No JVM named ${name}`, 'It is not running, and has not ended lately. It will appear here when it starts.'];
-  return [backLink(), element('div.empty', element('h1', { tabindex: -1 }, title), element('p', text))];
-}
+const goneTarget = ({ name }, lastSeen) => verdictCard('ended', 'Not running',
+  element('p', `It was last seen at ${formatMoment(lastSeen)}. The charts below are from the record.`),
+  linkRow('steps', 'Its end', viewLink('exit', addressOf(name, { finding: 'exit' }), 'How it ended')));
 
-const noTargets = () => element('div.empty', element('h1', 'No JVM in sight'),
-  element('p', 'jvmpulse keeps looking. In a pod, it sees the JVM only with ', element('code', 'shareProcessNamespace: true'), '.'),
-  element('p', element('code', 'jvmpulse check'), ' says what can be read, and how to get the rest.'));
+const unknownTarget = (name) => [backLink(), element('div.empty', element('h1', { tabindex: -1, 'data-key': '?heading' }, `No JVM named ${name}`),
+  element('p', 'It is not running, and the record has nothing of it. It will appear here when it starts.'))];
+
+const waitingFor = (what) => element('p.waiting', { role: 'status' }, `Loading ${what}…`);

@@ -5,5 +5,5 @@ addEventListener('DOMContentLoaded', () => {
   document.title = `${profile.target} · profile · jvmpulse`;
   show(part('overview'), heading(profile.target, profile.title));
   window.flameGraph = new FlameGraph(profile);
-  part('stacks').append(element('section.card', window.flameGraph.node));
+  part('stacks').append(window.flameGraph.node);
 });

@@ -16,26 +16,38 @@ function flameTree({ names, nodes }) {
 }
 
 class FlameGraph {
-  // `profile` is the answer of api/v1/profile.
-  constructor(profile) {
+  // `profile` is the answer of api/v1/profile. The method of a finding's `subject` is searched for, if it is there.
+  constructor(profile, { subject, search, onSearch } = {}) {
     this.profile = profile;
     this.root = flameTree(profile);
     this.matching = [];
-    this.search = element('input.filter', { type: 'search', placeholder: 'Search methods', 'aria-label': 'Search methods' });
+    const method = subject?.replace(/:\d+$/, '');
+    this.search = searchField('Search methods', search ?? (profile.names.includes(method) ? method : ''), (text) => {
+      this.find(text);
+      onSearch?.(text);
+    });
     this.found = element('span.flame-found', { role: 'status' });
-    this.reset = element('button.action', 'Zoom out');
+    this.reset = actionButton('Zoom out', () => this.zoomTo(this.root));
     this.canvas = element('canvas');
     this.rows = element('div', this.canvas);
     this.plot = element('div.flame-plot', { tabindex: 0, role: 'application', 'aria-label': 'Flame graph' }, this.rows);
     this.caption = element('p.flame-caption', { role: 'status' });
-    this.node = element('div.flame',
+    this.node = element('section.card.flame',
       profile.notes.map((note) => element('p.detail', withFlags(note))),
       this.root.value > 0 && [
         element('div.controls', this.search, this.reset, this.found), this.caption, this.plot,
         element('p.detail', element('span.flame-key'), "The application's own code. Click a frame to zoom. ",
-          'Keys: arrows move, Enter zooms, Escape zooms out, n goes to the next match.')]);
+          'Keys: arrows move, Enter zooms, Escape zooms out, n goes to the next match.')],
+      this.root.value === 0 && element('p', 'No thread was seen to run in this time.'));
     this.listen();
     this.zoomTo(this.root);
+    if (this.search.value !== '') this.find(this.search.value);
+  }
+
+  // Without this, the window would keep it in memory.
+  destroy() {
+    this.listening.abort();
+    this.observer.disconnect();
   }
 
   listen() {
@@ -44,13 +56,14 @@ class FlameGraph {
     this.canvas.addEventListener('mousemove', (event) => this.describe(pointed(event) ?? this.chosen));
     this.canvas.addEventListener('mouseleave', () => this.describe(this.chosen));
     this.plot.addEventListener('keydown', (event) => this.press(event));
-    this.search.addEventListener('input', () => this.find(this.search.value));
     this.search.addEventListener('keydown', ({ key }) => key === 'Enter' && this.zoomToNextMatch());
-    this.reset.addEventListener('click', () => this.zoomTo(this.root));
     for (const name of ['scroll', 'focus', 'blur']) this.plot.addEventListener(name, () => this.draw());
-    new ResizeObserver(() => requestAnimationFrame(() => this.draw())).observe(this.plot);
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.draw()));
+    this.observer.observe(this.plot);
+    const { signal } = this.listening = new AbortController();
     this.scheme = matchMedia('(prefers-color-scheme: dark)');
-    this.scheme.addEventListener('change', () => this.draw());
+    this.scheme.addEventListener('change', () => this.draw(), { signal });
+    for (const name of ['beforeprint', 'afterprint']) addEventListener(name, () => this.draw(), { signal });
   }
 
   press(event) {

@@ -1,0 +1,30 @@
+// An incident, as api/v1/incidents gives it: a finding from its opening to its end, or an exit.
+
+// What can be kept for one, by the kinds of its attachments.
+const EVIDENCE = {
+  threads: { title: 'Stacks', draw: (...given) => new StackGroups(...given) },
+  profile: { title: 'Flame graph', draw: (...given) => new FlameGraph(...given) },
+  memory: { title: 'Memory', draw: (...given) => new MemoryView(...given) },
+};
+
+// `moment` writes a time.
+function incidentPeriod({ kind, opened, closed }, moment = formatMoment) {
+  if (kind === 'exit') return `at ${moment(opened)}`;
+  return isKnown(closed) ? `from ${moment(opened)}, for ${formatRoughDuration(closed - opened)}` : `open since ${moment(opened)}`;
+}
+
+// The options are those of findingCard.
+const incidentCard = (incident, options) => findingCard(incident, { when: incidentPeriod(incident), ...options });
+
+// All its attachments that have their data, the newest first. Each is drawn when it is opened, and the first at once.
+function incidentEvidence({ attachments, subject }, moment = formatMoment) {
+  const entry = ({ kind, time, data }, index) => {
+    const node = element('details.kept', element('summary', `${EVIDENCE[kind].title} at ${moment(time)}`));
+    const fill = () => node.append(EVIDENCE[kind].draw(data, { subject }).node);
+    node.open = index === 0;
+    if (node.open) fill();
+    else node.addEventListener('toggle', fill, { once: true });
+    return node;
+  };
+  return element('div.evidence', attachments.filter(({ kind, data }) => data && kind in EVIDENCE).reverse().map(entry));
+}
