@@ -6,6 +6,24 @@
 #include "collectors/exits/exit_verdict.h"
 
 namespace jvmpulse {
+namespace {
+
+// A JVM that ends stops its threads, removes its counters and gives back its memory, which can take seconds.
+bool looks_torn_down(const Figures& before, const Figures& now) {
+  const auto memory_of = [](const Figures& figures) {
+    return figures.memory && figures.memory->process ? figures.memory->process->anonymous : 0;
+  };
+  const auto threads_of = [](const Figures& figures) {
+    double count = 0;
+    if (!figures.threads) return count;
+    for (const PoolFigures& pool : figures.threads->pools) count += pool.threads.value_or(0);
+    return count;
+  };
+  return (before.heap.used && !now.heap.used) || memory_of(now) < memory_of(before) / 2 ||
+         threads_of(now) < threads_of(before) / 2;
+}
+
+}  // namespace
 
 void ExitWatch::schedule(std::vector<Job>& jobs) {
   source_.schedule(jobs, [](ExitSource& source) {
@@ -17,6 +35,27 @@ void ExitWatch::schedule(std::vector<Job>& jobs) {
 void ExitWatch::note(const Facts& facts) {
   source_.take();
   samples_.note(facts);
+}
+
+void ExitWatch::note_figures(std::shared_ptr<const Figures> figures, Nanos now) {
+  constexpr Nanos kLongestTeardown = std::chrono::seconds(30);
+  is_torn_down_ = working_ && now - working_at_ <= kLongestTeardown && looks_torn_down(*working_, *figures);
+  if (is_torn_down_) return;
+  working_ = std::move(figures);
+  working_at_ = now;
+}
+
+Figures ExitWatch::last_working(const Figures& last) const {
+  if (!is_torn_down_) return last;
+  Figures figures = *working_;
+  figures.life = last.life;
+  for (const Finding& finding : last.findings) {
+    if (std::ranges::count(figures.findings, finding.name, &Finding::name) == 0)
+      figures.findings.push_back(finding);
+  }
+  std::stable_sort(figures.findings.begin(), figures.findings.end(),
+                   [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
+  return figures;
 }
 
 std::optional<TargetExit> ExitWatch::conclude(const Facts& facts, const Figures& last, Watchdog& watchdog) {

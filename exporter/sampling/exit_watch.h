@@ -22,12 +22,20 @@ class ExitWatch {
   void schedule(std::vector<Job>& jobs);
   void note(const Facts& facts);
 
+  // With the figures of each tick, once they are made.
+  void note_figures(std::shared_ptr<const Figures> figures, Nanos now);
+  // `last`, unless the JVM was being torn down by then: then those from just before, with all the findings.
+  Figures last_working(const Figures& last) const;
+
   // Once the target is leaving, after its last note(). Empty if the process lives on.
   std::optional<TargetExit> conclude(const Facts& facts, const Figures& last, Watchdog& watchdog);
 
  private:
   GuardedRead<ExitSource, std::optional<ExitEvidence>> source_;
   LastSamples samples_;
+  std::shared_ptr<const Figures> working_;
+  Nanos working_at_{};
+  bool is_torn_down_ = false;
 };
 
 // The targets that have ended: their counts, and the last state of the newest.

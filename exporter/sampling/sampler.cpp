@@ -90,6 +90,10 @@ std::shared_ptr<const Snapshot> Sampler::end_tick() {
             [](const TargetSnapshot& left, const TargetSnapshot& right) {
               return left.identity.name < right.identity.name;
             });
+  for (const TargetSnapshot& shown : snapshot->targets) {
+    if (auto& watch = targets_.at(shown.identity.id).exit_watch)
+      watch->note_figures({snapshot, &shown.collected.figures}, common.now);
+  }
   return previous_ = snapshot;
 }
 
@@ -221,7 +225,7 @@ void Sampler::record_exit(Target& target, const Facts& facts) {
   if (!target.exit_watch || last == nullptr) return;
   const Figures& figures = last->collected.figures;
   if (auto exit = target.exit_watch->conclude(facts, figures, watchdog_))
-    exits_.add({last->identity, std::move(*exit), figures});
+    exits_.add({last->identity, std::move(*exit), target.exit_watch->last_working(figures)});
 }
 
 Collected Sampler::collect_machine(const Facts& facts, std::vector<SourceOutcome> sources) {
