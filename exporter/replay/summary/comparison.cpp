@@ -46,21 +46,23 @@ void Comparison::add(const RunSummary& run) {
   const auto allocation = digest.per_second(digest.allocated);
   const std::size_t findings = run.figures.past_findings.size();
   names_.push_back(run.name);
-  rows_.push_back({run.name,
-                   std::string(run.info.collector.name()),
-                   {std::to_string(findings), std::nullopt, findings > 0},
-                   duration_text(digest.axis.elapsed()),
-                   if_known(!run.info.hides_pauses, std::to_string(digest.pauses.count())),
-                   throughput_text(digest.throughput()),
-                   duration_text(digest.pauses.percentile(0.5)),
-                   duration_text(digest.pauses.percentile(0.99)),
-                   duration_text(digest.pauses.percentile(1)),
-                   if_known(has_stalls, std::to_string(digest.stalls.count())),
-                   if_known(has_stalls, duration_text(digest.stalls.total())),
-                   duration_text(digest.cycle_seconds),
-                   if_known(allocation.has_value(), bytes_text(allocation) + "/s"),
-                   bytes_text(digest.peak_after),
-                   bytes_text(run.info.max_heap_bytes)});
+  rows_.push_back(
+      {run.name,
+       std::string(run.info.collector.name()),
+       {std::to_string(findings), std::nullopt,
+        findings > 0 ? std::optional(run.figures.past_findings.front().finding.severity) : std::nullopt},
+       duration_text(digest.axis.elapsed()),
+       if_known(!run.info.hides_pauses, std::to_string(digest.pauses.count())),
+       throughput_text(digest.throughput()),
+       duration_text(digest.pauses.percentile(0.5)),
+       duration_text(digest.pauses.percentile(0.99)),
+       duration_text(digest.pauses.percentile(1)),
+       if_known(has_stalls, std::to_string(digest.stalls.count())),
+       if_known(has_stalls, duration_text(digest.stalls.total())),
+       duration_text(digest.cycle_seconds),
+       if_known(allocation.has_value(), bytes_text(allocation) + "/s"),
+       bytes_text(digest.peak_after),
+       bytes_text(run.info.max_heap_bytes)});
 }
 
 Table Comparison::table() const {
