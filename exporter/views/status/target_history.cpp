@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sources/hotspot/trace/heap_trace.h"
-
 namespace jvmpulse {
 
 namespace {
@@ -14,11 +12,6 @@ using Gauge = std::optional<double>;
 template <Role kRole>
 Gauge cores_of_role(const Figures& figures) {
   return figures.threads ? figures.threads->cores(kRole) : Gauge();
-}
-
-Gauge traced_heap(const Figures& figures) {
-  const auto& trace = figures.leaks.trace;
-  return trace && trace->reachable ? trace->reachable->bytes : Gauge();
 }
 
 Gauge memory_limit(const Figures& figures) {
@@ -41,7 +34,8 @@ constexpr std::array<ChartedGauge, kChartedGaugeCount> kChartedGauges{{
     {"vm_cores", cores_of_role<Role::kVm>},
     {"heap_used_bytes", [](const Figures& now) { return now.heap.used; }},
     {"heap_max_bytes", [](const Figures& now) { return now.heap.max; }},
-    {"heap_traced_bytes", traced_heap},
+    {"heap_traced_bytes",
+     [](const Figures& now) { return now.leaks.traced ? now.leaks.traced->bytes : Gauge(); }},
     {"memory_anonymous_bytes",
      [](const Figures& now) {
        return now.memory && now.memory->process ? now.memory->process->anonymous : Gauge();

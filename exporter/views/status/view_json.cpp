@@ -12,23 +12,24 @@ namespace jvmpulse {
 namespace {
 
 // The view of the page that shows what is behind a finding; empty if the charts are all that there is.
-std::string_view view_behind(const Finding& finding) {
-  const auto rules = all_rules();
-  const auto rule = std::ranges::find(rules, finding.name, &Rule::name);
-  const Looks looks = rule == rules.end() ? Looks::kNowhere : rule->looks;
-  const auto is_about = [&](Topic topic) { return std::ranges::count(finding.topics, topic) > 0; };
-  if (looks == Looks::kAtProfile) return "profile";
-  if (looks == Looks::kAtStacks || finding.resource == Resource::kThreads) return "threads";
-  if (is_about(Topic::kHeap) || is_about(Topic::kMemory) ||
-      (finding.resource && is_in_bytes(*finding.resource)))
+std::string_view view_behind(const Rule& rule) {
+  const auto is_about = [&](Topic topic) { return std::ranges::count(rule.topics, topic) > 0; };
+  if (rule.looks == Looks::kAtProfile) return "profile";
+  if (rule.looks == Looks::kAtStacks || rule.resource == Resource::kThreads) return "threads";
+  if (is_about(Topic::kHeap) || is_about(Topic::kMemory) || (rule.resource && is_in_bytes(*rule.resource)))
     return "memory";
   return is_about(Topic::kCpu) ? "profile" : "";
 }
 
-StatusJson finding_view_json(const Finding& finding) {
-  StatusJson json = finding_json(finding);
-  json["behind"] = json_text(view_behind(finding));
-  return json;
+// By the name of a finding, or the reason of an exit.
+StatusJson views_behind_json() {
+  StatusJson views{{"out_of_memory", "memory"},
+                   {name_of(ExitReason::kOomKill), "memory"},
+                   {name_of(ExitReason::kOutOfMemoryError), "memory"}};
+  for (const Rule& rule : all_rules()) {
+    if (const std::string_view view = view_behind(rule); !view.empty()) views[std::string(rule.name)] = view;
+  }
+  return views;
 }
 
 // `finding` is what its headline speaks of, as an address names it.
@@ -65,6 +66,7 @@ StatusJson fleet_view_json(const Snapshot& snapshot, const std::vector<ShownTarg
   const std::optional<SourceView> record = record_problem(snapshot.machine);
   return {{"machine", machine_line(snapshot)},
           {"search", search},
+          {"behind", views_behind_json()},
           {"record", record ? source_view_json(*record) : StatusJson()},
           {"entries", json_array_of(targets, fleet_entry_json)},
           {"table", table_json(fleet_table(targets))}};
@@ -84,7 +86,7 @@ StatusJson target_view_json(const Snapshot& snapshot, const ShownTarget& target)
           {"has_died", target.has_died_lately()},
           {"exit", latest ? exit_json(latest->exit) : StatusJson()},
           {"verdict", {{"title", json_text(verdict.title)}, {"sentences", verdict.sentences}}},
-          {"findings", json_array_of(target.findings(), finding_view_json)},
+          {"findings", json_array_of(target.findings(), finding_json)},
           {"restart", json_text(restart_note(target))},
           {"figures", json_array_of(main_figures(target), main_figure_json)},
           {"tables", json_array_of(tables_of(target), table_json)},

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service as ChromiumService
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
@@ -40,6 +41,16 @@ HAS_COLOURED_PIXEL = """
       const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
       return data.some((red, at) => at % 4 === 0 && data[at + 3] > 128 && Math.abs(red - data[at + 2]) > 80);
     });
+"""
+CLICK = """[...document.querySelectorAll(arguments[0])]
+    .filter((node) => node.checkVisibility() && node.innerText.includes(arguments[1]))
+    .slice(0, 1).map((node) => (node.focus(), node.click(), true))"""
+REFRESH = """
+    const [done] = arguments;
+    const before = page.status;
+    document.dispatchEvent(new Event('visibilitychange'));
+    const check = () => (page.status === before ? setTimeout(check, 2) : done());
+    check();
 """
 
 
@@ -82,6 +93,24 @@ class Browser:
     def wait_for_charts(self, *names):
         for name in names:
             wait_for(lambda: self.driver.execute_script(HAS_COLOURED_PIXEL, f".chart-{name}"), name)
+
+    def click(self, selector, text=""):
+        """Clicks the first in sight that has this text, once there is one. A refresh cannot get between."""
+        wait_for(lambda: self.evaluate(CLICK, selector, text), f"{text} in {selector}, to click")
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+        self.next_frame()
+
+    def focused(self):
+        return self.evaluate("document.activeElement.dataset.key ?? document.activeElement.tagName")
+
+    def address(self):
+        return self.evaluate("location.hash")
+
+    def refresh_figures(self):
+        """Makes the live page ask for the status at once, and waits until it has shown it."""
+        self.driver.execute_async_script(REFRESH)
 
     def next_frame(self):
         self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
@@ -146,12 +175,21 @@ class Firefox(Browser):
         for name, value in FIREFOX_PREFERENCES.items():
             options.set_preference(name, value)
         self.log = tempfile.NamedTemporaryFile("r", errors="replace")
-        service = FirefoxService(conda_program("geckodriver"), log_path=self.log.name)
+        service = FirefoxService(conda_program("geckodriver"), log_path=self.log.name,
+                                 service_args=["--allow-system-access"])
         self.driver = webdriver.Firefox(service=service, options=options)
 
     def resize(self, width, height=900):
         """Its window may be no narrower than 500 pixels."""
         self.driver.set_window_size(width, height + 100)
+
+    def prefer_dark(self, dark):
+        with self.driver.context(self.driver.CONTEXT_CHROME):
+            self.driver.execute_script(
+                "Services.prefs.setIntPref('layout.css.prefers-color-scheme.content-override', arguments[0])",
+                0 if dark else 1)
+        wait_for(lambda: self.evaluate("matchMedia('(prefers-color-scheme: dark)').matches") == dark,
+                 "the scheme")
 
     def console_errors(self):
         return [

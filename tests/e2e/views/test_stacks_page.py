@@ -1,12 +1,12 @@
-"""Grouped stacks and flame graphs, in a browser."""
+"""Grouped stacks, flame graphs and the memory of a real JVM, in a browser."""
 
 import json
 import re
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 
-from browser import Chromium, start_browser
+from browser import start_browser
 from harness import wait_for
 from stacks.shop import MARKUP, Shop, run
 
@@ -25,21 +25,12 @@ def shop():
         yield running
 
 
-def press(browser, *keys):
-    ActionChains(browser.driver).send_keys(*keys).perform()
-    browser.next_frame()
-
-
-def button(browser, text):
-    return browser.driver.find_element("xpath", f"//button[.='{text}']")
-
-
 def test_the_page_takes_a_dump_and_a_profile_when_asked(browser, shop, start_exporter):
     browser.open(start_exporter(f"--target.pid={shop.pid}").url, width=390)
-    browser.wait_for_text(".stacks", "Thread dump")
-    assert all("api/v1/status" in address for address in browser.requests())
+    browser.wait_for_charts("cpu")
+    assert not any(re.search("threads|profile|memory", address) for address in browser.requests())
 
-    button(browser, "Thread dump").send_keys(Keys.ENTER)
+    browser.click(".tabs a", "Stacks")
     browser.wait_for_text(".group summary", "5 threads of clerk: lock, at Shop.book")
     assert "left" in browser.texts(".deadlock")[0]
     browser.find(".groups .filter").send_keys("<img")
@@ -47,19 +38,25 @@ def test_the_page_takes_a_dump_and_a_profile_when_asked(browser, shop, start_exp
     assert any(frame.startswith("Shop.awaitCall(Shop.java:") for frame in browser.texts(".frames .own"))
     assert not browser.overflows_sideways() and browser.evaluate("document.images.length") == 0
 
-    browser.evaluate("page.stacks.seconds.value = 2")
-    button(browser, "Wall profile").send_keys(Keys.ENTER)
+    browser.evaluate("location.hash = '#Shop?view=profile&kind=wall&seconds=2'")
     browser.wait_for_text(".stacks-state", "wall profile of")
     browser.find(".flame .filter").send_keys("shop.book", Keys.ENTER)
     assert browser.texts(".flame-caption b") == ["Shop.book"]
     assert not browser.overflows_sideways() and browser.console_errors() == []
 
 
+def test_the_page_shows_who_holds_the_heap_and_the_resident_parts(browser, shop, start_exporter):
+    browser.open(start_exporter(f"--target.pid={shop.pid}").url + "/#Shop?view=memory", width=390)
+    browser.wait_for_text(".heap .detail", "were reachable")
+    browser.wait_for_text(".table-resident", "Java heap")
+    assert browser.texts(".holder") and "byte[]" in [row[0] for row in browser.rows("classes")]
+    assert not browser.overflows_sideways() and browser.console_errors() == []
+
+
 def test_the_page_says_why_there_are_no_stacks(browser, shop, start_exporter):
     browser.open(start_exporter(f"--target.pid={shop.pid}", "--no-read-memory").url)
-    browser.wait_for_text(".stacks", "Thread dump")
-    button(browser, "Thread dump").click()
-    browser.wait_for_text(".stacks-state.failure", "--no-read-memory")
+    browser.click(".tabs a", "Stacks")
+    browser.wait_for_text(".stacks .failure", "--no-read-memory")
 
 
 @pytest.fixture(scope="module")
@@ -93,9 +90,9 @@ def test_a_graph_of_20000_frames_is_searched_and_zoomed(browser, profile_file, t
 
     browser.find(".flame .filter").send_keys("walk")
     assert browser.texts(".flame-found") == ["61% of all, in 1 place"]
-    press(browser, Keys.TAB, Keys.TAB, Keys.ARROW_DOWN, Keys.ARROW_RIGHT, Keys.ENTER)
+    browser.press(Keys.TAB, Keys.TAB, Keys.ARROW_DOWN, Keys.ARROW_RIGHT, Keys.ENTER)
     assert zoomed() == "lib.Small.leaf"
-    press(browser, Keys.ESCAPE)
+    browser.press(Keys.ESCAPE)
     assert zoomed() == "all"
 
     box = browser.evaluate("flameGraph.canvas.getBoundingClientRect().toJSON()")
@@ -108,11 +105,10 @@ def test_a_graph_of_20000_frames_is_searched_and_zoomed(browser, profile_file, t
     assert browser.evaluate("flameGraph.drawn.some(({node}) => node.depth === 1001)")
     assert browser.evaluate("document.images.length") == 0 and browser.console_errors() == []
 
-    if isinstance(browser, Chromium):
-        def brightness():
-            return browser.evaluate("flameGraph.canvas.getContext('2d').getImageData(600, 25, 1, 1).data[1]")
+    def brightness():
+        return browser.evaluate("flameGraph.canvas.getContext('2d').getImageData(600, 25, 1, 1).data[1]")
 
-        assert brightness() > 128
-        browser.prefer_dark(True)
-        wait_for(lambda: 0 < brightness() < 128, "dark colours")
-        browser.prefer_dark(False)
+    assert brightness() > 128
+    browser.prefer_dark(True)
+    wait_for(lambda: 0 < brightness() < 128, "dark colours")
+    browser.prefer_dark(False)

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from selenium.webdriver import Keys
 
-from browser import Chromium, start_browser
+from browser import start_browser
 from harness import ROOT, Child, wait_for
 
 MARKUP = "<img src=x>"  # short enough for a thread's name, of which the kernel keeps 15 bytes
@@ -37,11 +37,7 @@ def stable_keys(value):
 
 
 def listed(browser):
-    return browser.evaluate("[...document.querySelectorAll('.table-jvms a')].map((link) => link.title)")
-
-
-def focused(browser):
-    return browser.evaluate("document.activeElement.dataset.key ?? document.activeElement.tagName")
+    return browser.evaluate("[...document.querySelectorAll('.table-jvms [title]')].map((a) => a.title)")
 
 
 def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start_jvm, watch_named):
@@ -84,8 +80,10 @@ def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start
 
     wait_for(lambda: len(browser.rows("sizing")) == 4, "the advised sizes", timeout=120)
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "status-page.md").read_text()))
-    assert stable_keys(status_of(exporter, "?target=shop")) - documented == set()
-    assert {url.split("?")[0] for url in browser.requests()} == {exporter.url + "/api/v1/status"}
+    answers = [status_of(exporter, "?target=shop"), json.loads(exporter.get("/api/v1/history?target=shop"))]
+    assert stable_keys(answers) - documented == set()
+    assert {url.split("?")[0] for url in browser.requests()} == {
+        f"{exporter.url}/api/v1/{route}" for route in ("status", "history", "incidents")}
     assert browser.console_errors() == []
 
 
@@ -99,7 +97,8 @@ def test_the_worst_jvm_is_first_and_keeps_its_findings_once_it_has_ended(
     browser.open(watch_named({"a-blind": blind.pid, "slow": slow.pid}).url)
 
     browser.wait_for_text(".table-jvms", "Throttled by its CPU quota")
-    assert listed(browser) == ["slow", "a-blind"] and browser.rows("jvms")[0][2].endswith("of 0.1")
+    assert listed(browser) == ["slow", "a-blind"]
+    assert "of 0.1" in browser.texts(".table-jvms [data-label=Cores]")[0]
     browser.find("a[title=a-blind]").click()
     browser.wait_for_text(".verdict.unsure", "Not fully checked")
     assert re.search(r"Not checked: .*GC pauses.*Checked: .*CPU", browser.texts(".verdict")[0], re.DOTALL)
@@ -133,11 +132,11 @@ def test_a_restart_is_marked_with_its_reason_and_breaks_the_lines(
     pid = start().pid
     browser.wait_for_text(".heading", f"pid {pid}")
 
-    assert re.match(r"The JVM before this one ended \d+ s ago\. Killed", browser.texts(".restart")[0])
-    assert browser.evaluate("page.charts.scene.marks.map(({label}) => label)") == ["Killed"]
+    assert re.search(r"The JVM before this one ended \d+ s ago\. Killed", browser.texts(".restart")[0])
+    browser.wait_for_text(".flag", "Killed")
     assert browser.evaluate(
         "((graph) => Array.from({length: graph.numRows()}, (_, row) => graph.getValue(row, 1)))"
-        "(page.charts.charts[3].graph).some(Number.isNaN)"
+        "(page.charts.grid.charts[3].graph).some(Number.isNaN)"
     )
 
 
@@ -154,7 +153,7 @@ def test_the_longest_pause_agrees_with_the_chart_after_jvmpulse_starts_late(
 
 
 def test_the_address_names_what_is_shown(browser, watch_named, sleeper):
-    names = ["api@eu", "c++", "charts"]
+    names = ["api@eu", "c++", "charts", "night job"]
     exporter = watch_named({name: sleeper().pid for name in names})
     browser.open(exporter.url)
     assert wait_for(lambda: listed(browser), "the table") == names
@@ -165,8 +164,10 @@ def test_the_address_names_what_is_shown(browser, watch_named, sleeper):
 
     for name in names:
         browser.open(f"{exporter.url}/#{name}")
-        browser.wait_for_text("h1", name)
+        browser.wait_for_text(".heading", name)
         assert browser.texts(".figure") and browser.evaluate("scrollY") == 0
+    browser.open(exporter.url + "/#night+job?view=incidents")
+    wait_for(lambda: browser.address() == "#night%20job?view=incidents", "a plus to be taken for a space")
     browser.open(exporter.url + "/#payments")
     browser.wait_for_text("h1", "No JVM named payments")
     assert not browser.texts(".figure") and browser.console_errors() == []
@@ -178,17 +179,17 @@ def test_one_of_fifty_is_found_by_keys_and_the_focus_survives(browser, watch_nam
     wait_for(lambda: len(listed(browser)) == 50, "fifty targets")
 
     browser.find(".filter").send_keys("job-4x")
-    assert browser.texts(".list") == ['No JVM\'s name contains "job-4x".']
+    assert browser.texts(".rows") == ['No JVM\'s name contains "job-4x".']
     browser.find(".filter").send_keys(Keys.BACKSPACE)
     assert listed(browser) == [f"job-4{digit}" for digit in range(10)]
     browser.find("a[title=job-42]").send_keys(Keys.ENTER)
     browser.wait_for_text(".heading", f"pid {sleepers['job-42'].pid}")
-    assert focused(browser) == "H1"
+    assert browser.focused() == "?heading"
     browser.driver.back()
-    wait_for(lambda: focused(browser) == "job-42", "the focus on the link that was followed")
+    wait_for(lambda: browser.focused() == "job-42", "the focus on the link that was followed")
     sleepers["job-42"].kill()
     wait_for(lambda: listed(browser).index("job-42") != 2, "the list to shift")
-    assert focused(browser) == "job-42"
+    assert browser.focused() == "job-42"
 
 
 def test_the_page_says_when_the_exporter_stops_answering_and_recovers(browser, watch_named, sleeper):
@@ -233,16 +234,15 @@ def test_without_a_target_the_page_says_what_to_try(browser, start_exporter):
     exporter = start_exporter("--target.match=^no such process$", "--web.telemetry-path=/figures")
     browser.open(exporter.url)
     browser.wait_for_text("main", "jvmpulse check")
+    assert "--target.match=^no such process$" in browser.texts("main code")
     assert browser.evaluate("document.querySelector('.links a').href") == exporter.url + "/figures"
     assert browser.console_errors() == []
 
 
 def test_the_page_follows_a_change_to_dark(browser, watch_named, sleeper):
-    if not isinstance(browser, Chromium):
-        pytest.skip("only Chromium's driver can change the preference")
     browser.open(watch_named({"sleep": sleeper().pid}).url)
     browser.wait_for_charts("cpu")
-    colours = "page.charts.charts[0].graph.getColors()"
+    colours = "page.charts.grid.charts[0].graph.getColors()"
     light = browser.evaluate(colours)
     browser.prefer_dark(True)
     wait_for(lambda: browser.evaluate(colours) != light, "other colours")

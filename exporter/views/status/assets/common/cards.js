@@ -6,8 +6,8 @@ function withFlags(text) {
   return pieces.map((piece, index) => (index % 2 === 1 ? element('code', piece.replace(/^`|`$/g, '')) : piece));
 }
 
-// A long name of a class or a method may break after its dots.
-const breakable = (name) => name.split(/(?<=[.$/])(?=\w)/).flatMap((piece, index) => (index > 0 ? [element('wbr'), piece] : piece));
+// A long name of a class or a method may break at its dots, and before a bracket.
+const breakable = (name) => name.split(/(?<=[.$/])(?=\w)|(?=\()/).flatMap((piece, index) => (index > 0 ? [element('wbr'), piece] : piece));
 
 const heading = (title, facts) =>
   element('header.heading', element('h1', { tabindex: -1, 'data-key': '?heading' }, title), element('p', facts));

@@ -58,12 +58,20 @@ class FlameGraph {
     this.plot.addEventListener('keydown', (event) => this.press(event));
     this.search.addEventListener('keydown', ({ key }) => key === 'Enter' && this.zoomToNextMatch());
     for (const name of ['scroll', 'focus', 'blur']) this.plot.addEventListener(name, () => this.draw());
-    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.draw()));
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
     this.observer.observe(this.plot);
     const { signal } = this.listening = new AbortController();
     this.scheme = matchMedia('(prefers-color-scheme: dark)');
     this.scheme.addEventListener('change', () => this.draw(), { signal });
     for (const name of ['beforeprint', 'afterprint']) addEventListener(name, () => this.draw(), { signal });
+  }
+
+  // Once it has a size, it scrolls to what was searched for, which may lie under a hundred frames of a framework.
+  fit() {
+    const isFirst = !this.hasSize;
+    this.hasSize ||= this.plot.clientHeight > 0;
+    if (isFirst && this.hasSize && this.matches?.length > 0) this.choose(this.matches[0]);
+    else this.draw();
   }
 
   press(event) {

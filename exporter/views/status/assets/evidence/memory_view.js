@@ -19,8 +19,9 @@ function holderEntry({ name, path, bytes, elements }, whole, amounts, subject) {
   return element(name === subject ? 'li.holder.named' : 'li.holder',
     element('p.holder-head', element('b.holder-name', breakable(name)),
       element('span.amount', element('b', amounts.bytes(bytes)), isKnown(ratio) && [meter(ratio), element('span.share', share)])),
-    path.length > 1 && element('ol.path', { 'aria-label': 'Path from a root' }, path.map((step) => element('li', breakable(step)))),
-    elements && element('p.detail', `${amounts.count(elements.objects)} of `, breakable(elements.class)));
+    path.length > 1 && element('ol.path', { 'aria-label': 'Path from a root' },
+      path.map((step, index) => element(index === 0 && step === name ? 'li.spoken' : 'li', breakable(step)))),
+    elements && element('p.detail', `${amounts.count(elements.objects)} × `, breakable(elements.class)));
 }
 
 // The one that a finding names is always in sight.
@@ -60,7 +61,7 @@ function growthCards({ heap, resident }, subject) {
     isKnown(heap?.bytes) && element('section.card.growth', element('h2', titleOf('Growth of the heap', heap)),
       holders.length > 0 ? holderList(holders, grown, amounts, subject) : element('p.detail', 'No holder grew.')),
     resident && tableCard({ id: 'grown-parts', title: titleOf('Growth of resident memory', resident), columns: columnsOf('Part', 'Change'), rows }),
-    heap && heapTables(heap, amounts, { id: 'grown-', titles }),
+    heap ? heapTables(heap, amounts, { id: 'grown-', titles }) : [],
   ];
 }
 
@@ -90,9 +91,10 @@ class MemoryView {
   constructor(memory, { search, subject = search } = {}) {
     const amounts = { bytes: formatBytes, count: formatLargeCount };
     const titles = { classes: 'Largest classes', loaders: 'Class loaders', owners: 'Objects that own native memory' };
-    const [grownHolders, grownParts, grownTables] = growthCards(memory.growth, subject);
+    const [grownHolders, grownParts, [grownClasses, ...grownOutside]] = growthCards(memory.growth, subject);
+    const [classes, ...outside] = memory.heap ? heapTables(memory.heap, amounts, { id: '', titles }) : [];
     this.node = element('div.memory',
-      element('div.column', holdersCard(memory, amounts, subject), grownHolders, notesCard('About these figures', memory.notes)),
-      element('div.column', residentCard(memory), grownParts, memory.heap && heapTables(memory.heap, amounts, { id: '', titles }), grownTables));
+      element('div.column', holdersCard(memory, amounts, subject), grownHolders, grownClasses, classes),
+      element('div.column', residentCard(memory), grownParts, grownOutside, outside, notesCard('About these figures', memory.notes)));
   }
 }

@@ -62,7 +62,7 @@ class StackGroups {
   entry(group, isOpen) {
     const { title, details, frames } = group;
     const line = (frame) => element(frame.own ? 'li.own' : 'li',
-      framePlace(frame) === this.subject ? element('mark', frameText(frame)) : frameText(frame));
+      framePlace(frame) === this.subject ? element('mark', breakable(frameText(frame))) : breakable(frameText(frame)));
     const entry = element(this.named.has(group) ? 'details.group.named' : 'details.group', element('summary', title));
     const fill = () => entry.append(...details.map((detail) => element('p.detail', detail)), element('ol.frames', (frames ?? []).map(line)));
     entry.open = isOpen;

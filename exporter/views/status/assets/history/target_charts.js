@@ -43,8 +43,8 @@ function heapSeries({ history }) {
   const { time, heap_after_bytes: lowest, heap_after_max_bytes: highest } = history.pauses;
   return [
     peakGauge(history, 'heap_used_bytes', { label: 'In use', colour: 'app', shape: 'area' }),
-    { label: 'After GC', colour: 'gc', shape: 'dots', times: [...time, ...time], values: [...lowest, ...highest], describe: () => 'after GC' },
     gauge(history, 'heap_traced_bytes', { label: 'Last traced', colour: 'vm', shape: 'line' }),
+    { label: 'After GC', colour: 'gc', shape: 'dots', times: [...time, ...time], values: [...lowest, ...highest], describe: () => 'after GC' },
     gauge(history, 'heap_max_bytes', { label: 'Maximum', colour: 'limit', shape: 'limit' }),
   ];
 }

@@ -25,7 +25,7 @@ const isForbidden = (failure) => failure?.status === 403;
 
 // `what` could not be had. The text of a 403 has the ways in.
 const failureCard = (what, failure) => verdictCard(isForbidden(failure) ? 'unsure.failure.forbidden' : 'troubled.failure',
-  isForbidden(failure) ? `To see ${what}, this browser needs a way in` : `Cannot show ${what}`, element('p', withFlags(failure.text)));
+  isForbidden(failure) ? `This browser may not see ${what} yet` : `Cannot show ${what}`, element('p', withFlags(failure.text)));
 
 // Keeps the answer to one question current, with one request at a time.
 class Remote {

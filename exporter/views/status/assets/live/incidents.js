@@ -68,13 +68,8 @@ function asItStands(incident, jvm) {
 const stepsOf = (incident, jvm) => Object.keys(EVIDENCE).filter((view) =>
   incident.attachments.some(({ kind }) => kind === view) || (isOpen(incident) && jvm.isRunning && jvm.hasProcess));
 
-// Where the cause is most likely to be seen.
-function firstStepOf(incident) {
-  const kept = incident.attachments.map(({ kind }) => kind);
-  const ranOutOfMemory = ['oom_kill', 'out_of_memory_error'].includes(incident.name);
-  const likely = incident.kind === 'exit' && !ranOutOfMemory ? ['threads', 'profile', 'memory'] : ['memory', 'profile', 'threads'];
-  return incident.behind ?? likely.find((view) => kept.includes(view)) ?? 'charts';
-}
+// Where the cause is most likely to be seen. Of an exit with no clue, that is what its threads did last.
+const firstStepOf = ({ kind, name }, { behind }) => behind[name] ?? (kind === 'exit' ? 'threads' : 'charts');
 
 // Of an exit, the findings that held until then; of a finding, the exit that ended it.
 function relatedIncidents(incident, recorded) {

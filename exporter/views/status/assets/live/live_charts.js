@@ -25,7 +25,7 @@ function joinedHistory(recorded, recent) {
   const seam = recent.gauges.time[0] ?? Infinity;
   return {
     gauges: joinedTable(recorded.gauges, recent.gauges, seam),
-    peaks: joinedTable({ ...recorded.peaks, time: recorded.gauges.time }, recent.gauges, seam),
+    peaks: joinedTable({ ...recorded.gauges, ...recorded.peaks }, recent.gauges, seam),
     pauses: joinedTable(recorded.pauses, recent.pauses, Math.min(seam, recent.pauses.time[0] ?? Infinity)),
     exits: [...recorded.exits.filter(({ time }) => !recent.exits.some((exit) => Math.abs(exit.time - time) < 1)), ...recent.exits],
   };
@@ -73,9 +73,9 @@ class LiveCharts {
     this.grid.show();
   }
 
-  // The record's answer for a JVM, whose `oldest` is null if it has nothing. It is asked again only for a `range` that
-  // neither its last answer, in enough detail, nor the status covers.
-  recorded({ name, history, pid }, range) {
+  // The record's answer for a JVM, whose `oldest` is null if it has nothing. It is asked again every few minutes, and
+  // for a `range` that neither its last answer, in enough detail, nor the status covers.
+  recorded({ name, history, pid, now }, range) {
     const { answer } = this.record.topic === name ? this.record : {};
     if (this.record.topic !== name) this.asked = {};
     if (answer && range) {
@@ -87,7 +87,7 @@ class LiveCharts {
         this.asked = { since: Math.max(0, Math.floor(range.from - width / 2)), until: Math.ceil(range.to + width / 2), round: Math.floor(needed.to / 10) };
     }
     const { since, until, round } = this.asked;
-    return this.record.want(name, { target: name, since, until }, [round, pid, Boolean(history)]);
+    return this.record.want(name, { target: name, since, until }, [round, pid, Boolean(history), Math.floor(2 * now / USUAL_SECONDS)]);
   }
 
   // `incident`, if given, is what the charts are about.

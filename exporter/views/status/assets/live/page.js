@@ -9,7 +9,7 @@ function jvmIn(status, name) {
   const target = running ?? status.ended_targets.find((one) => one.name === name);
   const row = status.view.entries.findIndex((entry) => entry.name === name);
   const title = status.view.table.rows[row]?.[0].text ?? name;
-  return { ...target, name, title, isListed: row >= 0, isRunning: Boolean(running), hasProcess: !running || isKnown(running.pid) };
+  return { ...target, name, title, now: status.time, behind: status.view.behind, isListed: row >= 0, isRunning: Boolean(running), hasProcess: !running || isKnown(running.pid) };
 }
 
 // Red or amber, so that a tab among many is found.
@@ -142,7 +142,7 @@ class Page {
     const list = this.recordedIncidents(jvm);
     if (!list.answer && !list.failure) return { overview: waitingFor('the incident'), isLoading: true };
     const recorded = list.answer?.incidents ?? [];
-    const refusal = !list.answer && list.failure.status !== 404 && failureCard('incidents, and the code behind a finding', list.failure);
+    const refusal = !list.answer && list.failure.status !== 404 && failureCard('incidents and stacks', list.failure);
     const isById = parameters.incident && !refusal;
     const listed = isById ? recorded.find(({ id }) => id === parameters.incident) : incidentOfFinding(parameters.finding ?? '', recorded, jvm);
     const id = isById ? parameters.incident : listed?.id;
@@ -155,7 +155,7 @@ class Page {
     }
     const incident = asItStands(found, jvm);
     const steps = isForbidden(list.failure) ? [] : stepsOf(incident, jvm);
-    const wanted = parameters.view ?? firstStepOf(incident);
+    const wanted = parameters.view ?? firstStepOf(incident, jvm);
     const step = steps.includes(wanted) ? wanted : 'charts';
     const missing = !refusal && Object.hasOwn(EVIDENCE, parameters.view) && step === 'charts' &&
       element('p.footnote', `Nothing was kept for the view "${EVIDENCE[wanted].title}" of this incident.`);

@@ -25,14 +25,15 @@ function targetHeader(jvm, currentTab) {
 }
 
 // Each leads on to what is behind it, and to its place on the charts.
-function findingCards({ name, view, isRunning }) {
+function findingCards({ name, view, isRunning, behind: views }) {
   return view.findings.map((finding) => {
+    const behind = views[finding.name];
     const to = (step) => addressOf(name, { finding: finding.name, view: step });
     const link = (step, text) => viewLink(`${step} ${finding.name}`, to(step), text);
     return findingCard(finding, {
       when: !isRunning && 'held until it ended',
-      href: to(finding.behind),
-      more: linkRow('steps', finding.title, finding.behind && link(finding.behind, EVIDENCE[finding.behind].title), link('charts', 'Charts')),
+      href: to(behind),
+      more: linkRow('steps', finding.title, behind && link(behind, EVIDENCE[behind].title), link('charts', 'Charts')),
     });
   });
 }
