@@ -4,13 +4,13 @@
 #include <thread>
 
 #include "exporter/sampling/sampler.h"
+#include "exporter/views/check/target_states.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr Nanos kLongestBriefInterval = std::chrono::seconds(1);
 constexpr Nanos kUsualDuration = std::chrono::seconds(6);
-constexpr Nanos kLongestWaitForChecks = std::chrono::seconds(45);
 constexpr Nanos kTimeToReadBacklog = std::chrono::seconds(20);
 constexpr Nanos kTimeToFindTargets = std::chrono::seconds(20);
 
@@ -30,42 +30,6 @@ std::shared_ptr<const Snapshot> tick_until_surveyed(Sampler& sampler) {
 }
 
 }  // namespace
-
-bool is_present(const TargetSnapshot& target) {
-  const auto& sources = target.collected.sources;
-  return target.identity.pid || std::any_of(sources.begin(), sources.end(), [](const SourceOutcome& one) {
-           return one.fact == &Facts::gc_log && one.state.availability() <= Availability::kWarmingUp;
-         });
-}
-
-bool has_check_to_wait_for(const TargetSnapshot& target) {
-  return is_present(target) &&
-         std::ranges::any_of(target.collected.figures.checks, &CheckOutcome::is_too_early);
-}
-
-bool fails(const Snapshot& snapshot, const BriefOptions& options, std::string_view name) {
-  const auto fails_with = [&](const TargetIdentity& identity, const Figures& figures) {
-    return (name.empty() || name == identity.name) && options.fail_on && !figures.findings.empty() &&
-           figures.findings.front().severity <= *options.fail_on;
-  };
-  return std::ranges::any_of(snapshot.targets,
-                             [&](const TargetSnapshot& target) {
-                               return fails_with(target.identity, target.collected.figures);
-                             }) ||
-         std::ranges::any_of(snapshot.ended,
-                             [&](const auto& ended) { return fails_with(ended->identity, ended->last); });
-}
-
-bool any_target(const Snapshot& snapshot, bool (*test)(const TargetSnapshot&)) {
-  return std::any_of(snapshot.targets.begin(), snapshot.targets.end(), test);
-}
-
-bool is_discovery_blocked(const Snapshot& snapshot) {
-  const auto& outcomes = snapshot.machine.outcomes;
-  return std::any_of(outcomes.begin(), outcomes.end(), [](const CollectorOutcome& one) {
-    return one.collector == "discovery" && one.state.reason == Reason::kBlocked;
-  });
-}
 
 std::shared_ptr<const Snapshot> sample_briefly(Config config, const BriefOptions& options,
                                                const std::function<void()>& announce) {

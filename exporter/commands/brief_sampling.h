@@ -3,15 +3,20 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string_view>
+#include <thread>
 
+#include "base/clock.h"
 #include "exporter/config/config.h"
 #include "model/snapshot.h"
 
 namespace jvmpulse {
 
+inline constexpr Nanos kLongestWaitForChecks = std::chrono::seconds(45);
+
 // What `check` and `top --once` share.
 struct BriefOptions {
+  bool fails_on(std::optional<Severity> worst) const { return fail_on && worst && *worst <= *fail_on; }
+
   // Without one it samples for a few seconds, and then until no check is too early.
   std::optional<Nanos> duration;
   std::optional<Severity> fail_on;
@@ -22,12 +27,16 @@ struct BriefOptions {
 std::shared_ptr<const Snapshot> sample_briefly(Config config, const BriefOptions& options,
                                                const std::function<void()>& announce = {});
 
-// A --gc-log that matches nothing is listed, but is no target yet.
-bool is_present(const TargetSnapshot& target);
-bool has_check_to_wait_for(const TargetSnapshot& target);
-bool any_target(const Snapshot& snapshot, bool (*test)(const TargetSnapshot&));
-bool is_discovery_blocked(const Snapshot& snapshot);
-// Whether --fail-on applies to the target of this name, or to any.
-bool fails(const Snapshot& snapshot, const BriefOptions& options, std::string_view name = "");
+// A server has sampled already, so its first answer will do. Only with --duration or --fail-on is it asked
+// again, while a check is too early and nothing fails.
+template <typename Ask>
+auto ask_until_checked(const BriefOptions& options, Ask ask) {
+  const Nanos deadline =
+      steady_now() + options.duration.value_or(options.fail_on ? kLongestWaitForChecks : Nanos{});
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(500))) {
+    auto answer = ask();
+    if (!answer.is_too_early || options.fails_on(answer.worst) || steady_now() >= deadline) return answer;
+  }
+}
 
 }  // namespace jvmpulse

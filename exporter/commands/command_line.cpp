@@ -51,6 +51,7 @@ const CLI::App* add_top_command(CLI::App& app, ConfigOrigin& origin, TopOptions&
   command->add_flag("--once", options.once, "Print plain text once, and end");
   command->add_flag("--json", options.json, "Print /api/v1/status once, and end");
   add_brief_options(*command, options.brief);
+  add_server_options(*command, options.server);
   add_config_flags(*command, origin);
   return command;
 }
@@ -60,6 +61,7 @@ const CLI::App* add_threads_command(CLI::App& app, ConfigOrigin& origin, Threads
   add_choice(*command, "format", options.format, "text, the default, has the form of jcmd Thread.print",
              "text", "grouped", "json");
   add_target_options(*command, origin, options.target);
+  add_server_options(*command, options.server);
   return command;
 }
 
@@ -71,6 +73,7 @@ const CLI::App* add_profile_command(CLI::App& app, ConfigOrigin& origin, Profile
   add_choice(*command, "format", options.format, "html is a flame graph (default text)", "text", "html",
              "pprof", "collapsed");
   add_target_options(*command, origin, options.target);
+  add_server_options(*command, options.server);
   return command;
 }
 
@@ -112,8 +115,9 @@ int parse_and_run(int count, const char* const* arguments) {
   add_config_flags(app, origin);
   CLI::App* checking =
       app.add_subcommand("check", "Validate the configuration and say what can be read of each target");
-  BriefOptions check_options;
-  add_brief_options(*checking, check_options);
+  CheckOptions check_options;
+  add_brief_options(*checking, check_options.brief);
+  add_server_options(*checking, check_options.server);
   add_config_flags(*checking, origin);
   TopOptions top_options;
   const CLI::App* top_command = add_top_command(app, origin, top_options);

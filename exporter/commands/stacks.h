@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "exporter/client/server_client.h"
 #include "exporter/config/config_origin.h"
 #include "sources/hotspot/profile/profile.h"
 
@@ -12,6 +13,7 @@ struct ThreadsOptions {
 
   std::string target;  // a pid or a name; empty for the only JVM
   Format format = Format::kText;
+  ServerOptions server;
 };
 
 struct ProfileOptions {
@@ -21,6 +23,7 @@ struct ProfileOptions {
   Nanos duration = std::chrono::seconds(10);
   ProfileKind kind = ProfileKind::kCpu;
   Format format = Format::kText;
+  ServerOptions server;
 };
 
 // `jvmpulse threads` and `jvmpulse profile`, which write to standard output. They throw ConfigError,

@@ -2,22 +2,17 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <future>
 #include <iostream>
 
-#include "base/format.h"
-#include "base/text.h"
 #include "exporter/commands/command_line.h"
 #include "exporter/commands/signals.h"
-#include "exporter/sampling/change_log.h"
-#include "exporter/sampling/sampler.h"
+#include "exporter/commands/top_feed.h"
+#include "exporter/log.h"
 #include "exporter/views/status/status_page.h"
-#include "exporter/views/top/stacks_screen.h"
 #include "exporter/views/top/terminal.h"
-#include "exporter/views/wording/fleet_view.h"
 
 namespace jvmpulse {
 namespace {
@@ -29,8 +24,7 @@ constexpr std::chrono::milliseconds kKeyPatience{200};
 // work meanwhile.
 class StacksVisit {
  public:
-  StacksVisit(TargetIdentity identity, SourceTarget target, const Settings& settings)
-      : reader_(std::move(identity), std::move(target), settings, [this] { return is_over_.load(); }) {}
+  explicit StacksVisit(TopFeed::StacksReading read) : read_(std::move(read)) {}
   StacksVisit(const StacksVisit&) = delete;
   StacksVisit& operator=(const StacksVisit&) = delete;
   ~StacksVisit() { is_over_ = true; }
@@ -38,44 +32,35 @@ class StacksVisit {
   bool is_ended_by(Key key) const { return key == Key::kBack && !screen_.shows_one_pool(); }
 
   Frame next_frame(Key key, ScreenSize size) {
-    if (key == Key::kStacks && !dump_.valid())
-      dump_ = std::async(std::launch::async, [this] { return reader_.dump(); });
-    if (dump_.valid() && dump_.wait_for(Nanos::zero()) == std::future_status::ready)
-      screen_.show(dump_.get());
+    if (key == Key::kStacks && !stacks_.valid())
+      stacks_ = std::async(std::launch::async, [this] { return read_([this] { return is_over_.load(); }); });
+    if (stacks_.valid() && stacks_.wait_for(Nanos::zero()) == std::future_status::ready)
+      screen_.show(stacks_.get());
     return screen_.next_frame(key, size);
   }
 
  private:
   std::atomic<bool> is_over_ = false;
-  StackReader reader_;
+  TopFeed::StacksReading read_;
   StacksScreen screen_;
-  std::future<Result<TakenDump>> dump_;  // last: its end waits for the thread that uses the others
+  std::future<PoolStacks> stacks_;  // last: its end waits for the thread that uses the others
 };
 
-// Null for a target that has ended.
-std::unique_ptr<StacksVisit> visit_stacks(const std::string& name, const Snapshot& snapshot,
-                                          const Sampler& sampler, const Settings& settings) {
-  for (const TargetSnapshot& shown : snapshot.targets) {
-    auto target = shown.identity.name == name ? sampler.find_target(shown.identity.id) : std::nullopt;
-    if (target) return std::make_unique<StacksVisit>(shown.identity, std::move(*target), settings);
-  }
-  return nullptr;
-}
-
-void show_live(const Config& config, const std::string& name) {
+// The feed is made late, since its threads must inherit which signals are blocked.
+void show_live(const std::function<std::unique_ptr<TopFeed>()>& make_feed, const std::string& target) {
   const Signals signals;
-  Sampler sampler(config);
-  auto snapshot = sampler.tick();
+  const std::unique_ptr<TopFeed> feed = make_feed();
   const Terminal terminal;
-  TopScreen screen(name);
-  std::unique_ptr<StacksVisit> stacks;
+  TopScreen screen(target);
+  const auto view_of = [&](const TopQuery& query) { return feed->view(query); };
+  std::optional<StacksVisit> stacks;
   for (Key key = Key::kNone; key != Key::kQuit; key = Terminal::wait_for_key(kKeyPatience)) {
     if (signals.wait_until(steady_now()) != Signals::Event::kTimeIsUp) return;
-    if (steady_now() - snapshot->taken_at >= config.settings.interval) snapshot = sampler.tick();
-    const Frame of_targets = screen.next_frame(*snapshot, stacks ? Key::kNone : key, Terminal::size());
+    const Frame of_targets = screen.next_frame(view_of, stacks ? Key::kNone : key, Terminal::size());
     if (stacks && stacks->is_ended_by(key)) stacks.reset();
-    if (!stacks && key == Key::kStacks)
-      stacks = visit_stacks(screen.chosen(), *snapshot, sampler, config.settings);
+    if (!stacks && key == Key::kStacks && !screen.chosen().empty()) {
+      if (TopFeed::StacksReading read = feed->stacks_of(screen.chosen())) stacks.emplace(std::move(read));
+    }
     Terminal::draw(stacks ? stacks->next_frame(key, Terminal::size()) : of_targets);
   }
 }
@@ -85,49 +70,59 @@ void print_lines(const std::vector<ScreenLine>& lines) {
   for (const ScreenLine& line : lines) std::cout << line.text << '\n';
 }
 
-// After the table come the details of the target that was named, or else of those in trouble.
-void print_text(const Snapshot& snapshot, const std::vector<ShownTarget>& targets, const std::string& name) {
-  std::cout << "jvmpulse " << machine_line(snapshot) << ", at " << date_text(to_seconds(snapshot.wall_time))
-            << " UTC\n";
-  print_lines(fleet_lines(targets, std::nullopt));
-  for (const ShownTarget& target : targets) {
-    const bool is_news = targets.size() == 1 || target.standing() <= Standing::kUnsure;
-    if (name.empty() ? is_news : name == target.identity->name)
-      print_lines(target_lines(target, std::nullopt));
+// `status_of` gives /api/v1/status for the name of a target, or for all if that is empty.
+int print_once(const TopView& view, const TopOptions& options,
+               const std::function<StatusJson(const std::string&)>& status_of) {
+  if (options.json) {
+    const bool is_named = !options.target.empty() && !view.details.empty();
+    std::cout << terminal_text(
+                     serialize_status(status_of(is_named ? view.details.front().name : options.target)))
+              << '\n';
+  } else {
+    std::cout << view.header << ", at " << view.time << '\n';
+    print_lines(view.fleet);
+    for (const TopView::Details& details : view.details) print_lines(details.lines);
   }
+  if (!view.why_no_target.empty()) std::cerr << "jvmpulse: " << view.why_no_target << '\n';
+  if (options.brief.fails_on(view.worst)) return kExitFindings;
+  return view.names.empty() || !view.why_no_target.empty() ? kExitNoTarget : EXIT_SUCCESS;
 }
 
-int print_once(const Config& config, const TopOptions& options) {
-  const auto snapshot = sample_briefly(config, options.brief);
-  const std::vector<ShownTarget> targets = shown_targets(*snapshot);
-  if (options.json) {
-    StatusPage page(config.telemetry_path);
-    page.record(snapshot, config.settings.interval);
-    const auto chosen = options.target.empty() ? std::nullopt : std::optional(options.target);
-    std::cout << serialize_status(page.status(chosen)) << '\n';
-  } else {
-    print_text(*snapshot, targets, options.target);
+int top_of_server(const TopOptions& options, const TopQuery& query, bool is_live) {
+  const ServerClient server(options.server);
+  if (is_live) {
+    const TopView first = fetch_top_view(server, query);
+    show_live([&] { return make_server_feed(server, first); }, options.target);
+    return EXIT_SUCCESS;
   }
-  const bool found = std::any_of(targets.begin(), targets.end(), [&](const ShownTarget& target) {
-    return options.target.empty() || options.target == target.identity->name;
+  const TopView view = ask_until_checked(options.brief, [&] { return fetch_top_view(server, query); });
+  return print_once(view, options, [&](const std::string& name) {
+    return server.read_json(server.get({.path = "/api/v1/status", .parameters = {{"target", name}}}),
+                            [](StatusJson status) { return status; });
   });
-  if (!found && !options.target.empty())
-    std::cerr << "jvmpulse: no JVM is named " << printable(options.target) << '\n';
-  if (fails(*snapshot, options.brief, options.target)) return kExitFindings;
-  return found ? EXIT_SUCCESS : kExitNoTarget;
 }
 
 }  // namespace
 
 int top(const ConfigOrigin& origin, const TopOptions& options) {
+  const bool is_live = !options.once && !options.json && !options.brief.fail_on &&
+                       isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1;
+  const TopQuery query{.target = options.target, .wants_news = !is_live && !options.json};
+  if (options.server.is_given()) return top_of_server(options, query, is_live);
+
   const Config config = origin.load();
   start_logging(config.log_format);
   set_log_level(config.log_level);
-  if (options.once || options.json || options.brief.fail_on || isatty(STDIN_FILENO) == 0 ||
-      isatty(STDOUT_FILENO) == 0)
-    return print_once(config, options);
-  show_live(config, options.target);
-  return EXIT_SUCCESS;
+  if (is_live) {
+    show_live([&] { return make_sampling_feed(config); }, options.target);
+    return EXIT_SUCCESS;
+  }
+  const auto snapshot = sample_briefly(config, options.brief);
+  return print_once(top_view(*snapshot, Watcher::kCommand, query), options, [&](const std::string& name) {
+    StatusPage page(config.telemetry_path);
+    page.record(snapshot, config.settings.interval);
+    return page.status(name.empty() ? std::nullopt : std::optional(name));
+  });
 }
 
 }  // namespace jvmpulse

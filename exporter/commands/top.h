@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "exporter/client/server_client.h"
 #include "exporter/commands/brief_sampling.h"
 #include "exporter/config/config_origin.h"
 
@@ -12,6 +13,7 @@ struct TopOptions {
   bool once = false;
   bool json = false;
   BriefOptions brief;  // of a single print
+  ServerOptions server;
 };
 
 // Shows the targets live in the terminal, or prints them once if asked to or if there is no terminal. Returns

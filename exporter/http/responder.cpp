@@ -163,7 +163,7 @@ Responder::Reply Responder::reply_to(const mg_connection* connection) try {
 
   // Making a page takes several times its size, so a crowd takes turns. Sending goes on side by side.
   std::unique_lock turn(one_page_at_a_time_, std::defer_lock);
-  if (!is_probe) turn.lock();
+  if (!is_probe && route->takes_turn) turn.lock();
   return Reply(route->respond({query}), compress);
 } catch (const std::exception& error) {
   log_error(std::string("cannot answer a request: ") + error.what());

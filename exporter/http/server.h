@@ -38,6 +38,8 @@ struct Route {
   // It is closed to most clients (code_access.h). It may take long, so it takes no turn, and must be
   // thread-safe and limit its own requests.
   bool shows_code = false;
+  // False for a public route that may wait for a disk. It must be thread-safe and limit its own requests.
+  bool takes_turn = true;
 };
 
 struct WebSettings {

@@ -1,10 +1,19 @@
 #include "exporter/views/check/text_writer.h"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include <string>
 
 #include "base/text.h"
 
 namespace jvmpulse {
+
+std::optional<std::size_t> terminal_columns() {
+  winsize size{};
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
+}
 
 void TextWriter::line(std::string_view lead, std::string_view text) const {
   const std::string clean = printable(text);

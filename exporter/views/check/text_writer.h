@@ -7,6 +7,9 @@
 
 namespace jvmpulse {
 
+// Of standard output; empty if that is no terminal.
+std::optional<std::size_t> terminal_columns();
+
 // Writes lines for a person. Text from outside cannot move the cursor or start a line of its own.
 class TextWriter {
  public:

@@ -79,7 +79,7 @@ class CallTree {
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> children_;
 };
 
-using TimeByName = std::map<std::string, Nanos>;
+}  // namespace
 
 std::string ranking_text(std::string_view heading, const TimeByName& times, Nanos whole) {
   constexpr std::size_t kMostRows = 15;
@@ -94,8 +94,6 @@ std::string ranking_text(std::string_view heading, const TimeByName& times, Nano
   }
   return '\n' + joined(lay_out(table), "\n") + '\n';
 }
-
-}  // namespace
 
 std::string stackless_frame_name(const PoolId& pool) {
   return pool.role == Role::kApp ? "[no stack]" : fmt::format("[JVM: {}]", name_of(pool.role));

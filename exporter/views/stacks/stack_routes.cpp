@@ -2,13 +2,51 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <ostream>
+#include <streambuf>
+
 #include "base/text.h"
 #include "exporter/http/target_parameter.h"
 #include "exporter/views/stacks/dump_formats.h"
-#include "exporter/views/stacks/profile_formats.h"
 #include "exporter/views/stacks/stack_wording.h"
+#include "exporter/views/top/top_json.h"
 
 namespace jvmpulse {
+namespace {
+
+// A stream that writes to it fails at the limit.
+class DumpBuffer final : public std::streambuf {
+ public:
+  std::string text;
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    const std::string_view piece(bytes, static_cast<std::size_t>(count));
+    if (text.size() + piece.size() > StackRoutes::kMostDumpBytes) return 0;
+    text += piece;
+    return count;
+  }
+
+  int_type overflow(int_type byte) override {
+    const char character = traits_type::to_char_type(byte);
+    return xsputn(&character, 1) == 1 ? byte : traits_type::eof();
+  }
+};
+
+// Empty if it is too large.
+std::optional<std::string> dump_body(const Result<TakenDump>& taken, std::string_view format) {
+  if (format == "json") return dump_json(*taken, StackRoutes::kMostDumpBytes);
+  DumpBuffer buffer;
+  std::ostream out(&buffer);
+  (format == "text" ? write_thread_print : write_grouped_dump)(*taken, out);
+  if (!out) return std::nullopt;
+  if (format != "pools") return std::move(buffer.text);
+  // These are the lines of the grouped form, so they fit too.
+  return serialize_status(pool_stacks_json(pool_stacks_of(taken)));
+}
+
+}  // namespace
 
 void StackRoutes::configure(const Settings& settings) {
   const std::scoped_lock lock(settings_mutex_);
@@ -21,18 +59,21 @@ Settings StackRoutes::settings() const {
 }
 
 std::vector<Route> StackRoutes::routes() {
-  static constexpr ProfileFormat kPprof{"application/octet-stream", pprof_profile, true};
-  static constexpr ProfileFormat kFlameGraph{"application/json", flame_graph_json, false};
+  static constexpr ProfileFormat kPprof = kProfileFormats[2];
   const auto route = [](std::string path, std::function<HttpResponse(const HttpRequest&)> respond) {
     return Route{.path = std::move(path), .respond = std::move(respond), .shows_code = true};
   };
-  const auto flame_graph = [this](const HttpRequest& request) {
+  const auto any_profile = [this](const HttpRequest& request) {
     const std::string kind = request.parameter("kind").value_or("cpu");
     if (kind != "cpu" && kind != "wall") return plain_refusal(400, "?kind= takes cpu or wall.");
-    return profile(request, kind == "cpu" ? ProfileKind::kCpu : ProfileKind::kWall, kFlameGraph);
+    const auto* const format = std::ranges::find(
+        kProfileFormats, request.parameter("format").value_or("json"), &ProfileFormat::name);
+    if (format == kProfileFormats.end())
+      return plain_refusal(400, "?format= takes json, text, html, pprof or collapsed.");
+    return profile(request, kind == "cpu" ? ProfileKind::kCpu : ProfileKind::kWall, *format);
   };
   return {route("/api/v1/threads", [this](const HttpRequest& request) { return dump(request); }),
-          route("/api/v1/profile", flame_graph),
+          route("/api/v1/profile", any_profile),
           route("/debug/pprof/profile",
                 [this](const HttpRequest& request) { return profile(request, ProfileKind::kCpu, kPprof); }),
           route("/debug/pprof/wall",
@@ -40,14 +81,20 @@ std::vector<Route> StackRoutes::routes() {
 }
 
 HttpResponse StackRoutes::dump(const HttpRequest& request) {
+  const std::string format = request.parameter("format").value_or("json");
+  const bool is_text = format == "text" || format == "grouped";
+  if (!is_text && format != "json" && format != "pools")
+    return plain_refusal(400, "?format= takes json, text, grouped or pools.");
   return read_target(request, dumps_, [&](const StackReader& reader) -> HttpResponse {
     const Result<TakenDump> taken = reader.dump();
     if (!taken) return failure(taken.problem());
     const std::scoped_lock lock(one_body_at_a_time_);
-    if (auto json = dump_json(*taken, kMostDumpBytes))
-      return {.content_type = "application/json", .body = std::move(*json)};
-    return plain_refusal(507, fmt::format("This dump has over {} MiB. `jvmpulse threads` has no such limit.",
-                                          kMostDumpBytes >> 20));
+    if (auto body = dump_body(taken, format))
+      return {.content_type = is_text ? "text/plain; charset=utf-8" : "application/json",
+              .body = std::move(*body)};
+    return plain_refusal(
+        507, fmt::format("This dump has over {} MiB. `jvmpulse threads` without --server has no such limit.",
+                         kMostDumpBytes >> 20));
   });
 }
 
@@ -60,9 +107,11 @@ HttpResponse StackRoutes::profile(const HttpRequest& request, ProfileKind kind, 
     const Result<TakenProfile> taken = reader.profile(kind, std::chrono::seconds(seconds));
     if (!taken) return failure(taken.problem());
     const std::scoped_lock lock(one_body_at_a_time_);
-    return {.content_type = format.content_type,
-            .body = format.write(*taken),
-            .is_compressed = format.is_compressed};
+    HttpResponse response{.content_type = format.content_type,
+                          .body = format.write(*taken),
+                          .is_compressed = format.is_compressed};
+    for (std::string& note : notes_on(*taken)) response.headers.emplace_back(kNoteHeader, std::move(note));
+    return response;
   });
 }
 

@@ -10,8 +10,12 @@
 #include "exporter/http/server.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/sampling/stack_reader.h"
+#include "exporter/views/stacks/profile_formats.h"
 
 namespace jvmpulse {
+
+// One for each of the notes on a profile, which most of its formats have no place for.
+inline constexpr const char* kNoteHeader = "Jvmpulse-Note";
 
 // The routes that give thread dumps and profiles. Each request takes its own, on the slow lane. Thread-safe.
 class StackRoutes {
@@ -32,11 +36,6 @@ class StackRoutes {
   std::vector<Route> routes();
 
  private:
-  struct ProfileFormat {
-    const char* content_type;
-    std::string (*write)(const TakenProfile&);
-    bool is_compressed;
-  };
   using Reading = std::function<HttpResponse(const StackReader&)>;
 
   HttpResponse dump(const HttpRequest& request);

@@ -60,10 +60,11 @@ Nanos total_time_of(const StackProfile& profile) {
 
 }  // namespace
 
-std::string frame_text(const StackFrame& frame) {
-  const JavaMethod& method = *frame.method;
+std::string frame_text(const StackFrame& frame) { return frame_text(*frame.method, frame.line); }
+
+std::string frame_text(const JavaMethod& method, int line) {
   std::string place = method.source_file.empty() ? "Unknown Source" : method.source_file;
-  if (frame.line > 0 && !method.source_file.empty()) place += fmt::format(":{}", frame.line);
+  if (line > 0 && !method.source_file.empty()) place += fmt::format(":{}", line);
   return fmt::format("{}({})", name_of(method), method.is_native ? "Native Method" : place);
 }
 

@@ -11,6 +11,7 @@ namespace jvmpulse {
 
 // "shop.Orders.find(Orders.java:88)".
 std::string frame_text(const StackFrame& frame);
+std::string frame_text(const JavaMethod& method, int line);
 // Its cause, its detail and what mends it, as sentences.
 std::string problem_text(const Problem& problem);
 // "No stack (thread_runs): ...", or empty for a thread that has one.

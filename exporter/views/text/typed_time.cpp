@@ -113,7 +113,14 @@ std::optional<Seconds> read_range_end(std::string_view flag, const std::string& 
 }  // namespace
 
 std::optional<Seconds> read_typed_time(std::string_view text, Seconds now) {
-  const std::optional<Seconds> time = read_any_time(typed_in_capitals(text), now);
+  std::string words = typed_in_capitals(text);
+  // As `jvmpulse incidents` and systemd print it: "Sat 2026-01-31 02:30:00 CET".
+  RE2::Replace(&words, R"(^(?:MON|TUE|WED|THU|FRI|SAT|SUN) (\d{4}-))", R"(\1)");
+  std::optional<Seconds> time = read_any_time(words, now);
+  if (const std::size_t space = words.rfind(' '); !time && space != std::string::npos) {
+    const std::optional<Seconds> local = read_any_time(words.substr(0, space), now);
+    if (local && local_time_text(*local, "%Z") == words.substr(space + 1)) time = local;
+  }
   return time ? std::optional(std::clamp(*time, Seconds{}, kLatestTypedTime)) : std::nullopt;
 }
 

@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "base/text.h"
-#include "exporter/views/wording/fleet_view.h"
 
 namespace jvmpulse {
 
@@ -25,36 +24,50 @@ Frame cut_to(std::ptrdiff_t height, Frame frame) {
   return frame;
 }
 
-Frame TopScreen::next_frame(const Snapshot& snapshot, Key key, ScreenSize size) {
-  const std::vector<ShownTarget> targets = shown_targets(snapshot);
+std::vector<ScreenLine> TopScreen::details_in(const TopView& view) {
+  if (view.target != chosen_ && std::ranges::count(view.details, chosen_, &TopView::Details::name) == 0)
+    return {{"Reading..."}};
+  if (is_as_typed_ && !view.details.empty()) {
+    chosen_ = view.details.front().name;
+    is_as_typed_ = false;
+  }
+  const auto details = std::ranges::find(view.details, chosen_, &TopView::Details::name);
+  if (details == view.details.end()) return {{"No JVM named " + printable(chosen_) + " is running."}};
+  return details->lines;
+}
+
+Frame TopScreen::next_frame(const ViewOf& view_of, Key key, ScreenSize size) {
   const std::ptrdiff_t room = body_height(size);
   const std::ptrdiff_t moved = lines_moved_by(key, room - 1);
-  if (key == Key::kBack || (key == Key::kOpen && !targets.empty())) first_line_ = 0;
-  if (key == Key::kBack) is_open_ = false;
-  auto chosen = std::find_if(targets.begin(), targets.end(),
-                             [&](const ShownTarget& target) { return target.identity->name == chosen_; });
-  if (!is_open_ && !targets.empty()) {
-    const std::ptrdiff_t row = chosen == targets.end() ? 0 : chosen - targets.begin();
-    chosen = targets.begin() + std::clamp<std::ptrdiff_t>(row + moved, 0, std::ssize(targets) - 1);
-    if (key != Key::kNone) chosen_ = chosen->identity->name;
+  if (key == Key::kBack) is_open_ = is_as_typed_ = false;
+  TopView view = view_of({is_open_ ? chosen_ : "", size.width});
+  if (!view.trouble.empty()) {
+    return cut_to(room, {.header = view.header,
+                         .body = wrapped({{view.trouble, Tone::kAlarm}}, size.width),
+                         .footer = "q quit"});
+  }
+  if (key == Key::kBack || (key == Key::kOpen && !view.names.empty())) first_line_ = 0;
+  const auto chosen = std::ranges::find(view.names, chosen_);
+  std::ptrdiff_t row = chosen == view.names.end() ? 0 : chosen - view.names.begin();
+  if (!is_open_ && !view.names.empty()) {
+    row = std::clamp<std::ptrdiff_t>(row + moved, 0, std::ssize(view.names) - 1);
+    if (key != Key::kNone) chosen_ = view.names.at(static_cast<std::size_t>(row));
     is_open_ = key == Key::kOpen;
+    if (is_open_) view = view_of({chosen_, size.width});
   }
 
-  Frame frame{.header = "jvmpulse " + machine_line(snapshot)};
+  Frame frame{.header = view.header};
   if (is_open_) {
-    frame.body = chosen != targets.end()
-                     ? target_lines(*chosen, size.width)
-                     : std::vector<ScreenLine>{{"No JVM named " + printable(chosen_) + " is running."}};
+    frame.body = details_in(view);
     frame.footer = "Up/Down scroll   s stacks   Left back   q quit";
     first_line_ = std::max<std::ptrdiff_t>(0, std::min(first_line_ + moved, std::ssize(frame.body) - room));
     frame.body.erase(frame.body.begin(), frame.body.begin() + first_line_);
   } else {
-    frame.body = fleet_lines(targets, size.width);
+    frame.body = std::move(view.fleet);
     frame.footer = "Up/Down choose   Enter open   s stacks   q quit";
-    const std::ptrdiff_t row = chosen - targets.begin();
     first_line_ = std::clamp(first_line_, row - (room - 2), row);
     frame.body.erase(frame.body.begin() + 1, frame.body.begin() + 1 + first_line_);
-    if (!targets.empty()) frame.chosen_line = row - first_line_ + 1;
+    if (!view.names.empty()) frame.chosen_line = row - first_line_ + 1;
   }
   return cut_to(room, std::move(frame));
 }

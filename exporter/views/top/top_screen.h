@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "exporter/views/top/screen_lines.h"
+#include "exporter/views/top/top_view.h"
 
 namespace jvmpulse {
 
@@ -37,16 +38,22 @@ Frame cut_to(std::ptrdiff_t height, Frame frame);
 // is a name, so it stays with its target when the order changes.
 class TopScreen {
  public:
-  // With a name, it opens on that target.
-  explicit TopScreen(std::string name) : chosen_(std::move(name)), is_open_(!chosen_.empty()) {}
+  using ViewOf = std::function<TopView(const TopQuery&)>;
+
+  // With a TARGET, it opens on the worst that fits it.
+  explicit TopScreen(std::string target)
+      : chosen_(std::move(target)), is_open_(!chosen_.empty()), is_as_typed_(is_open_) {}
 
   // What to show after `key`.
-  Frame next_frame(const Snapshot& snapshot, Key key, ScreenSize size);
+  Frame next_frame(const ViewOf& view_of, Key key, ScreenSize size);
   const std::string& chosen() const { return chosen_; }
 
  private:
+  std::vector<ScreenLine> details_in(const TopView& view);
+
   std::string chosen_;  // empty until the user chooses: the first row, whichever that is
   bool is_open_;
+  bool is_as_typed_;  // `chosen_` has not yet been found, and need not be a name
   std::ptrdiff_t first_line_ = 0;
 };
 

@@ -168,16 +168,16 @@ TEST(StacksScreen, OpensAPoolAndStaysOnItWhenItIsReadAgain) {
   const ThreadStack porter{.name = "porter-1", .stack = JavaStack{frame_in("carry")}};
   StacksScreen screen;
   EXPECT_TRUE(screen.next_frame(Key::kOpen, {80, 24}).body.empty());
-  screen.show(dump_of({porter, clerk, clerk}));
+  screen.show(pool_stacks_of(dump_of({porter, clerk, clerk})));
   const Frame pools = screen.next_frame(Key::kDown, {80, 24});
   EXPECT_THAT(pools.body.at(pools.chosen_line.value()).text,
               ContainsRegex("^porter +1 .*shop.Orders.carry:7"));
   screen.next_frame(Key::kOpen, {80, 24});
-  screen.show(dump_of({porter, porter, clerk}));
+  screen.show(pool_stacks_of(dump_of({porter, porter, clerk})));
   const Frame stacks = screen.next_frame(Key::kPageDown, {30, 24});
   EXPECT_THAT(stacks.body.front().text, HasSubstr("2 threads of porter"));
   EXPECT_EQ(stacks.body.at(stacks.body.size() - 2).text, "    at ~s.carry(Orders.java:7)");
-  screen.show(Problem{.reason = Reason::kProcessGone});
+  screen.show(pool_stacks_of(Problem{.reason = Reason::kProcessGone}));
   EXPECT_THAT(screen.next_frame(Key::kDown, {80, 1}).body.at(0).text, HasSubstr("has ended"));
 }
 
