@@ -10,6 +10,7 @@
 #include "exporter/views/metrics/render_ahead.h"
 #include "exporter/views/stacks/stack_routes.h"
 #include "exporter/views/status/status_page.h"
+#include "exporter/views/top/command_routes.h"
 
 namespace jvmpulse {
 namespace {
@@ -54,7 +55,8 @@ class Service {
         sampler_(config),
         status_page_(config.telemetry_path),
         stack_routes_(
-            sampler_, [this] { return store_.newest(); }, config.settings) {}
+            sampler_, [this] { return store_.newest(); }, config.settings),
+        command_routes_([this] { return store_.newest(); }, config) {}
 
   void run(const ServiceControl& control) {
     Nanos due = steady_now();
@@ -121,6 +123,7 @@ class Service {
     set_log_level(config_.log_level);
     sampler_.configure(config_);
     stack_routes_.configure(config_.settings);
+    command_routes_.configure(config_);
     reload_succeeded_ = true;
     log_info("reloaded the configuration");
     if (fixed_at_start(config_) != fixed_at_start(first_config_)) {
@@ -155,6 +158,7 @@ class Service {
          .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
     };
     for (Route& route : stack_routes_.routes()) all.push_back(std::move(route));
+    for (Route& route : command_routes_.routes()) all.push_back(std::move(route));
     return all;
   }
 
@@ -171,6 +175,7 @@ class Service {
   const std::shared_ptr<const MetricsRoute> metrics_ = std::make_shared<MetricsRoute>(steady_now);
   StatusPage status_page_;
   StackRoutes stack_routes_;
+  CommandRoutes command_routes_;
   std::atomic<Nanos> interval_;
   std::atomic<MetricSet> metric_set_;
   std::atomic<bool> reload_succeeded_ = true;
