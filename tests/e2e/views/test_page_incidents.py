@@ -80,7 +80,7 @@ def test_a_deadlock_leads_to_its_line_its_charts_and_its_file_even_once_all_has_
     browser.open(exporter.url + "/#Shop?finding=deadlock")
     browser.wait_for_text(".finding.critical", "deadlocked")
     red, green, blue = map(int, re.findall(r"\d+", browser.evaluate(
-        "getComputedStyle(part('finding')).borderLeftColor")))
+        "getComputedStyle(document.querySelector('.finding')).borderLeftColor")))
     assert red > 3 * max(green, blue), "red, and not amber"
 
     def has_kept_stacks():
@@ -98,7 +98,7 @@ def test_a_deadlock_leads_to_its_line_its_charts_and_its_file_even_once_all_has_
     browser.click(".steps a", "Charts")
     browser.wait_for_charts("cpu")
     browser.wait_for_text(".flag", "deadlocked")
-    report = browser.evaluate("part('download').href")
+    report = browser.evaluate("document.querySelector('.download').href")
     assert status_for_a_stranger(report) == 403
     assert status_for_a_stranger(exporter.url + "/api/v1/history?target=Shop") == 200
     assert "deadlock" not in exporter.get("/api/v1/history?target=Shop")

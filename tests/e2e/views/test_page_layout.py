@@ -72,7 +72,7 @@ def test_hidden_charts_outlast_a_resize_a_turn_and_a_full_page_capture(browser, 
 
     browser.open(site.url + "#shop?finding=exit&view=charts")
     browser.wait_for_charts(*CHARTS)
-    lowest = browser.evaluate("part('chart-memory .plot').getBoundingClientRect().top + scrollY")
+    lowest = browser.find(".chart-memory .plot").rect["y"]
     picture = red_places_in(browser, full_page_capture(browser))
     assert any(y > lowest for _, y in picture["places"]), "the exit's line on the last chart"
     wait_for(lambda: charts_fit(browser), "the charts after the capture")
@@ -99,7 +99,8 @@ def test_leaks_show_their_time_left_at_any_width(browser, site, width):
     browser.open(site.url + "#", width=width)
     browser.wait_for_text(".table-jvms", "carts")
     assert browser.texts(".table-jvms td.lit") == ["in 19 min: heap", "in 5 h: heap"]
-    assert browser.evaluate("((node) => node.scrollWidth <= node.clientWidth)(part('scrolls'))")
+    assert browser.evaluate("[...document.querySelectorAll('.scrolls')]"
+                            ".every((node) => node.scrollWidth <= node.clientWidth)")
     assert browser.driver.title.startswith("shop died")
 
 

@@ -160,7 +160,7 @@ def test_the_address_names_what_is_shown(browser, watch_named, sleeper):
     browser.find(".table-jvms tr:nth-child(2) a").click()
     browser.wait_for_text("h1", "c++")
     browser.driver.back()
-    wait_for(lambda: listed(browser) and not browser.texts("h1"), "the table again")
+    wait_for(lambda: listed(browser) and not browser.texts(".heading"), "the table again")
 
     for name in names:
         browser.open(f"{exporter.url}/#{name}")

@@ -6,6 +6,8 @@ const containsText = (wanted, ...texts) => texts.join(' ').toLowerCase().include
 const stateText = (state, headline, subject) =>
   element(`span.state.${state}`, headline, subject && element('span.subject', breakable(subject)));
 
+const fleetHeading = () => element('h1.spoken', { tabindex: -1, 'data-key': '?heading' }, 'All JVMs');
+
 const fleetTabs = (view) => linkRow('tabs', 'Views',
   viewLink('tab jvms', '#', 'JVMs', view !== 'incidents'),
   viewLink('tab incidents', addressOf('', { view: 'incidents' }), 'Incidents', view === 'incidents'));
@@ -23,7 +25,7 @@ function fleetTable({ table, entries }, wanted) {
     : element('p.empty', `No JVM's name contains "${wanted.trim()}".`);
 }
 
-const noTargets = ({ search }) => element('div.empty', element('h1', { tabindex: -1, 'data-key': '?heading' }, 'No JVM in sight'),
+const noTargets = ({ search }) => element('div.empty', element('h2', 'No JVM in sight'),
   element('p', withFlags(search), ' It keeps looking.'),
   element('p', 'In a pod, it sees the JVM only with ', element('code', 'shareProcessNamespace: true'), '.'),
   element('p', element('code', 'jvmpulse check'), ' says what can be read, and how to get the rest.'));

@@ -102,7 +102,7 @@ class Page {
   fleetView() {
     const { view } = this.status;
     const { parameters } = this.address;
-    const overview = fleetTabs(parameters.view);
+    const overview = [fleetHeading(), fleetTabs(parameters.view)];
     if (parameters.view === 'incidents') return { overview, ...this.listView() };
     return { overview, rows: view.entries.length > 0 ? fleetTable(view, parameters.q ?? '') : noTargets(view), rowCount: view.entries.length };
   }

@@ -1,6 +1,7 @@
 // Keeps the page current from api/v1/status, and says when it cannot.
 
 const POLL_MILLISECONDS = 2000;
+const HIDDEN_POLL_MILLISECONDS = 30000;
 const TIMEOUT_MILLISECONDS = 4000;
 
 class SignInNeeded extends Error {}
@@ -29,14 +30,13 @@ class Poller {
     document.addEventListener('visibilitychange', () => this.poll());
   }
 
-  // A tab in the background asks for nothing once it has something to show. A newer round overtakes an older one.
+  // A tab in the background asks seldom, to keep its title true. A newer round overtakes an older one.
   async poll() {
     const round = ++this.round;
-    if (document.hidden && this.page.status) return;
     const name = this.name = addressedName();
     const { status, error } = await fetchStatus(name).then((answer) => ({ status: answer }), (cause) => ({ error: cause }));
     if (round !== this.round) return;
-    setTimeout(() => round === this.round && this.poll(), POLL_MILLISECONDS);
+    setTimeout(() => round === this.round && this.poll(), document.hidden ? HIDDEN_POLL_MILLISECONDS : POLL_MILLISECONDS);
     if (error) return this.showSilence(error);
     // A table of one JVM, as beside a sidecar, would only cost a click.
     if (!this.page.status && !location.href.includes('#') && status.view.entries.length === 1) {
