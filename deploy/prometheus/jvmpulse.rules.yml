@@ -1,4 +1,5 @@
 # Each alert has an entry in docs/runbook.md. A JVM is identified by job, instance and target.
+# `incident_url` opens its incident on the status page, at the address that Prometheus scrapes.
 groups:
   - name: jvmpulse.recording
     rules:
@@ -61,6 +62,7 @@ groups:
         for: 1m
         annotations:
           summary: The JVM is failing.
+          incident_url: &incident_of_finding "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding={{ $labels.finding }}"
           description: &finding_and_subject >-
             {{ $labels.service }} has the finding {{ $labels.finding }}
             {{- range printf "topk(1, jvmpulse_finding_info{job=%q, instance=%q, target=%q, finding=%q, subject!=''})" $labels.job $labels.instance $labels.target $labels.finding | query }}: {{ .Labels.subject }}{{ end }}.
@@ -71,6 +73,7 @@ groups:
         for: 15m
         annotations:
           summary: The JVM is slow, or will fail later.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
   - name: jvmpulse.jvm
@@ -81,6 +84,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The JVM is held back by its CPU quota.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=cpu_throttled"
           description: "{{ $labels.service }} is throttled in {{ $value | humanizePercentage }} of its quota periods."
 
       # Use cannot pass a hard limit, so a forecast that learns from it may stay just below.
@@ -94,6 +98,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The JVM is about to need more CPU than it may use.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=cpu_throttled"
           description: "{{ $labels.service }} may need {{ $value | humanizePercentage }} of its CPU entitlement in the next minute."
 
       # The finding also counts the time that the thread was kept from a CPU, as under steal.
@@ -110,6 +115,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: One thread of the JVM never rests.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=thread_runaway,thread_pinned"
           description: "A thread of {{ $labels.pool }} in {{ $labels.service }} is on a CPU {{ $value | humanizePercentage }} of the time."
 
       - alert: JvmThreadRunaway
@@ -117,6 +123,7 @@ groups:
         for: 10m
         annotations:
           summary: A thread of the JVM spins in one place.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
       - alert: JvmGcOverhead
@@ -125,6 +132,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The JVM spends too much time in GC pauses.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=gc_overhead"
           description: "{{ $labels.service }} is paused {{ $value | humanizePercentage }} of the time."
 
       # The goal is G1's own where the log states it, else 200 ms, which is G1's default. Parallel and Serial
@@ -143,6 +151,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The JVM's next pause may miss its goal.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}"
           description: "The next pause of {{ $labels.service }} may take {{ $value | humanizeDuration }}."
 
       - alert: JvmEvacuationFailures
@@ -153,6 +162,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The collector could not move live objects.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=heap_full,heap_growing"
           description: '{{ $labels.service }} had about {{ $value | printf "%.0f" }} failed evacuations in 15 minutes.'
 
   - name: jvmpulse.resources
@@ -164,7 +174,10 @@ groups:
         for: 2m
         annotations:
           summary: The JVM's live heap is growing toward its maximum.
-          description: "At this rate {{ $labels.service }} runs out of heap in {{ $value | humanizeDuration }}."
+          incident_url: *incident_of_finding
+          description: >-
+            At this rate {{ $labels.service }} runs out of heap in {{ $value | humanizeDuration }}
+            {{- range printf "topk(1, jvmpulse_finding_info{job=%q, instance=%q, target=%q, finding=%q, subject!=''})" $labels.job $labels.instance $labels.target $labels.finding | query }}: {{ .Labels.subject }}{{ end }}.
 
       # What is used up already has no time left.
       - alert: JvmResourceRunningOut
@@ -174,7 +187,10 @@ groups:
         for: 2m
         annotations:
           summary: Something that the JVM needs is growing toward its limit.
-          description: "At this rate {{ $labels.service }} runs out of {{ $labels.resource }} in {{ $value | humanizeDuration }}."
+          incident_url: *incident_of_finding
+          description: >-
+            At this rate {{ $labels.service }} runs out of {{ $labels.resource }} in {{ $value | humanizeDuration }}
+            {{- range printf "topk(1, jvmpulse_finding_info{job=%q, instance=%q, target=%q, finding=%q, subject!=''})" $labels.job $labels.instance $labels.target $labels.finding | query }}: {{ .Labels.subject }}{{ end }}.
 
       # Garbage may fill the heap and direct memory of a healthy JVM, and a full machine is no one JVM's doing.
       - alert: JvmResourceAtLimit
@@ -185,6 +201,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Something that the JVM needs is nearly used up.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding={{ $labels.resource }}_running_out"
           description: "{{ $labels.service }} uses {{ $value | humanizePercentage }} of its {{ $labels.resource }}."
 
       - alert: JvmHeapExceedsLimit
@@ -192,6 +209,7 @@ groups:
         for: 15m
         annotations:
           summary: The JVM's maximum heap does not fit its container.
+          incident_url: *incident_of_finding
           description: "The kernel will kill {{ $labels.service }} before its heap is full."
 
       - alert: JvmHeapFull
@@ -199,6 +217,7 @@ groups:
         for: 1m
         annotations:
           summary: The JVM's heap is full of live data.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
       - alert: JvmOutOfMemory
@@ -206,6 +225,7 @@ groups:
         for: 1m
         annotations:
           summary: The JVM has had an OutOfMemoryError.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
   - name: jvmpulse.stops
@@ -215,6 +235,7 @@ groups:
         for: 1m
         annotations:
           summary: The JVM is not running.
+          incident_url: *incident_of_finding
           description: "{{ $labels.service }} is stopped, frozen, or in a pause that has not ended."
 
       # Stalls come and go, so gaps of up to two minutes are bridged.
@@ -223,6 +244,7 @@ groups:
         for: 10m
         annotations:
           summary: The JVM's threads stop for longer than its usual pauses show.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
       - alert: JvmNeedlessCollections
@@ -230,6 +252,7 @@ groups:
         for: 15m
         annotations:
           summary: Something other than a lack of heap sets off collections.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
       - alert: JvmStuck
@@ -237,6 +260,7 @@ groups:
         for: 1m
         annotations:
           summary: The JVM leaves requests waiting.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
       - alert: JvmDeadlock
@@ -244,6 +268,7 @@ groups:
         for: 1m
         annotations:
           summary: Threads of the JVM wait for each other for ever.
+          incident_url: *incident_of_finding
           description: *finding_and_subject
 
       - alert: JvmThreadPoolSaturated
@@ -254,6 +279,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A thread pool has no thread free for new work.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=pool_saturated"
           description: "Pool {{ $labels.pool }} of {{ $labels.service }} has no thread to spare."
 
   # These count exits, so they fire however short each life is. A count that appears above 0 is of a JVM that
@@ -272,6 +298,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The JVM keeps ending and starting again.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=exit"
           description: "{{ $labels.service }} is in a restart loop."
 
       - alert: JvmOomKilled
@@ -287,6 +314,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The kernel killed a process for lack of memory.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=exit"
           description: "{{ $labels.service }}, or another process in its container, was killed in the last 15 minutes."
 
       - alert: JvmDied
@@ -300,6 +328,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The JVM crashed or ran out of memory.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=exit"
           description: "{{ $labels.service }} ended in the last 15 minutes: {{ $labels.reason }}."
 
   - name: jvmpulse.exporter
@@ -310,6 +339,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: jvmpulse cannot be scraped, so its alerts cannot fire.
+          incident_url: "http://{{ $labels.instance }}/"
           description: "{{ $labels.instance }} does not answer."
 
       - alert: JvmpulseCollectorFailing
@@ -318,6 +348,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: One of jvmpulse's collectors is failing.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}"
           description: '{{ $labels.collector }} fails for {{ or $labels.target "the machine" }}: {{ $labels.reason }}.'
 
       # A standing lack of rights pages nobody.
@@ -329,6 +360,7 @@ groups:
         labels: {severity: info}
         annotations:
           summary: jvmpulse cannot read a source, so other alerts may stay silent.
+          incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}"
           description: "Some checks of {{ $labels.service }} are not made: {{ $labels.reason }}."
 
       - alert: JvmpulseSnapshotStale
@@ -337,6 +369,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: jvmpulse answers scrapes with old values.
+          incident_url: "http://{{ $labels.instance }}/"
           description: "{{ $labels.instance }} last sampled {{ $value | humanizeDuration }} ago."
 
       - alert: JvmpulseReloadFailed
@@ -345,4 +378,5 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: jvmpulse refused its new configuration.
+          incident_url: "http://{{ $labels.instance }}/"
           description: "{{ $labels.instance }} runs on its old configuration, and would not start again."

@@ -25,6 +25,11 @@ def test_each_alert_has_a_case_that_fires_and_a_runbook_entry():
     assert set(re.findall(r"^## (\w+)", (ROOT / "docs/runbook.md").read_text(), re.MULTILINE)) == ALERTS
 
 
+def test_each_alert_links_to_the_status_page():
+    links = [rule["annotations"]["incident_url"] for rule in RULES if "alert" in rule]
+    assert all(link.startswith("http://{{ $labels.instance }}/") for link in links)
+
+
 @pytest.mark.parametrize("dashboard", DASHBOARDS, ids=lambda dashboard: dashboard["uid"])
 def test_each_panel_has_a_description_a_unit_and_the_chosen_data_source(dashboard):
     for panel in panels_of(dashboard):

@@ -21,6 +21,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM is held back by its CPU quota.
+              incident_url: http:///#bad?finding=cpu_throttled
               description: bad is throttled in 50% of its quota periods.
 
   - name: CPU forecast
@@ -41,6 +42,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM is about to need more CPU than it may use.
+              incident_url: http:///#bad?finding=cpu_throttled
               description: bad may need 125% of its CPU entitlement in the next minute.
 
   - name: a pinned thread, named by the JVM's pod and not the DaemonSet's
@@ -58,6 +60,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, pool: spin, namespace: sales, pod: shop-1, container: app}
             exp_annotations:
               summary: One thread of the JVM never rests.
+              incident_url: http:///#bad?finding=thread_runaway,thread_pinned
               description: A thread of spin in shop is on a CPU 99% of the time.
 
   - name: GC overhead
@@ -75,6 +78,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM spends too much time in GC pauses.
+              incident_url: http:///#bad?finding=gc_overhead
               description: bad is paused 15% of the time.
 
   - name: the pause forecast, against G1's goal or else 200 ms
@@ -105,10 +109,12 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The JVM's next pause may miss its goal.
+              incident_url: http:///#bad
               description: The next pause of bad may take 80ms.
           - exp_labels: {severity: warning, target: bad-without-goal, service: bad-without-goal}
             exp_annotations:
               summary: The JVM's next pause may miss its goal.
+              incident_url: http:///#bad-without-goal
               description: The next pause of bad-without-goal may take 300ms.
 
   - name: evacuation failures, but not those from before the exporter's start
@@ -125,6 +131,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: bad}
             exp_annotations:
               summary: The collector could not move live objects.
+              incident_url: http:///#bad?finding=heap_full,heap_growing
               description: bad had about 3 failed evacuations in 15 minutes.
       - {alertname: JvmEvacuationFailures, eval_time: 35m}
 
@@ -144,6 +151,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: bad, finding: heap_growing}
             exp_annotations:
               summary: The JVM's live heap is growing toward its maximum.
+              incident_url: http:///#bad?finding=heap_growing
               description: At this rate bad runs out of heap in 30m 0s.
 
   - name: a collector that fails, but not one that lacks its source
@@ -158,6 +166,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, collector: threads, state: failed, reason: blocked}
             exp_annotations:
               summary: One of jvmpulse's collectors is failing.
+              incident_url: http:///#bad
               description: "threads fails for bad: blocked."
 
   - name: jvmpulse is down, but not another exporter
@@ -173,6 +182,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations:
               summary: jvmpulse cannot be scraped, so its alerts cannot fire.
+              incident_url: http://bad/
               description: bad does not answer.
 
   - name: a stale snapshot
@@ -189,6 +199,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations:
               summary: jvmpulse answers scrapes with old values.
+              incident_url: http://bad/
               description: bad last sampled 5m 0s ago.
 
   - name: a refused configuration
@@ -203,4 +214,5 @@ tests:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations:
               summary: jvmpulse refused its new configuration.
+              incident_url: http://bad/
               description: bad runs on its old configuration, and would not start again.

@@ -23,10 +23,12 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, resource: mappings, finding: mappings_running_out}
             exp_annotations:
               summary: Something that the JVM needs is growing toward its limit.
+              incident_url: http:///#bad?finding=mappings_running_out
               description: At this rate shop runs out of mappings in 30m 0s.
           - exp_labels: {severity: critical, target: bad, service: shop, resource: threads, finding: threads_running_out}
             exp_annotations:
               summary: Something that the JVM needs is growing toward its limit.
+              incident_url: http:///#bad?finding=threads_running_out
               description: At this rate shop runs out of threads in 0s.
 
   - name: any finding alerts with its own severity, and goes on when its subject changes; info never does
@@ -46,6 +48,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: gc_overhead}
             exp_annotations:
               summary: The JVM is failing.
+              incident_url: http:///#bad?finding=gc_overhead
               description: shop has the finding gc_overhead.
       - alertname: JvmOutOfMemory
         eval_time: 20m
@@ -53,6 +56,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: out_of_memory}
             exp_annotations:
               summary: The JVM has had an OutOfMemoryError.
+              incident_url: http:///#bad?finding=out_of_memory
               description: "shop has the finding out_of_memory: metaspace."
       - alertname: JvmWarningFinding
         eval_time: 20m
@@ -60,6 +64,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, finding: new}
             exp_annotations:
               summary: The JVM is slow, or will fail later.
+              incident_url: http:///#bad?finding=new
               description: "shop has the finding new: second."
 
   - name: a resource at its limit, but not one that garbage fills
@@ -78,6 +83,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, resource: threads}
             exp_annotations:
               summary: Something that the JVM needs is nearly used up.
+              incident_url: http:///#bad?finding=threads_running_out
               description: shop uses 97% of its threads.
 
   - name: findings that last, but not those that pass
@@ -98,6 +104,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, finding: heap_exceeds_limit}
             exp_annotations:
               summary: The JVM's maximum heap does not fit its container.
+              incident_url: http:///#bad?finding=heap_exceeds_limit
               description: The kernel will kill shop before its heap is full.
       - alertname: JvmHeapFull
         eval_time: 19m
@@ -105,6 +112,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: heap_full}
             exp_annotations:
               summary: The JVM's heap is full of live data.
+              incident_url: http:///#bad?finding=heap_full
               description: shop has the finding heap_full.
       - alertname: JvmFrozen
         eval_time: 19m
@@ -112,6 +120,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: frozen}
             exp_annotations:
               summary: The JVM is not running.
+              incident_url: http:///#bad?finding=frozen
               description: shop is stopped, frozen, or in a pause that has not ended.
 
   - name: stalls that keep coming back, but not one alone
@@ -129,10 +138,12 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, finding: slow_safepoints}
             exp_annotations:
               summary: The JVM's threads stop for longer than its usual pauses show.
+              incident_url: http:///#bad?finding=slow_safepoints
               description: shop has the finding slow_safepoints.
           - exp_labels: {severity: warning, target: bad, service: shop, finding: allocation_stalls}
             exp_annotations:
               summary: The JVM's threads stop for longer than its usual pauses show.
+              incident_url: http:///#bad?finding=allocation_stalls
               description: shop has the finding allocation_stalls.
 
   - name: needless collections and a stuck pool
@@ -151,6 +162,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, finding: explicit_gc}
             exp_annotations:
               summary: Something other than a lack of heap sets off collections.
+              incident_url: http:///#bad?finding=explicit_gc
               description: shop has the finding explicit_gc.
       - alertname: JvmStuck
         eval_time: 20m
@@ -158,6 +170,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: pool_stuck}
             exp_annotations:
               summary: The JVM leaves requests waiting.
+              incident_url: http:///#bad?finding=pool_stuck
               description: "shop has the finding pool_stuck: 10.0.3.7:5432."
 
   - name: findings that name a place
@@ -176,6 +189,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, finding: thread_runaway}
             exp_annotations:
               summary: A thread of the JVM spins in one place.
+              incident_url: http:///#bad?finding=thread_runaway
               description: "shop has the finding thread_runaway: shop.Mail.isValid:14."
       - alertname: JvmStuck
         eval_time: 20m
@@ -183,6 +197,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: event_loop_blocked}
             exp_annotations:
               summary: The JVM leaves requests waiting.
+              incident_url: http:///#bad?finding=event_loop_blocked
               description: "shop has the finding event_loop_blocked: shop.Login.check:12."
       - {alertname: JvmCriticalFinding, eval_time: 20m, exp_alerts: []}
       - {alertname: JvmWarningFinding, eval_time: 20m, exp_alerts: []}
@@ -202,6 +217,7 @@ tests:
           - exp_labels: {severity: info, target: bad, service: shop, reason: other_uid}
             exp_annotations:
               summary: jvmpulse cannot read a source, so other alerts may stay silent.
+              incident_url: http:///#bad
               description: "Some checks of shop are not made: other_uid."
 
   - name: a thread that is pinned under steal
@@ -220,6 +236,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, pool: spin}
             exp_annotations:
               summary: One thread of the JVM never rests.
+              incident_url: http:///#bad?finding=thread_runaway,thread_pinned
               description: A thread of spin in shop is on a CPU 88% of the time.
 
   - name: a deadlock
@@ -235,6 +252,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop, finding: deadlock}
             exp_annotations:
               summary: Threads of the JVM wait for each other for ever.
+              incident_url: http:///#bad?finding=deadlock
               description: "shop has the finding deadlock: shop.Cart."
 
   - name: a saturated pool
@@ -251,6 +269,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, pool: http}
             exp_annotations:
               summary: A thread pool has no thread free for new work.
+              incident_url: http:///#bad?finding=pool_saturated
               description: Pool http of shop has no thread to spare.
 
   - name: a restart every 110 s, with the JVM gone in between, but not a probe's ends
@@ -269,6 +288,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop}
             exp_annotations:
               summary: The JVM keeps ending and starting again.
+              incident_url: http:///#bad?finding=exit
               description: shop is in a restart loop.
       - alertname: JvmRestartLoop
         eval_time: 9m
@@ -276,6 +296,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop}
             exp_annotations:
               summary: The JVM keeps ending and starting again.
+              incident_url: http:///#bad?finding=exit
               description: shop is in a restart loop.
       - alertname: JvmRestartLoop
         eval_time: 12m
@@ -283,6 +304,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop}
             exp_annotations:
               summary: The JVM keeps ending and starting again.
+              incident_url: http:///#bad?finding=exit
               description: shop is in a restart loop.
 
   - name: the finding of a restart loop, while the JVM is down
@@ -298,6 +320,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop}
             exp_annotations:
               summary: The JVM keeps ending and starting again.
+              incident_url: http:///#bad?finding=exit
               description: shop is in a restart loop.
       - {alertname: JvmRestartLoop, eval_time: 7m}
 
@@ -315,6 +338,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop}
             exp_annotations:
               summary: The kernel killed a process for lack of memory.
+              incident_url: http:///#bad?finding=exit
               description: shop, or another process in its container, was killed in the last 15 minutes.
       - {alertname: JvmOomKilled, eval_time: 25m}
 
@@ -331,6 +355,7 @@ tests:
           - exp_labels: {severity: critical, target: bad, service: shop}
             exp_annotations:
               summary: The kernel killed a process for lack of memory.
+              incident_url: http:///#bad?finding=exit
               description: shop, or another process in its container, was killed in the last 15 minutes.
 
   - name: a crash, but not an orderly end
@@ -347,6 +372,7 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: shop, reason: crash}
             exp_annotations:
               summary: The JVM crashed or ran out of memory.
+              incident_url: http:///#bad?finding=exit
               description: "shop ended in the last 15 minutes: crash."
 
   - name: a crash before the first scrape
@@ -360,5 +386,6 @@ tests:
           - exp_labels: {severity: warning, target: bad, service: bad, reason: crash}
             exp_annotations:
               summary: The JVM crashed or ran out of memory.
+              incident_url: http:///#bad?finding=exit
               description: "bad ended in the last 15 minutes: crash."
       - {alertname: JvmDied, eval_time: 25m}
