@@ -27,6 +27,7 @@ import java.util.function.DoubleUnaryOperator;
  * WHAT=warm:AMOUNT:SECONDS       nears AMOUNT ever more slowly, with that time constant
  * WHAT=burst:AMOUNT:PERIOD       AMOUNT for a third of each period, then nothing
  * garbage=MB                     allocated each second; a little of it survives for a while
+ * promoted=MB                    allocated each second, and kept for 4 s: long enough to be promoted
  * io=MB                          written to a file in the working directory each second, and read back
  * </pre>
  *
@@ -65,6 +66,7 @@ public final class Growth {
   private static Step stepFor(String[] words) throws Exception {
     switch (words[0]) {
       case "garbage": return repeat(Double.parseDouble(words[1]) * MB / HEAP_CHUNK, Growth::makeGarbage);
+      case "promoted": return promotedGarbage(Double.parseDouble(words[1]) * MB / HEAP_CHUNK);
       case "io": return repeat(Double.parseDouble(words[1]), fileTraffic());
       case "heap": return follow(schedule(words), MB / HEAP_CHUNK, Chunk::new);
       case "native": return follow(schedule(words), MB / NATIVE_CHUNK, nativeMemory());
@@ -113,6 +115,14 @@ public final class Growth {
   private static void makeGarbage(double seconds) {
     newest = new byte[HEAP_CHUNK];
     if (RANDOM.nextInt(16) == 0) RECENT[RANDOM.nextInt(RECENT.length)] = newest;
+  }
+
+  private static Step promotedGarbage(double chunksASecond) {
+    Deque<Chunk> kept = new ArrayDeque<>();
+    return repeat(chunksASecond, seconds -> {
+      kept.add(new Chunk());
+      if (kept.size() > 4 * chunksASecond) kept.remove();
+    });
   }
 
   private static RandomAccessFile scratchFile() throws IOException {

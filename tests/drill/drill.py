@@ -1,7 +1,7 @@
 """Stages incidents and healthy loads on real JVMs, and scores what jvmpulse says of them.
 
 Exits with 0 if each incident got its cause, each leak was warned of before half-way with a median error
-within 20% there, each outage of a real server was critical within a minute, no healthy load raised an alarm,
+within 10% there, each outage of a real server was critical within a minute, no healthy load raised an alarm,
 and each advised size held.
 """
 

@@ -7,7 +7,7 @@ from typing import Optional
 import alerts
 from stage import critical_findings, findings
 
-MEDIAN_ERROR_ALLOWED = 0.2
+MEDIAN_ERROR_ALLOWED = 0.1
 
 
 @dataclass
