@@ -8,6 +8,7 @@
 
 #include "base/format.h"
 #include "findings/families.h"
+#include "findings/outlook.h"
 
 namespace jvmpulse {
 namespace {
@@ -115,11 +116,13 @@ Answer judge_explicit_gc(const Facts& facts, const Figures& figures) {
                "Stop the job that asks this JVM for collections, heap dumps or class histograms.");
 }
 
-Answer judge_metaspace_gc(const Facts& /*facts*/, const Figures& figures) {
+Answer judge_metaspace_gc(const Facts& facts, const Figures& figures) {
   if (!may_blame(figures, GcTrigger::kMetaspace)) return clear_if_pauses_are_read(figures);
-  return blame(figures, GcTrigger::kMetaspace, "The metaspace",
-               "Raise -XX:MetaspaceSize, and any -XX:MaxMetaspaceSize. If it goes on, classes are being "
-               "generated: `jcmd PID VM.classloader_stats` shows by what.");
+  return blame(
+      figures, GcTrigger::kMetaspace, "The metaspace",
+      fmt::format("Raise -XX:MetaspaceSize, and any -XX:MaxMetaspaceSize. If it goes on, classes are being "
+                  "generated: {} shows by what.",
+                  way_to_see_heap(facts, "VM.classloader_stats")));
 }
 
 Answer judge_humongous_allocation(const Facts& /*facts*/, const Figures& figures) {
@@ -247,6 +250,7 @@ std::vector<Rule> gc_causes_rules() {
        .check = kPausesCheck,
        .meaning = "The metaspace sets off most collections.",
        .advice = "Raise -XX:MetaspaceSize, and find what generates classes.",
+       .sources = {&Facts::heap_trace},
        .needs = {&Figures::gc_symptoms, &Figures::pause_burden, &Figures::pause_stream, &Figures::threads,
                  &Figures::entitlement},
        .judge = judge_metaspace_gc,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "findings/families.h"
+#include "findings/outlook.h"
 
 namespace jvmpulse {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 struct Lack {
   std::string_view subject;
   std::string_view phrase;
-  std::string_view remedy;
+  std::string remedy;
 };
 
 Lack lack_of(OutOfMemoryKind kind, const Facts& facts) {
@@ -24,9 +25,10 @@ Lack lack_of(OutOfMemoryKind kind, const Facts& facts) {
                   : "Restart it with -XX:+HeapDumpOnOutOfMemoryError and a larger -Xmx: the error may have "
                     "ended threads that it needs."};
     case OutOfMemoryKind::kMetaspace:
-      return {"metaspace", " for lack of metaspace",
-              "Raise -XX:MaxMetaspaceSize. If it comes again, `jcmd PID VM.classloader_stats` shows which "
-              "class loaders pile up."};
+      return {
+          "metaspace", " for lack of metaspace",
+          fmt::format("Raise -XX:MaxMetaspaceSize. If it comes again, {} shows which class loaders pile up.",
+                      way_to_see_heap(facts, "VM.classloader_stats"))};
     case OutOfMemoryKind::kDirectMemory:
       return {"direct_memory", " for lack of direct memory", "Raise -XX:MaxDirectMemorySize."};
     case OutOfMemoryKind::kThreads:
@@ -38,17 +40,40 @@ Lack lack_of(OutOfMemoryKind kind, const Facts& facts) {
   return {"", "", "Read the error's message in the JVM's output: it names what ran out."};
 }
 
+// Names what holds the memory that ran out, if a trace shows it.
+void name_holder(Diagnosis& diagnosis, OutOfMemoryKind kind, const Figures& figures) {
+  std::optional<Culprit> culprit;
+  std::string_view limit = "-Xmx";
+  if (kind == OutOfMemoryKind::kHeap || kind == OutOfMemoryKind::kGcOverhead) {
+    culprit = culprit_of_full_heap(figures);
+  } else if (kind == OutOfMemoryKind::kMetaspace) {
+    culprit = culprit_of_classes(figures.leaks, std::nullopt);
+    limit = "-XX:MaxMetaspaceSize";
+  } else if (kind == OutOfMemoryKind::kDirectMemory) {
+    culprit = culprit_of_buffers(figures.leaks, std::nullopt);
+    limit = "-XX:MaxDirectMemorySize";
+  }
+  if (!culprit) return;
+  diagnosis.evidence += ' ' + culprit->sentence;
+  diagnosis.remedy = fmt::format(
+      "Restart it: the error may have ended threads that it needs. {}; or raise {} if that is no leak.",
+      how_to_free(*culprit), limit);
+  diagnosis.subject = culprit->subject;
+}
+
 Answer judge_out_of_memory(const Facts& facts, const Figures& figures) {
   const auto& symptoms = figures.gc_symptoms.now;
   if (symptoms && symptoms->out_of_memory) {
     const Lack lack = lack_of(*symptoms->out_of_memory, facts);
-    return Diagnosis{
+    Diagnosis diagnosis{
         symptoms->out_of_memory_is_inferred
             ? fmt::format("Its last attempts to free memory failed again and again, which ends in an "
                           "OutOfMemoryError{}.",
                           lack.phrase)
             : fmt::format("It has printed an OutOfMemoryError{}.", lack.phrase),
-        std::string(lack.remedy), std::string(lack.subject)};
+        lack.remedy, std::string(lack.subject)};
+    name_holder(diagnosis, *symptoms->out_of_memory, figures);
+    return diagnosis;
   }
   if (symptoms && symptoms->suspected_out_of_memory) {
     const Lack lack = lack_of(*symptoms->suspected_out_of_memory, facts);
@@ -68,10 +93,11 @@ std::vector<Rule> out_of_memory_rules() {
        .check = Check{"out_of_memory", "errors for lack of memory"},
        .meaning =
            "It has printed an OutOfMemoryError in the last 5 minutes, and its own state agrees. Or three "
-           "last attempts to free direct memory or the metaspace have failed.",
+           "last attempts to free direct memory or the metaspace have failed. The subject is what holds the "
+           "memory, or else what ran out.",
        .advice = "Raise the limit that the error names, and restart the JVM.",
-       .sources = {&Facts::jvm_stats, &Facts::options},
-       .needs = {&Figures::gc_symptoms, &Figures::pause_stream},
+       .sources = {&Facts::jvm_stats, &Facts::options, &Facts::heap_trace},
+       .needs = {&Figures::gc_symptoms, &Figures::pause_stream, &Figures::heap, &Figures::leaks},
        .judge = judge_out_of_memory,
        .timing = Timing::kAlongLog},
   };

@@ -48,4 +48,19 @@ std::string use_and_outlook(const ResourceOutlook& outlook, std::string_view sub
                      time_span(outlook.exhaustion->window_seconds), time_span(outlook.exhaustion->seconds));
 }
 
+std::string way_to_see_heap(const Facts& facts, std::string_view jcmd_command) {
+  const bool can_trace = facts.heap_trace ||
+                         describe(facts.heap_trace.problem().reason).availability == Availability::kWarmingUp;
+  return can_trace ? "`jvmpulse memory PID`" : fmt::format("`jcmd PID {}`", jcmd_command);
+}
+
+std::string how_to_free(const Culprit& culprit) {
+  // In a remedy, a backquote would begin a command.
+  std::string subject = culprit.subject;
+  std::erase(subject, '`');
+  return culprit.is_holder
+             ? fmt::format("Remove from {} what is no longer needed, or give it a bound", subject)
+             : fmt::format("Find the code that keeps adding to {}", subject);
+}
+
 }  // namespace jvmpulse

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "collectors/heap/holder_words.h"
 #include "findings/rule.h"
 
 namespace jvmpulse {
@@ -19,5 +20,11 @@ std::string rough_growth(Resource resource, double per_second);
 // How much is in use, and when the rest will be. `subject` begins the sentence, such as "The metaspace
 // takes".
 std::string use_and_outlook(const ResourceOutlook& outlook, std::string_view subject);
+
+// A command in backquotes: `jvmpulse memory`, or where that cannot read the JVM, this one of jcmd's. Reads
+// Facts::heap_trace.
+std::string way_to_see_heap(const Facts& facts, std::string_view jcmd_command);
+// The start of a remedy, without a full stop.
+std::string how_to_free(const Culprit& culprit);
 
 }  // namespace jvmpulse

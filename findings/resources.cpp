@@ -1,5 +1,7 @@
 // What has a limit of its own, and is running out.
 
+#include <fmt/format.h>
+
 #include "findings/families.h"
 #include "findings/outlook.h"
 
@@ -11,9 +13,6 @@ constexpr Check kDirectMemoryCheck{"direct_memory", "direct memory"};
 constexpr Check kThreadLimitCheck{"thread_limit", "the limit of threads"};
 constexpr Check kDescriptorsCheck{"file_descriptors", "file descriptors"};
 constexpr Check kMappingsCheck{"mappings", "memory mappings"};
-
-constexpr std::string_view kFindClassLeak =
-    "Find the class loaders that pile up with `jcmd PID VM.classloader_stats`, and restart the JVM in time.";
 
 Answer judge_limit(const Facts& facts, const Figures& figures, Resource resource, std::string_view subject,
                    std::string_view if_growing, std::string_view if_level) {
@@ -28,16 +27,43 @@ Answer judge_limit(const Facts& facts, const Figures& figures, Resource resource
                    .severity = severity_of(*outlook, hurts)};
 }
 
-Answer judge_metaspace_running_out(const Facts& facts, const Figures& figures) {
+// Seconds over which it has grown.
+std::optional<double> growth_window_of(const Figures& figures, Resource resource) {
+  const ResourceOutlook* outlook = figures.resources.find(resource);
+  if (outlook == nullptr || !outlook->exhaustion) return std::nullopt;
+  return outlook->exhaustion->window_seconds;
+}
+
+void name_culprit(Diagnosis& diagnosis, const std::optional<Culprit>& culprit) {
+  if (!culprit) return;
+  diagnosis.evidence += ' ' + culprit->sentence;
+  diagnosis.remedy = fmt::format("{}. Until then, restart the JVM in time.", how_to_free(*culprit));
+  diagnosis.subject = culprit->subject;
+}
+
+Answer judge_class_memory(const Facts& facts, const Figures& figures, Resource resource,
+                          std::string_view subject, std::string_view if_level) {
   if (!facts.jvm_stats) return facts.jvm_stats.problem();
-  return judge_limit(facts, figures, Resource::kMetaspace, "The metaspace takes", kFindClassLeak,
-                     "Raise -XX:MaxMetaspaceSize.");
+  Answer answer = judge_limit(facts, figures, resource, subject, "", if_level);
+  if (!answer.diagnosis) return answer;
+  const auto window = growth_window_of(figures, resource);
+  if (window) {
+    answer.diagnosis->remedy =
+        fmt::format("Find the class loaders that pile up with {}, and restart the JVM in time.",
+                    way_to_see_heap(facts, "VM.classloader_stats"));
+  }
+  name_culprit(*answer.diagnosis, culprit_of_classes(figures.leaks, window));
+  return answer;
+}
+
+Answer judge_metaspace_running_out(const Facts& facts, const Figures& figures) {
+  return judge_class_memory(facts, figures, Resource::kMetaspace, "The metaspace takes",
+                            "Raise -XX:MaxMetaspaceSize.");
 }
 
 Answer judge_class_space_running_out(const Facts& facts, const Figures& figures) {
-  if (!facts.jvm_stats) return facts.jvm_stats.problem();
-  return judge_limit(facts, figures, Resource::kClassSpace, "The class space takes", kFindClassLeak,
-                     "Raise -XX:CompressedClassSpaceSize.");
+  return judge_class_memory(facts, figures, Resource::kClassSpace, "The class space takes",
+                            "Raise -XX:CompressedClassSpaceSize.");
 }
 
 Answer judge_direct_memory_running_out(const Facts& facts, const Figures& figures) {
@@ -47,7 +73,13 @@ Answer judge_direct_memory_running_out(const Facts& facts, const Figures& figure
   constexpr std::string_view kRemedy =
       "Find what holds the instances of java.nio.DirectByteBuffer in a heap dump, and restart the JVM in "
       "time.";
-  return judge_limit(facts, figures, Resource::kDirectMemory, "Direct memory takes", kRemedy, kRemedy);
+  Answer answer =
+      judge_limit(facts, figures, Resource::kDirectMemory, "Direct memory takes", kRemedy, kRemedy);
+  if (answer.diagnosis) {
+    name_culprit(*answer.diagnosis,
+                 culprit_of_buffers(figures.leaks, growth_window_of(figures, Resource::kDirectMemory)));
+  }
+  return answer;
 }
 
 Answer judge_code_cache_running_out(const Facts& facts, const Figures& figures) {
@@ -105,33 +137,36 @@ std::vector<Rule> resources_rules() {
        .severity = Severity::kWarning,
        .check = kMetaspaceCheck,
        .meaning = "The metaspace grows steadily, or has reached 95% of its limit, beyond a height from which "
-                  "it was seen emptied. Critical from 70% with under an hour left.",
-       .advice = "Find the class loaders that pile up, or raise -XX:MaxMetaspaceSize.",
+                  "it was seen emptied. The subject is what holds the class loaders. Critical from 70% with "
+                  "under an hour left.",
+       .advice = "Let go of the class loaders that pile up, or raise -XX:MaxMetaspaceSize.",
        .resource = Resource::kMetaspace,
-       .sources = {&Facts::resources, &Facts::jvm_stats},
-       .needs = {&Figures::resources},
+       .sources = {&Facts::resources, &Facts::jvm_stats, &Facts::heap_trace},
+       .needs = {&Figures::resources, &Figures::leaks},
        .judge = judge_metaspace_running_out},
       {.name = "class_space_running_out",
        .title = "The class space is running out",
        .severity = Severity::kWarning,
        .check = kMetaspaceCheck,
        .meaning = "The compressed class space grows steadily, or has reached 95% of its limit, beyond a "
-                  "height from which it was seen emptied. Critical from 70% with under an hour left.",
-       .advice = "Find the class loaders that pile up, or raise -XX:CompressedClassSpaceSize.",
+                  "height from which it was seen emptied. The subject is what holds the class loaders. "
+                  "Critical from 70% with under an hour left.",
+       .advice = "Let go of the class loaders that pile up, or raise -XX:CompressedClassSpaceSize.",
        .resource = Resource::kClassSpace,
-       .sources = {&Facts::resources, &Facts::jvm_stats},
-       .needs = {&Figures::resources},
+       .sources = {&Facts::resources, &Facts::jvm_stats, &Facts::heap_trace},
+       .needs = {&Figures::resources, &Figures::leaks},
        .judge = judge_class_space_running_out},
       {.name = "direct_memory_running_out",
        .title = "Direct memory is running out",
        .severity = Severity::kWarning,
        .check = kDirectMemoryCheck,
-       .meaning = "The direct memory that survives collections grows steadily. Critical from 70% with under "
+       .meaning = "The direct memory that survives collections grows steadily. The subject is what holds the "
+                  "buffers. Critical from 70% with under "
                   "an hour left.",
-       .advice = "Find what holds the direct buffers, and restart the JVM in time.",
+       .advice = "Let go of the direct buffers that pile up, and restart the JVM in time.",
        .resource = Resource::kDirectMemory,
        .sources = {&Facts::resources, &Facts::hotspot},
-       .needs = {&Figures::resources, &Figures::hotspot},
+       .needs = {&Figures::resources, &Figures::hotspot, &Figures::leaks},
        .judge = judge_direct_memory_running_out},
       {.name = "threads_running_out",
        .title = "It is running out of threads",

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <vector>
 
+#include "collectors/heap/holder_words.h"
+
 namespace jvmpulse {
 namespace {
 
@@ -59,7 +61,10 @@ Shortage shortage_of(const ExitEvidence& evidence, const LastSamples& samples, c
 class ExitCase {
  public:
   ExitCase(const ExitEvidence& evidence, const LastSamples& samples, const Figures& last)
-      : evidence_(evidence), samples_(samples), shortage_(shortage_of(evidence, samples, last)) {}
+      : evidence_(evidence),
+        samples_(samples),
+        last_(last),
+        shortage_(shortage_of(evidence, samples, last)) {}
 
   ExitReason reason() const {
     if (evidence_.crash) {
@@ -104,12 +109,30 @@ class ExitCase {
     say_if(shortage_.threads, "It had reached its limit of threads.");
     say_if(shortage_.forced_collection && !shortage_.is_grave(),
            "Lack of room had just forced a full collection.");
+    if (const auto culprit = holder_of_what_ran_out()) sentences.push_back(culprit->sentence);
     say_if(reason() == ExitReason::kUnknown && ran_short(),
            "Without its exit status, an OutOfMemoryError and a request to stop look alike.");
     return fmt::format("{}", fmt::join(sentences, " "));
   }
 
  private:
+  std::optional<Culprit> holder_of_what_ran_out() const {
+    const auto was_running_out = [&](Resource resource) {
+      const ResourceOutlook* outlook = last_.resources.find(resource);
+      return reason() == ExitReason::kOutOfMemoryError && !shortage_.heap && outlook != nullptr &&
+             outlook->exhaustion && outlook->utilization() >= 0.9;
+    };
+    if (shortage_.metaspace || was_running_out(Resource::kMetaspace) ||
+        was_running_out(Resource::kClassSpace))
+      return culprit_of_classes(last_.leaks, std::nullopt);
+    if (shortage_.direct_memory || was_running_out(Resource::kDirectMemory))
+      return culprit_of_buffers(last_.leaks, std::nullopt);
+    const bool heap_ran_out = reason() == ExitReason::kOutOfMemoryError && !shortage_.threads;
+    const bool heap_filled_container = reason() == ExitReason::kOomKill && last_.leaks.leak;
+    return shortage_.heap || heap_ran_out || heap_filled_container ? culprit_of_full_heap(last_)
+                                                                   : std::nullopt;
+  }
+
   bool may_be_sigkill() const {
     if (evidence_.status) return evidence_.status->signal == SIGKILL;
     return !evidence_.crash && evidence_.perf_file != PerfFileFate::kRemoved;
@@ -226,6 +249,7 @@ class ExitCase {
 
   const ExitEvidence& evidence_;
   const LastSamples& samples_;
+  const Figures& last_;
   Shortage shortage_;
 };
 

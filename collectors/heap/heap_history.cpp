@@ -7,8 +7,35 @@
 namespace jvmpulse {
 
 void HeapHistory::observe(GrowthTrend::Point after, bool ends_old_collection, std::optional<double> limit) {
+  if (!newest) began = after.time;
   newest = after;
   forecast.observe(after, ends_old_collection, limit.value_or(0));
+  peak = std::max(peak, after.size);
+  if (!ends_old_collection) return;
+  const double cycle = after.time - (after_old ? after_old->time : began);
+  // One collection often takes two attempts, of which the second finds nothing.
+  if (cycle >= 1) garbage_per_second = (peak - after.size) / cycle;
+  after_old = after;
+  peak = after.size;
+  survived.reset();
+  if (const auto left = forecast.suspected(limit.value_or(0), after.time))
+    survived = {after, left->growth_per_second, left->window_seconds};
+}
+
+std::optional<Exhaustion> HeapHistory::confirmed(double limit, double now) const {
+  if (auto steady = forecast.confirmed(limit, now)) return steady;
+  // Under much garbage the troughs are too few for a line.
+  if (!survived || !forecast.suspected(limit, now)) return std::nullopt;
+  const double size = std::min(survived->size_at(now), newest->size);
+  return Exhaustion{std::max(0.0, limit - size) / survived->slope, survived->slope, survived->span};
+}
+
+double HeapHistory::live() const {
+  // The garbage of the young collection that set off the old one was never seen.
+  constexpr double kMarginForGarbage = 1.5;
+  if (!newest || !after_old) return 0;
+  const double garbage = kMarginForGarbage * garbage_per_second * (newest->time - after_old->time);
+  return std::min(newest->size, std::max(after_old->size, newest->size - garbage));
 }
 
 void HistoryByPauses::learn(const StreamedPause& streamed, std::optional<double> limit, Marking marking) {

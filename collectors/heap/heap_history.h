@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "collectors/state_archive.h"
 #include "model/pause_stream.h"
 #include "predictors/heap_forecast.h"
 #include "sources/jvm/hsperfdata/jvm_stats.h"
@@ -12,9 +13,21 @@ namespace jvmpulse {
 // What one JVM's collections have left in its heap.
 struct HeapHistory {
   void observe(GrowthTrend::Point after, bool ends_old_collection, std::optional<double> limit);
+  // Growth that has outlived collections of old objects.
+  std::optional<Exhaustion> confirmed(double limit, double now) const;
+  // The newest size, less the garbage that has probably been promoted since old objects were collected.
+  double live() const;
+  void keep(StateArchive& archive) {
+    archive(forecast, began, newest, after_old, peak, garbage_per_second, survived);
+  }
 
   HeapForecast forecast;
+  double began = 0;
   std::optional<GrowthTrend::Point> newest;
+  std::optional<GrowthTrend::Point> after_old;  // the newest that ended a collection of old objects
+  double peak = 0;                              // since then
+  double garbage_per_second = 0;                // as that collection found
+  std::optional<GrowthTrend::Line> survived;    // the growth that was left once that garbage was taken off
 };
 
 // The course as pauses show it, on their clock.
@@ -34,6 +47,8 @@ class HistoryByPauses {
   std::optional<double> room() const { return room_; }
   // Seconds between the starts of the last two concurrent cycles.
   std::optional<double> cycle_interval() const { return cycle_interval_; }
+
+  void keep(StateArchive& archive) { archive(course_, young_pauses_left_, room_, cycle_interval_); }
 
  private:
   bool ends_old_collection(const GcPause& pause, Marking marking);
@@ -56,6 +71,8 @@ class HistoryByTicks {
   void learn(const JvmStats& stats, double now, Seconds wall_time, std::optional<double> limit);
 
   const HeapHistory& course() const { return course_; }
+
+  void keep(StateArchive& archive) { archive(course_, bytes_a_second_); }
 
  private:
   HeapHistory course_;

@@ -3,25 +3,10 @@
 #include <algorithm>
 
 #include "collectors/heap/heap_history.h"
+#include "collectors/heap/heap_room.h"
 
 namespace jvmpulse {
 namespace {
-
-// By default two thirds of the heap.
-double old_generation_of(double max_heap, const HeapFigures& heap) {
-  return heap.old_max.value_or(max_heap * 2 / 3);
-}
-
-std::optional<double> capacity_of(const HeapFigures& heap, GcKind collector) {
-  return heap.max && collector.has_fixed_generations() ? old_generation_of(*heap.max, heap) : heap.max;
-}
-
-std::optional<double> room_for_live_data(const HeapFigures& heap, GcKind collector) {
-  if (!heap.max || collector != GcKind::kParallel) return heap.max;
-  // Parallel leaves both survivor spaces empty, and may widen each to a third of the young generation.
-  const double old = old_generation_of(*heap.max, heap);
-  return old + std::max((*heap.max - old) / 3, heap.eden_committed.value_or(0));
-}
 
 HistoryByPauses::Marking marking_in(const PauseStream& stream, const Result<JvmStats>& stats) {
   using Marking = HistoryByPauses::Marking;
@@ -29,63 +14,113 @@ HistoryByPauses::Marking marking_in(const PauseStream& stream, const Result<JvmS
   return stats->version.starts_with("1.8") ? Marking::kUnseen : Marking::kCounted;
 }
 
-std::optional<LiveGrowth> heap_growth_of(const std::optional<Exhaustion>& exhaustion) {
-  if (!exhaustion) return std::nullopt;
-  return LiveGrowth{exhaustion->growth_per_second, exhaustion->seconds, exhaustion->window_seconds};
-}
-
-// `now` is on the course's clock.
-State forecast_heap(const HeapHistory& course, double now, HeapOutlookFigures& outlook, Report& report) {
+// What collections alone say. `now` is on the course's clock.
+State forecast_heap(const HeapHistory& course, double now, HeapOutlookFigures& outlook) {
   if (!course.newest) return State::warming_up();
   outlook.after_collection = course.newest->size;
+  if (course.after_old) outlook.after_old_collection = course.after_old->size;
   if (const auto limit = outlook.limit ? outlook.limit : outlook.committed) {
-    outlook.growth = heap_growth_of(course.forecast.confirmed(*limit, now));
-    if (!outlook.growth) outlook.suspected_growth = heap_growth_of(course.forecast.suspected(*limit, now));
+    if (const auto confirmed = course.confirmed(*limit, now)) {
+      const double on_line = *limit - confirmed->seconds * confirmed->growth_per_second;
+      outlook.growth = {confirmed->growth_per_second, confirmed->seconds, confirmed->window_seconds,
+                        std::min(on_line, course.live())};
+      outlook.counted_growth_window = confirmed->window_seconds;
+    } else if (const auto suspected = course.forecast.suspected(*limit, now)) {
+      outlook.suspected_growth = suspected->growth_per_second;
+    }
   }
-  if (outlook.growth) report.add(kHeapGrowth, outlook.growth->bytes_per_second);
   if (!outlook.limit)
     return Problem{Reason::kTooLittleLogDetail, "the log does not state the heap's maximum size"};
-  if (outlook.growth) report.add(kHeapExhaustion, outlook.growth->seconds_until_full);
   return State::ok();
+}
+
+LiveGrowth growth_from(const TracedHeap& traced, double bytes_per_second, double window_seconds,
+                       double limit) {
+  const double seconds = (limit - traced.bytes) / bytes_per_second - traced.age_seconds;
+  return {bytes_per_second, std::max(0.0, seconds), window_seconds, traced.bytes};
 }
 
 class HeapOutlookCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
+    HeapOutlookFigures& outlook = figures.heap_outlook;
+    const HeapRoom room = heap_room_of(facts, figures);
+    outlook.limit = room.limit;
+    outlook.capacity = room.capacity;
+    State state = follow_collections(facts, settings, figures);
+    weigh_traces(figures.leaks, facts.now, outlook);
+    report.add(kNextCollection, outlook.next_collection_seconds);
+    if (!outlook.growth) return state;
+    report.add(kHeapGrowth, outlook.growth->bytes_per_second);
+    if (outlook.limit) report.add(kHeapExhaustion, outlook.growth->seconds_until_full);
+    return outlook.limit ? State::ok() : state;
+  }
+
+  void keep(StateArchive& archive) override {
+    archive.version(1)(by_pauses_, by_ticks_, read_at_, age_is_known_);
+    if (archive.is_restoring() && by_pauses_.course().newest) restored_ = by_pauses_;
+  }
+
+ private:
+  State follow_collections(const Facts& facts, const Settings& settings, Figures& figures) {
     const Result<PauseStream>& stream = figures.pause_stream;
     HeapOutlookFigures& outlook = figures.heap_outlook;
-    GcKind collector = facts.jvm_stats ? facts.jvm_stats->gc : GcKind();
-    if (stream && !collector.is_known()) collector = stream->collector;
-    outlook.limit = room_for_live_data(figures.heap, collector);
-    outlook.capacity = capacity_of(figures.heap, collector);
     if (stream && !outlook.limit) outlook.committed = stream->largest_capacity;
     if (stream) learn_pauses(*stream, facts, outlook.limit ? outlook.limit : outlook.committed);
     const auto& newest = by_pauses_.course().newest;
 
     if (facts.jvm_stats && HistoryByTicks::suits(*facts.jvm_stats) && (!stream || !newest)) {
       by_ticks_.learn(*facts.jvm_stats, to_seconds(facts.now), facts.wall_time, outlook.limit);
-      return forecast_heap(by_ticks_.course(), to_seconds(facts.now), outlook, report);
+      return forecast_heap(by_ticks_.course(), to_seconds(facts.now), outlook);
     }
     if (!stream) return stream.problem();
     if (!stream->caught_up || !newest) return State::warming_up();
 
     const double age = to_seconds(facts.now - read_at_);
-    if (age_is_known_) {
+    if (age_is_known_)
       outlook.next_collection_seconds =
           next_collection(age, figures.gc_forecasts.allocation.expected, settings);
-      report.add(kNextCollection, outlook.next_collection_seconds);
-    }
-    return forecast_heap(by_pauses_.course(), newest->time + age, outlook, report);
+    return forecast_heap(by_pauses_.course(), newest->time + age, outlook);
   }
 
- private:
+  // Traces count no garbage, so where there is a recent one, it has the last word.
+  void weigh_traces(const LeakFigures& leaks, Nanos now, HeapOutlookFigures& outlook) {
+    constexpr Nanos kTimeForATrace = std::chrono::minutes(1);
+    counted_since_ = outlook.growth ? std::optional(counted_since_.value_or(now)) : std::nullopt;
+    if (!leaks.traced || !outlook.limit) return;
+    const TracedHeap& traced = *leaks.traced;
+    if (leaks.leak) {
+      outlook.growth =
+          growth_from(traced, leaks.leak->bytes_per_second, leaks.leak->window_seconds, *outlook.limit);
+      outlook.suspected_growth.reset();
+      return;
+    }
+    if (traced.bytes_per_second && outlook.suspected_growth > 2 * *traced.bytes_per_second)
+      outlook.suspected_growth.reset();
+    if (!outlook.growth) return;
+
+    const LiveGrowth counted = *outlook.growth;
+    const bool is_recent =
+        traced.age_seconds <= std::max(to_seconds(kTimeForATrace), counted.window_seconds / 2);
+    if (!is_recent && now - *counted_since_ >= kTimeForATrace) return;
+    outlook.growth.reset();
+    if (!is_recent || !traced.bytes_per_second) {
+      outlook.suspected_growth = counted.bytes_per_second;
+    } else if (*traced.bytes_per_second >= counted.bytes_per_second / 2) {
+      outlook.growth = growth_from(traced, *traced.bytes_per_second, counted.window_seconds, *outlook.limit);
+    }
+  }
+
   void learn_pauses(const PauseStream& stream, const Facts& facts, std::optional<double> limit) {
     const auto collected_at = [&] { return by_pauses_.course().newest.value_or(GrowthTrend::Point{}).time; };
     const double before = collected_at();
     const HistoryByPauses::Marking marking = marking_in(stream, facts.jvm_stats);
     for (const StreamedPause& streamed : stream.pauses) {
-      if (streamed.step.starts_anew) by_pauses_ = {};
+      if (streamed.step.starts_anew) by_pauses_ = restored_.value_or(HistoryByPauses());
+      // A log's backlog tells again of what was learnt before jvmpulse restarted.
+      if (restored_ && streamed.step.end <= restored_->course().newest->time) continue;
       by_pauses_.learn(streamed, limit, marking);
+      if (!streamed.from_backlog) restored_.reset();
     }
     if (stream.pauses.empty() || collected_at() == before) return;
     read_at_ = facts.now;
@@ -108,9 +143,11 @@ class HeapOutlookCollector final : public Collector {
   }
 
   HistoryByPauses by_pauses_;
+  std::optional<HistoryByPauses> restored_;  // until the stream has passed it
   HistoryByTicks by_ticks_;
-  Nanos read_at_{};            // of the newest collection
-  bool age_is_known_ = false;  // A live JVM's collection from the backlog may be of any age.
+  std::optional<Nanos> counted_since_;  // collections have shown growth
+  Nanos read_at_{};                     // of the newest collection
+  bool age_is_known_ = false;           // A live JVM's collection from the backlog may be of any age.
 };
 
 }  // namespace
@@ -119,7 +156,7 @@ Plugin heap_outlook_plugin() {
   return {.name = "heap_outlook",
           .summary = "Time to the next collection, and until a growing heap is full.",
           .sources = {&Facts::jvm_stats},
-          .needs = {&Figures::pause_stream, &Figures::heap, &Figures::gc_forecasts},
+          .needs = {&Figures::pause_stream, &Figures::heap, &Figures::gc_forecasts, &Figures::leaks},
           .gives = {&Figures::heap_outlook},
           .metrics = {&kHeapExhaustion, &kHeapGrowth, &kNextCollection},
           .make = make_collector<HeapOutlookCollector>,

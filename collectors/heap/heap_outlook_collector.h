@@ -7,12 +7,12 @@ namespace jvmpulse {
 inline constexpr Metric kHeapExhaustion{.name = "jvmpulse_heap_exhaustion_seconds",
                                         .help =
                                             "Forecast of the time until live data fills the heap. Absent "
-                                            "unless collections of old objects confirm that it grows.",
+                                            "unless traces or collections of old objects show that it grows.",
                                         .lean = true};
-inline constexpr Metric kHeapGrowth{
-    .name = "jvmpulse_heap_growth_bytes_per_second",
-    .help =
-        "Trend of the heap that survives old and mixed collections. Absent unless it is clearly growing."};
+inline constexpr Metric kHeapGrowth{.name = "jvmpulse_heap_growth_bytes_per_second",
+                                    .help =
+                                        "Trend of the reachable heap, or without traces of what survives old "
+                                        "and mixed collections. Absent unless it is clearly growing."};
 inline constexpr Metric kNextCollection{
     .name = "jvmpulse_gc_next_collection_seconds",
     .help =

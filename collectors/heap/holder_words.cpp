@@ -123,7 +123,7 @@ std::optional<Culprit> culprit_of_heap_growth(const Figures& figures) {
 
 std::optional<Culprit> culprit_of_full_heap(const Figures& figures) {
   // A trace from before the heap filled up would blame what was always there.
-  constexpr double kFilledEnough = 0.4;
+  constexpr double kFilledEnough = 0.55;
   constexpr double kLeastShare = 0.1;
   const LeakFigures& leaks = figures.leaks;
   if (!leaks.trace || !figures.heap.max) return std::nullopt;

@@ -92,7 +92,11 @@ void LeakWatch::measure_rises(double limit) {
 }
 
 void LeakWatch::name_holders(const ReachableHeap& heap, double limit) {
-  constexpr double kLeastGain = 0.01;  // of the limit
+  // Shares of the limit.
+  constexpr double kLeastGain = 0.01;
+  constexpr double kSuspectGain = 0.2;
+  constexpr double kShareOfAFullHeap = 0.6;  // a fixed old generation may be full then
+
   constexpr double kLeastShare = 0.05;
   const double from = leak_ ? leak_->since : whole_.time_before(kRecentTraces);
   growing_.clear();
@@ -113,7 +117,13 @@ void LeakWatch::name_holders(const ReachableHeap& heap, double limit) {
   };
   std::ranges::stable_sort(growing_, std::greater(), rank);
   if (growing_.size() > kMostGrowingHolders) growing_.resize(kMostGrowingHolders);
-  if (leak_ && !growing_.empty()) suspect_ = growing_.front().name;
+  const double gain =
+      growing_.empty() ? 0 : growing_.front().bytes_per_second * (whole_.newest().time - from);
+  if (!growing_.empty() && (leak_ || gain >= kSuspectGain * limit)) {
+    suspect_ = growing_.front().name;
+  } else if (!leak_ && heap.bytes < kShareOfAFullHeap * limit) {
+    suspect_.clear();
+  }
 }
 
 void LeakWatch::describe(LeakFigures& figures, double now) const {

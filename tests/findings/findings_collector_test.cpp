@@ -258,8 +258,7 @@ TEST_F(Findings, AGrowingHeapComesFirst) {
   exhaustion_seconds_ = 12 * 3600;
   busiest_duty_ = 1;
   EXPECT_THAT(after(5), ElementsAre("heap_growing", "thread_pinned"));
-  EXPECT_THAT(evidence(),
-              HasSubstr("60.0 MiB an hour. At that rate the heap of 1024 MiB is full in about 12 hours"));
+  EXPECT_THAT(evidence(), HasSubstr("The heap grows by 60.0 MiB an hour and is full in 12 hours"));
 }
 
 }  // namespace

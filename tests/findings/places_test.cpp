@@ -219,9 +219,9 @@ TEST_F(VirtualPlaces, APileIsNoHeapLeakUntilTheHeapIsNearlyFull) {
 
   Figures figures = collected.figures;
   figures.heap.max = 1000;
-  figures.heap_outlook = {.growth = LiveGrowth{1, 600, 60}, .after_collection = 300, .capacity = 1000};
+  figures.heap_outlook = {.growth = LiveGrowth{1, 600, 60, 300}, .capacity = 1000};
   EXPECT_FALSE(diagnosis_of("heap_growing", figures));
-  figures.heap_outlook.after_collection = 800;
+  figures.heap_outlook.growth->live = 800;
   EXPECT_EQ(diagnosis_of("heap_growing", figures).value().severity, Severity::kCritical);
   EXPECT_EQ(diagnosis_of("heap_growing", figures).value().subject, "shop.Stock.ask:31");
 }

@@ -103,13 +103,18 @@ class RecordedSeries : public LogCollectorTest<findings_plugin> {
   double full_count_ = 0;
 };
 
-TEST_F(RecordedSeries, AFixedG1HeapIsSuspectedBeforeItIsMarked) {
-  expect_foretold("heap-leak-17-g1", GcKind::kG1, Resource::kHeap, "heap_growing", 0.2);
-  EXPECT_THAT(evidence_, testing::HasSubstr("not yet known to be a leak"));
+TEST_F(RecordedSeries, WithoutTracesAFixedHeapIsOnlySuspectedUntilOldObjectsAreCollected) {
+  const std::vector<Figures> seconds = replay("heap-leak-17-g1", GcKind::kG1);
+  const Figures& early = seconds.at(seconds.size() * 2 / 5);
+  EXPECT_TRUE(early.heap_outlook.suspected_growth);
+  EXPECT_TRUE(early.findings.empty());
+  EXPECT_FALSE(early.resources.find(Resource::kHeap)->exhaustion);
 }
 
-TEST_F(RecordedSeries, ParallelIsForetoldEarlyByTheGarbageThatItPromotes) {
-  expect_foretold("heap-leak-25-parallel", GcKind::kParallel, Resource::kHeap, "heap_growing", 0.35);
+TEST_F(RecordedSeries, ParallelsFirstFullCollectionConfirmsALeak) {
+  const std::vector<Figures> seconds = replay("heap-leak-25-parallel", GcKind::kParallel);
+  EXPECT_FALSE(has(seconds.at(65), "heap_growing"));
+  EXPECT_TRUE(has(seconds.at(70), "heap_growing"));
 }
 
 TEST_F(RecordedSeries, ShenandoahIsForetoldByItsTroughs) {
@@ -133,12 +138,7 @@ TEST_F(RecordedSeries, NorIsShenandoahsWholeHeap) {
 TEST_F(RecordedSeries, WarmingUpIsNoLeak) { expect_quiet("warming-17-g1", GcKind::kG1); }
 TEST_F(RecordedSeries, BurstsAreNoLeak) { expect_quiet("bursty-8-parallel", GcKind::kParallel); }
 
-TEST_F(RecordedSeries, ACacheShowsOnlyUntilSoonAfterItIsFull) {
-  const std::vector<Figures> seconds = replay("cache-17-g1", GcKind::kG1);
-  EXPECT_TRUE(has(seconds.at(40), "heap_growing"));
-  for (std::size_t second = 70; second < seconds.size(); ++second)
-    EXPECT_TRUE(seconds[second].findings.empty()) << second;
-}
+TEST_F(RecordedSeries, NorIsACacheThatFills) { expect_quiet("cache-17-g1", GcKind::kG1); }
 
 }  // namespace
 }  // namespace jvmpulse

@@ -41,7 +41,7 @@ class HeapOutlook : public LogCollectorTest<heap_outlook_plugin> {
 TEST_F(HeapOutlook, GrowthCountsOnceMarkingHasFoundNothingWorthAMixedPause) {
   grow_and_mark();
   EXPECT_EQ(value(kHeapExhaustion), kAbsent);
-  EXPECT_NEAR(figures_.heap_outlook.suspected_growth.value_or(LiveGrowth{}).seconds_until_full, 19, 1e-6);
+  EXPECT_NEAR(figures_.heap_outlook.suspected_growth.value_or(0), 5 * kOutlookMebibyte, 1);
   EXPECT_EQ(tick(young(110)), Reason::kNone);
   EXPECT_FALSE(figures_.heap_outlook.suspected_growth);
   EXPECT_NEAR(value(kHeapGrowth), 5 * kOutlookMebibyte, 1);
@@ -91,12 +91,12 @@ TEST_F(HeapOutlook, UnderSerialTheEndIsNearBeforeTheOldGenerationIsFull) {
   set_heap_max(300 * kOutlookMebibyte);
   tick("[0.005s] Using Serial\n");
   // Of 200 MiB, at a rate that leaves hours until the whole heap is full.
-  for (int left = 10; left <= 140; left += 2) tick(pause("Full (Allocation Failure)", left, 120));
+  for (int left = 10; left <= 164; left += 2) tick(pause("Full (Allocation Failure)", left, 120));
   EXPECT_TRUE(figures_.heap_outlook.growth);
-  EXPECT_FALSE(figures_.heap_outlook.is_end_near());
-  tick(pause("Full (Allocation Failure)", 142, 120));
-  EXPECT_GT(value(kHeapExhaustion), 7200);
-  EXPECT_TRUE(figures_.heap_outlook.is_end_near());
+  EXPECT_FALSE(figures_.heap_outlook.is_end_near(figures_.heap.max));
+  tick(pause("Full (Allocation Failure)", 166, 120));
+  EXPECT_GT(value(kHeapExhaustion), 7000);
+  EXPECT_TRUE(figures_.heap_outlook.is_end_near(figures_.heap.max));
 }
 
 TEST_F(HeapOutlook, SaysSoWhenTheMaximumIsUnknown) {
@@ -105,7 +105,7 @@ TEST_F(HeapOutlook, SaysSoWhenTheMaximumIsUnknown) {
   EXPECT_EQ(tick(young(110)), Reason::kTooLittleLogDetail);
   EXPECT_NEAR(value(kHeapGrowth), 5 * kOutlookMebibyte, 1);
   EXPECT_EQ(figures_.heap_outlook.committed, 200 * kOutlookMebibyte);
-  EXPECT_FALSE(figures_.heap_outlook.is_end_near());
+  EXPECT_FALSE(figures_.heap_outlook.is_end_near(figures_.heap.max));
   EXPECT_EQ(value(kHeapExhaustion), kAbsent);
 }
 
