@@ -42,8 +42,8 @@ class ResourcesCollector final : public Collector {
     const HotSpotFigures& vm = figures.hotspot;
     if (facts.jvm_stats) {
       const auto asked_for = facts.options ? facts.options->max_metaspace : std::nullopt;
-      follow_classes(resources, *facts.jvm_stats,
-                     vm.max_metaspace_bytes ? vm.max_metaspace_bytes : asked_for);
+      follow_classes(resources, *facts.jvm_stats, vm.max_metaspace_bytes ? vm.max_metaspace_bytes : asked_for,
+                     figures.leaks);
     }
     // Dead buffers count until a collection finds them.
     if (const auto& direct = vm.direct_memory) {
@@ -108,8 +108,11 @@ class ResourcesCollector final : public Collector {
                                   .is_reclaimed = taken.is_reclaimed});
   }
 
-  void follow_classes(ResourceFigures& resources, const JvmStats& stats,
-                      std::optional<double> max_metaspace) {
+  void follow_classes(ResourceFigures& resources, const JvmStats& stats, std::optional<double> max_metaspace,
+                      const LeakFigures& leaks) {
+    // Loaders that pile up in one holder are no warming up, so less of a rise will do.
+    const auto evidence =
+        leaks.loaders_pile_up ? GrowthTrend::Evidence{.least_rise_of_room = 0.2} : GrowthTrend::Evidence();
     const double unloaded = stats.unloaded_classes.value_or(0);
     const auto full = std::ranges::find(stats.collections, "full", &CollectionTotals::kind);
     const auto follow_space = [&](Resource resource, ClassMemory& space, const MemoryUse& use,
@@ -120,7 +123,9 @@ class ResourcesCollector final : public Collector {
       const bool counts =
           sawtooth.follow(used, *limit, unloaded, full == stats.collections.end() ? 0 : full->count);
       follow(resources, resource, {used, limit},
-             {.is_in_trend = counts && !space.is_behind(), .is_reclaimed = sawtooth.explains(used)});
+             {.is_in_trend = counts && !space.is_behind() && !leaks.loaders_are_garbage,
+              .is_reclaimed = sawtooth.explains(used) || leaks.loaders_are_garbage,
+              .evidence = evidence});
     };
     if (stats.metaspace) follow_space(Resource::kMetaspace, metaspace_, *stats.metaspace, max_metaspace);
     if (stats.class_space)
@@ -157,7 +162,7 @@ Plugin resources_plugin() {
   return {.name = "resources",
           .summary = "How full everything that has a limit is, and when it runs out.",
           .sources = {&Facts::machine, &Facts::resources, &Facts::options, &Facts::jvm_stats},
-          .needs = {&Figures::memory, &Figures::heap_outlook, &Figures::hotspot},
+          .needs = {&Figures::memory, &Figures::heap_outlook, &Figures::hotspot, &Figures::leaks},
           .gives = {&Figures::resources},
           .metrics = {&kResourceUtilization, &kResourceExhaustion, &kOpenDescriptors, &kMaxDescriptors},
           .make = make_collector<ResourcesCollector>};

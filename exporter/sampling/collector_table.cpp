@@ -56,6 +56,7 @@ std::vector<Plugin> all_plugins() {
       g1_model_plugin(),
       copy_scan_plugin(),
       heap_outlook_plugin(),
+      heap_trace_plugin(),
       memory_plugin(),
       resources_plugin(),
       cpu_demand_plugin(),
