@@ -2,7 +2,7 @@
 #
 # Every key is optional. Values shown are the defaults; keys that have none are commented out.
 # Each key but "rules" is also a flag, with dots for the nesting (--sample.interval=1s), and a flag beats the file.
-# SIGHUP reloads the file, except for web, path and log.format.
+# SIGHUP reloads the file, except for web, storage, path and log.format.
 
 web:
   listen-address: [":10147"]
@@ -40,6 +40,12 @@ read-memory: true    # deadlocks, pools and more, wherever the kernel lets jvmpu
 # entitlement:
 #   cores: 2               # take this as the limit, whatever the kernel says
 #   hypervisor-cores: 4    # what the hypervisor grants this machine
+
+# The record of findings, exits and charts. `storage: false` keeps none.
+storage:
+  # path: /var/lib/jvmpulse    # by default $STATE_DIRECTORY, else $XDG_STATE_HOME/jvmpulse
+  max-size: 256MiB
+  retention: 14d
 
 sizing:
   min-window: 5m    # how long a load is watched, after start-up, before sizes are advised

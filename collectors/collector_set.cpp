@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <exception>
+#include <map>
 #include <utility>
+
+#include "collectors/state_archive.h"
 
 namespace jvmpulse {
 namespace {
@@ -76,6 +79,30 @@ void CollectorSet::restart_readers_of(FactId fact) {
     // The source of threads tells only changes, so a collector that began anew would never learn of the rest.
     if (member.reads(fact) && !member.reads(&Facts::threads)) member.collector = member.make();
   }
+}
+
+std::string CollectorSet::save(Keep keep) const {
+  std::map<std::string, std::string> parts;
+  for (const Member& member : members_) {
+    StateArchive archive;
+    (*member.collector.*keep)(archive);
+    if (std::string part = archive.take(); !part.empty()) parts.emplace(member.name, std::move(part));
+  }
+  return save_as_bytes([&](StateArchive& archive) { archive(parts); });
+}
+
+bool CollectorSet::restore(Keep keep, std::string_view saved) {
+  std::map<std::string, std::string, std::less<>> parts;
+  if (!restore_from_bytes(saved, [&](StateArchive& archive) { archive(parts); })) return false;
+  bool is_whole = true;
+  for (Member& member : members_) {
+    const auto part = parts.find(member.name);
+    const auto restore_part = [&](StateArchive& archive) { (*member.collector.*keep)(archive); };
+    if (part == parts.end() || restore_from_bytes(part->second, restore_part)) continue;
+    is_whole = false;
+    if (keep == &Collector::keep) member.collector = member.make();
+  }
+  return is_whole;
 }
 
 bool CollectorSet::Member::reads(FactId fact) const { return lists(sources, fact); }

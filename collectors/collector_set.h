@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "collectors/plan.h"
@@ -35,6 +37,12 @@ class CollectorSet {
   bool needs(FactId fact) const;
   // Starts the collectors afresh that read `fact`, themselves or through an internal step.
   void restart_readers_of(FactId fact);
+
+  // What the collectors list in `keep`, which is Collector::keep or Collector::keep_for_service.
+  using Keep = void (Collector::*)(StateArchive&);
+  std::string save(Keep keep) const;
+  // A collector whose part does not fit goes without it. Returns whether there was none such.
+  bool restore(Keep keep, std::string_view saved);
 
   // A target's figures begin with the machine's.
   Collected collect(const Facts& facts, const Settings& settings, const SourceCost& cost_of = {},

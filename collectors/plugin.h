@@ -28,7 +28,8 @@ class Collector {
   // KiB, and to what a route would show.
   virtual void keep(StateArchive& /*archive*/) {}
   // The same for what also passes to the service's next process, perhaps in another boot. It may be restored
-  // at any time, and adds to what the collector knows.
+  // at any time, and adds to what the collector knows, so it must change nothing until all of it has been
+  // read.
   virtual void keep_for_service(StateArchive& /*archive*/) {}
 };
 

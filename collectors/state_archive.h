@@ -141,4 +141,23 @@ class StateArchive {
   std::optional<std::string_view> unread_;
 };
 
+// `keep` lists the values to the archive that it is given.
+template <typename Keep>
+std::string save_as_bytes(const Keep& keep) {
+  StateArchive archive;
+  keep(archive);
+  return archive.take();
+}
+
+// False if the bytes do not fit. Some of the values may have changed all the same.
+template <typename Keep>
+bool restore_from_bytes(std::string_view bytes, const Keep& keep) try {
+  StateArchive archive(bytes);
+  keep(archive);
+  archive.finish();
+  return true;
+} catch (const StateMismatch&) {
+  return false;
+}
+
 }  // namespace jvmpulse

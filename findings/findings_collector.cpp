@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collectors/state_archive.h"
 #include "findings/log_review.h"
 #include "findings/steady_finding.h"
 
@@ -47,6 +48,19 @@ class FindingsCollector final : public Collector {
       report.add(kFindingInfo, 1, {finding.name, name_of(finding.severity), finding.subject});
     }
     return State::ok();
+  }
+
+  void keep(StateArchive& archive) override {
+    std::vector<SavedFinding> open;
+    for (const SteadyFinding& steady : findings_) {
+      if (steady.standing()) open.push_back(SavedFinding::of(*steady.standing()));
+    }
+    archive.version(1)(open);
+    if (!archive.is_restoring()) return;
+    for (SteadyFinding& steady : findings_) {
+      const auto saved = std::ranges::find(open, steady.rule().name, &SavedFinding::name);
+      if (saved != open.end()) steady.restore(*saved->finding());
+    }
   }
 
  private:

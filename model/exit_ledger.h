@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/target_exit.h"
@@ -30,6 +31,9 @@ class ExitLedger {
   void add(const std::string& name, const TargetExit& exit);
   // Once a tick, with the names of the living. Opens their accounts, and closes those that have expired.
   void keep(const std::set<std::string>& living, Nanos now);
+
+  // After a restart of jvmpulse.
+  void restore(Accounts accounts) { accounts_ = std::move(accounts); }
 
   const Accounts& accounts() const { return accounts_; }
 

@@ -1,10 +1,13 @@
 #include "collectors/cpu/cpu_demand_collector.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <functional>
 #include <utility>
 #include <vector>
+
+#include "collectors/state_archive.h"
 
 namespace jvmpulse {
 namespace {
@@ -36,6 +39,8 @@ class StartUp {
     return is_over_;
   }
 
+  void keep(StateArchive& archive) { archive(is_over_); }
+
  private:
   bool is_over_ = false;
   std::optional<Nanos> first_at_;
@@ -52,6 +57,7 @@ class CpuDemandCollector final : public Collector {
         figures.throttling ? std::optional(figures.throttling->total_periods) : std::nullopt};
     if (!previous_) {
       previous_ = reading;
+      skip_time_unwatched(reading.at);
     } else if (facts.threads) {
       const Nanos periods = std::max(kQuotaPeriod, (reading.at - ticked_at_) / kPeriodsPerSecond);
       for (const ThreadChange& change : facts.threads->changes) {
@@ -84,6 +90,16 @@ class CpuDemandCollector final : public Collector {
     return State::ok();
   }
 
+  void keep(StateArchive& archive) override {
+    archive.version(1)(start_up_, has_started_, load_since_, ticked_at_, steps_);
+    if (!archive.is_restoring()) return;
+    Nanos end = ticked_at_;
+    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+      step->end = end;
+      end -= std::chrono::duration_cast<Nanos>(Seconds(step->seconds));
+    }
+  }
+
  private:
   struct Reading {
     Nanos at;
@@ -93,12 +109,30 @@ class CpuDemandCollector final : public Collector {
 
   // In cores.
   struct Step {
+    // Rounded, and without its end, since there are 600 of them.
+    void keep(StateArchive& archive) {
+      for (const auto& [value, unit] :
+           {std::pair(&seconds, 0.01), std::pair(&mean, 1e-4), std::pair(&burst, 1e-3)}) {
+        auto units = static_cast<std::uint32_t>(std::llround(*value / unit));
+        archive(units);
+        if (archive.is_restoring()) *value = units * unit;
+      }
+      archive(held_back);
+      archive.require(seconds > 0);
+    }
+
     Nanos end;
     double seconds;
     double mean;
     double burst;  // the most that any one quota period of it can have taken
     bool held_back;
   };
+
+  // What was restored goes on as if jvmpulse had never been down.
+  void skip_time_unwatched(Nanos now) {
+    for (Step& step : steps_) step.end += now - ticked_at_;
+    if (load_since_) *load_since_ += now - ticked_at_;
+  }
 
   // All of a second's work may have fallen into one period, except that no thread runs for longer than that,
   // no more threads run than there are CPUs, and a quota that did not throttle was enough. The work of

@@ -2,6 +2,7 @@
 
 #include "collectors/cpu/cpu_meter.h"
 #include "collectors/forecast_series.h"
+#include "collectors/state_archive.h"
 
 namespace jvmpulse {
 namespace {
@@ -36,6 +37,8 @@ class MachineCpuCollector : public Collector {
     forecasts_.report(report, kMachineCpuForecast, "machine_cpu", settings.forecast, own.cpus);
     return State::ok();
   }
+
+  void keep(StateArchive& archive) override { archive.version(1)(forecasts_); }
 
  private:
   static void report_counters(const MachineReading& machine, Report& report) {

@@ -2,6 +2,7 @@
 
 #include "collectors/cpu/cpu_meter.h"
 #include "collectors/forecast_series.h"
+#include "collectors/state_archive.h"
 
 namespace jvmpulse {
 namespace {
@@ -36,6 +37,8 @@ class ProcessCpuCollector : public Collector {
     report_use(cpu, settings, report);
     return State::ok();
   }
+
+  void keep(StateArchive& archive) override { archive.version(1)(forecasts_); }
 
  private:
   std::optional<double> load(const ProcessReading& process, const Settings& settings) {

@@ -4,6 +4,7 @@
 
 #include "collectors/forecast_series.h"
 #include "collectors/gc/gc_pause_totals.h"
+#include "collectors/state_archive.h"
 
 namespace jvmpulse {
 
@@ -49,6 +50,10 @@ State GcForecastCollector::collect(const Facts& /*facts*/, const Settings& setti
   return State::ok();
 }
 
+void GcForecastCollector::keep(StateArchive& archive) {
+  archive.version(1)(by_kind_, any_, pause_time_, allocation_, seen_);
+}
+
 ReportedPause GcForecastCollector::observe(const StreamedPause& streamed, const ForecastTuning& tuning) {
   const GcPause& pause = streamed.pause;
   Forecaster& of_kind = by_kind_[static_cast<std::size_t>(pause.kind)];
@@ -63,6 +68,7 @@ ReportedPause GcForecastCollector::observe(const StreamedPause& streamed, const 
                          .end_time = pause.end_time,
                          .heap_after = pause.heap ? std::optional(pause.heap->after) : std::nullopt,
                          .forecast = of_kind.forecast(tuning)};
+  if (!seen_.is_new(streamed)) return reported;
   // A group's mean would make the bound too tight.
   if (streamed.count == 1) {
     of_kind.observe(pause.duration.count(), tuning);

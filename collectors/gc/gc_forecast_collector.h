@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "collectors/gc/seen_pauses.h"
 #include "collectors/plugin.h"
 #include "predictors/forecaster.h"
 
@@ -27,6 +28,7 @@ inline constexpr Metric kGcPauseTimeForecast{
 class GcForecastCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override;
+  void keep(StateArchive& archive) override;
 
  private:
   ReportedPause observe(const StreamedPause& streamed, const ForecastTuning& tuning);
@@ -38,6 +40,7 @@ class GcForecastCollector final : public Collector {
   Forecaster allocation_;
   std::optional<double> allocating_since_;
   double allocated_since_ = 0;
+  SeenPauses seen_;
 };
 
 Plugin gc_forecasts_plugin();

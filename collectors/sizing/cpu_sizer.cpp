@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace jvmpulse {
 namespace {
 
 constexpr double kCpuHeadroom = 1.2;
-constexpr const char* kNoCpuUse = "Its CPU use is not known.";
+constexpr double kNoKnownQuota = std::numeric_limits<double>::infinity();
 constexpr const char* kDemandHidden = " Throttling may have hidden more.";
 
 double round_cores_up(double cores, double steps_a_core) {
@@ -18,15 +19,30 @@ double round_cores_up(double cores, double steps_a_core) {
 
 }  // namespace
 
-void CpuSizer::update(const CpuDemandFigures& demand, Nanos now) {
-  busy_.add(demand.busy_cores, now);
-  burst_.add(demand.cores, now);
-  held_back_.add(demand.is_exact ? 0 : 1, now);
+void CpuSizer::update(const Figures& figures, bool counts, PeakTime time) {
+  for (RecentPeak* peak : {&busy_, &burst_, &held_back_under_}) peak->expire(time);
+  if (!counts || !figures.cpu_demand) return;
+  has_seen_load_ = true;
+  busy_.add(figures.cpu_demand->busy_cores, time);
+  burst_.add(figures.cpu_demand->cores, time);
+  if (!figures.cpu_demand->is_exact)
+    held_back_under_.add(figures.cpu_limits.quota.value_or(kNoKnownQuota), time);
+}
+
+void CpuSizer::add(const CpuSizer& earlier) {
+  busy_.add(earlier.busy_);
+  burst_.add(earlier.burst_);
+  held_back_under_.add(earlier.held_back_under_);
+}
+
+// A load that has since been seen under a higher quota is no longer hidden.
+bool CpuSizer::was_held_back(const CpuLimitFigures& limits) const {
+  const auto quota = held_back_under_.value();
+  return quota && (!has_seen_load_ || *quota >= limits.quota.value_or(kNoKnownQuota));
 }
 
 AdvisedSize CpuSizer::request(const Figures& figures) const {
-  if (!figures.cpu_demand) return {.evidence = kNoCpuUse};
-  const double busy = std::max(figures.cpu_demand->busy_cores, busy_.value().value_or(0));
+  const double busy = busy_.value().value_or(0);
   const AdvisedSize most = limit(figures);
   return {.value = std::min(round_cores_up(kCpuHeadroom * busy, 100), most.value.value_or(busy)),
           .is_lower_bound = most.is_lower_bound,
@@ -35,9 +51,8 @@ AdvisedSize CpuSizer::request(const Figures& figures) const {
 }
 
 AdvisedSize CpuSizer::limit(const Figures& figures) const {
-  if (!figures.cpu_demand) return {.evidence = kNoCpuUse};
-  const double burst = std::max(figures.cpu_demand->cores, burst_.value().value_or(0));
-  const bool held_back = !figures.cpu_demand->is_exact || held_back_.value() > 0;
+  const double burst = burst_.value().value_or(0);
+  const bool held_back = was_held_back(figures.cpu_limits);
   const CpuLimitFigures& limits = figures.cpu_limits;
   double cores = round_cores_up(kCpuHeadroom * burst, 10);
   if (limits.quota && !held_back) cores = std::min(cores, std::max(*limits.quota, burst));

@@ -42,13 +42,17 @@ std::optional<double> heap_use_at_most(const Figures& figures) {
   return figures.memory->process->anonymous;
 }
 
-void raise_above(const DailyPeak& failed, std::string_view failure, AdvisedSize& size) {
+void raise_above(const RecentPeak& failed, std::string_view failure, AdvisedSize& size) {
   const double bytes = failed.value().value_or(0);
   const double least = round_bytes_up(kAboveAFailedSize * bytes);
   if (!size.value || *size.value >= least) return;
   size.value = least;
   size.is_lower_bound = true;
   size.evidence = fmt::format("{} {}, under a load that has not come again.", failure, in_mebibytes(bytes));
+}
+
+bool has_unknown_need(const Figures& figures) {
+  return figures.heap_outlook.growth || (figures.gc_symptoms.now && figures.gc_symptoms.now->full_heap);
 }
 
 bool grows_outside_heap(const ResourceFigures& resources) {
@@ -59,25 +63,64 @@ bool grows_outside_heap(const ResourceFigures& resources) {
 
 }  // namespace
 
-void MemorySizer::update(const Figures& figures, Nanos now) {
+void MemoryPeaks::add(const MemoryPeaks& other) {
+  for (const auto peak : kAll) (this->*peak).add(other.*peak);
+}
+
+void MemoryPeaks::expire(PeakTime time) {
+  for (const auto peak : kAll) (this->*peak).expire(time);
+}
+
+void MemorySizer::inherit(const MemoryPeaks& earlier) {
+  peaks_.add(earlier);
+  inherited_.add(earlier);
+}
+
+MemoryPeaks MemorySizer::to_pass_on() const {
+  MemoryPeaks passed = peaks_;
+  if (heap_leaks_) {
+    passed.live = inherited_.live;
+    passed.garbage = inherited_.garbage;
+  } else if (const auto bytes = after_young_ ? unproven() : std::nullopt) {
+    passed.unproven.add(*bytes, time_);
+  }
+  if (leaks_outside_heap_) passed.outside_heap = inherited_.outside_heap;
+  return passed;
+}
+
+// What young collections leave counts as live, less the most garbage that was ever found in it.
+std::optional<double> MemorySizer::unproven() const {
+  return after_young_ ? *after_young_ - peaks_.garbage.value().value_or(0) : used_.value();
+}
+
+void MemorySizer::update(const Figures& figures, PeakTime time) {
+  time_ = time;
+  const Nanos now = time.now;
+  peaks_.expire(time);
+  inherited_.expire(time);
+  // A JVM that is ending shows no figures, which is no sign that its leak has ended.
+  if (figures.heap.max) heap_leaks_ = has_unknown_need(figures);
+  if (figures.memory && figures.memory->process) leaks_outside_heap_ = grows_outside_heap(figures.resources);
   if (figures.pause_stream) {
     const bool is_concurrent = figures.jvm.gc.is_concurrent();
-    for (const StreamedPause& streamed : figures.pause_stream->pauses)
-      follow(streamed.pause, is_concurrent, now);
+    for (const StreamedPause& streamed : figures.pause_stream->pauses) {
+      if (seen_pauses_.is_new(streamed)) follow(streamed.pause, is_concurrent);
+    }
   }
-  if (const auto used = heap_use_at_most(figures)) used_.add(*used, now);
-  if (const auto beside = bytes_beside_heap(figures)) outside_heap_.add(*beside, now);
-  note_failures(figures, now);
+  if (const auto used = heap_use_at_most(figures)) used_.add(*used, time_);
+  if (const auto beside = bytes_beside_heap(figures)) peaks_.outside_heap.add(*beside, time_);
+  note_failures(figures);
   const bool has_started = figures.cpu_demand && figures.cpu_demand->load_seconds > 0;
   const auto allocated = figures.pauses && has_started ? figures.pauses->allocated : std::nullopt;
   if (allocated && (!allocated_ || now - allocated_at_ >= std::chrono::seconds(20))) {
-    if (allocated_) allocation_.add((*allocated - *allocated_) / to_seconds(now - allocated_at_), now);
+    if (allocated_)
+      peaks_.allocation.add((*allocated - *allocated_) / to_seconds(now - allocated_at_), time_);
     allocated_ = allocated;
     allocated_at_ = now;
   }
 }
 
-void MemorySizer::note_failures(const Figures& figures, Nanos now) {
+void MemorySizer::note_failures(const Figures& figures) {
   const auto& symptoms = figures.gc_symptoms.now;
   const bool lacks_heap =
       symptoms && (symptoms->full_heap || symptoms->out_of_memory == OutOfMemoryKind::kHeap ||
@@ -90,11 +133,11 @@ void MemorySizer::note_failures(const Figures& figures, Nanos now) {
       heap = std::max(heap, exit.max_heap.value_or(0));
     if (exit.reason == ExitReason::kOomKill) limit = std::max(limit, exit.memory_limit.value_or(0));
   }
-  failed_heap_.add(heap, now);
-  failed_limit_.add(limit, now);
+  peaks_.failed_heap.add(heap, time_);
+  peaks_.failed_limit.add(limit, time_);
 }
 
-void MemorySizer::follow(const GcPause& pause, bool is_concurrent, Nanos now) {
+void MemorySizer::follow(const GcPause& pause, bool is_concurrent) {
   if (!pause.heap) return;
   const auto after = static_cast<double>(pause.heap->after);
   if (pause.heap_includes_old && pause.kind != PauseKind::kFull && !is_concurrent) {
@@ -103,25 +146,23 @@ void MemorySizer::follow(const GcPause& pause, bool is_concurrent, Nanos now) {
   }
   const auto mixed = std::exchange(after_mixed_, {});
   if (const auto live = pause.heap_includes_old ? after : mixed) {
-    live_.add(*live, now);
-    garbage_.add(std::max(0.0, after_young_.value_or(0) - *live), now);
+    peaks_.live.add(*live, time_);
+    peaks_.garbage.add(std::max(0.0, after_young_.value_or(0) - *live), time_);
   }
   after_young_ = after;
 }
 
 AdvisedSize MemorySizer::heap(const Figures& figures) const {
   AdvisedSize size = heap_for_the_load(figures);
-  raise_above(failed_heap_, "It ran out of memory with a heap of", size);
+  raise_above(peaks_.failed_heap, "It ran out of memory with a heap of", size);
   return size;
 }
 
 AdvisedSize MemorySizer::heap_for_the_load(const Figures& figures) const {
   AdvisedSize size{.current = figures.heap.max};
-  const auto& symptoms = figures.gc_symptoms.now;
-  // What young collections leave counts as live, less the most garbage that was ever found in it.
-  const auto unproven = after_young_ ? *after_young_ - garbage_.value().value_or(0) : used_.value();
-  const auto live = std::max(live_.value(), unproven);
-  if (figures.heap_outlook.growth || (symptoms && symptoms->full_heap)) {
+  const auto unproven = std::max(this->unproven(), peaks_.unproven.value());
+  const auto live = std::max(peaks_.live.value(), unproven);
+  if (has_unknown_need(figures)) {
     size.evidence = "Its live data is growing or fills the heap, so the size that it needs is not known.";
     return size;
   }
@@ -129,12 +170,12 @@ AdvisedSize MemorySizer::heap_for_the_load(const Figures& figures) const {
     size.evidence = "Its heap cannot be seen.";
     return size;
   }
-  const bool is_proven = live_.value() >= unproven;
-  const double allocation = allocation_.value().value_or(0);
+  const bool is_proven = peaks_.live.value() >= unproven;
+  const double allocation = peaks_.allocation.value().value_or(0);
   // Only live data that was measured is a reason for more than it has.
   double bytes = std::max(kHeapPerLiveByte * *live, *live + kSecondsBetweenCollections * allocation);
   bytes = round_bytes_up(std::max(bytes, kSmallestHeap));
-  const double for_proven = round_bytes_up(kHeapPerLiveByte * live_.value().value_or(0));
+  const double for_proven = round_bytes_up(kHeapPerLiveByte * peaks_.live.value().value_or(0));
   size.value = size.current ? std::max(std::min(bytes, *size.current), for_proven) : bytes;
   size.evidence = is_proven
                       ? fmt::format("Up to {} survived a collection of old objects", in_mebibytes(*live))
@@ -151,7 +192,7 @@ AdvisedSize MemorySizer::memory_limit(const Figures& figures, const AdvisedSize&
   constexpr double kSpareBytes = 64 << 20;
   AdvisedSize size;
   if (figures.memory && figures.memory->container) size.current = figures.memory->container->limit;
-  const auto outside = outside_heap_.value();
+  const auto outside = peaks_.outside_heap.value();
   if (!heap.value) {
     size.evidence = "It depends on the heap.";
   } else if (!outside) {
@@ -162,7 +203,7 @@ AdvisedSize MemorySizer::memory_limit(const Figures& figures, const AdvisedSize&
     size.value = round_bytes_up(kHeapWithTables * *heap.value + kOutsideHeadroom * *outside + kSpareBytes);
     size.evidence = fmt::format("For a heap of {}, and up to {} beside it; page cache is left out.",
                                 in_mebibytes(*heap.value), in_mebibytes(*outside));
-    raise_above(failed_limit_, "The kernel killed it under a limit of", size);
+    raise_above(peaks_.failed_limit, "The kernel killed it under a limit of", size);
   }
   return size;
 }

@@ -9,6 +9,7 @@
 #include "base/format.h"
 #include "collectors/sizing/cpu_sizer.h"
 #include "collectors/sizing/memory_sizer.h"
+#include "collectors/state_archive.h"
 
 namespace jvmpulse {
 namespace {
@@ -28,10 +29,14 @@ class SizingCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     if (!facts.process) return facts.process.problem();
-    const double window = figures.cpu_demand ? figures.cpu_demand->load_seconds : 0;
+    // The wall clock may jump, but only it can date the peaks of another boot.
+    if (!wall_clock_lead_) wall_clock_lead_ = facts.wall_time - facts.now;
+    const PeakTime time{facts.now + *wall_clock_lead_, settings.longest_advice_window};
+    if (figures.cpu_demand) own_seconds_ = figures.cpu_demand->load_seconds;
+    const double window = earlier_seconds_ + own_seconds_;
     const double needed = to_seconds(settings.least_advice_window);
-    memory_.update(figures, facts.now);
-    if (figures.cpu_demand && window >= needed) cpu_.update(*figures.cpu_demand, facts.now);
+    memory_.update(figures, time);
+    cpu_.update(figures, own_seconds_ >= needed, time);
     if (window < needed || !cpu_.has_worked()) {
       due_ = {};
       figures.sizing = no_advice(window, needed);
@@ -44,7 +49,7 @@ class SizingCollector final : public Collector {
                  .heap = memory_.heap(figures)};
       advice_.memory_limit = memory_.memory_limit(figures, advice_.heap);
     }
-    advice_.window_seconds = std::min(window, to_seconds(DailyPeak::kWindow));
+    advice_.window_seconds = std::min(window, to_seconds(settings.longest_advice_window));
     figures.sizing = advice_;
 
     const auto bound = [](const AdvisedSize& size) { return size.is_lower_bound ? "lower" : "enough"; };
@@ -56,7 +61,27 @@ class SizingCollector final : public Collector {
     return State::ok();
   }
 
+  void keep(StateArchive& archive) override {
+    archive.version(1)(cpu_, memory_, earlier_seconds_, own_seconds_);
+  }
+
+  void keep_for_service(StateArchive& archive) override {
+    CpuSizer cpu = cpu_;
+    MemoryPeaks memory = memory_.to_pass_on();
+    double seconds = earlier_seconds_ + (cpu_.has_seen_load() ? own_seconds_ : 0);
+    archive.version(1)(cpu, memory, seconds);
+    if (!archive.is_restoring()) return;
+    archive.finish();
+    cpu_.add(cpu);
+    memory_.inherit(memory);
+    earlier_seconds_ = std::max(earlier_seconds_, seconds);
+  }
+
  private:
+  std::optional<Nanos> wall_clock_lead_;
+  // For which the load was watched: in the service's earlier processes, and in this one.
+  double earlier_seconds_ = 0;
+  double own_seconds_ = 0;
   CpuSizer cpu_;
   MemorySizer memory_;
   Nanos due_{};

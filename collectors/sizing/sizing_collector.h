@@ -19,7 +19,9 @@ inline constexpr Metric kAdvisedMemory{
     .labels = {"setting"}};
 inline constexpr Metric kAdviceWindow{
     .name = "jvmpulse_advice_window_seconds",
-    .help = "For how long the load that the advised sizes rest on was watched; a day at most."};
+    .help =
+        "For how long the load that the advised sizes rest on was watched, in this process and the service's "
+        "earlier ones; the record's retention at most, or a day."};
 
 // What size the JVM and its container should be.
 Plugin sizing_plugin();

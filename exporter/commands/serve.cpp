@@ -6,6 +6,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "exporter/record/recorder.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/views/metrics/render_ahead.h"
 #include "exporter/views/stacks/stack_routes.h"
@@ -24,7 +25,8 @@ HttpResponse probe_answer(int status, std::string text) {
 
 auto fixed_at_start(const Config& config) {
   return std::tie(config.web.listen_addresses, config.web.config_file, config.web.shares_code,
-                  config.telemetry_path, config.procfs, config.sysfs, config.logs, config.log_format);
+                  config.telemetry_path, config.procfs, config.sysfs, config.logs, config.log_format,
+                  config.storage);
 }
 
 // Hands the newest snapshot from the sampler to any number of readers.
@@ -53,12 +55,14 @@ class Service {
         first_config_(config),
         config_(config),
         sampler_(config),
+        recorder_(config.storage, sampler_.own_tasks()),
         status_page_(config.telemetry_path),
         stack_routes_(
             sampler_, [this] { return store_.newest(); }, config.settings),
         command_routes_([this] { return store_.newest(); }, config) {}
 
   void run(const ServiceControl& control) {
+    sampler_.record_to(recorder_);
     Nanos due = steady_now();
     publish(sampler_.tick());  // first, so that no request ever finds nothing to show
     next_tick_at_ = steady_now();
@@ -77,6 +81,7 @@ class Service {
     };
     watchdog_.repeat({begin, end});
     stack_routes_.stop();
+    sampler_.finish_record();
     sampler_.cancel_tasks();  // now, since the server takes a while to close
     log_info("stopping");
   }
@@ -127,7 +132,7 @@ class Service {
     reload_succeeded_ = true;
     log_info("reloaded the configuration");
     if (fixed_at_start(config_) != fixed_at_start(first_config_)) {
-      log_warning("a change to web.*, path.* or log.format takes a restart");
+      log_warning("a change to web.*, storage.*, path.* or log.format takes a restart");
     }
   }
 
@@ -166,6 +171,7 @@ class Service {
   const Config first_config_;
   Config config_;
   Sampler sampler_;
+  Recorder recorder_;
   ChangeLog changes_;
   TaskHandle rendering_;
   // These are read by the server's threads.

@@ -10,6 +10,7 @@
 #include "collectors/plugin.h"
 #include "exporter/http/server.h"
 #include "exporter/log.h"
+#include "exporter/record/record_settings.h"
 #include "model/metric.h"
 
 namespace jvmpulse {
@@ -40,6 +41,7 @@ struct Config {
   std::string procfs = "/proc";
   std::string sysfs = "/sys";
   std::string logs = "/var/log";
+  RecordSettings storage;
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kText;
 

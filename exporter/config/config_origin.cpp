@@ -18,7 +18,9 @@ class OptionApplier {
     const std::string key = plain_spelling(value.key);
     const auto option = std::find_if(options_.begin(), options_.end(),
                                      [&](const Option& known) { return plain_spelling(known.key) == key; });
-    if (option != options_.end()) {
+    // `storage` is both a switch and a section.
+    const bool has_entries = is_section(key) && value.shape != YamlValue::Shape::kScalar;
+    if (option != options_.end() && !has_entries) {
       if (!applied_.insert(key).second) value.reject("given twice");
       option->apply(value, config_);
     } else if (is_section(key) || (value.shape == YamlValue::Shape::kMap && !value.children.empty())) {
@@ -68,6 +70,10 @@ Config ConfigOrigin::load() const {
     throw ConfigError(
         "collector.client_java and collector.micrometer: switch on one of them, since they give the same "
         "names with other labels");
+  }
+  if (config.storage.is_on) {
+    Nanos& window = config.settings.longest_advice_window;
+    window = std::max(window, config.storage.retention);
   }
   return config;
 }

@@ -96,6 +96,15 @@ std::vector<Option> plain_options() {
       {"sizing.min-window", "TIME", "How long a load is watched before sizes are advised (default 5m)",
        [](Value value, Config& config) { config.settings.least_advice_window = read_window(value); }},
 
+      {"storage", "", "Keep a record of findings, exits and charts on disk (default on)",
+       [](Value value, Config& config) { config.storage.is_on = read_switch(value); }, Form::kSwitch},
+      {"storage.path", "DIR", "The record's folder (default $STATE_DIRECTORY, else $XDG_STATE_HOME/jvmpulse)",
+       [](Value value, Config& config) { config.storage.path = read_folder(value); }},
+      {"storage.max-size", "SIZE", "The most that the record takes on disk (default 256MiB)",
+       [](Value value, Config& config) { config.storage.max_bytes = read_record_size(value); }},
+      {"storage.retention", "TIME", "How long the record keeps what has happened (default 14d)",
+       [](Value value, Config& config) { config.storage.retention = read_retention(value); }},
+
       {"path.procfs", "DIR", "Where procfs is mounted (default /proc)",
        [](Value value, Config& config) { config.procfs = read_word(value); }},
       {"path.sysfs", "DIR", "Where sysfs is mounted (default /sys)",

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "base/text.h"
 
@@ -36,7 +37,8 @@ std::optional<Quantity> read_quantity(const YamlValue& value) {
 }
 
 std::optional<Nanos> read_time(const YamlValue& value, double least_seconds, double most_seconds) {
-  const std::map<std::string, double> seconds_in{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  const std::map<std::string, double> seconds_in{{"ms", 0.001}, {"s", 1},     {"m", 60},
+                                                 {"h", 3600},   {"d", 86400}, {"w", 604800}};
   const auto read = read_quantity(value);
   if (!read || !seconds_in.contains(read->unit)) return std::nullopt;
   const std::chrono::duration<double> length(read->number * seconds_in.at(read->unit));
@@ -93,6 +95,38 @@ Nanos read_interval(const YamlValue& value) {
 Nanos read_window(const YamlValue& value) {
   if (const auto time = read_time(value, 10, 86400)) return *time;
   reject_as_not(value, "a time from 10s to 24h, with its unit (s, m or h)");
+}
+
+Nanos read_retention(const YamlValue& value) {
+  if (const auto time = read_time(value, 10, 3650 * 86400.0)) return *time;
+  reject_as_not(value, "a time from 10s to 3650d, with its unit (s, m, h, d or w)");
+}
+
+std::int64_t read_record_size(const YamlValue& value) {
+  constexpr std::string_view kPrefixes = "kmgt";
+  constexpr double kMostBytes = 0x1p40;
+  if (const auto read = read_quantity(value)) {
+    std::string_view unit = read->unit;
+    if (unit.ends_with('b')) unit.remove_suffix(1);
+    const bool is_binary = unit.size() == 2 && unit.back() == 'i';
+    const std::size_t prefix =
+        unit.size() == 1 || is_binary ? kPrefixes.find(unit.front()) : std::string_view::npos;
+    const double power = unit.empty() ? 0 : static_cast<double>(prefix + 1);
+    const double bytes = read->number * std::pow(is_binary ? 1024 : 1000, power);
+    if ((unit.empty() || prefix != std::string_view::npos) && bytes >= RecordSettings::kLeastBytes &&
+        bytes <= kMostBytes)
+      return static_cast<std::int64_t>(bytes);
+  }
+  reject_as_not(value, "a size from 1MB to 1TiB, with its unit (MiB, GiB, MB or GB)");
+}
+
+std::string read_folder(const YamlValue& value) {
+  std::string path = read_word(value);
+  // No shell expands it after "--storage.path=", or in the file.
+  if (path != "~" && !path.starts_with("~/")) return path;
+  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets one
+  if (home == nullptr || *home != '/') value.reject("~ stands for HOME, which is not set");
+  return home + path.substr(1);
 }
 
 int read_pid(const YamlValue& value) {

@@ -26,6 +26,12 @@ double read_cores(const YamlValue& value);
 Nanos read_interval(const YamlValue& value);
 // The same, or with h, from 10 seconds to a day.
 Nanos read_window(const YamlValue& value);
+// The same, or with d or w, from 10 seconds to ten years.
+Nanos read_retention(const YamlValue& value);
+// Bytes, with a unit such as MiB, Mi, MB or M, from 1 MB to 1 TiB.
+std::int64_t read_record_size(const YamlValue& value);
+// A path, where "~/" stands for $HOME.
+std::string read_folder(const YamlValue& value);
 int read_pid(const YamlValue& value);
 std::string read_word(const YamlValue& value);  // any text but the empty one
 Pattern read_pattern(const YamlValue& value);

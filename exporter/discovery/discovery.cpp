@@ -50,12 +50,18 @@ Survey Discovery::survey(const std::shared_ptr<const Config>& config,
     reselect();
   }
   auto problem = look_for_newcomers();
-  if (!std::exchange(has_surveyed_, true)) withdraw_shared_names(bearers(), names_, host_->now());
+  if (!std::exchange(has_surveyed_, true)) {
+    resume_names(bearers(), std::exchange(resumed_names_, {}), names_);
+    withdraw_shared_names(bearers(), names_, host_->now());
+  }
   give_names();
   drop_those_to_open_anew();
   follow_wall_clock();
   auto log_problem = assign_logs();
-  return {.targets = targets(), .problem = std::move(problem ? problem : log_problem)};
+  Survey survey{.targets = targets(), .problem = std::move(problem ? problem : log_problem)};
+  if (std::exchange(reported_name_changes_, names_.changes()) != names_.changes())
+    survey.names = names_to_save(bearers(), names_, host_->now());
+  return survey;
 }
 
 template <typename Predicate>
@@ -258,7 +264,8 @@ std::vector<FoundTarget> Discovery::targets() const {
                             .started = started_on_host_clock(process),
                             .origin = watched.profile.origin};
     if (booted_at_) identity.started_at = *booted_at_ + process.started;
-    found.push_back({identity, watched.process, watched.logs, watched.selection.settings});
+    found.push_back({identity, watched.process, watched.logs, watched.selection.settings,
+                     watched.request.wanted + '/' + std::to_string(watched.request.kinship.lineage)});
   }
   for (const auto& [slot, log] : log_targets_) found.push_back({log, nullptr, slot, common_settings_});
   return found;

@@ -20,11 +20,13 @@ struct FoundTarget {
   std::shared_ptr<const Process> process;  // null for a log
   std::shared_ptr<LogSlot> logs;
   std::shared_ptr<const Settings> settings;
+  std::string service;  // the same for its replicas and successors; empty for a log
 };
 
 struct Survey {
   std::vector<FoundTarget> targets;
-  std::optional<Problem> problem;  // why some may be missing
+  std::optional<Problem> problem;               // why some may be missing
+  std::optional<std::vector<SavedName>> names;  // if they have changed
 };
 
 // Finds the targets as they come and go, and names them.
@@ -34,6 +36,8 @@ class Discovery {
   Discovery(std::shared_ptr<const Host> host, Nanos patience)
       : host_(host), scanner_(std::move(host)), given_logs_(patience) {}
 
+  // Before the first survey: the names that an earlier jvmpulse gave.
+  void resume(std::vector<SavedName> names) { resumed_names_ = std::move(names); }
   // Once a tick. `ended` are the processes that the caller has found to be gone.
   Survey survey(const std::shared_ptr<const Config>& config,
                 const std::vector<std::shared_ptr<const Process>>& ended);
@@ -65,6 +69,8 @@ class Discovery {
   std::shared_ptr<const Settings> common_settings_;
   ProcessScanner scanner_;
   TargetNames names_;
+  std::vector<SavedName> resumed_names_;
+  std::uint64_t reported_name_changes_ = 0;
   GivenLogSearch given_logs_;
   std::map<int, Watched> watched_;
   std::map<std::shared_ptr<LogSlot>, TargetIdentity> log_targets_;

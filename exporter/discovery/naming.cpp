@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "sources/linux/proc/process_files.h"
+
 namespace jvmpulse {
 namespace {
 
@@ -53,11 +55,45 @@ std::string ending_of_its_own(const NameBearer& bearer, const std::vector<NameBe
   return has_twin ? std::to_string(bearer.process->pid) : mark_of(bearer);
 }
 
+std::pair<int, std::int64_t> pid_and_start_of(const NameBearer& bearer) {
+  return {bearer.process->pid, bearer.process->started.count()};
+}
+
 }  // namespace
+
+void resume_names(const std::vector<NameBearer*>& bearers, const std::vector<SavedName>& saved,
+                  TargetNames& names) {
+  for (auto one = saved.rbegin(); one != saved.rend(); ++one) {
+    const auto bearer = std::ranges::find_if(bearers, [&](const NameBearer* other) {
+      return one->process == pid_and_start_of(*other) && one->request.wanted == other->request.wanted;
+    });
+    if (bearer == bearers.end()) {
+      names.release(one->name, one->request, one->at);
+    } else if (names.reclaim(one->name)) {
+      (*bearer)->name = one->name;
+      (*bearer)->named_at = started_on_host_clock(*(*bearer)->process);
+    }
+  }
+}
+
+std::vector<SavedName> names_to_save(const std::vector<NameBearer*>& bearers, const TargetNames& names,
+                                     Nanos now) {
+  std::vector<SavedName> saved;
+  saved.reserve(bearers.size() + names.released().size());
+  for (const NameBearer* bearer : bearers) {
+    if (!bearer->name.empty())
+      saved.push_back({bearer->name, bearer->request, now, pid_and_start_of(*bearer)});
+  }
+  saved.insert(saved.end(), names.released().begin(), names.released().end());
+  return saved;
+}
 
 void withdraw_shared_names(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now) {
   for (const NameBearer* bearer : bearers) {
-    const auto is_namesake = [&](const NameBearer* other) { return are_namesakes(*bearer, *other); };
+    if (!bearer->name.empty() || names.remembers(bearer->request.wanted)) continue;
+    const auto is_namesake = [&](const NameBearer* other) {
+      return other->name.empty() && are_namesakes(*bearer, *other);
+    };
     if (std::any_of(bearers.begin(), bearers.end(), is_namesake)) names.withdraw(bearer->request.wanted, now);
   }
 }

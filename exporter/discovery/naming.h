@@ -20,8 +20,16 @@ struct NameBearer {
 // Gives a name to each of them that has none.
 void name_newcomers(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now);
 
-// For those found at jvmpulse's start. Which of several JVMs of one name had "shop" before and which "shop-2"
-// cannot be known, so neither is given out, and each takes an ending that can only be its own.
+// Gives those that an earlier jvmpulse watched their names back, and keeps its other names for successors.
+void resume_names(const std::vector<NameBearer*>& bearers, const std::vector<SavedName>& saved,
+                  TargetNames& names);
+// The latest first.
+std::vector<SavedName> names_to_save(const std::vector<NameBearer*>& bearers, const TargetNames& names,
+                                     Nanos now);
+
+// For those found at jvmpulse's start. Without a record, which of several JVMs of one name had "shop" before
+// and which "shop-2" cannot be known, so neither is given out, and each takes an ending that can only be its
+// own.
 void withdraw_shared_names(const std::vector<NameBearer*>& bearers, TargetNames& names, Nanos now);
 
 // Passes the name of a process that has ended to the one among `living` that was started to replace it, as in

@@ -30,13 +30,28 @@ std::string TargetNames::claim(const NameRequest& request, Nanos now, const std:
     const std::string stem = name + '-';
     for (int ordinal = 2; !is_free(name, now); ++ordinal) name = stem + std::to_string(ordinal);
   }
-  std::erase_if(released_, [&](const Released& released) { return released.name == name; });
-  taken_.insert(name);
+  reclaim(name);
   return name;
 }
 
-void TargetNames::release(const std::string& name, const NameRequest& request, Nanos now) {
+bool TargetNames::reclaim(const std::string& name) {
+  std::erase_if(released_, [&](const Released& released) { return released.name == name; });
+  ++changes_;
+  return taken_.insert(name).second;
+}
+
+void TargetNames::abandon(const std::string& name) {
   taken_.erase(name);
+  ++changes_;
+}
+
+bool TargetNames::remembers(const std::string& wanted) const {
+  return std::ranges::any_of(released_,
+                             [&](const Released& released) { return released.request.wanted == wanted; });
+}
+
+void TargetNames::release(const std::string& name, const NameRequest& request, Nanos now) {
+  abandon(name);
   released_.push_front({name, request, now});
   if (released_.size() > kRememberedNames) released_.pop_back();
 }

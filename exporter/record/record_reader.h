@@ -88,7 +88,7 @@ struct Incident {
   std::optional<double> closed;  // empty while it is open
   IncidentEnd end = IncidentEnd::kCleared;
   int episodes = 1;  // a finding that keeps coming back goes on as one incident
-  // Oldest first: of each kind, the first and the last that were taken from just before it opened to its end.
+  // Oldest first: of each kind, the one that was taken nearest to its opening, and the last while it held.
   std::vector<Attachment> attachments;
 };
 

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace jvmpulse {
@@ -38,6 +40,11 @@ struct RecordedHistory {
   std::map<std::string, Gauge, std::less<>> gauges;  // by the keys of kChartedGauges, past ones included
   std::vector<Pauses> pauses;
 };
+
+// As the record stores it: times to the millisecond, and values to four digits.
+std::string encode_history(RecordedHistory history);
+// Empty if it is damaged.
+std::optional<RecordedHistory> decode_history(std::string_view bytes);
 
 // In the form of the status page's `history`, where `gauges` has the means. It adds `peaks`, with the same
 // columns but for `time`, and the column `total_seconds` to `pauses`.

@@ -4,8 +4,46 @@
 #include <utility>
 
 #include "collectors/exits/exit_verdict.h"
+#include "collectors/state_archive.h"
+#include "findings/steady_finding.h"
 
 namespace jvmpulse {
+
+void keep_state(StateArchive& archive, ProcessOrigin& origin) {
+  archive(origin.supervised_as, origin.first_process, origin.is_visitor);
+}
+
+void keep_state(StateArchive& archive, TargetExit& exit) {
+  archive(exit.reason, exit.evidence, exit.at, exit.wall_time, exit.lifetime, exit.has_error_status,
+          exit.origin, exit.max_heap, exit.memory_limit, exit.heap_was_full);
+  archive.require(exit.reason <= ExitReason::kUnknown);
+}
+
+void keep_state(StateArchive& archive, ExitLedger::Account& account) {
+  archive(account.counts, account.recent, account.last_alive);
+}
+
+void keep_state(StateArchive& archive, EndedTarget& ended) {
+  TargetIdentity& target = ended.identity;
+  TargetLabels& labels = target.labels;
+  std::vector<SavedFinding> findings(ended.last.findings.size());
+  std::ranges::transform(ended.last.findings, findings.begin(), SavedFinding::of);
+  std::string gc(ended.last.jvm.gc.name());
+  archive(target.name, target.pid, target.started_at, labels.service, labels.pod_namespace, labels.pod,
+          labels.container, labels.pod_uid, labels.container_id, ended.exit, ended.last.jvm.vm,
+          ended.last.jvm.version, gc, ended.last.heap.used, ended.last.heap.max, findings);
+  if (archive.is_restoring()) describe_last_state(ended.last, gc, findings);
+}
+
+void describe_last_state(Figures& last, std::string_view gc, const std::vector<SavedFinding>& findings) {
+  for (int kind = 0; kind <= GcKind::kNoGc; ++kind) {
+    if (const GcKind known(static_cast<GcKind::Value>(kind)); known.name() == gc) last.jvm.gc = known;
+  }
+  for (const SavedFinding& saved : findings) {
+    if (auto finding = saved.finding()) last.findings.push_back(std::move(*finding));
+  }
+  std::ranges::stable_sort(last.findings, {}, &Finding::severity);
+}
 namespace {
 
 // A JVM that ends stops its threads, removes its counters and gives back its memory, which can take seconds.
@@ -81,6 +119,29 @@ void ExitHistory::add(EndedTarget ended) {
   for (Finding& finding : ended.last.findings) finding.remedy = finding.advice;
   ledger_.add(ended.identity.name, ended.exit);
   ended_.insert(ended_.begin(), std::make_shared<const EndedTarget>(std::move(ended)));
+}
+
+void ExitHistory::keep_state(StateArchive& archive, Nanos shift) {
+  ExitLedger::Accounts accounts = ledger_.accounts();
+  std::vector<EndedTarget> ended;
+  ended.reserve(ended_.size());
+  for (const auto& one : ended_) {
+    const Figures& last = one->last;
+    ended.push_back(
+        {one->identity, one->exit, {.jvm = last.jvm, .heap = last.heap, .findings = last.findings}});
+  }
+  archive(accounts, ended);
+  if (!archive.is_restoring()) return;
+  ended_.clear();
+  for (auto& [name, account] : accounts) {
+    account.last_alive += shift;
+    for (TargetExit& exit : account.recent) exit.at += shift;
+  }
+  ledger_.restore(std::move(accounts));
+  for (EndedTarget& one : ended) {
+    one.exit.at += shift;
+    ended_.push_back(std::make_shared<const EndedTarget>(std::move(one)));
+  }
 }
 
 void ExitHistory::keep(const std::set<std::string>& living, Nanos now) {

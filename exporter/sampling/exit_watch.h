@@ -13,6 +13,13 @@
 
 namespace jvmpulse {
 
+class StateArchive;
+struct SavedFinding;
+
+// Gives an ended target that is read from the record its collector and its findings.
+void describe_last_state(Figures& last, std::string_view gc, const std::vector<SavedFinding>& findings);
+void keep_state(StateArchive& archive, ProcessOrigin& origin);
+
 // Follows one process, under the watchdog, up to the verdict on its end.
 class ExitWatch {
  public:
@@ -47,6 +54,10 @@ class ExitHistory {
   void add(EndedTarget ended);
   // Once a tick.
   void keep(const std::set<std::string>& living, Nanos now);
+
+  // For a restart of jvmpulse. Of an ended target's last figures, only its findings and its kind of JVM are
+  // kept. `shift` is added to the monotonic times that are restored.
+  void keep_state(StateArchive& archive, Nanos shift = {});
 
   const ExitLedger& ledger() const { return ledger_; }
   const std::vector<std::shared_ptr<const EndedTarget>>& ended() const { return ended_; }

@@ -60,12 +60,23 @@ void Sampler::configure(const Config& config) {
   });
 }
 
+void Sampler::record_to(Recorder& recorder) {
+  continuity_.emplace(recorder, host_, exits_, machine_collectors_);
+  discovery_.idle_reader()->resume(continuity_->names());
+}
+
+void Sampler::finish_record() {
+  for (const auto& [id, target] : targets_) continuity_->save(*target.life, target.found, target.collectors);
+  continuity_->finish();
+}
+
 std::shared_ptr<const Snapshot> Sampler::tick() {
   watchdog_.run(begin_tick());
   return end_tick();
 }
 
 std::shared_ptr<const Snapshot> Sampler::end_tick() {
+  if (continuity_) continuity_->begin_tick();
   take_survey();
   Facts common{.now = host_->now(), .wall_time = std::chrono::system_clock::now().time_since_epoch()};
   common.exits = &exits_.ledger();
@@ -73,6 +84,7 @@ std::shared_ptr<const Snapshot> Sampler::end_tick() {
   auto machine_sources = machine_sources_.take_into(common);
   const Facts of_machine = common;
   common.process = {};
+  if (continuity_) continuity_->settle_left_lives(common);
   std::vector<Reading> readings = take_readings(common);
 
   auto snapshot =
@@ -86,6 +98,7 @@ std::shared_ptr<const Snapshot> Sampler::end_tick() {
     if (last != nullptr) snapshot->targets.push_back(carry_over(*last, target.found.identity));
   }
   list_targets();
+  if (continuity_) continuity_->end_tick(common);
   std::sort(snapshot->targets.begin(), snapshot->targets.end(),
             [](const TargetSnapshot& left, const TargetSnapshot& right) {
               return left.identity.name < right.identity.name;
@@ -123,7 +136,9 @@ std::vector<Job> Sampler::begin_tick() {
 void Sampler::take_survey() {
   auto surveyed = discovery_.take();
   discovery_problem_ = surveyed ? surveyed->problem : surveyed.problem();
-  if (surveyed) adopt(std::move(surveyed->targets));
+  if (!surveyed) return;
+  if (continuity_ && surveyed->names) continuity_->note_names(std::move(*surveyed->names));
+  adopt(std::move(surveyed->targets));
 }
 
 SourceTarget Sampler::parts_of(const Target& target) const {
@@ -160,6 +175,11 @@ void Sampler::adopt(std::vector<FoundTarget> found) {
     }
     Target& added = targets_.emplace(id, start_target(std::move(target), former)).first->second;
     added.collectors.select(plan_);
+    if (added.life != nullptr) {
+      continuity_->inherit(added.found, added.collectors);  // it has become another program
+    } else if (continuity_) {
+      added.life = &continuity_->begin(added.found, added.collectors);
+    }
     schedule_reads(added, first_reads);
   }
   for (auto& [id, target] : former) {
@@ -206,7 +226,8 @@ std::vector<Sampler::Reading> Sampler::take_readings(const Facts& common) {
     if (target.exit_watch) target.exit_watch->note(facts);
     if (target.is_dropped || facts.process.failed_with(Reason::kProcessGone)) {
       target.tasks->close();
-      record_exit(target, facts);
+      const TargetExit* exit = record_exit(target, facts);
+      if (continuity_) continuity_->end(*target.life, target.found, target.collectors, exit);
       entry = targets_.erase(entry);
       continue;
     }
@@ -218,14 +239,16 @@ std::vector<Sampler::Reading> Sampler::take_readings(const Facts& common) {
   return readings;
 }
 
-void Sampler::record_exit(Target& target, const Facts& facts) {
+const TargetExit* Sampler::record_exit(Target& target, const Facts& facts) {
   if (!target.is_dropped) ended_.push_back(target.found.process);
   // One that was never shown has no count to add to. So no end is counted twice, however late discovery is.
   const TargetSnapshot* const last = last_shown(facts.target.id);
-  if (!target.exit_watch || last == nullptr) return;
+  if (!target.exit_watch || last == nullptr) return nullptr;
   const Figures& figures = last->collected.figures;
-  if (auto exit = target.exit_watch->conclude(facts, figures, watchdog_))
-    exits_.add({last->identity, std::move(*exit), target.exit_watch->last_working(figures)});
+  auto exit = target.exit_watch->conclude(facts, figures, watchdog_);
+  if (!exit) return nullptr;
+  exits_.add({last->identity, std::move(*exit), target.exit_watch->last_working(figures)});
+  return &exits_.ended().front()->exit;
 }
 
 Collected Sampler::collect_machine(const Facts& facts, std::vector<SourceOutcome> sources) {
@@ -234,10 +257,11 @@ Collected Sampler::collect_machine(const Facts& facts, std::vector<SourceOutcome
   collected.sources = std::move(sources);
   add_outcome(collected, "discovery", discovery_problem_ ? *discovery_problem_ : State::ok(),
               discovery_.cost());
+  if (continuity_) continuity_->report_health(collected);
   return collected;
 }
 
-TargetSnapshot Sampler::collect_target(Reading& reading, const Collected& machine) const {
+TargetSnapshot Sampler::collect_target(Reading& reading, const Collected& machine) {
   Target& target = *reading.target;
   const Facts facts = std::move(reading.facts);
   const auto cost_of = [&](FactId fact) { return target.sources.cost_of(fact); };
@@ -245,6 +269,7 @@ TargetSnapshot Sampler::collect_target(Reading& reading, const Collected& machin
       target.collectors.collect(facts, *target.found.settings, cost_of, machine.figures.machine);
   collected.sources = std::move(reading.sources);
   for (const FactId fact : collected.figures.requests) target.sources.request(fact);
+  if (continuity_) continuity_->note(*target.life, target.found, target.collectors, facts, collected.figures);
   TargetSnapshot sampled{target.found.identity, std::move(collected), facts.now};
   target.due = tick_began_ + (pace_ ? pace_(sampled) : Nanos::zero());
   return sampled;

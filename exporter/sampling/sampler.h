@@ -8,6 +8,7 @@
 
 #include "exporter/config/config.h"
 #include "exporter/discovery/discovery.h"
+#include "exporter/sampling/continuity.h"
 #include "exporter/sampling/exit_watch.h"
 #include "exporter/sampling/source_set.h"
 #include "exporter/sampling/watchdog/guarded_read.h"
@@ -31,6 +32,10 @@ class Sampler {
   void configure(const Config& config);
   // Without one, every target is due at every tick.
   void set_pace(Pace pace) { pace_ = std::move(pace); }
+  // Before the first tick. It goes on from what `recorder` has, which must outlive the last.
+  void record_to(Recorder& recorder);
+  // After the last tick, and before cancel_tasks().
+  void finish_record();
   std::shared_ptr<const Snapshot> tick();
   // The two halves of a tick, for a caller who has a watchdog run the reads in between.
   std::vector<Job> begin_tick();
@@ -57,6 +62,7 @@ class Sampler {
     SourceSet sources;
     CollectorSet collectors;
     std::optional<ExitWatch> exit_watch;
+    LifeRecorder* life = nullptr;  // in the record, if one is kept
     Nanos due{};
     bool is_read = false;     // in this tick
     bool is_dropped = false;  // by discovery
@@ -75,9 +81,10 @@ class Sampler {
   Target start_target(FoundTarget found, Targets& former) const;
   // Removes the targets that are leaving, and gives the facts of the others that were read.
   std::vector<Reading> take_readings(const Facts& common);
-  void record_exit(Target& target, const Facts& facts);
+  // Null if it has not ended, or its end does not count.
+  const TargetExit* record_exit(Target& target, const Facts& facts);
   Collected collect_machine(const Facts& facts, std::vector<SourceOutcome> sources);
-  TargetSnapshot collect_target(Reading& reading, const Collected& machine) const;
+  TargetSnapshot collect_target(Reading& reading, const Collected& machine);
   // Null for one that is new.
   const TargetSnapshot* last_shown(std::uint64_t id) const;
   void list_targets();
@@ -101,6 +108,7 @@ class Sampler {
   std::map<std::uint64_t, SourceTarget> listed_;  // of targets_, for other threads
   bool counts_exits_ = false;
   ExitHistory exits_;
+  std::optional<Continuity> continuity_;
   std::shared_ptr<const Snapshot> previous_;
   Watchdog watchdog_;
 };

@@ -4,11 +4,13 @@ Each is a context manager that cleans up after itself. conftest.py has fixtures 
 """
 
 import contextlib
+import itertools
 import json
 import os
 import re
 import signal
 import subprocess
+import tempfile
 import time
 import urllib.parse
 import urllib.request
@@ -19,6 +21,12 @@ BINARY = os.environ.get("JVMPULSE_BINARY", str(ROOT / "build" / "release" / "jvm
 SHARED = Path(os.environ.get("JVMPULSE_SHARED_DIR", ROOT.parent / "shared"))
 JAVA = os.environ.get("JVMPULSE_JAVA", "java")
 LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+# No exporter of a test may go on from another's record, or write to the user's.
+STATES = tempfile.TemporaryDirectory(prefix="jvmpulse-states-", ignore_cleanup_errors=True)
+STATE_NUMBERS = itertools.count()
+os.chmod(STATES.name, 0o1777)  # some run as another user
+os.environ["STATE_DIRECTORY"] = f"{STATES.name}/others"
 
 
 def wait_for(condition, what, timeout=60):
@@ -68,7 +76,11 @@ class Page:
 
 
 class Child:
-    def __init__(self, command, **options):
+    """Its $STATE_DIRECTORY is `state`, or else a new one, unless it is given an `env`."""
+
+    def __init__(self, command, state=None, **options):
+        self.state = Path(state or f"{STATES.name}/{next(STATE_NUMBERS)}")
+        options.setdefault("env", {**os.environ, "STATE_DIRECTORY": str(self.state)})
         self.process = subprocess.Popen([str(word) for word in command], text=True, **options)
         self.pid = self.process.pid
 
@@ -87,10 +99,10 @@ class Child:
 class Server(Child):
     """A child that logs to `log_path`, where `url_pattern` finds the address that it chose."""
 
-    def __init__(self, command, log_path, url_pattern):
+    def __init__(self, command, log_path, url_pattern, **options):
         self.log_path = log_path
         with open(log_path, "w") as log:
-            super().__init__(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            super().__init__(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options)
         try:
             self.url = self.wait_for_log(url_pattern)[1]
         except BaseException:
@@ -110,11 +122,12 @@ class Server(Child):
 
 
 class Exporter(Server):
-    """jvmpulse on a free loopback port. `prefix` is a command that execs it, such as setpriv."""
+    """jvmpulse on a free loopback port. `prefix` is a command that execs it, such as setpriv. To
+    restart one, pass its `state`."""
 
-    def __init__(self, log_path, *flags, prefix=(), binary=BINARY):
+    def __init__(self, log_path, *flags, prefix=(), binary=BINARY, **options):
         command = [*prefix, binary, "--web.listen-address=127.0.0.1:0", *flags]
-        super().__init__(command, log_path, r"serves (https?://[\d.]+:\d+)")
+        super().__init__(command, log_path, r"serves (https?://[\d.]+:\d+)", **options)
 
     def get(self, path):
         return fetch(self.url + path)

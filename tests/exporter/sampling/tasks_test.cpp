@@ -20,6 +20,7 @@ class ServerWithLongTask {
   // The task works in steps for its first `stepping`, and then spends all the rest in one.
   ServerWithLongTask(Nanos interval, Nanos stepping) {
     Config config{.web = {.listen_addresses = {"127.0.0.1:0"}}, .pids = {child->pid()}};
+    config.storage.is_on = false;
     config.settings.interval = interval;
     const ServiceControl control{
         .wait_until =
