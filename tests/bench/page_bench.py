@@ -21,7 +21,7 @@ from browser import Chromium  # noqa: E402
 from harness import Child, Exporter, wait_for  # noqa: E402
 from staged import StagedExporter, StagedJvm  # noqa: E402
 
-CLICK_HEADS = ["Click, with 50 JVMs", "Median, ms", "Slowest, ms"]
+CLICK_HEADS = ["Click, with 50 JVMs", "Median, ms", "Slowest, ms", "The tab's CPU, median ms"]
 MEMORY_HEADS = ["Minutes on the page, sped up", "JavaScript heap, MB", "Nodes", "Listeners"]
 JVMS, THREADS, FRAMES = 50, 2000, 20_000
 
@@ -70,8 +70,17 @@ class LargeExporter(StagedExporter):
         return self.kept_body(route, *parameters.items()) if is_large else super().body_of(route, parameters)
 
 
+def cpu_of_tab(browser):
+    metrics = browser.driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+    return next(1000 * metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+
 def click_through(browser, clicks):
-    return [browser.driver.execute_async_script(TIMED_CLICK, *click) for _, *click in clicks]
+    """The milliseconds that each took, and those of the tab's main thread on a CPU."""
+    browser.driver.execute_cdp_cmd("Performance.enable", {})
+    for _, *click in clicks:
+        before = cpu_of_tab(browser)
+        yield browser.driver.execute_async_script(TIMED_CLICK, *click), cpu_of_tab(browser) - before
 
 
 def timed_rows(browser, url, clicks, rounds):
@@ -80,9 +89,11 @@ def timed_rows(browser, url, clicks, rounds):
     for _ in range(rounds + 1):
         browser.open(url)
         wait_for(lambda: len(browser.texts(".table-jvms a[title]")) == JVMS, "the table")
-        times.append(click_through(browser, clicks))
+        times.append(list(click_through(browser, clicks)))
     for (title, *_), own in zip(clicks, zip(*times[1:])):
-        yield title, f"{statistics.median(own):.0f}", f"{max(own):.0f}"
+        taken, cpu = zip(*own)
+        figures = statistics.median(taken), max(taken), statistics.median(cpu)
+        yield title, *(f"{figure:.0f}" for figure in figures)
 
 
 def click_rows(rounds=5):
@@ -111,7 +122,7 @@ def memory_rows(minutes=60):
         browser.open(site.url)
         browser.wait_for_text(".table-jvms", "carts")
         for stretch in range(1, 7):
-            click_through(browser, CLICKS)
+            list(click_through(browser, CLICKS))
             browser.click("a[title=carts]")
             for _ in range(round(minutes * 30 / 6)):
                 site.skipped_seconds += 2

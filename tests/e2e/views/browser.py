@@ -49,7 +49,7 @@ REFRESH = """
     const [done] = arguments;
     const before = page.status;
     document.dispatchEvent(new Event('visibilitychange'));
-    const check = () => (page.status === before ? setTimeout(check, 2) : done());
+    const check = () => (page.status === before || page.frame ? setTimeout(check, 2) : done());
     check();
 """
 

@@ -75,8 +75,7 @@ def test_a_deadlock_leads_to_its_line_its_charts_and_its_file_even_once_all_has_
     browser, start_exporter, cleanup, tmp_path
 ):
     shop = cleanup(Shop())
-    flags = f"--target.pid={shop.pid}", f"--storage.path={tmp_path}/record"
-    exporter = start_exporter(*flags)
+    exporter = start_exporter(f"--target.pid={shop.pid}")
     browser.open(exporter.url + "/#Shop?finding=deadlock")
     browser.wait_for_text(".finding.critical", "deadlocked")
     red, green, blue = map(int, re.findall(r"\d+", browser.evaluate(
@@ -92,7 +91,7 @@ def test_a_deadlock_leads_to_its_line_its_charts_and_its_file_even_once_all_has_
     shop.kill()
     exporter.stop()
 
-    exporter = start_exporter(*flags)
+    exporter = start_exporter("--target.match=^no such process$", state=exporter.state)
     browser.open(exporter.url + "/#Shop?finding=deadlock")
     browser.wait_for_text(".group.named .frames mark", "Shop.java:")
     browser.click(".steps a", "Charts")

@@ -70,7 +70,7 @@ class LiveCharts {
   hide() {
     this.shownAddress = null;
     show(this.note);
-    this.grid.show();
+    if (this.grid.scene) this.grid.show();
   }
 
   // The record's answer for a JVM, whose `oldest` is null if it has nothing. It is asked again every few minutes, and
@@ -87,7 +87,7 @@ class LiveCharts {
         this.asked = { since: Math.max(0, Math.floor(range.from - width / 2)), until: Math.ceil(range.to + width / 2), round: Math.floor(needed.to / 10) };
     }
     const { since, until, round } = this.asked;
-    return this.record.want(name, { target: name, since, until }, [round, pid, Boolean(history), Math.floor(2 * now / USUAL_SECONDS)]);
+    return this.record.want(name, { target: name, since, until }, [round, pid, Math.floor(2 * now / USUAL_SECONDS)]);
   }
 
   // `incident`, if given, is what the charts are about.
@@ -119,10 +119,12 @@ class LiveCharts {
     const address = JSON.stringify([parameters.from, parameters.to, parameters.at]);
     const isMoved = address !== this.shownAddress || Boolean(recorded) !== this.hadRecord || jvm.name !== this.grid.scene?.key;
     Object.assign(this, { shownAddress: address, hadRecord: Boolean(recorded) });
-    this.grid.show(subject, scene(isMoved ? usual : this.grid.viewport.chosen ?? usual));
+    const expected = (isMoved ? addressed : this.grid.viewport.chosen) ?? usual;
+    this.grid.show(subject, scene(expected));
     if (isMoved && (addressed || isKnown(at) || this.grid.viewport.chosen)) {
       this.grid.setRange(addressed, isKnown(at) ? { at } : null);
-      this.grid.show(subject, scene(this.grid.viewport.range));
+      const { range } = this.grid.viewport;
+      if (range.from !== expected.from || range.to !== expected.to) this.grid.show(subject, scene(range));
     }
     this.recorded(jvm, this.grid.viewport.range);
 

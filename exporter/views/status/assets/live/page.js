@@ -71,9 +71,22 @@ class Page {
     show(part('details'), view.details);
     if (view.evidence) this.evidence.show({ jvm, parameters, ...view.evidence });
     else this.evidence.hide();
-    if (view.charts) this.charts.show(jvm, { status, parameters, ...view.charts });
-    else this.charts.hide();
+    this.drawCharts = view.charts && (() => {
+      this.charts.show(jvm, { status, parameters, ...view.charts });
+      this.settle(view);
+    });
+    if (view.charts) return this.drawChartsSoon();
+    this.charts.hide();
     if (!view.isLoading) this.settle(view);
+  }
+
+  // Charts take longest, so the words are shown first, and answers that come together are drawn once. A tab in the
+  // background has no frames, and draws none.
+  drawChartsSoon() {
+    this.frame ??= requestAnimationFrame(() => setTimeout(() => {
+      this.frame = null;
+      this.drawCharts?.();
+    }));
   }
 
   settle(view) {
@@ -117,8 +130,14 @@ class Page {
   targetView(jvm) {
     const { parameters } = this.address;
     const headed = (tab, view) => ({ ...view, overview: [targetHeader(jvm, tab), view.overview] });
-    if (this.statusName !== jvm.name) return headed(parameters.view ?? 'overview', { overview: waitingFor(jvm.name), isLoading: true });
-    if (parameters.finding || parameters.incident) return headed('incidents', this.incidentView(jvm));
+    const isIncident = parameters.finding || parameters.incident;
+    if (this.statusName !== jvm.name) {
+      // What the view will need is asked for beside the status.
+      if (isIncident || !parameters.view) this.recordedIncidents(jvm);
+      if (!isIncident && !parameters.view) this.charts.recorded(jvm);
+      return headed(isIncident ? 'incidents' : parameters.view ?? 'overview', { overview: waitingFor(jvm.name), isLoading: true });
+    }
+    if (isIncident) return headed('incidents', this.incidentView(jvm));
     if (parameters.view === 'incidents') return headed('incidents', this.listView(jvm));
     if (Object.hasOwn(EVIDENCE, parameters.view)) {
       const address = (changes) => addressOf(jvm.name, { ...parameters, ...changes });
