@@ -10,6 +10,7 @@
 #include "exporter/sampling/change_log.h"
 #include "exporter/views/metrics/render_ahead.h"
 #include "exporter/views/stacks/stack_routes.h"
+#include "exporter/views/status/history_route.h"
 #include "exporter/views/status/status_page.h"
 #include "exporter/views/top/command_routes.h"
 
@@ -63,6 +64,7 @@ class Service {
 
   void run(const ServiceControl& control) {
     sampler_.record_to(recorder_);
+    status_page_.configure(config_);
     Nanos due = steady_now();
     publish(sampler_.tick());  // first, so that no request ever finds nothing to show
     next_tick_at_ = steady_now();
@@ -127,6 +129,7 @@ class Service {
     }
     set_log_level(config_.log_level);
     sampler_.configure(config_);
+    status_page_.configure(config_);
     stack_routes_.configure(config_.settings);
     command_routes_.configure(config_);
     reload_succeeded_ = true;
@@ -161,6 +164,7 @@ class Service {
         {.path = "/", .respond = [](const HttpRequest& /*request*/) { return StatusPage::html(); }},
         {.path = "/api/v1/status",
          .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
+        history_route_.route(),
     };
     for (Route& route : stack_routes_.routes()) all.push_back(std::move(route));
     for (Route& route : command_routes_.routes()) all.push_back(std::move(route));
@@ -180,6 +184,7 @@ class Service {
   SnapshotStore store_;
   const std::shared_ptr<const MetricsRoute> metrics_ = std::make_shared<MetricsRoute>(steady_now);
   StatusPage status_page_;
+  HistoryRoute history_route_{recorder_.reader()};
   StackRoutes stack_routes_;
   CommandRoutes command_routes_;
   std::atomic<Nanos> interval_;
