@@ -114,7 +114,7 @@ class StagedExporter(ThreadingHTTPServer):
                             for place, kind in enumerate(kept)]})
 
     def add_exit(self, target, at):
-        words = {**DEATH, "name": DEATH["reason"], "severity": "critical", "subject": data.HOLDER}
+        words = {**DEATH, "name": DEATH["reason"], "severity": "critical", "subject": None}
         self.add_incident(target, words, at, at, "threads", "memory", kind="exit")
 
     def history_of(self, name, since, until, step):

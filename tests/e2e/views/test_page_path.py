@@ -76,6 +76,7 @@ def test_an_alerts_link_leads_to_the_open_or_else_the_latest_incident(browser, s
     browser.wait_for_text(".holder.named", HOLDER)
     browser.click(".related a", "OutOfMemoryError")
     browser.wait_for_text(".finding.critical h2", "OutOfMemoryError")
+    browser.wait_for_text(".holder.named", HOLDER)
     browser.click(".steps a", "Charts")
     browser.wait_for_charts("heap")
     ended = site.began - 2 * DAY
@@ -192,8 +193,10 @@ def test_a_refresh_steals_neither_the_focus_nor_what_was_typed(browser, site):
     browser.press(Keys.ENTER)
     browser.wait_for_text(".frames mark", "Orders.java:88")
     browser.find(".groups .filter").send_keys("Job7")
+    site.incidents[0]["attachments"].append({"id": "newer", "kind": "threads", "time": site.began})
     site.skipped_seconds = 60
     browser.refresh_figures()
+    wait_for(lambda: not browser.evaluate("page.incidents.request !== null"), "the list of incidents")
     browser.press(".await")
     assert browser.texts(".groups .controls .detail") == ["18 threads in 1 group"]
     wait_for(lambda: "q=Job7.await" in browser.address(), "the search in the address")

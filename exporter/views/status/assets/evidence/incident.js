@@ -8,8 +8,8 @@ const EVIDENCE = {
 };
 
 // `moment` writes a time.
-function incidentPeriod({ kind, opened, closed }, moment = formatMoment) {
-  if (kind === 'exit') return `at ${moment(opened)}`;
+function incidentPeriod({ kind, opened, closed, seen, last_seen: lastSeen }, moment = formatMoment) {
+  if (kind === 'exit') return seen === false ? `between ${moment(lastSeen)} and ${moment(opened)}` : `at ${moment(opened)}`;
   return isKnown(closed) ? `from ${moment(opened)}, for ${formatRoughDuration(closed - opened)}` : `open since ${moment(opened)}`;
 }
 

@@ -51,7 +51,7 @@ class EvidencePanel {
   }
 
   // `address` makes that of this view with other parameters. `times` are the links to what else there is of its kind.
-  // With `kept`, which is {answer, failure}, nothing is taken.
+  // With `kept`, which is {id, answer, failure}, nothing is taken.
   show(wanted) {
     const { jvm, view, parameters, kept } = this.wanted = wanted;
     if (jvm.name !== this.name) this.forgetAll(jvm.name);
@@ -105,10 +105,10 @@ class EvidencePanel {
   }
 
   draw(answer) {
-    const { view, subject, parameters: { q: search } = {} } = this.wanted ?? {};
-    const isSame = answer === this.answer && subject === this.subject && (search ?? '') === this.search;
-    if (isSame) return;
-    Object.assign(this, { answer, subject, search: search ?? '' });
+    const { view, subject, kept, parameters: { q: search } = {} } = this.wanted ?? {};
+    const source = answer && (kept?.id ?? answer);
+    if (source === this.source && subject === this.subject && (search ?? '') === this.search) return;
+    Object.assign(this, { source, subject, search: search ?? '' });
     const onSearch = (text) => this.onSearch(this.search = text);
     const hadFocus = this.result.contains(document.activeElement);
     this.drawn?.destroy?.();

@@ -73,9 +73,11 @@ const firstStepOf = ({ kind, name }, { behind }) => behind[name] ?? (kind === 'e
 
 // Of an exit, the findings that held until then; of a finding, the exit that ended it.
 function relatedIncidents(incident, recorded) {
-  const isRelated = (other) => other.life === incident.life &&
-    (incident.kind === 'exit' ? other.end === 'exit' : incident.end === 'exit' && other.kind === 'exit');
-  const related = recorded.filter(isRelated);
+  return recorded.filter((other) => other.life === incident.life &&
+    (incident.kind === 'exit' ? other.end === 'exit' : incident.end === 'exit' && other.kind === 'exit'));
+}
+
+function relatedLinks(incident, related) {
   return related.length > 0 && element('p.related', incident.kind === 'exit' ? 'It ended with: ' : 'It held until the JVM ended: ',
     related.map((other, index) => [index > 0 && '; ', viewLink(`incident ${other.id}`, incidentAddress(other), other.title),
       other.subject && [' (', breakable(other.subject), ')']]));
@@ -87,7 +89,7 @@ function incidentOverview(incident, { steps, step, recorded }) {
   const isPast = incident.kind === 'finding' && !isOpen(incident) && incident.id;
   return incidentCard({ ...incident, ...isPast && { evidence: `At the time: ${incident.evidence}` } }, {
     when: joinKnown([when, incident.episodes > 1 && `it came ${incident.episodes} times`, incident.description]),
-    more: [relatedIncidents(incident, recorded),
+    more: [relatedLinks(incident, relatedIncidents(incident, recorded)),
       linkRow('steps', 'From the incident to its cause', steps.map((view) => link(view, EVIDENCE[view].title)),
         link('charts', 'Charts'), incident.id && reportLink({ incident: incident.id }, 'File for the ticket'))],
   });
@@ -95,17 +97,21 @@ function incidentOverview(incident, { steps, step, recorded }) {
 
 // What the evidence panel shows for a step: the attachment that the address names, or else the newest. `whole` is the
 // request for the incident with its attachments' data.
-function incidentReading(incident, { jvm, view, parameters, whole }) {
-  const kept = incident.attachments.filter(({ kind }) => kind === view);
+function incidentReading(incident, { jvm, view, parameters, whole, recorded }) {
+  const ofView = (attachments = []) => attachments.filter(({ kind }) => kind === view);
+  const fetched = ofView(whole.answer?.attachments);
+  const kept = fetched.length > 0 ? fetched : ofView(incident.attachments);
   const canTake = isOpen(incident) && jvm.isRunning;
   const chosen = canTake && parameters.taken === 'now' ? null : kept.find(({ id }) => id === parameters.taken) ?? kept.at(-1);
   const link = (taken, text, isCurrent) => viewLink(`taken ${taken}`, incidentAddress(incident, { view, taken }), text, isCurrent);
-  const answer = chosen && whole.answer?.attachments.find(({ id }) => id === chosen.id)?.data;
-  const isLost = !answer && whole.answer && !whole.request;
+  const isLost = whole.answer && !whole.request && { text: 'It is no longer in the record.' };
+  // An exit has no subject of its own.
+  const [{ subject } = {}] = [incident, ...relatedIncidents(incident, recorded).filter(({ name }) => jvm.behind[name] === view)]
+    .filter((one) => one.subject);
   return {
     view,
-    subject: incident.subject ?? undefined,
-    kept: chosen && { answer, failure: answer ? null : whole.failure ?? (isLost && { text: 'It is no longer in the record.' }) },
+    subject,
+    kept: chosen && { id: chosen.id, answer: chosen.data, failure: !chosen.data && (whole.failure ?? isLost) },
     address: (changes) => incidentAddress(incident, { ...parameters, view, taken: 'now', ...changes }),
     times: kept.length + canTake > 1 && linkRow('segments', 'When it was taken',
       kept.map((one) => link(one.id, formatMoment(one.time), one === chosen)), canTake && link('now', 'Now', !chosen)),

@@ -105,11 +105,14 @@ class Page {
     colourIcon((jvm ? entries.find(({ name }) => name === jvm.name) : entries[0])?.state);
   }
 
-  // Asked again when the status shows a change, and now and then for what is attached later.
+  // Asked again when the status shows a change, and now and then for what is attached later. The route takes a name
+  // for that of a service too, and refuses one that it does not know.
   recordedIncidents(jvm) {
-    const { time, view: { entries } } = this.status;
+    const { status: { time, view: { entries } }, address: { name: target } } = this;
     const changes = jvm ? [jvm.pid, jvm.findings?.map(({ name, severity }) => name + severity)] : entries.map(({ finding }) => finding);
-    return this.incidents.want(this.address.name, { target: this.address.name }, [changes, Math.floor(time / INCIDENTS_POLL_SECONDS)]);
+    const { answer, failure } = this.incidents.want(target, { target }, [changes, Math.floor(time / INCIDENTS_POLL_SECONDS)]);
+    if (failure?.status === 404) return { answer: { incidents: [], notes: [] } };
+    return { failure, answer: answer && { ...answer, incidents: answer.incidents.filter((one) => !jvm || one.target === target) } };
   }
 
   fleetView() {
@@ -122,9 +125,8 @@ class Page {
 
   listView(jvm) {
     const { answer, failure } = this.recordedIncidents(jvm);
-    const known = failure?.status === 404 ? { incidents: [], notes: [] } : answer;
-    const rows = known ? incidentList(known, this.address) : failure ? failureCard('incidents', failure) : waitingFor('incidents');
-    return { title: 'Incidents', rows, rowCount: known?.incidents.length, isLoading: !known && !failure };
+    const rows = answer ? incidentList(answer, this.address) : failure ? failureCard('incidents', failure) : waitingFor('incidents');
+    return { title: 'Incidents', rows, rowCount: answer?.incidents.length, isLoading: !answer && !failure };
   }
 
   targetView(jvm) {
@@ -133,7 +135,7 @@ class Page {
     const isIncident = parameters.finding || parameters.incident;
     if (this.statusName !== jvm.name) {
       // What the view will need is asked for beside the status.
-      if (isIncident || !parameters.view) this.recordedIncidents(jvm);
+      if (isIncident || (jvm.isListed && !parameters.view)) this.recordedIncidents(jvm);
       if (!isIncident && !parameters.view) this.charts.recorded(jvm);
       return headed(isIncident ? 'incidents' : parameters.view ?? 'overview', { overview: waitingFor(jvm.name), isLoading: true });
     }
@@ -148,11 +150,11 @@ class Page {
   }
 
   overview(jvm) {
-    const charts = { incidents: this.recordedIncidents(jvm).answer?.incidents ?? [] };
-    if (jvm.view) return { overview: targetOverview(jvm), details: targetDetails(jvm), charts };
+    const charts = () => ({ incidents: this.recordedIncidents(jvm).answer?.incidents ?? [] });
+    if (jvm.view) return { overview: targetOverview(jvm), details: targetDetails(jvm), charts: charts() };
     const { answer, failure } = this.charts.recorded(jvm);
     const lastSeen = jvm.last_seen ?? answer?.newest;
-    if (isKnown(lastSeen)) return { overview: goneTarget(jvm, lastSeen), charts };
+    if (isKnown(lastSeen)) return { overview: goneTarget(jvm, lastSeen), charts: charts() };
     return answer || failure ? { isUnknown: true } : { overview: waitingFor(jvm.name), isLoading: true };
   }
 
@@ -161,11 +163,13 @@ class Page {
     const list = this.recordedIncidents(jvm);
     if (!list.answer && !list.failure) return { overview: waitingFor('the incident'), isLoading: true };
     const recorded = list.answer?.incidents ?? [];
-    const refusal = !list.answer && list.failure.status !== 404 && failureCard('incidents and stacks', list.failure);
+    const refusal = !list.answer && failureCard('incidents and stacks', list.failure);
     const isById = parameters.incident && !refusal;
     const listed = isById ? recorded.find(({ id }) => id === parameters.incident) : incidentOfFinding(parameters.finding ?? '', recorded, jvm);
     const id = isById ? parameters.incident : listed?.id;
-    const whole = id ? this.incident.want(id, { id }, listed?.attachments) : {};
+    // A newer dump does not take the place of the one that is being read: only a new kind of attachment asks again.
+    const kinds = Object.keys(EVIDENCE).filter((view) => listed?.attachments.some(({ kind }) => kind === view));
+    const whole = id ? this.incident.want(id, { id }, kinds) : {};
     const found = listed ?? whole.answer;
     if (!found && id && !whole.failure) return { overview: waitingFor('the incident'), isLoading: true };
     if (!found) {
@@ -181,7 +185,7 @@ class Page {
     return {
       title: incident.title,
       overview: [incidentOverview(incident, { steps, step, recorded }), refusal, missing],
-      ...step === 'charts' ? { charts: { incidents: recorded, incident } } : { evidence: incidentReading(incident, { jvm, view: step, parameters, whole }) },
+      ...step === 'charts' ? { charts: { incidents: recorded, incident } } : { evidence: incidentReading(incident, { jvm, view: step, parameters, whole, recorded }) },
     };
   }
 }
