@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "exporter/commands/check.h"
 #include "exporter/commands/flags.h"
+#include "exporter/commands/incidents.h"
 #include "exporter/commands/reference.h"
 #include "exporter/commands/serve.h"
 #include "exporter/commands/stacks.h"
@@ -77,6 +78,17 @@ const CLI::App* add_profile_command(CLI::App& app, ConfigOrigin& origin, Profile
   return command;
 }
 
+const CLI::App* add_incidents_command(CLI::App& app, ConfigOrigin& origin, IncidentsOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("incidents", "List the findings and exits in the record; needs no server");
+  add_choice(*command, "format", options.format, "json is that of /api/v1/incidents (default text)", "text",
+             "json");
+  CLI::Option* id = command->add_option("--id", options.id, "Show one, with its stacks, profile and holders");
+  add_record_options(*command, origin, options.record);
+  id->type_name("ID")->excludes("--since", "--until");
+  return command;
+}
+
 std::string list_collectors() {
   std::string text = "Collectors, switched by --collector.NAME and --no-collector.NAME:";
   for (const Option& option : all_options()) {
@@ -125,6 +137,8 @@ int parse_and_run(int count, const char* const* arguments) {
   const CLI::App* threads = add_threads_command(app, origin, threads_options);
   ProfileOptions profile_options;
   const CLI::App* profile = add_profile_command(app, origin, profile_options);
+  IncidentsOptions incidents_options;
+  const CLI::App* incidents = add_incidents_command(app, origin, incidents_options);
   ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
   const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
@@ -158,6 +172,8 @@ int parse_and_run(int count, const char* const* arguments) {
     print_threads(origin, threads_options);
   } else if (profile->parsed()) {
     print_profile(origin, profile_options);
+  } else if (incidents->parsed()) {
+    print_incidents(origin, incidents_options);
   } else {
     serve(origin);
   }

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/text.h"
+#include "exporter/commands/record_search.h"
 #include "exporter/discovery/target_choice.h"
 #include "exporter/log.h"
 
@@ -35,7 +36,9 @@ FoundTarget find_named_target(const std::shared_ptr<const Host>& host, Config co
     std::vector<TargetIdentity> identities(found.size());
     std::ranges::transform(found, identities.begin(), &FoundTarget::identity);
     try {
-      return found.at(static_cast<std::size_t>(&choose_target(identities, wanted) - identities.data()));
+      const TargetIdentity& chosen =
+          choose_target(identities, as_known_here(wanted, identities, *shared_config));
+      return found.at(static_cast<std::size_t>(&chosen - identities.data()));
     } catch (const TargetChoiceError& error) {
       if (surveys == kMostSurveys && pid) {
         throw TargetChoiceError(

@@ -107,17 +107,18 @@ int top_of_server(const TopOptions& options, const TopQuery& query, bool is_live
 int top(const ConfigOrigin& origin, const TopOptions& options) {
   const bool is_live = !options.once && !options.json && !options.brief.fail_on &&
                        isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1;
-  const TopQuery query{.target = options.target, .wants_news = !is_live && !options.json};
+  TopQuery query{.target = options.target, .wants_news = !is_live && !options.json};
   if (options.server.is_given()) return top_of_server(options, query, is_live);
 
   const Config config = origin.load();
   start_logging(config.log_format);
   set_log_level(config.log_level);
   if (is_live) {
-    show_live([&] { return make_sampling_feed(config); }, options.target);
+    show_live([&] { return make_sampling_feed(config, options.target); }, options.target);
     return EXIT_SUCCESS;
   }
   const auto snapshot = sample_briefly(config, options.brief);
+  query.target = as_known_in(*snapshot, options.target, config);
   return print_once(top_view(*snapshot, Watcher::kCommand, query), options, [&](const std::string& name) {
     StatusPage page(config.telemetry_path);
     page.record(snapshot, config.settings.interval);

@@ -1,10 +1,12 @@
 #include "exporter/commands/top_feed.h"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <utility>
 
 #include "base/text.h"
+#include "exporter/commands/record_search.h"
 #include "exporter/sampling/sampler.h"
 #include "exporter/views/top/top_json.h"
 
@@ -13,11 +15,18 @@ namespace {
 
 class SamplingFeed final : public TopFeed {
  public:
-  explicit SamplingFeed(const Config& config) : settings_(config.settings), sampler_(config) {}
+  SamplingFeed(const Config& config, const std::string& target)
+      : settings_(config.settings),
+        sampler_(config),
+        typed_(target),
+        known_as_(as_known_in(*snapshot_, target, config)) {}
 
   TopView view(const TopQuery& query) override {
     if (steady_now() - snapshot_->taken_at >= settings_.interval) snapshot_ = sampler_.tick();
-    return top_view(*snapshot_, Watcher::kCommand, query);
+    TopView view = top_view(*snapshot_, Watcher::kCommand,
+                            {query.target == typed_ ? known_as_ : query.target, query.width});
+    view.target = query.target;
+    return view;
   }
 
   StacksReading stacks_of(const std::string& name) override {
@@ -36,6 +45,8 @@ class SamplingFeed final : public TopFeed {
   Settings settings_;
   Sampler sampler_;
   std::shared_ptr<const Snapshot> snapshot_ = sampler_.tick();
+  std::string typed_;
+  std::string known_as_;
 };
 
 // It asks in the background, so that keys work while a server hangs, and goes on when one restarts.
@@ -91,8 +102,14 @@ class ServerFeed final : public TopFeed {
 
 }  // namespace
 
-std::unique_ptr<TopFeed> make_sampling_feed(const Config& config) {
-  return std::make_unique<SamplingFeed>(config);
+std::string as_known_in(const Snapshot& snapshot, const std::string& target, const Config& config) {
+  std::vector<TargetIdentity> identities(snapshot.targets.size());
+  std::ranges::transform(snapshot.targets, identities.begin(), &TargetSnapshot::identity);
+  return as_known_here(target, identities, config);
+}
+
+std::unique_ptr<TopFeed> make_sampling_feed(const Config& config, const std::string& target) {
+  return std::make_unique<SamplingFeed>(config, target);
 }
 
 std::unique_ptr<TopFeed> make_server_feed(const ServerClient& server, TopView first) {

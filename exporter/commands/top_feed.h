@@ -24,7 +24,11 @@ class TopFeed {
   virtual StacksReading stacks_of(const std::string& name) = 0;
 };
 
-std::unique_ptr<TopFeed> make_sampling_feed(const Config& config);
+// as_known_here() among the targets of a snapshot.
+std::string as_known_in(const Snapshot& snapshot, const std::string& target, const Config& config);
+
+// `target` is the command's TARGET.
+std::unique_ptr<TopFeed> make_sampling_feed(const Config& config, const std::string& target);
 // `first` is shown until the next answer.
 std::unique_ptr<TopFeed> make_server_feed(const ServerClient& server, TopView first);
 
