@@ -18,6 +18,7 @@ RUN CXXFLAGS="-D_FORTIFY_SOURCE=2 -fstack-protector-strong" && export CXXFLAGS C
  && cmake --build /build --target jvmpulse --parallel "$(nproc)" \
  && install -D --strip /build/jvmpulse /image/usr/bin/jvmpulse \
  && install -D -m 644 /civetweb/LICENSE.md /image/usr/share/doc/civetweb/copyright \
+ && install -d -m 1777 /image/var/lib/jvmpulse \
  && cp -r --parents /usr/share/terminfo /usr/lib/locale/C.utf8 /image \
  && gather-runtime /image/usr/bin/jvmpulse /image libcli11-dev libjs-dygraphs libprotozero-dev ncurses-base \
       nlohmann-json3-dev node-d3-hierarchy
@@ -35,6 +36,9 @@ LABEL org.opencontainers.image.title="jvmpulse" \
       org.opencontainers.image.version="$VERSION" \
       org.opencontainers.image.revision="$REVISION"
 COPY --from=build /image /
+# The record. Every user may write the folder, since a sidecar runs as the JVM's; the files are their owner's alone.
+ENV STATE_DIRECTORY=/var/lib/jvmpulse
+VOLUME /var/lib/jvmpulse
 USER 65532:65532
 EXPOSE 10147
 ENTRYPOINT ["/usr/bin/jvmpulse"]

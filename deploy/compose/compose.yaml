@@ -24,6 +24,7 @@ services:
     user: "65534:65534"
     read_only: true
     cap_drop: [ALL]
+    volumes: ["record:/var/lib/jvmpulse"]
     ports: ["127.0.0.1:10147:10147"]
 
   prometheus:
@@ -43,3 +44,6 @@ services:
       - ./grafana-dashboards.yml:/etc/grafana/provisioning/dashboards/jvmpulse.yml:ro
       - ../grafana:/etc/dashboards:ro
     ports: ["127.0.0.1:3000:3000"]
+
+volumes:
+  record:

@@ -9,6 +9,7 @@ spec:
       annotations:
         prometheus.io/scrape: "true"
         prometheus.io/port: "10147"
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: jvmpulse-record
     spec:
       shareProcessNamespace: true
       initContainers:
@@ -18,6 +19,9 @@ spec:
           env:
             - {name: JVMPULSE_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: JVMPULSE_POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+            - {name: STATE_DIRECTORY, value: /var/lib/jvmpulse}
+          volumeMounts:
+            - {name: jvmpulse-record, mountPath: /var/lib/jvmpulse}
           ports:
             - {name: jvmpulse, containerPort: 10147}
           livenessProbe:
@@ -25,8 +29,8 @@ spec:
             timeoutSeconds: 5
           # With these equal, a Guaranteed pod stays Guaranteed.
           resources:
-            requests: {cpu: 100m, memory: 64Mi}
-            limits: {cpu: 100m, memory: 64Mi}
+            requests: {cpu: 100m, memory: 96Mi}
+            limits: {cpu: 100m, memory: 96Mi}
           # The uid and gid come from the pod's securityContext, and must be the JVM's.
           securityContext:
             runAsNonRoot: true
@@ -34,3 +38,7 @@ spec:
             readOnlyRootFilesystem: true
             seccompProfile: {type: RuntimeDefault}
             capabilities: {drop: [ALL]}
+      volumes:
+        # Keep it above --storage.max-size, which is 256MiB by default. Past this limit the pod is evicted.
+        - name: jvmpulse-record
+          emptyDir: {sizeLimit: 384Mi}

@@ -25,6 +25,17 @@ profiling:
   # is close to root on the node: prefer to set the sysctl to 2.
   capability: PERFMON
 
+# The record of findings, exits and charts, which outlives the JVM and the exporter: docs/record.md.
+storage:
+  enabled: true
+  maxSize: 256Mi  # in Mi or Gi; an emptyDir's limit is a quarter and 64Mi more
+  retention: 14d
+  # The DaemonSet's folder on each node; /var/lib/jvmpulse-pods/NAMESPACE_NAME when empty. One that does not run as
+  # root gets an emptyDir, unless you name a folder that its user may write.
+  hostPath: ""
+  # Any other source for the volume, such as {persistentVolumeClaim: {claimName: shop-record}}. One pod can use it.
+  volume: {}
+
 web:
   # A Secret with tls.crt and tls.key, as cert-manager writes it. A renewal needs no restart.
   tlsSecret: ""
@@ -46,7 +57,7 @@ daemonset:
   cgroups: true
   # docs/kubernetes.md has the measurements. No CPU limit: a throttled exporter samples late.
   resources:
-    requests: {cpu: 20m, memory: 48Mi}
+    requests: {cpu: 20m, memory: 112Mi}
     limits: {memory: 256Mi}
   securityContext:
     runAsUser: 0  # Kubernetes gives added capabilities to no other user
@@ -70,8 +81,8 @@ sidecar:
   # For a Burstable pod. In a Guaranteed one the limits are the requests too, with 100m of CPU unless you set a
   # limit. In a BestEffort one there are none, unless you change these.
   resources:
-    requests: {cpu: 5m, memory: 24Mi}
-    limits: {memory: 64Mi}
+    requests: {cpu: 5m, memory: 56Mi}
+    limits: {memory: 96Mi}
   securityContext:
     runAsNonRoot: true
     allowPrivilegeEscalation: false

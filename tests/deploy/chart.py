@@ -17,3 +17,7 @@ def render(values, *flags):
 def only(kind, documents):
     [document] = [each for each in documents if each["kind"] == kind]
     return document
+
+
+def pod_spec(kind, values):
+    return only(kind, render(values))["spec"]["template"]["spec"]

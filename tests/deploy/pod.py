@@ -3,7 +3,7 @@ import os
 import pathlib
 import uuid
 
-from chart import SIDECAR, only, render
+from chart import SIDECAR, only, pod_spec, render
 from harness import Cgroup, Child, Exporter, Jvm, compile_workload, wait_for
 from tools import ROOT, run
 
@@ -13,10 +13,7 @@ APP_CORES = 0.75
 EXPORTER_CORES = 0.5
 MEMORY_LIMIT = 512 * 2**20
 OWN_FILES = "mount -t tmpfs tmpfs /tmp && mount -t tmpfs tmpfs /var/log && mkdir -m 777 /var/log/jvm"
-
-
-def pod_spec(kind, values):
-    return only(kind, render(values))["spec"]["template"]["spec"]
+RECORD_VOLUME = "mount -t tmpfs tmpfs /var/lib && mkdir -m 777 /var/lib/jvmpulse"
 
 
 def last_descendant(pid):
@@ -100,7 +97,8 @@ class Node:
         container_id = os.urandom(32).hex()
         flags = [flag.replace("/etc/jvmpulse/config", "/mnt").replace("/host/var", "/mnt")
                  for flag in container["args"] if not flag.startswith("--web.listen-address")]
-        variables = [f"{each['name']}={POD[each['valueFrom']['fieldRef']['fieldPath']]}"
-                     for each in container.get("env", [])]
-        prefix = [*self._container(pids, pod_uid, container_id, EXPORTER_CORES), *user, "env", *variables]
+        variables = [f"{each['name']}={each.get('value') or POD[each['valueFrom']['fieldRef']['fieldPath']]}"
+                     for each in container["env"]]
+        prefix = [*self._container(pids, pod_uid, container_id, EXPORTER_CORES),
+                  "sh", "-c", RECORD_VOLUME + ' && exec "$@"', "sh", *user, "env", *variables]
         return self.cleanup(Exporter(self.folder / f"{container_id}.log", *flags, prefix=prefix))

@@ -25,6 +25,17 @@ def test_image_is_not_root_and_is_labelled_with_its_version(image):
     assert f"_{version}_" in image.package.name
 
 
+def test_any_user_of_the_image_keeps_a_record_and_finds_it_with_no_flag(image, tmp_path):
+    [variable] = [each for each in image.config["Env"] if each.startswith("STATE_DIRECTORY=")]
+    folder = variable.partition("=")[2]
+    assert list(image.config["Volumes"]) == [folder]
+    tree = tmp_path / "tree"
+    run("cp", "-a", image.tree, tree)
+    exporter = ["env", variable, *in_tree(tree, "1234:1234"), *image.config["Entrypoint"]]
+    with running(*exporter, "--web.listen-address=127.0.0.1:0", log=tmp_path / "log"):
+        eventually(lambda: f"The record in {folder} " in run(*exporter, "incidents"))
+
+
 def test_package_installs_on_bare_debian_and_serves_as_its_unit_would(image, tmp_path):
     container = buildah("from", "--pull-never", base_name()).strip()
     try:
@@ -41,8 +52,10 @@ def test_package_installs_on_bare_debian_and_serves_as_its_unit_would(image, tmp
             eventually(lambda: "jvmpulse_machine_cpu" in run("curl", "-sf", f"http://{address}/metrics"))
             exporter.terminate()
             assert exporter.wait() == 0
+        record = tree / "var/lib/private" / re.search("^StateDirectory=(.*)", unit, re.MULTILINE)[1]
+        record.mkdir(parents=True)
         buildah("run", container, "dpkg", "--purge", "jvmpulse")
-        assert not enabled.is_symlink()
+        assert not enabled.is_symlink() and not record.exists()
     finally:
         buildah("rm", container)
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 import yaml
 
-from chart import CHART, SIDECAR, only, render
+from chart import CHART, SIDECAR, only, pod_spec, render
 from cluster import start_cluster
 from tools import ROOT, run
 
@@ -47,8 +47,10 @@ def test_daemonset_with_every_extra_is_admitted_only_where_host_pids_are(cluster
     assert pod["hostPID"]
     assert pod["containers"][0]["securityContext"]["capabilities"] == {
         "drop": ["ALL"], "add": ["SYS_PTRACE", "DAC_READ_SEARCH"]}
-    assert all(mount["readOnly"] for mount in pod["containers"][0]["volumeMounts"])
-    assert host_paths(pod) == {"/var/log/containers", "/var/log/pods", "/sys/fs/cgroup"}
+    assert names(mount for mount in pod["containers"][0]["volumeMounts"] if not mount.get("readOnly")) == [
+        "jvmpulse-record"]
+    assert host_paths(pod) == {"/var/log/containers", "/var/log/pods", "/sys/fs/cgroup",
+                               "/var/lib/jvmpulse-pods/privileged_nodes-jvmpulse"}
     with pytest.raises(AssertionError, match="violates PodSecurity"):
         cluster.add_pod_of(daemonset, "restricted")
 
@@ -56,9 +58,35 @@ def test_daemonset_with_every_extra_is_admitted_only_where_host_pids_are(cluster
 @pytest.mark.parametrize("values, count", [
     ({"podLogs": False, "cgroups": False}, 0), ({"podLogs": False}, 1), ({"dockerLogs": True}, 4)])
 def test_the_nodes_folders_are_mounted_as_asked(values, count):
-    pod = only("DaemonSet", render({"daemonset": values}))["spec"]["template"]["spec"]
+    pod = pod_spec("DaemonSet", {"daemonset": values, "storage": {"enabled": False}})
     assert len(host_paths(pod)) == count
     assert ("--path.logs=/host/var/log" in pod["containers"][0]["args"]) == values.get("podLogs", True)
+
+
+@pytest.mark.parametrize("values, source, flags", [
+    ({}, {"hostPath": {"path": "/var/lib/jvmpulse-pods/default_test-jvmpulse", "type": "DirectoryOrCreate"}},
+     []),
+    ({"storage": None, **SIDECAR}, {"emptyDir": {"sizeLimit": "384Mi"}}, []),
+    ({"storage": {"maxSize": "2Gi", "retention": "3d"}, **SIDECAR}, {"emptyDir": {"sizeLimit": "2624Mi"}},
+     ["--storage.max-size=2GiB", "--storage.retention=3d"]),
+    ({"daemonset": {"securityContext": {"runAsUser": 1000}}}, {"emptyDir": {"sizeLimit": "384Mi"}}, []),
+    ({"storage": {"hostPath": "/data"}}, {"hostPath": {"path": "/data", "type": "DirectoryOrCreate"}}, []),
+    ({"storage": {"volume": {"persistentVolumeClaim": {"claimName": "kept"}}}, **SIDECAR},
+     {"persistentVolumeClaim": {"claimName": "kept"}}, []),
+    ({"storage": {"enabled": False}, **SIDECAR}, None, ["--no-storage"])])
+def test_the_record_has_a_volume_that_its_user_can_write_and_that_it_cannot_outgrow(values, source, flags):
+    pod = pod_spec("Deployment" if "app" in values else "DaemonSet", values)
+    [exporter] = pod.get("initContainers") or pod["containers"]
+    assert {volume.pop("name"): volume for volume in pod["volumes"]}.get("jvmpulse-record") == source
+    assert [flag for flag in exporter["args"] if "storage" in flag] == flags
+    [folder] = [each["value"] for each in exporter["env"] if each["name"] == "STATE_DIRECTORY"]
+    assert ({"name": "jvmpulse-record", "mountPath": folder} in exporter["volumeMounts"]) == bool(source)
+
+
+def test_the_resources_of_the_last_release_still_leave_a_pod_best_effort():
+    released = {"requests": {"cpu": "5m", "memory": "24Mi"}, "limits": {"memory": "64Mi"}}
+    [sidecar] = pod_spec("Deployment", {**SIDECAR, "sidecar": {"resources": released}})["initContainers"]
+    assert not sidecar["resources"]
 
 
 def test_a_sidecar_that_reads_memory_has_the_right_to_trace_and_the_jvm_does_not(cluster, install):
@@ -107,9 +135,9 @@ def test_the_sidecar_keeps_its_pods_class(cluster, install, name, resources, exp
 
 
 @pytest.mark.parametrize("app, given, expected", [
-    ({}, {"limits": {"memory": "99Mi"}}, {"cpu": "5m", "memory": "24Mi"}),
+    ({}, {"limits": {"memory": "99Mi"}}, {"cpu": "5m", "memory": "56Mi"}),
     (GUARANTEED, {"limits": {"cpu": "30m", "memory": "99Mi"}}, {"cpu": "30m", "memory": "99Mi"}),
-    (GUARANTEED, {"requests": {"cpu": "250m"}}, {"cpu": "250m", "memory": "64Mi"})])
+    (GUARANTEED, {"requests": {"cpu": "250m"}}, {"cpu": "250m", "memory": "96Mi"})])
 def test_the_sidecars_requests_follow_what_the_user_set(app, given, expected):
     values = {**SIDECAR, "app": {"image": "shop:1", "resources": app}, "sidecar": {"resources": given}}
     [sidecar] = only("Deployment", render(values))["spec"]["template"]["spec"]["initContainers"]
@@ -154,7 +182,10 @@ def test_kustomize_component_and_chart_agree_on_the_sidecar():
     patch = yaml.safe_load((ROOT / "deploy/kustomize/sidecar.yaml").read_text())
     [component] = patch["spec"]["template"]["spec"]["initContainers"]
     values = {**SIDECAR, "sidecar": {"podClass": "Guaranteed"}}
-    [chart] = only("Deployment", render(values))["spec"]["template"]["spec"]["initContainers"]
+    pod = pod_spec("Deployment", values)
+    [chart] = pod["initContainers"]
+    assert all(mount in chart["volumeMounts"] for mount in component.pop("volumeMounts"))
+    assert all(volume in pod["volumes"] for volume in patch["spec"]["template"]["spec"]["volumes"])
     assert component == {key: chart[key] for key in component}
 
 
@@ -180,6 +211,9 @@ def test_probes_only_connect_when_clients_need_a_certificate():
     ({"podMonitors": {}}, [], "podMonitors"),
     ({"web": {"basicAuthUsers": {"alice": "plain"}}}, [], "alice"),
     ({"web": {"requireClientCertificate": True}}, [], "needs web.tlsSecret"),
+    ({"storage": {"maxSize": "1TB"}}, [], "maxSize"),
+    ({"config": {"storage": {"max_size": "1GiB"}}}, [], "storage.maxSize"),
+    ({**SIDECAR, "extraArgs": ["--storage.path=/tmp"]}, [], "storage.volume"),
     (SIDECAR, ["--kube-version=1.28.0"], "sidecar.native=false")])
 def test_bad_values_are_refused_by_name(values, flags, cause):
     with pytest.raises(AssertionError, match=f"(?s)Error.*{cause}"):

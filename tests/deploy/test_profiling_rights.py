@@ -7,8 +7,7 @@ import shutil
 import pytest
 import yaml
 
-from chart import SIDECAR, render
-from pod import pod_spec
+from chart import SIDECAR, pod_spec, render
 from tools import ROOT, run
 
 TRACING = ["SYS_PTRACE", "DAC_READ_SEARCH"]

@@ -24,11 +24,13 @@
 {{- end }}
 
 {{- define "jvmpulse.podClass" -}}
-{{- $defaults := dict "requests" (dict "cpu" "5m" "memory" "24Mi") "limits" (dict "memory" "64Mi") }}
+{{- $defaults := dict "requests" (dict "cpu" "5m" "memory" "56Mi") "limits" (dict "memory" "96Mi") }}
+{{- /* Those of 0.2, which `helm upgrade --reuse-values` keeps. */}}
+{{- $released := dict "requests" (dict "cpu" "5m" "memory" "24Mi") "limits" (dict "memory" "64Mi") }}
 {{- $own := eq .Values.mode "sidecar" | ternary (include "jvmpulse.classOf" (.Values.app.resources | default dict)) "" }}
 {{- if .Values.sidecar.podClass }}
   {{- .Values.sidecar.podClass }}
-{{- else if and (ne $own "Guaranteed") (not (deepEqual .Values.sidecar.resources $defaults)) }}
+{{- else if and (ne $own "Guaranteed") (not (has .Values.sidecar.resources (list $defaults $released))) }}
   {{- "Burstable" }}{{/* which takes the user's resources as they are */}}
 {{- else }}
   {{- $own | default "Guaranteed" }}{{/* another chart's pod: this keeps a Burstable one's class too */}}
@@ -41,7 +43,7 @@
 {{- if eq $class "Guaranteed" }}
   {{- $requests := $resources.requests | default dict }}
   {{- $cpu := gt (include "jvmpulse.amount" ($requests.cpu | default 0) | float64) 0.1 | ternary $requests.cpu "100m" }}
-  {{- $limits := merge dict ($resources.limits | default dict) (dict "cpu" $cpu "memory" ($requests.memory | default "64Mi")) }}
+  {{- $limits := merge dict ($resources.limits | default dict) (dict "cpu" $cpu "memory" ($requests.memory | default "96Mi")) }}
   {{- $resources = merge (dict "limits" $limits "requests" (pick $limits "cpu" "memory")) $resources }}
 {{- else if eq $class "BestEffort" }}
   {{- $resources = dict }}

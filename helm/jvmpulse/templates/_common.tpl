@@ -105,14 +105,26 @@ args:
   {{- if include "jvmpulse.webConfig" . }}
   - --web.config.file=/etc/jvmpulse/config/web.yml
   {{- end }}
+  {{- range include "jvmpulse.storageFlags" . | fromYamlArray }}
+  - {{ . }}
+  {{- end }}
   {{- range .Values.extraArgs }}
   - {{ quote . }}
   {{- end }}
+env:
+  {{- if ne .Values.mode "daemonset" }}
+  - {name: JVMPULSE_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+  - {name: JVMPULSE_POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+  {{- end }}
+  - {name: STATE_DIRECTORY, value: /var/lib/jvmpulse}
 ports:
   - {name: jvmpulse, containerPort: {{ .Values.port }}}
 livenessProbe: {{- include "jvmpulse.probe" (dict "root" . "path" "/-/healthy") | nindent 2 }}
 volumeMounts:
   - {name: jvmpulse-config, mountPath: /etc/jvmpulse/config, readOnly: true}
+  {{- if include "jvmpulse.recordVolume" . }}
+  - {name: jvmpulse-record, mountPath: /var/lib/jvmpulse}
+  {{- end }}
   {{- if .Values.web.tlsSecret }}
   - {name: jvmpulse-tls, mountPath: /etc/jvmpulse/tls, readOnly: true}
   {{- end }}

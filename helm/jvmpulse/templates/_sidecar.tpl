@@ -7,6 +7,9 @@ jvmpulse/instance: {{ include "jvmpulse.fullname" . | quote }}
 
 {{- define "jvmpulse.podAnnotations" -}}
 checksum/jvmpulse: {{ print (toYaml .Values.config) (include "jvmpulse.webConfig" .) | sha256sum | quote }}
+{{- if and (ne .Values.mode "daemonset") (include "jvmpulse.recordVolume" .) }}
+cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: jvmpulse-record
+{{- end }}
 {{- if .Values.scrapeAnnotations }}
 prometheus.io/scrape: "true"
 prometheus.io/port: {{ .Values.port | int | quote }}
@@ -23,9 +26,6 @@ probe, which would hold back the application's start and its traffic.
   {{- if .Values.sidecar.native }}
   restartPolicy: Always
   {{- end }}
-  env:
-    - {name: JVMPULSE_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
-    - {name: JVMPULSE_POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
   resources: {{- include "jvmpulse.sidecarResources" . | nindent 4 }}
   {{- $tracing := merge (dict "runAsNonRoot" false) (omit (include "jvmpulse.tracingContext" . | fromYaml) "runAsNonRoot") }}
   {{- $traces := or .Values.readMemory (.Values.profiling | default dict).enabled | default false }}
@@ -41,6 +41,10 @@ probe, which would hold back the application's start and its traffic.
       {{- if include "jvmpulse.webConfig" . }}
       - secret: {name: {{ include "jvmpulse.fullname" . }}-web}
       {{- end }}
+{{- with include "jvmpulse.recordVolume" . }}
+- name: jvmpulse-record
+  {{- nindent 2 . }}
+{{- end }}
 {{- with .Values.web.tlsSecret }}
 - name: jvmpulse-tls
   secret: {secretName: {{ quote . }}}
