@@ -8,6 +8,7 @@
 
 #include "exporter/record/recorder.h"
 #include "exporter/sampling/change_log.h"
+#include "exporter/views/incidents/incident_routes.h"
 #include "exporter/views/metrics/render_ahead.h"
 #include "exporter/views/stacks/stack_routes.h"
 #include "exporter/views/status/history_route.h"
@@ -60,7 +61,8 @@ class Service {
         status_page_(config.telemetry_path),
         stack_routes_(
             sampler_, [this] { return store_.newest(); }, config.settings),
-        command_routes_([this] { return store_.newest(); }, config) {}
+        command_routes_([this] { return store_.newest(); }, config),
+        incident_routes_(recorder_) {}
 
   void run(const ServiceControl& control) {
     sampler_.record_to(recorder_);
@@ -168,6 +170,7 @@ class Service {
     };
     for (Route& route : stack_routes_.routes()) all.push_back(std::move(route));
     for (Route& route : command_routes_.routes()) all.push_back(std::move(route));
+    all.push_back(incident_routes_.route());
     return all;
   }
 
@@ -187,6 +190,7 @@ class Service {
   HistoryRoute history_route_{recorder_.reader()};
   StackRoutes stack_routes_;
   CommandRoutes command_routes_;
+  IncidentRoutes incident_routes_;
   std::atomic<Nanos> interval_;
   std::atomic<MetricSet> metric_set_;
   std::atomic<bool> reload_succeeded_ = true;
