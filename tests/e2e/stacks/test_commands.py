@@ -128,7 +128,8 @@ def test_each_format_of_a_profile_has_the_code_and_not_its_data(shop, kind):
 def test_a_name_must_fit_one_jvm(shop, cleanup, tmp_path):
     sleepers = [cleanup(Child(["sleep", "600"])).pid for _ in range(2)]
     config = tmp_path / "jvmpulse.yml"
-    config.write_text(json.dumps({"target": {"pid": [shop.pid, *sleepers]}}))
+    rules = [{"pid": pid, "name": f"sleeper-{number}"} for number, pid in enumerate(sleepers)]
+    config.write_text(json.dumps({"target": {"pid": [shop.pid, *sleepers], "rules": rules}}))
     flag = f"--config.file={config}"
     assert output_of("threads", "Shop", flag, "--format=grouped").startswith(f"Shop (pid {shop.pid}): ")
     status, message = refusal_of("threads", "sleep", flag)
