@@ -50,7 +50,11 @@ std::optional<ProcessMemory> parse_process_memory(std::string_view status) {
   const auto anonymous = parse_kibibytes(status, "RssAnon:");
   const auto swapped = parse_kibibytes(status, "VmSwap:");
   if (!anonymous || !swapped) return std::nullopt;
-  return ProcessMemory{.anonymous = *anonymous, .swapped = *swapped};
+  return ProcessMemory{.anonymous = *anonymous,
+                       .swapped = *swapped,
+                       .file = parse_kibibytes(status, "RssFile:").value_or(0),
+                       .shared = parse_kibibytes(status, "RssShmem:").value_or(0),
+                       .huge_pages = parse_kibibytes(status, "HugetlbPages:").value_or(0)};
 }
 
 std::optional<double> parse_major_faults(std::string_view stat) {

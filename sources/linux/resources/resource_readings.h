@@ -16,6 +16,11 @@ struct ProcessMemory {
   double anonymous = 0;  // resident
   double swapped = 0;
   std::optional<double> major_faults;  // so far; from its stat, which is read only while some is swapped
+  double file = 0;                     // resident pages of files
+  double shared = 0;                   // resident shared memory, and pages of files in tmpfs
+  double huge_pages = 0;               // from hugetlbfs, which are in none of the others
+
+  double resident() const { return anonymous + file + shared; }
 };
 
 // The cgroup with the least memory limit among the process's own and its ancestors; its own if none has one.
