@@ -17,8 +17,8 @@ namespace jvmpulse {
 
 struct MemoryFigures {
   std::optional<ProcessMemory> process;
-  // Of the process's anonymous memory; estimates. They differ if the heap was in use before we came, and the
-  // first is empty if they differ widely.
+  // Of the process's anonymous memory. As estimates they differ if the heap was in use before we came, and
+  // the first is empty if they differ widely.
   std::optional<double> outside_heap;
   std::optional<double> outside_heap_at_most;
   std::optional<double> major_faults_per_second;  // over the gauge window, while some of it is swapped
@@ -26,11 +26,19 @@ struct MemoryFigures {
   // The share of the gauge window in which some of the container's tasks waited for memory. cgroup v2 only.
   std::optional<double> pressure_ratio;
 
-  // Estimates of how much of the heap is in memory: what it was seen to use, and what it may have.
+  // How much of the heap is in memory: what it was seen to use, and what it may have.
   struct Heap {
+    // Whether memory outside the heap has surely grown, if it seems to have by that much.
+    bool cannot_explain(double rise) const {
+      constexpr double kHeapWithTables = 1.25;
+      return is_measured || rise > kHeapWithTables * (committed - touched);
+    }
+
     double touched = 0;
     double at_most = 0;
     double committed = 0;
+    bool is_measured = false;  // else it is estimated from the JVM's counters
+    bool is_outdated = false;  // it has been given growth that the next measurement may show to be another's
   };
   std::optional<Heap> resident_heap;
   std::optional<double> max_heap;
@@ -76,6 +84,7 @@ struct ResourceOutlook {
   std::optional<Exhaustion> exhaustion;  // empty unless it grows steadily
   double watched_seconds = 0;
   bool is_reclaimed = false;  // the JVM frees it when it needs the room, so to be full is no harm
+  bool is_guess = false;      // the growth may be the heap's first use of pages, which ends by itself
 
   double utilization() const { return std::min(1.0, used / limit); }
 };

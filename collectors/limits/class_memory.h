@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "collectors/state_archive.h"
 #include "sources/jvm/hsperfdata/jvm_stats.h"
 
 namespace jvmpulse {
@@ -15,8 +16,12 @@ class ClassMemory {
   // Whether that estimate lacks classes whose cost is not yet known.
   bool is_behind() const { return is_behind_; }
 
+  void keep(StateArchive& archive) { archive(newest_, baseline_, bytes_per_class_, most_used_, committed_); }
+
  private:
   struct Refresh {
+    void keep(StateArchive& archive) { archive(used, taken, classes); }
+
     double used = 0;
     double taken = 0;
     double classes = 0;

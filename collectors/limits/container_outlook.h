@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collectors/state_archive.h"
 #include "model/resource_figures.h"
 #include "predictors/growth_trend.h"
 
@@ -11,9 +12,13 @@ class ContainerOutlook {
  public:
   // Adds nothing where the container has no limit.
   void add_to(ResourceFigures& resources, const MemoryFigures& memory, double now);
+  void keep(StateArchive& archive) { archive(measured_outside_, estimated_outside_, whole_, heap_); }
 
  private:
-  GrowthTrend outside_heap_;
+  // What is not heap. A measurement and an estimate differ, so they share no trend.
+  GrowthTrend measured_outside_;
+  GrowthTrend estimated_outside_;
+  double heap_ = 0;  // at their newest point
   GrowthTrend whole_;
 };
 

@@ -41,7 +41,12 @@ void MachineOutlook::add_to(ResourceFigures& resources, const MemoryFigures& mem
   const auto outside = memory.resident_heap ? outside_heap(memory, held)
                        : heap_to_come < 0   ? std::optional(held)
                                             : std::nullopt;
-  if (outside) outside_heap_.observe({now, *outside});
+  const MemoryFigures::Heap heap = memory.resident_heap.value_or(MemoryFigures::Heap{});
+  GrowthTrend& outside_trend = heap.is_measured ? measured_outside_ : estimated_outside_;
+  if (outside && !heap.is_outdated) {
+    outside_ = *outside;
+    outside_trend.observe({now, outside_});
+  }
   const double whole =
       held + (memory.resident_heap && memory.heap_is_shared ? memory.resident_heap->touched : 0);
   whole_.observe({now, whole});
@@ -52,9 +57,9 @@ void MachineOutlook::add_to(ResourceFigures& resources, const MemoryFigures& mem
 
   std::optional<Exhaustion> own;
   if (outside) {
-    outside_heap_.fit(*outside + room, evidence_near_the_end(*outside + room));
-    outside_heap_.fit(*outside + room, evidence_for_its_size(*outside, room));
-    own = outside_heap_.exhaustion(*outside + room, now);
+    outside_trend.fit(outside_ + room, evidence_near_the_end(outside_ + room));
+    outside_trend.fit(outside_ + room, evidence_for_its_size(outside_, room));
+    own = outside_trend.exhaustion(outside_ + room, now);
   }
   const bool is_outside_heap = own.has_value();
   if (!own && memory.max_heap && heap_to_come > room) {
@@ -63,6 +68,8 @@ void MachineOutlook::add_to(ResourceFigures& resources, const MemoryFigures& mem
   }
   if (!own || !is_the_cause(*own, machine, now)) return;
   outlook.exhaustion = own;
+  outlook.is_guess = !heap.cannot_explain(is_outside_heap ? own->growth_per_second * own->window_seconds
+                                                          : heap_to_come - room);
   resources.machine_grows_outside_heap = is_outside_heap;
 }
 
@@ -71,6 +78,7 @@ std::optional<double> MachineOutlook::outside_heap(const MemoryFigures& memory, 
   constexpr double kHeapWithTables = 1.1;
   if (memory.heap_is_shared) return held;
   const MemoryFigures::Heap heap = memory.resident_heap.value_or(MemoryFigures::Heap{});
+  if (heap.is_measured) return held - kHeapWithTables * heap.touched;
   const Previous now{held, heap};
   const Previous before = std::exchange(previous_, now).value_or(now);
   // When a heap of regions is widened, its young objects move to new pages and leave the old ones resident.

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "collectors/state_archive.h"
 #include "model/resource_figures.h"
 #include "predictors/growth_trend.h"
 
@@ -13,6 +14,9 @@ class MachineOutlook {
  public:
   void add_to(ResourceFigures& resources, const MemoryFigures& memory, const MachineMemory& machine,
               double now);
+  void keep(StateArchive& archive) {
+    archive(measured_outside_, estimated_outside_, outside_, whole_, machine_, heap_may_move_, heap_moved_);
+  }
 
  private:
   std::optional<double> outside_heap(const MemoryFigures& memory, double held);
@@ -23,7 +27,10 @@ class MachineOutlook {
     MemoryFigures::Heap heap;
   };
 
-  GrowthTrend outside_heap_;
+  // A measurement and an estimate differ, so they share no trend.
+  GrowthTrend measured_outside_;
+  GrowthTrend estimated_outside_;
+  double outside_ = 0;  // at their newest point
   GrowthTrend whole_;
   GrowthTrend machine_;
   std::optional<Previous> previous_;

@@ -5,6 +5,8 @@
 
 #include "collectors/limits/resident_heap.h"
 #include "collectors/moving_window.h"
+#include "collectors/state_archive.h"
+#include "sources/hotspot/native/native_memory.h"
 
 namespace jvmpulse {
 namespace {
@@ -54,6 +56,7 @@ class MemoryCollector final : public Collector {
     if (facts.jvm_stats)
       split_off_heap(*facts.jvm_stats, facts.options && facts.options->is_switched_on("AlwaysPreTouch"),
                      memory);
+    if (figures.native.latest) measure_heap(figures.native, facts, memory);
     if (memory.process) {
       report.add(kProcessAnonymous, memory.process->anonymous);
       report.add(kProcessSwap, memory.process->swapped);
@@ -71,7 +74,36 @@ class MemoryCollector final : public Collector {
     return reading.cgroup ? State::ok() : reading.cgroup.problem();
   }
 
+  void keep(StateArchive& archive) override { archive.version(1)(resident_heap_); }
+
  private:
+  // Until the next reading, what the process gains or loses counts as the heap's, as far as that can hold it.
+  static void measure_heap(const NativeFigures& native, const Facts& facts, MemoryFigures& memory) {
+    if (!memory.process) return;
+    const NativeMemory& reading = *native.latest;
+    const double anonymous = memory.process->anonymous + memory.process->swapped;
+    const double measured = reading[ResidentPart::kHeap].value_or(0);
+    const auto use = facts.jvm_stats ? facts.jvm_stats->heap : std::nullopt;
+    if (reading.is_heap_shared) {
+      // Where ZGC maps it several times, only the cgroup and the JVM count it once.
+      if (memory.resident_heap) return;
+      const double shared = reading.heap_mapped_once.value_or(measured);
+      memory.heap_is_shared = true;
+      memory.resident_heap = {.touched = shared, .at_most = shared, .is_measured = true};
+      memory.outside_heap = memory.outside_heap_at_most = anonymous;
+      return;
+    }
+    const double most = use ? std::max(use->committed, measured + reading.swapped) : anonymous;
+    const double heap = std::clamp(anonymous - reading.outside_heap, 0.0, most);
+    memory.resident_heap = {.touched = heap,
+                            .at_most = heap,
+                            .committed = use ? use->committed : heap,
+                            .is_measured = true,
+                            .is_outdated = native.is_outdated};
+    memory.heap_may_grow_unseen = false;
+    memory.outside_heap = memory.outside_heap_at_most = anonymous - heap;
+  }
+
   void split_off_heap(const JvmStats& stats, bool is_pretouched, MemoryFigures& memory) {
     if (!stats.heap || !memory.process) return;
     const double anonymous = memory.process->anonymous + memory.process->swapped;
@@ -80,7 +112,7 @@ class MemoryCollector final : public Collector {
       const double shared = memory.container ? std::min(memory.container->shared, memory.max_heap.value_or(0))
                                              : stats.heap->committed;
       memory.heap_is_shared = true;
-      memory.resident_heap = {.touched = shared, .at_most = shared};
+      memory.resident_heap = {.touched = shared, .at_most = shared, .is_measured = true};
       memory.outside_heap = memory.outside_heap_at_most = anonymous;
       return;
     }
@@ -110,7 +142,7 @@ Plugin memory_plugin() {
   return {.name = "memory",
           .summary = "The memory of the process and its container, and how much is not heap.",
           .sources = {&Facts::resources, &Facts::options, &Facts::jvm_stats},
-          .needs = {&Figures::heap},
+          .needs = {&Figures::heap, &Figures::native},
           .gives = {&Figures::memory},
           .metrics = {&kCgroupWorkingSet, &kCgroupMemoryLimit, &kCgroupAnonymous, &kCgroupPageCache,
                       &kCgroupUnreclaimable, &kCgroupSwap, &kCgroupMemoryPressure, &kCgroupOomKills,

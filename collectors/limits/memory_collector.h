@@ -40,9 +40,9 @@ inline constexpr Metric kProcessSwap{.name = "jvmpulse_process_swap_bytes",
 inline constexpr Metric kProcessOutsideHeap{
     .name = "jvmpulse_process_outside_heap_bytes",
     .help =
-        "Estimate of the process's anonymous memory that is not "
-        "heap: metaspace, code, stacks, buffers, malloc. Absent while it is unclear how much of the heap was "
-        "used before jvmpulse came."};
+        "The process's anonymous memory that is not heap: metaspace, code, stacks, buffers, malloc. Where "
+        "the JVM's memory cannot be read it is an estimate, and absent while it is unclear how much of the "
+        "heap was used before jvmpulse came."};
 
 // The memory of the process and of its container, and how much of it is heap.
 Plugin memory_plugin();

@@ -8,6 +8,7 @@
 #include "collectors/limits/container_outlook.h"
 #include "collectors/limits/machine_outlook.h"
 #include "collectors/limits/resource_trend.h"
+#include "collectors/state_archive.h"
 
 namespace jvmpulse {
 namespace {
@@ -76,8 +77,14 @@ class ResourcesCollector final : public Collector {
     return reading.file_descriptors ? State::ok() : reading.file_descriptors.problem();
   }
 
+  void keep(StateArchive& archive) override {
+    archive.version(1)(collections_, followed_, container_, machine_, metaspace_, class_space_);
+  }
+
  private:
   struct Followed {
+    void keep(StateArchive& archive) { archive(trend, sawtooth, watched_since); }
+
     ResourceTrend trend;
     Sawtooth sawtooth;
     std::optional<double> watched_since;

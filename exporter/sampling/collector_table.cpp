@@ -22,6 +22,7 @@
 #include "collectors/limits/hotspot_memory_collector.h"
 #include "collectors/limits/memory_collector.h"
 #include "collectors/limits/resources_collector.h"
+#include "collectors/native/native_collector.h"
 #include "collectors/sizing/sizing_collector.h"
 #include "collectors/stacks/stacks_collector.h"
 #include "collectors/stops/stops_collector.h"
@@ -57,6 +58,7 @@ std::vector<Plugin> all_plugins() {
       copy_scan_plugin(),
       heap_outlook_plugin(),
       heap_trace_plugin(),
+      native_memory_plugin(),
       memory_plugin(),
       resources_plugin(),
       cpu_demand_plugin(),

@@ -1,6 +1,7 @@
 #include "exporter/sampling/source_table.h"
 
 #include "sources/hotspot/hotspot_source.h"
+#include "sources/hotspot/native/native_source.h"
 #include "sources/hotspot/profile/profile_source.h"
 #include "sources/hotspot/stacks/stacks_source.h"
 #include "sources/hotspot/trace/heap_trace_source.h"
@@ -44,6 +45,10 @@ const std::vector<Source>& all_sources() {
       unless_withheld(source_of<HeapTraceSource>(&Facts::heap_trace, "heap traces", Subject::kProgram,
                                                  &Of::process, &Of::hotspot, &Of::tasks),
                       memory_is_off),
+      unless_withheld(
+          source_of<NativeMemorySource>(&Facts::native_memory, "resident parts", Subject::kProgram,
+                                        &Of::process, &Of::hotspot, &Of::tasks),
+          memory_is_off),
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process,
                                 &Of::tasks),

@@ -1,5 +1,8 @@
 #include "exporter/views/memory/memory_report.h"
 
+#include <chrono>
+
+#include "exporter/sampling/memory_reader.h"
 #include "model/figures.h"
 
 namespace jvmpulse {
@@ -12,6 +15,25 @@ MemoryReport memory_report_of(const TargetIdentity& target, const Figures& figur
           .resident = figures.native.latest,
           .trace = figures.leaks.trace,
           .earlier_resident = figures.native.earlier};
+}
+
+Result<MemoryReport> take_memory_report(const TargetIdentity& target, const TargetMemoryReader& reader,
+                                        std::optional<Nanos> duration) {
+  const Nanos began = steady_now();
+  MemoryReport report{.target = target};
+  TakenMemory taken = reader.take();
+  if (duration && (taken.resident || taken.trace)) {
+    report.earlier_resident = taken.resident.optional().value_or(nullptr);
+    report.earlier_trace = taken.trace.optional().value_or(nullptr);
+    if (const auto problem = reader.wait_until(began + *duration)) return *problem;
+    taken = reader.take();
+  }
+  if (!taken.resident && !taken.trace) return taken.resident.problem();
+  report.now = steady_now();
+  report.wall_time = std::chrono::system_clock::now().time_since_epoch();
+  report.resident = taken.resident;
+  report.trace = taken.trace;
+  return report;
 }
 
 }  // namespace jvmpulse

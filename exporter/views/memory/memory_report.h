@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "base/result.h"
 #include "engines/durations.h"
@@ -11,6 +12,7 @@
 namespace jvmpulse {
 
 struct Figures;
+class TargetMemoryReader;
 
 // All that is known of one JVM's memory. A null reading counts as one that is yet to come.
 struct MemoryReport {
@@ -27,5 +29,9 @@ struct MemoryReport {
 // The latest readings among a tick's figures. It reads nothing.
 MemoryReport memory_report_of(const TargetIdentity& target, const Figures& figures, Nanos now,
                               Nanos wall_time);
+
+// Reads now, and again after `duration` if there is one. It fails only where nothing could be read.
+Result<MemoryReport> take_memory_report(const TargetIdentity& target, const TargetMemoryReader& reader,
+                                        std::optional<Nanos> duration);
 
 }  // namespace jvmpulse

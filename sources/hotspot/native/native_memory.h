@@ -77,7 +77,8 @@ struct NativeMemory {
   double swapped = 0;  // in no part
   // The anonymous memory outside the heap, in swap or not. The heap's own growth never shows in it.
   double outside_heap = 0;
-  double huge_pages = 0;  // from hugetlbfs, which the resident size leaves out
+  double huge_pages = 0;        // from hugetlbfs, which the resident size leaves out
+  bool is_heap_shared = false;  // as ZGC's, which is no part of the anonymous memory
   // Where ZGC maps its heap several times: what the heap takes at most. The resident size counts each
   // mapping.
   std::optional<double> heap_mapped_once;

@@ -195,6 +195,7 @@ class NativeMemoryReader::Reading {
     memory.at = process_.host->now();
     memory.malloc = std::move(malloc_totals);
     memory.coverage = pages_->coverage();
+    memory.is_heap_shared = space_.views_of_shared_heap() > 0;
     if (const int views = space_.views_of_shared_heap(); views > 1)
       memory.heap_mapped_once = space_.size_of(AreaUse::kSharedHeap) / views;
     return memory;
