@@ -6,18 +6,15 @@
 
 #include "base/format.h"
 #include "findings/families.h"
+#include "findings/native_growth.h"
 #include "findings/outlook.h"
+#include "sources/hotspot/native/native_memory.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr Check kMemoryLimitCheck{"memory_limit", "the memory limit and swap"};
 constexpr Check kMachineMemoryCheck{"machine_memory", "the machine's memory"};
-
-constexpr const char* kFindNativeLeak =
-    "Restart the JVM before the kernel kills it. To find the leak, compare two runs of `jcmd PID "
-    "VM.native_memory`, which needs -XX:NativeMemoryTracking=summary. Growth that they do not show is a "
-    "native library's.";
 
 Answer clear_if_cgroup_is_read(const Facts& facts) {
   if (!facts.resources) return facts.resources.problem();
@@ -38,9 +35,20 @@ std::string heap_that_fits(double with_full_heap, double max_heap, const CgroupM
   return fmt::format("Set {}, or raise {} if the application needs its heap.", heap_flag(fitting), raise);
 }
 
+// A guess pages nobody while there is room for it to prove wrong.
+void set_severity(Diagnosis& diagnosis, const ResourceOutlook& outlook, bool hurts) {
+  constexpr double kNoRoomLeft = 0.95;
+  diagnosis.severity = severity_of(outlook, hurts);
+  if (!outlook.exhaustion || !outlook.is_guess || hurts || outlook.utilization() >= kNoRoomLeft) return;
+  diagnosis.severity = Severity::kWarning;
+  diagnosis.evidence +=
+      " That is an estimate, since the JVM's memory cannot be read: it may be the heap's first use of pages.";
+}
+
 Diagnosis diagnose_container(std::string evidence, const ResourceOutlook& outlook,
                              const MemoryFigures& memory, const CgroupMemory& container,
-                             bool grows_outside_heap) {
+                             const Figures& figures) {
+  constexpr double kShareWorthTrimming = 0.1;
   const auto with_full_heap = memory.container_with_full_heap();
   if (!with_full_heap || !memory.max_heap) {
     return Diagnosis{evidence + " How much of that is heap cannot be seen.",
@@ -58,9 +66,19 @@ Diagnosis diagnose_container(std::string evidence, const ResourceOutlook& outloo
     return Diagnosis{evidence + fmt::format(" {} are not the JVM's own.", in_mebibytes(others)),
                      "Look for other processes in the container, and for files in a tmpfs such as /dev/shm."};
   }
-  if (grows_outside_heap)
-    return Diagnosis{evidence + " The growth is outside the heap, so a smaller heap only buys time.",
-                     kFindNativeLeak};
+  if (figures.resources.container_grows_outside_heap && outlook.exhaustion) {
+    Diagnosis diagnosis = explain_growth_outside_heap(outlook.exhaustion->growth_per_second, figures);
+    diagnosis.evidence =
+        evidence + " The growth is outside the heap, so a smaller heap only buys time." + diagnosis.evidence;
+    return diagnosis;
+  }
+  const auto& parts = figures.native.latest;
+  const double hoarded = parts ? (*parts)[ResidentPart::kMallocFree].value_or(0) : 0;
+  if (!outlook.exhaustion && hoarded >= kShareWorthTrimming * outlook.limit) {
+    return Diagnosis{
+        evidence + fmt::format(" Of those, malloc holds {} that are free.", in_mebibytes(hoarded)),
+        kTrimNativeHeap, std::string(name_of(ResidentPart::kMallocFree))};
+  }
   if (outlook.exhaustion) evidence += " The growth is the heap's, whose maximum does not fit.";
   return Diagnosis{evidence, heap_that_fits(*with_full_heap, *memory.max_heap, container)};
 }
@@ -87,9 +105,8 @@ Answer judge_container_memory_running_out(const Facts& facts, const Figures& fig
   if (container.high) evidence += " That limit is memory.high, at which the kernel stalls it.";
   if (hurts && memory.pressure_ratio)
     evidence += fmt::format(" It waits for memory {:.0f}% of the time.", 100 * *memory.pressure_ratio);
-  Diagnosis diagnosis = diagnose_container(std::move(evidence), *outlook, memory, container,
-                                           figures.resources.container_grows_outside_heap);
-  diagnosis.severity = severity_of(*outlook, hurts);
+  Diagnosis diagnosis = diagnose_container(std::move(evidence), *outlook, memory, container, figures);
+  set_severity(diagnosis, *outlook, hurts);
   return diagnosis;
 }
 
@@ -101,16 +118,18 @@ Answer judge_machine_memory_running_out(const Facts& facts, const Figures& figur
   if (outlook == nullptr || !outlook->exhaustion) return Answer::clear();
   const Exhaustion& growth = *outlook->exhaustion;
   const bool is_native = figures.resources.machine_grows_outside_heap;
-  return Diagnosis{
-      .evidence = fmt::format("The JVM's {} has grown by {} for {}. At that rate the {} that the machine has "
-                              "available are gone in about {}.",
-                              is_native ? "memory outside the heap" : "heap, whose maximum does not fit,",
-                              rough_growth(outlook->resource, growth.growth_per_second),
-                              time_span(growth.window_seconds), in_mebibytes(outlook->limit - outlook->used),
-                              time_span(growth.seconds)),
-      .remedy = is_native ? kFindNativeLeak
-                          : "Lower -Xmx, or free memory on the machine before the kernel kills the JVM.",
-      .severity = severity_of(*outlook, false)};
+  Diagnosis diagnosis =
+      is_native
+          ? explain_growth_outside_heap(growth.growth_per_second, figures)
+          : Diagnosis{.remedy = "Lower -Xmx, or free memory on the machine before the kernel kills the JVM."};
+  diagnosis.evidence = fmt::format(
+      "The JVM's {} has grown by {} for {}. At that rate the {} that the machine has "
+      "available are gone in about {}.{}",
+      is_native ? "memory outside the heap" : "heap, whose maximum does not fit,",
+      rough_growth(outlook->resource, growth.growth_per_second), time_span(growth.window_seconds),
+      in_mebibytes(outlook->limit - outlook->used), time_span(growth.seconds), diagnosis.evidence);
+  set_severity(diagnosis, *outlook, false);
+  return diagnosis;
 }
 
 Answer judge_heap_exceeds_limit(const Facts& facts, const Figures& figures) {
@@ -162,12 +181,12 @@ std::vector<Rule> container_rules() {
        .check = kMemoryLimitCheck,
        .meaning = "The container's memory, without its page cache, grows steadily or has reached 95% of its "
                   "limit or of memory.high. Critical from 70% with under an hour left, or from 85% if it "
-                  "waits for memory a quarter of the time.",
+                  "waits for memory a quarter of the time. The subject is as for `native_memory_growing`.",
        .advice = "Raise the memory limit or lower -Xmx, and restart the JVM before the kernel kills it.",
        .topics = {Topic::kMemory},
        .resource = Resource::kContainerMemory,
        .sources = {&Facts::resources},
-       .needs = {&Figures::resources, &Figures::memory},
+       .needs = {&Figures::resources, &Figures::memory, &Figures::native, &Figures::leaks},
        .judge = judge_container_memory_running_out},
       {.name = "machine_memory_running_out",
        .title = "It is using up the machine's memory",
@@ -179,7 +198,7 @@ std::vector<Rule> container_rules() {
        .topics = {Topic::kMemory},
        .resource = Resource::kMachineMemory,
        .sources = {&Facts::machine, &Facts::resources},
-       .needs = {&Figures::resources},
+       .needs = {&Figures::resources, &Figures::native, &Figures::leaks},
        .judge = judge_machine_memory_running_out},
       {.name = "heap_exceeds_limit",
        .title = "A full heap would not fit the container",

@@ -14,7 +14,8 @@ MemoryReport memory_report_of(const TargetIdentity& target, const Figures& figur
           .wall_time = wall_time,
           .resident = figures.native.latest,
           .trace = figures.leaks.trace,
-          .earlier_resident = figures.native.earlier};
+          .earlier_resident = figures.native.earlier,
+          .earlier_trace = figures.leaks.earlier};
 }
 
 Result<MemoryReport> take_memory_report(const TargetIdentity& target, const TargetMemoryReader& reader,
