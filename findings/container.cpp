@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "collectors/heap/holder_words.h"
 #include "findings/families.h"
 #include "findings/native_growth.h"
 #include "findings/outlook.h"
@@ -79,8 +80,14 @@ Diagnosis diagnose_container(std::string evidence, const ResourceOutlook& outloo
         evidence + fmt::format(" Of those, malloc holds {} that are free.", in_mebibytes(hoarded)),
         kTrimNativeHeap, std::string(name_of(ResidentPart::kMallocFree))};
   }
-  if (outlook.exhaustion) evidence += " The growth is the heap's, whose maximum does not fit.";
-  return Diagnosis{evidence, heap_that_fits(*with_full_heap, *memory.max_heap, container)};
+  Diagnosis diagnosis{evidence, heap_that_fits(*with_full_heap, *memory.max_heap, container)};
+  if (!outlook.exhaustion) return diagnosis;
+  diagnosis.evidence += " The growth is the heap's, whose maximum does not fit.";
+  if (const auto culprit = figures.leaks.leak ? culprit_of_heap_growth(figures) : std::nullopt) {
+    diagnosis.evidence += ' ' + culprit->sentence;
+    diagnosis.subject = culprit->subject;
+  }
+  return diagnosis;
 }
 
 // Near its limit, the kernel evicts the JVM's own code again and again, or stalls it at memory.high.
@@ -186,7 +193,8 @@ std::vector<Rule> container_rules() {
        .topics = {Topic::kMemory},
        .resource = Resource::kContainerMemory,
        .sources = {&Facts::resources},
-       .needs = {&Figures::resources, &Figures::memory, &Figures::native, &Figures::leaks},
+       .needs = {&Figures::resources, &Figures::memory, &Figures::native, &Figures::leaks,
+                 &Figures::heap_outlook},
        .judge = judge_container_memory_running_out},
       {.name = "machine_memory_running_out",
        .title = "It is using up the machine's memory",

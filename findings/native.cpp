@@ -28,11 +28,19 @@ bool has_own_forecast(ResidentPart part, const ResourceFigures& resources) {
          (is_forecast(Resource::kMetaspace) || is_forecast(Resource::kClassSpace));
 }
 
+// Traces tell class loaders that pile up from a long start, and from those that the JVM will free.
+bool is_native_leak(const PartGrowth& growth, const LeakFigures& leaks) {
+  constexpr double kLeastRiseOfAPile = 32 << 20;
+  if (growth.part != ResidentPart::kMetaspace) return growth.is_leak;
+  if (leaks.loaders_pile_up) return growth.bytes_per_second * growth.window_seconds >= kLeastRiseOfAPile;
+  return growth.is_leak && !leaks.loaders_are_garbage;
+}
+
 Answer judge_native_memory_growing(const Facts& facts, const Figures& figures) {
   const NativeFigures& native = figures.native;
   if (!native.latest) return unknown_from(facts.native_memory);
   const auto leak = std::ranges::find_if(native.growing, [&](const PartGrowth& growth) {
-    return growth.is_leak && !has_own_forecast(growth.part, figures.resources);
+    return is_native_leak(growth, figures.leaks) && !has_own_forecast(growth.part, figures.resources);
   });
   if (leak == native.growing.end()) return Answer::clear();
   Diagnosis diagnosis = explain_part_growth(*leak, figures);
@@ -78,9 +86,9 @@ std::vector<Rule> native_rules() {
        .severity = Severity::kWarning,
        .check = kNativeMemoryCheck,
        .meaning =
-           "One part of the resident memory has grown steadily by 64 MiB and by 5% of the heap, over 30 s "
-           "or more; the metaspace or the stacks by 192 MiB over 2 minutes. The subject is the holder of "
-           "the Java objects that grow with it, or else the part.",
+           "One part of the resident memory has grown steadily by 64 MiB and by 5% of the heap, over 30 s or "
+           "more. The metaspace and the stacks take 192 MiB over 2 minutes, or 32 MiB where class loaders "
+           "pile up. The subject is the holder of the Java objects that grow with it, or else the part.",
        .advice = "Close what the subject holds, or look for a leak in a native library.",
        .topics = {Topic::kMemory},
        .sources = {&Facts::native_memory, &Facts::heap_trace},

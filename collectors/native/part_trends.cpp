@@ -133,14 +133,14 @@ std::shared_ptr<const NativeMemory> PartTrends::earlier_reading() const {
 }
 
 void PartTrends::describe(NativeFigures& figures, double now) const {
-  constexpr double kShareWorthTraces = 0.4;
   for (const ResidentPart part : kResidentParts) {
     const auto& [trend, is_leak] = followed_.at(static_cast<std::size_t>(part));
     const auto line = trend.growth(now);
     if (!line) continue;
     figures.growing.push_back({part, line->slope, line->span, is_leak});
     const bool may_have_owners = part != ResidentPart::kMallocFree && part != ResidentPart::kStacks;
-    if (may_have_owners && (is_leak || share_of_a_leak(part, *line) >= kShareWorthTraces))
+    const double share_worth_traces = part == ResidentPart::kMetaspace && line->span >= 30 ? 0.125 : 0.4;
+    if (may_have_owners && (is_leak || share_of_a_leak(part, *line) >= share_worth_traces))
       figures.wants_traces = true;
   }
   std::ranges::stable_sort(figures.growing, std::greater(), &PartGrowth::bytes_per_second);

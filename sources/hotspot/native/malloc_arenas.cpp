@@ -43,20 +43,23 @@ bool has_arena_shape(Address top_field, std::string_view tail) {
 }
 
 // The part of malloc's parameters that counts chunks with mappings of their own.
-struct MappedCounts {
-  bool is_sound() const {
-    return chunks >= 0 && chunks <= most_chunks && bytes <= most_bytes && (chunks == 0) == (bytes == 0) &&
-           (most_chunks == 0) == (most_bytes == 0) && (bytes | most_bytes) % MemoryReader::kPageSize == 0 &&
-           has_fixed_threshold <= 1;
-  }
-
-  std::int32_t chunks = 0;
-  std::int32_t allowed_chunks = 0;
-  std::int32_t most_chunks = 0;
+struct MappedChunkCounts {
+  std::int32_t now = 0;
+  std::int32_t allowed = 0;
+  std::int32_t most = 0;
   std::uint32_t has_fixed_threshold = 0;
-  std::uint64_t bytes = 0;
-  std::uint64_t most_bytes = 0;
 };
+struct MappedByteCounts {
+  std::uint64_t now = 0;
+  std::uint64_t most = 0;
+};
+
+bool counts_agree(const MappedChunkCounts& chunks, const MappedByteCounts& bytes) {
+  return chunks.now >= 0 && chunks.now <= chunks.most && bytes.now <= bytes.most &&
+         (chunks.now == 0) == (bytes.now == 0) && (chunks.most == 0) == (bytes.most == 0) &&
+         (bytes.now | bytes.most) % MemoryReader::kPageSize == 0 && chunks.has_fixed_threshold <= 1 &&
+         (chunks.allowed > 0 || chunks.has_fixed_threshold == 1);
+}
 
 // Pages that are not resident read as zeros.
 std::string read_libc_data(MemoryReader& memory, AddressRange range) {
@@ -107,17 +110,21 @@ void MallocArenas::find_main_arena(std::string_view data) {
   refuse("glibc has no arena of a known shape");
 }
 
-// The counts lie just before the address at which the main arena's memory begins. Up to glibc 2.23 there is a
-// word of zeros between.
+// The counts lie just before the address at which the main arena's memory begins.
 void MallocArenas::find_mapped_bytes(std::string_view data) {
+  struct Distances {
+    std::size_t chunks;
+    std::size_t bytes;
+  };
+  // From glibc 2.35, from 2.24, and before.
+  constexpr std::array<Distances, 3> kLayouts{{{36, 16}, {32, 16}, {40, 24}}};
   const AddressRange brk = space_.program_break();
-  for (std::size_t offset = sizeof(MappedCounts) + sizeof(Address); offset < data.size();
-       offset += sizeof(Address)) {
+  for (std::size_t offset = kLayouts.back().chunks; offset < data.size(); offset += sizeof(Address)) {
     if (!brk.holds(value_at<Address>(data, offset))) continue;
-    for (const std::size_t gap : {std::size_t{0}, sizeof(Address)}) {
-      const auto counts = value_at<MappedCounts>(data, offset - gap - sizeof(MappedCounts));
-      if (!counts.is_sound() || (counts.allowed_chunks == 0 && counts.has_fixed_threshold == 0)) continue;
-      mapped_bytes_ = static_cast<double>(counts.bytes);
+    for (const Distances& before : kLayouts) {
+      const auto bytes = value_at<MappedByteCounts>(data, offset - before.bytes);
+      if (!counts_agree(value_at<MappedChunkCounts>(data, offset - before.chunks), bytes)) continue;
+      mapped_bytes_ = static_cast<double>(bytes.now);
       return;
     }
   }

@@ -26,6 +26,14 @@ struct NativeMemoryReader::Tools {
   hotspot::ResidentPages pages;
   hotspot::ResidentOnlyMemory memory{jvm->memory(), pages};
   hotspot::MemoryReader reader{memory};
+  // The JDK's classes are found by their names, which may lie in pages of its archive that it has not yet
+  // touched. Those are a file's, and each tick's reader of the same figures reads them too.
+  const hotspot::AddressSpace* space = nullptr;  // of the reading under way
+  hotspot::ResidentOnlyMemory memory_and_files{jvm->memory(), pages, [this](hotspot::Address address) {
+                                                 return space != nullptr &&
+                                                        space->find(address, hotspot::AreaUse::kFileCopy);
+                                               }};
+  hotspot::MemoryReader statics_reader{memory_and_files};
   std::optional<hotspot::JdkStatics> statics;  // it searches each class only once
 };
 
@@ -40,10 +48,15 @@ class NativeMemoryReader::Reading {
         tables_(tools.jvm->tables()),
         maps_(std::move(maps)),
         heap_(open_pages(std::move(pagemap))),
-        space_(heap_) {}
+        space_(heap_) {
+    tools_.space = &space_;
+  }
   Reading(const Reading&) = delete;
   Reading& operator=(const Reading&) = delete;
-  ~Reading() { tools_.pages.close(); }
+  ~Reading() {
+    tools_.space = nullptr;
+    tools_.pages.close();
+  }
 
   // Throws Misread if there can be no result.
   std::optional<NativeMemory> advance() {
@@ -148,7 +161,8 @@ class NativeMemoryReader::Reading {
 
   bool read_direct_buffers() {
     constexpr int kMostSearchSteps = 20;
-    if (!tools_.statics) tools_.statics.emplace(tools_.reader, *tools_.jvm);
+    tools_.statics_reader.renew_allowance();
+    if (!tools_.statics) tools_.statics.emplace(tools_.statics_reader, *tools_.jvm);
     const auto buffers = tools_.statics->read_buffers(process_.host->now());
     if (buffers.failed_with(Reason::kFirstSample) && ++search_steps_ < kMostSearchSteps) return false;
     if (buffers) {

@@ -88,14 +88,21 @@ bool ResidentPages::may_read(Extent extent) {
   return bytes_in(range, Kind::kPresent) == extent.size;
 }
 
+bool ResidentOnlyMemory::may_read(Extent extent) const {
+  if (pages_.may_read(extent)) return true;
+  const AddressRange range{extent.address, extent.address + extent.size};
+  return is_exempt_ && is_exempt_(range.begin) && is_exempt_(range.end - 1) &&
+         pages_.bytes_in(range, ResidentPages::Kind::kSwapped) == 0;
+}
+
 std::size_t ResidentOnlyMemory::read(std::span<const Extent> extents, std::span<char> into) const {
   std::size_t count = 0;
-  while (count < extents.size() && pages_.may_read(extents[count])) ++count;
+  while (count < extents.size() && may_read(extents[count])) ++count;
   return count == 0 ? 0 : memory_.read(extents.first(count), into);
 }
 
 bool ResidentOnlyMemory::read_own(Address address, std::span<char> into) const {
-  return pages_.may_read({address, into.size()}) && memory_.read_own(address, into);
+  return may_read({address, into.size()}) && memory_.read_own(address, into);
 }
 
 }  // namespace jvmpulse::hotspot

@@ -3,9 +3,11 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "base/file.h"
 #include "sources/hotspot/memory/memory.h"
@@ -63,7 +65,11 @@ class ResidentPages {
 // allocate for it. For one thread at a time.
 class ResidentOnlyMemory final : public Memory {
  public:
-  ResidentOnlyMemory(const Memory& memory, ResidentPages& pages) : memory_(memory), pages_(pages) {}
+  // It picks pages that may be read even so, unless they are swapped.
+  using Exemption = std::function<bool(Address)>;
+
+  ResidentOnlyMemory(const Memory& memory, ResidentPages& pages, Exemption is_exempt = {})
+      : memory_(memory), pages_(pages), is_exempt_(std::move(is_exempt)) {}
 
   std::size_t read(std::span<const Extent> extents, std::span<char> into) const override;
   bool read_own(Address address, std::span<char> into) const override;
@@ -71,8 +77,11 @@ class ResidentOnlyMemory final : public Memory {
   const File* library_file() const override { return memory_.library_file(); }
 
  private:
+  bool may_read(Extent extent) const;
+
   const Memory& memory_;
   ResidentPages& pages_;
+  Exemption is_exempt_;
 };
 
 }  // namespace jvmpulse::hotspot
