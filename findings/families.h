@@ -17,6 +17,7 @@ std::vector<Rule> blocking_rules();
 std::vector<Rule> requests_rules();
 std::vector<Rule> container_rules();
 std::vector<Rule> resources_rules();
+std::vector<Rule> native_rules();
 std::vector<Rule> gc_capacity_rules();
 std::vector<Rule> gc_causes_rules();
 std::vector<Rule> cpu_rules();

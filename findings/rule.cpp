@@ -79,7 +79,7 @@ std::span<const Rule> all_rules() {
   static const std::vector<Rule> kRules = [] {
     std::vector<Rule> rules;
     for (const auto family : {stops_rules, restarts_rules, out_of_memory_rules, heap_rules, deadlock_rules,
-                              blocking_rules, requests_rules, container_rules, resources_rules,
+                              blocking_rules, requests_rules, container_rules, resources_rules, native_rules,
                               gc_causes_rules, cpu_rules, gc_capacity_rules, compiler_rules}) {
       std::ranges::move(family(), std::back_inserter(rules));
     }

@@ -12,6 +12,7 @@
 #include "exporter/commands/check.h"
 #include "exporter/commands/flags.h"
 #include "exporter/commands/incidents.h"
+#include "exporter/commands/memory.h"
 #include "exporter/commands/reference.h"
 #include "exporter/commands/serve.h"
 #include "exporter/commands/stacks.h"
@@ -89,6 +90,16 @@ const CLI::App* add_incidents_command(CLI::App& app, ConfigOrigin& origin, Incid
   return command;
 }
 
+const CLI::App* add_memory_command(CLI::App& app, ConfigOrigin& origin, MemoryOptions& options) {
+  CLI::App* command = app.add_subcommand("memory", "Show what holds a JVM's memory, without pausing it");
+  add_duration(*command, "duration", options.duration, "Read again after this long, and show what grew");
+  add_choice(*command, "format", options.format, "json is that of /api/v1/memory (default text)", "text",
+             "json");
+  add_target_options(*command, origin, options.target);
+  add_server_options(*command, options.server);
+  return command;
+}
+
 std::string list_collectors() {
   std::string text = "Collectors, switched by --collector.NAME and --no-collector.NAME:";
   for (const Option& option : all_options()) {
@@ -137,6 +148,8 @@ int parse_and_run(int count, const char* const* arguments) {
   const CLI::App* threads = add_threads_command(app, origin, threads_options);
   ProfileOptions profile_options;
   const CLI::App* profile = add_profile_command(app, origin, profile_options);
+  MemoryOptions memory_options;
+  const CLI::App* memory = add_memory_command(app, origin, memory_options);
   IncidentsOptions incidents_options;
   const CLI::App* incidents = add_incidents_command(app, origin, incidents_options);
   ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
@@ -172,6 +185,8 @@ int parse_and_run(int count, const char* const* arguments) {
     print_threads(origin, threads_options);
   } else if (profile->parsed()) {
     print_profile(origin, profile_options);
+  } else if (memory->parsed()) {
+    print_memory(origin, memory_options);
   } else if (incidents->parsed()) {
     print_incidents(origin, incidents_options);
   } else {

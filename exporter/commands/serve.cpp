@@ -9,6 +9,7 @@
 #include "exporter/record/recorder.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/views/incidents/incident_routes.h"
+#include "exporter/views/memory/memory_route.h"
 #include "exporter/views/metrics/render_ahead.h"
 #include "exporter/views/stacks/stack_routes.h"
 #include "exporter/views/status/history_route.h"
@@ -85,6 +86,7 @@ class Service {
     };
     watchdog_.repeat({begin, end});
     stack_routes_.stop();
+    memory_route_.stop();
     sampler_.finish_record();
     sampler_.cancel_tasks();  // now, since the server takes a while to close
     log_info("stopping");
@@ -133,6 +135,7 @@ class Service {
     sampler_.configure(config_);
     status_page_.configure(config_);
     stack_routes_.configure(config_.settings);
+    memory_route_.configure(config_.settings);
     command_routes_.configure(config_);
     reload_succeeded_ = true;
     log_info("reloaded the configuration");
@@ -168,6 +171,7 @@ class Service {
          .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
         history_route_.route(),
     };
+    all.push_back(memory_route_.route());
     for (Route& route : stack_routes_.routes()) all.push_back(std::move(route));
     for (Route& route : command_routes_.routes()) all.push_back(std::move(route));
     all.push_back(incident_routes_.route());
@@ -189,6 +193,7 @@ class Service {
   StatusPage status_page_;
   HistoryRoute history_route_{recorder_.reader()};
   StackRoutes stack_routes_;
+  MemoryRoute memory_route_{sampler_, [this] { return store_.newest(); }, config_.settings};
   CommandRoutes command_routes_;
   IncidentRoutes incident_routes_;
   std::atomic<Nanos> interval_;
