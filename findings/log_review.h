@@ -4,11 +4,12 @@
 #include <map>
 #include <optional>
 
+#include "findings/paused_stretches.h"
 #include "findings/rule.h"
 
 namespace jvmpulse {
 
-// Asks the rules about each moment of a replayed log, and remembers all that held.
+// Asks the rules about each moment of a replayed log, and remembers all that held, as it read at its worst.
 class LogReview {
  public:
   // Gives `findings` as of this tick's last moment, and `past_findings` so far.
@@ -18,12 +19,15 @@ class LogReview {
   struct Record {
     PastFinding past;
     Diagnosis newest;
-    std::size_t moments = 0;  // of the newest stretch
-    std::size_t most_moments = 0;
+    bool evidence_changed = false;
+    StampedSymptoms worst_moment;
+    WorstStretch worst_stretch;
   };
 
-  void note(std::size_t row, std::optional<Diagnosis> diagnosis, const LogMoment& stamp);
+  void note(std::size_t row, std::optional<Diagnosis> diagnosis, const StampedSymptoms& moment);
+  static PastFinding at_its_worst(const Rule& rule, const Record& record, Figures& then);
 
+  RecentPauses recent_pauses_;
   std::map<std::size_t, Record> records_;  // by row
 };
 

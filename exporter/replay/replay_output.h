@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "exporter/replay/crash_files.h"
+#include "exporter/replay/time_window.h"
 #include "model/snapshot.h"
 #include "sources/jvm/gclog/gc_log_batch.h"
 
@@ -26,6 +27,8 @@ class ReplayOutput {
   // The files of the logs that follow, oldest first.
   virtual void note_files(const std::vector<std::string>& /*paths*/) {}
 
+  // Where --since and --until cut through the stretch that follows.
+  virtual void note_cuts(const WindowCuts& /*cuts*/) {}
   // The next stretch of the log `name`, and what the collectors made of it.
   virtual void tick(const std::string& /*name*/, const GcLogBatch& /*batch*/, const Figures& /*figures*/) {}
   // The log has ended. `target` holds its last tick, which `tick` has also seen.

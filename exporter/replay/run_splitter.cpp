@@ -30,6 +30,13 @@ std::vector<Event> take_before_run(std::vector<Event>& events, std::uint32_t run
   return earlier;
 }
 
+template <typename Event>
+void forget_pauses_before(std::vector<Event>& events, std::size_t count) {
+  for (Event& event : events) {
+    if (event.pauses_before) *event.pauses_before -= std::min(count, *event.pauses_before);
+  }
+}
+
 }  // namespace
 
 std::optional<GcLogBatch> RunSplitter::take_ended_run(GcLogBatch& batch) {
@@ -44,6 +51,9 @@ std::optional<GcLogBatch> RunSplitter::take_ended_run(GcLogBatch& batch) {
       ended.cycles = take_before_run(batch.cycles, jvm.run);
       ended.out_of_memory = take_before_run(batch.out_of_memory, jvm.run);
       ended.ended_runs = take_before_run(batch.ended_runs, jvm.run);
+      forget_pauses_before(batch.stalls, ended.pauses.size());
+      forget_pauses_before(batch.cycles, ended.pauses.size());
+      forget_pauses_before(batch.out_of_memory, ended.pauses.size());
       ended.info = *current_;
       current_.reset();
       return ended;

@@ -111,12 +111,14 @@ void SetReplay::tick(bool is_last) {
   GcLogBatch batch = reader_.take();
   records_read_ += batch.pauses.size() + batch.scavenges.size() + batch.cycles.size();
   records_unreadable_ += batch.losses.unreadable_records;
-  window_.apply(batch);
+  WindowCuts cuts = window_.apply(batch);
   while (std::optional<GcLogBatch> ended = splitter_.take_ended_run(batch)) {
+    output_.note_cuts(cuts.take_until_run(ended->info.run));
     collect(std::move(*ended), true);
     ++run_number_;
     start_collectors();
   }
+  output_.note_cuts(cuts);
   collect(std::move(batch), is_last);
 }
 

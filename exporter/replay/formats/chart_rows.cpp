@@ -1,8 +1,11 @@
 #include "exporter/replay/formats/chart_rows.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 
 namespace jvmpulse {
 namespace {
@@ -76,6 +79,17 @@ void HeapRow::absorb(const HeapRow& next) {
   lowest_after = std::min(lowest_after, next.lowest_after);
 }
 
+void PauseList::add(const TimedRow& pause) {
+  if (++count_ > kMaxPauses) {
+    std::string().swap(text_);
+    return;
+  }
+  const double end = std::round(1e6 * pause.at);
+  const double gap = end - std::exchange(last_end_, end);
+  fmt::format_to(std::back_inserter(text_), "{}{},{},{}", text_.empty() ? "" : ",", gap / 1e3,
+                 std::round(1e9 * pause.seconds) / 1e6, pause.label);
+}
+
 std::uint32_t ChartRows::label_of(std::string_view kind, std::string cause) {
   return labels_.try_emplace({kind, std::move(cause)}, static_cast<std::uint32_t>(labels_.size()))
       .first->second;
@@ -94,6 +108,7 @@ void ChartRows::add(const PlacedEvents& events, const LogDigest& digest, const F
     for (std::size_t phase = 0; phase < kPausePhases.size(); ++phase)
       row.phases[phase] = pause.g1 ? seconds_or_nan((*pause.g1).*kPausePhases[phase].time) : NAN;
     pauses_.add(row);
+    every_pause_.add(row);
   }
   for (const auto& [stall, at] : events.stalls)
     stalls_.add(timed_row(at, stall->duration, label_of(name_of(stall->kind))));
@@ -101,9 +116,9 @@ void ChartRows::add(const PlacedEvents& events, const LogDigest& digest, const F
     cycles_.add(timed_row(at, cycle->duration, label_of("cycle")));
   for (const auto& [error, at] : events.out_of_memory)
     errors_.add(timed_row(at, {}, label_of(name_of(error->kind))));
-  for (const auto& [heap, at] : events.heap) {
-    const auto after = static_cast<double>(heap->after);
-    heap_.add({at, static_cast<double>(heap->before), after, after});
+  for (const HeapReading& reading : events.heap) {
+    const auto after = static_cast<double>(reading.change->after);
+    heap_.add({reading.at, static_cast<double>(reading.change->before), after, after});
   }
 }
 

@@ -46,6 +46,22 @@ struct HeapRow {
   double lowest_after = 0;
 };
 
+// Every pause in a few bytes, so that the figures of a range stay exact where rows stand for groups.
+class PauseList {
+ public:
+  static constexpr std::size_t kMaxPauses = 3'000'000;
+
+  void add(const TimedRow& pause);
+  // Three numbers for each: the milliseconds from the end of the one before to its own, its length in
+  // milliseconds, and its label. Empty past the limit.
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  std::size_t count_ = 0;
+  double last_end_ = 0;  // in whole microseconds, so that no error adds up
+};
+
 // What a report draws of one log, and works its figures out from once it is zoomed.
 class ChartRows {
  public:
@@ -57,12 +73,17 @@ class ChartRows {
   void add(const PlacedEvents& events, const LogDigest& digest, const Figures& figures);
   // Each series as columns of equal length, of which those that would say nothing are left out.
   StatusJson json() const;
+  // As PauseList has them; empty if the rows do.
+  std::string_view every_pause() const {
+    return pauses_.group_size() > 1 ? every_pause_.text() : std::string_view();
+  }
 
  private:
   std::uint32_t label_of(std::string_view kind, std::string cause = "");
 
   std::map<std::pair<std::string_view, std::string>, std::uint32_t> labels_;
   ThinnedRows<PauseRow> pauses_;
+  PauseList every_pause_;
   ThinnedRows<TimedRow> stalls_;
   ThinnedRows<TimedRow> cycles_;
   ThinnedRows<TimedRow> errors_;

@@ -13,6 +13,8 @@ class JsonOutput final : public ReplayOutput {
 
   void note_files(const std::vector<std::string>& paths) override { files_ = paths; }
 
+  void note_cuts(const WindowCuts& cuts) override { digest_.expect(cuts); }
+
   void tick(const std::string& /*name*/, const GcLogBatch& batch, const Figures& figures) override {
     digest_.add(batch, figures);
   }

@@ -7,6 +7,7 @@
 #include "collectors/gc/gc_pause_totals.h"
 #include "exporter/replay/replay_output.h"
 #include "exporter/replay/summary/comparison.h"
+#include "exporter/replay/summary/log_story.h"
 #include "exporter/views/text/table_layout.h"
 
 namespace jvmpulse {
@@ -18,10 +19,13 @@ std::string table_text(const Table& table) {
   return table.rows.empty() ? "" : joined(lay_out(table), "\n") + '\n';
 }
 
-std::string findings_text(const std::vector<Finding>& findings) {
+std::string findings_text(const RunSummary& run) {
   std::string text;
-  for (const Finding& finding : findings)
+  for (const DatedFinding& dated : dated_findings(run)) {
+    const Finding& finding = dated.finding;
     text += fmt::format("\n! {}\n  {}\n  Fix: {}\n", finding.title, finding.evidence, finding.remedy);
+  }
+  for (const std::string& note : leading_notes(run)) text += '\n' + note + '\n';
   return text.empty() ? text : text + '\n';
 }
 
@@ -81,10 +85,12 @@ std::string worst_text(const RunSummary& run) {
   std::string text = worst.empty() ? "" : "Worst pauses\n";
   for (std::size_t rank = 0; rank < std::min(worst.size(), kWorstInText); ++rank) {
     const GcPause& pause = worst[rank].pause;
-    const std::string row = fmt::format("{:>10}  {:<13}{:<25}{}{}", duration_text(pause.duration.count()),
-                                        name_of(pause.kind), run.moment(pause.end_time, pause.end_uptime),
-                                        pause.cause.empty() ? "" : cause_label(pause),
-                                        pause.evacuation_failed ? " (evacuation failed)" : "");
+    const std::string row = fmt::format(
+        "{:>10}  {:<13}{:<25}{}{}{}", duration_text(pause.duration.count()), name_of(pause.kind),
+        run.moment({pause.end_uptime, pause.end_time}), pause.cause.empty() ? "" : cause_label(pause),
+        pause.evacuation_failed ? " (evacuation failed)" : "",
+        worst[rank].whole > pause.duration ? " (part of " + duration_text(worst[rank].whole.count()) + ')'
+                                           : "");
     text += row.substr(0, row.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
@@ -111,11 +117,10 @@ std::string phases_text(const LogDigest& digest) {
 
 std::string summary_text(const RunSummary& run) {
   const std::string notes = joined(run.notes(), "\n");
-  return joined(
-      {run.name + ": " + run.description() + '\n' + findings_text(run.findings()) + totals_text(run),
-       kinds_text(run.digest), worst_text(run), causes_text(run.digest), phases_text(run.digest),
-       table_text(run.forecasts()), notes.empty() ? "" : notes + '\n'},
-      "\n");
+  return joined({run.name + ": " + run.description() + '\n' + findings_text(run) + totals_text(run),
+                 kinds_text(run.digest), worst_text(run), causes_text(run.digest), phases_text(run.digest),
+                 table_text(run.forecasts()), notes.empty() ? "" : notes + '\n'},
+                "\n");
 }
 
 class TextOutput final : public ReplayOutput {
@@ -131,6 +136,8 @@ class TextOutput final : public ReplayOutput {
   }
 
   void note_files(const std::vector<std::string>& paths) override { files_ = paths; }
+
+  void note_cuts(const WindowCuts& cuts) override { digest_.expect(cuts); }
 
   void tick(const std::string& /*name*/, const GcLogBatch& batch, const Figures& figures) override {
     digest_.add(batch, figures);

@@ -31,7 +31,7 @@ void LogAxis::start_jvm(const EventStamp& stamp) {
     const bool gap_is_known = clock == LogClock::kDate && last.clock == LogClock::kDate;
     from = gap_is_known ? std::max(last.to, start - last.shift) : last.to;
   }
-  spans_.push_back({.from = from, .to = from, .shift = start - from, .clock = clock});
+  spans_.push_back({.from = from, .to = from, .shift = start - from, .clock = clock, .run = stamp.run});
   run_ = stamp.run;
   started_at_.reset();
 }
@@ -54,12 +54,39 @@ void LogAxis::follow_clock(const EventStamp& stamp, double reading) {
   spans_.push_back(span);
 }
 
-std::optional<double> LogAxis::elapsed() const {
-  double seconds = 0;
-  for (const AxisSpan& span : spans_) {
-    if (span.clock == LogClock::kOrdinal) return std::nullopt;
-    seconds += span.to - span.from;
+// A date that was set back has two places. It is taken for the first.
+std::optional<double> LogAxis::place_of(const LogMoment& moment) const {
+  std::optional<double> place;
+  double least_distance = INFINITY;
+  for (auto span = std::ranges::lower_bound(spans_, moment.run, {}, &AxisSpan::run);
+       span != spans_.end() && span->run == moment.run; ++span) {
+    const auto& reading = span->clock == LogClock::kDate ? moment.time : moment.uptime;
+    if (!reading || span->clock == LogClock::kOrdinal) continue;
+    const double exact = reading->count() - span->shift;
+    const double inside = std::clamp(exact, span->from, span->to);
+    if (std::abs(exact - inside) >= least_distance) continue;
+    least_distance = std::abs(exact - inside);
+    place = inside;
   }
+  return place;
+}
+
+LogMoment LogAxis::moment_at(double place) const {
+  const auto span = std::ranges::lower_bound(spans_, place, {}, &AxisSpan::to);
+  if (span == spans_.end() || span->clock == LogClock::kOrdinal) return {};
+  LogMoment moment{.run = span->run};
+  (span->clock == LogClock::kDate ? moment.time : moment.uptime) = Seconds(place + span->shift);
+  return moment;
+}
+
+bool LogAxis::lacks_times() const {
+  return std::ranges::any_of(spans_, [](const AxisSpan& span) { return span.clock == LogClock::kOrdinal; });
+}
+
+std::optional<double> LogAxis::elapsed() const {
+  if (lacks_times()) return std::nullopt;
+  double seconds = 0;
+  for (const AxisSpan& span : spans_) seconds += span.to - span.from;
   return seconds > 0 ? std::optional(seconds) : std::nullopt;
 }
 

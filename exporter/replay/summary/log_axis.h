@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sources/jvm/gclog/gc_pause.h"
+#include "model/finding.h"
 
 namespace jvmpulse {
 
@@ -25,11 +25,12 @@ struct AxisSpan {
   LogClock clock = LogClock::kOrdinal;
   bool starts_jvm = true;  // or else the clock was set
   std::optional<std::int64_t> max_heap_bytes;
+  std::uint32_t run = 0;
 };
 
 // When an event ended, as the log has it.
 struct EventStamp {
-  static constexpr std::size_t kSeries = 4;
+  static constexpr std::size_t kSeries = 5;
 
   std::size_t series = 0;  // within one, events come in the order in which they ended
   std::uint32_t run = 0;
@@ -44,10 +45,15 @@ class LogAxis {
  public:
   double place(const EventStamp& stamp);
 
+  // Of a moment among those that have been placed; unknown without stamps.
+  std::optional<double> place_of(const LogMoment& moment) const;
+  LogMoment moment_at(double place) const;
+
   const std::vector<AxisSpan>& spans() const { return spans_; }
   std::uint64_t restarts() const { return restarts_; }
   // The time that the log covers, less that between one JVM and the next; unknown without stamps.
   std::optional<double> elapsed() const;
+  bool lacks_times() const;
 
  private:
   void start_jvm(const EventStamp& stamp);

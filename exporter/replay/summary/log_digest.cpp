@@ -18,18 +18,21 @@ void add_if_known(std::optional<double>& total, std::optional<Seconds> more) {
 }  // namespace
 
 PlacedEvents LogDigest::add(const GcLogBatch& batch, const Figures& figures) {
-  PlacedEvents events = place_events(batch, figures, axis);
+  PlacedEvents events = place_events(batch, figures, cuts_.edges, axis);
+  has_edges_ |= !cuts_.edges.empty();
   for (const auto& [pause, at] : events.pauses) add_pause(*pause, at);
   for (const GcStall& stall : batch.stalls) stalls.add(stall.duration);
   cycles += batch.cycles.size();
   for (const GcCycle& cycle : batch.cycles) add_if_known(cycle_seconds, cycle.duration);
   if (!first_out_of_memory && !events.out_of_memory.empty())
     first_out_of_memory = figures.gc_symptoms.new_errors.front().error;
-  for (const auto& [heap, at] : events.heap) {
-    last_after = static_cast<double>(heap->after);
+  heap_rise.add(events, batch);
+  for (const HeapReading& reading : events.heap) {
+    last_after = static_cast<double>(reading.change->after);
     peak_after = std::max(peak_after, last_after);
-    peak_before = std::max(peak_before.value_or(0), static_cast<double>(heap->before));
+    peak_before = std::max(peak_before.value_or(0), static_cast<double>(reading.change->before));
   }
+  cuts_ = {};
   return events;
 }
 
@@ -48,10 +51,18 @@ void LogDigest::add_pause(const StreamedPause& streamed, double at) {
   cause.seconds += pause.duration.count();
   cause.longest = std::max(cause.longest, pause.duration.count());
 
+  Seconds whole = pause.duration;
+  for (const WindowCuts::Pause& cut : cuts_.pauses) {
+    if (cut.run != pause.run || cut.end != (pause.end_uptime ? pause.end_uptime : pause.end_time) ||
+        cut.inside != pause.duration)
+      continue;
+    whole = cut.whole;
+    if (!longest_cut || longest_cut->whole < whole) longest_cut = cut;
+  }
   const auto place = std::find_if(worst.begin(), worst.end(), [&](const WorstPause& kept) {
     return kept.pause.duration < pause.duration;
   });
-  if (place != worst.end() || worst.size() < kWorstKept) worst.insert(place, {pause, at});
+  if (place != worst.end() || worst.size() < kWorstKept) worst.insert(place, {pause, at, whole});
   if (worst.size() > kWorstKept) worst.pop_back();
 }
 
@@ -72,13 +83,15 @@ std::vector<CauseTotal> LogDigest::causes() const {
 
 std::optional<double> LogDigest::throughput() const {
   const auto paused = per_second(pauses.total());
-  return paused && pauses.count() > 0 ? std::optional(1 - *paused) : std::nullopt;
+  return paused && pauses.count() > 0 ? std::optional(std::max(0.0, 1 - *paused)) : std::nullopt;
 }
 
 std::optional<double> LogDigest::per_second(std::optional<double> total) const {
   constexpr double kStampResolution = 0.001;
   const auto elapsed = axis.elapsed();
-  if (!total || !elapsed || *elapsed < pauses.total() + kStampResolution) return std::nullopt;
+  if (!total || !elapsed) return std::nullopt;
+  // A lone pause says nothing of the time around it, but a window may well lie inside one.
+  if (!has_edges_ && *elapsed < pauses.total() + kStampResolution) return std::nullopt;
   return *total / *elapsed;
 }
 

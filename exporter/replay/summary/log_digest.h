@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "exporter/replay/summary/duration_spread.h"
+#include "exporter/replay/summary/heap_rise.h"
 #include "exporter/replay/summary/placed_events.h"
+#include "exporter/replay/time_window.h"
 
 namespace jvmpulse {
 
@@ -25,6 +27,7 @@ struct CauseTotal {
 struct WorstPause {
   GcPause pause;
   double at = 0;
+  Seconds whole{};  // more than its duration if it reaches past the window
 };
 
 // What a summary needs of a whole log, in memory that does not grow with its length. Sizes are in bytes.
@@ -33,6 +36,8 @@ class LogDigest {
   static constexpr std::size_t kWorstKept = 10;
   static constexpr std::size_t kMaxCauses = 64;
 
+  // Where the window cuts through the next tick.
+  void expect(const WindowCuts& cuts) { cuts_ = cuts; }
   // Returns the tick's events in their places, for those who draw them.
   PlacedEvents add(const GcLogBatch& batch, const Figures& figures);
 
@@ -59,11 +64,15 @@ class LogDigest {
   std::optional<double> peak_before;
   std::optional<double> peak_after;
   std::optional<double> last_after;
+  HeapRiseFinder heap_rise;
+  std::optional<WindowCuts::Pause> longest_cut;  // of the pauses that reach past the window
 
  private:
   void add_pause(const StreamedPause& streamed, double at);
 
   std::map<std::pair<PauseKind, std::string>, CauseTotal> causes_;
+  WindowCuts cuts_;
+  bool has_edges_ = false;
 };
 
 }  // namespace jvmpulse

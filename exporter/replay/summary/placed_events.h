@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,14 @@ inline constexpr auto kPausePhases = std::to_array<PausePhase>({
     {"other", &G1Details::other},
 });
 
+// The heap around one collection.
+struct HeapReading {
+  const HeapChange* change = nullptr;
+  double at = 0;  // the end of the pause or cycle that brought it about
+  std::uint32_t run = 0;
+  bool includes_old = false;
+};
+
 template <typename Event>
 struct Placed {
   const Event* event = nullptr;
@@ -36,9 +45,11 @@ struct PlacedEvents {
   std::vector<Placed<GcStall>> stalls;
   std::vector<Placed<GcCycle>> cycles;
   std::vector<Placed<OutOfMemory>> out_of_memory;
-  std::vector<Placed<HeapChange>> heap;  // each at the end of the pause or cycle that brought it about
+  std::vector<HeapReading> heap;
 };
 
-PlacedEvents place_events(const GcLogBatch& batch, const Figures& figures, LogAxis& axis);
+// `edges` are moments that the axis must reach although nothing happened at them.
+PlacedEvents place_events(const GcLogBatch& batch, const Figures& figures,
+                          const std::vector<LogMoment>& edges, LogAxis& axis);
 
 }  // namespace jvmpulse

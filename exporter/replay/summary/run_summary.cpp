@@ -21,8 +21,8 @@ std::string g1_model_note(G1PredictedPause pause) {
   return note + '.';
 }
 
-std::string heap_growth_note(const HeapOutlookFigures& outlook) {
-  if (outlook.suspected_growth)
+std::string heap_growth_note(const HeapOutlookFigures& outlook, const LogDigest& digest) {
+  if (outlook.suspected_growth && !digest.heap_rise.result())
     return "The heap after GC is rising. No collection of old objects has shown whether that is a leak.";
   if (!outlook.growth) return "";
   return fmt::format("The live heap grows by {} an hour, and {} in {} at that rate.",
@@ -72,25 +72,9 @@ std::string RunSummary::description() const {
 }
 
 // OpenJ9's stamps are local time without a zone, and are shown as they were logged.
-std::string RunSummary::moment(std::optional<Seconds> time, std::optional<Seconds> uptime) const {
-  if (time) return date_text(time->count()) + (info.vm == "hotspot" ? " UTC" : "");
-  return uptime ? fmt::format("uptime {:.3f} s", uptime->count()) : "";
-}
-
-std::vector<Finding> RunSummary::findings() const {
-  std::vector<Finding> findings;
-  for (const PastFinding& past : figures.past_findings) {
-    const std::string first = moment(past.first.time, past.first.uptime);
-    const std::string last =
-        past.holds_at_end ? "the end of the log" : moment(past.last.time, past.last.uptime);
-    Finding& finding = findings.emplace_back(past.finding);
-    if (first.empty()) continue;
-    finding.evidence += past.stretches > 1
-                            ? fmt::format(" Seen {} times between {} and {}.", past.stretches, first, last)
-                        : first == last ? fmt::format(" Seen at {}.", first)
-                                        : fmt::format(" Seen from {} until {}.", first, last);
-  }
-  return findings;
+std::string RunSummary::moment(const LogMoment& stamp) const {
+  if (stamp.time) return date_text(stamp.time->count()) + (info.vm == "hotspot" ? " UTC" : "");
+  return stamp.uptime ? fmt::format("uptime {:.3f} s", stamp.uptime->count()) : "";
 }
 
 std::string RunSummary::why_no_pauses() const {
@@ -124,7 +108,7 @@ std::vector<std::string> RunSummary::notes() const {
   if (const auto next = figures.heap_outlook.next_collection_seconds)
     notes.push_back(fmt::format("Next collection in {}.", duration_text(next)));
   if (const auto& error = digest.first_out_of_memory) {
-    const std::string when = moment(error->end_time, error->end_uptime);
+    const std::string when = moment({error->end_uptime, error->end_time});
     notes.push_back(fmt::format("Out of memory ({}){}{}.", name_of(error->kind),
                                 when.empty() ? "" : ", first at ", when));
   }
@@ -134,8 +118,8 @@ std::vector<std::string> RunSummary::notes() const {
       std::count_if(spans.begin(), spans.end(), [](const AxisSpan& span) { return !span.starts_jvm; });
   notes.insert(
       notes.end(),
-      {heap_growth_note(figures.heap_outlook), stalls_note(figures.stalls), tgc_note(figures.copy_scan),
-       count_note(digest.evacuation_failures, "evacuation", "failed"),
+      {heap_growth_note(figures.heap_outlook, digest), stalls_note(figures.stalls),
+       tgc_note(figures.copy_scan), count_note(digest.evacuation_failures, "evacuation", "failed"),
        count_note(static_cast<std::uint64_t>(settings), "jump", "of the log's clock, not counted as time"),
        count_note(losses.missing_pauses, "collection", "missing from the log, by their ids"),
        count_note(losses.unreadable_records, "record", "cut off or unreadable"),

@@ -14,9 +14,7 @@ struct RunSummary {
   // Such as "hotspot 21.0.10, g1, heap up to 96 MiB, 2 restarts".
   std::string description() const;
   // When an event ended, by its own stamps; empty without any.
-  std::string moment(std::optional<Seconds> time, std::optional<Seconds> uptime) const;
-  // All that held at some time, each saying when.
-  std::vector<Finding> findings() const;
+  std::string moment(const LogMoment& stamp) const;
   // Why the log shows no pause; empty if it does.
   std::string why_no_pauses() const;
   // The next pause of each kind, and how often such a bound has held.

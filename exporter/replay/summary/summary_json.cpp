@@ -1,6 +1,10 @@
 #include "exporter/replay/summary/summary_json.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "collectors/gc/gc_pause_totals.h"
+#include "exporter/replay/summary/log_story.h"
 #include "exporter/views/status/status_json.h"
 
 namespace jvmpulse {
@@ -36,11 +40,26 @@ StatusJson stamp_json(std::optional<Seconds> stamp) {
 StatusJson worst_pause_json(const WorstPause& worst) {
   const GcPause& pause = worst.pause;
   return {{"seconds", json_exact(pause.duration.count())},
+          {"whole_seconds", json_exact(worst.whole.count())},
           {"kind", name_of(pause.kind)},
           {"cause", json_text(pause.cause.empty() ? "" : cause_label(pause))},
           {"evacuation_failed", pause.evacuation_failed},
           {"end_time_seconds", stamp_json(pause.end_time)},
           {"end_uptime_seconds", stamp_json(pause.end_uptime)}};
+}
+
+StatusJson stretch_json(const LogStretch& stretch) {
+  return {{"start_time_seconds", stamp_json(stretch.first.time)},
+          {"start_uptime_seconds", stamp_json(stretch.first.uptime)},
+          {"end_time_seconds", stamp_json(stretch.last.time)},
+          {"end_uptime_seconds", stamp_json(stretch.last.uptime)}};
+}
+
+StatusJson dated_finding_json(const DatedFinding& dated) {
+  StatusJson json = finding_json(dated.finding);
+  json["times"] = json_array_of(dated.times, stretch_json);
+  json["worst"] = dated.worst ? stretch_json(*dated.worst) : StatusJson();
+  return json;
 }
 
 StatusJson phases_json(const LogDigest& digest) {
@@ -64,12 +83,14 @@ StatusJson crash_file_json(const std::string& name, const CrashFileSummary& rema
 StatusJson summary_json(const RunSummary& run) {
   const LogDigest& digest = run.digest;
   const auto& error = digest.first_out_of_memory;
+  std::vector<std::string> notes = leading_notes(run);
+  std::ranges::move(run.notes(), std::back_inserter(notes));
   return {{"name", run.name},
           {"files", run.files},
           {"vm", json_text(run.info.vm)},
           {"version", json_text(run.info.version)},
           {"gc", json_text(run.info.collector.name())},
-          {"findings", json_array_of(run.findings(), finding_json)},
+          {"findings", json_array_of(dated_findings(run), dated_finding_json)},
           {"restarts", digest.axis.restarts()},
           {"elapsed_seconds", json_exact(digest.axis.elapsed())},
           {"throughput_ratio", json_exact(digest.throughput())},
@@ -87,9 +108,10 @@ StatusJson summary_json(const RunSummary& run) {
             {"peak_bytes", json_exact(digest.peak_before)},
             {"peak_after_gc_bytes", json_exact(digest.peak_after)},
             {"last_after_gc_bytes", json_exact(digest.last_after)},
+            {"growth_bytes_per_second", json_exact(heap_growth_rate(run))},
             {"allocated_bytes", json_exact(digest.allocated)},
             {"promoted_bytes", json_exact(digest.promoted)}}},
-          {"notes", run.notes()}};
+          {"notes", notes}};
 }
 
 }  // namespace jvmpulse

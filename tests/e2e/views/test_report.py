@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 import subprocess
 from datetime import datetime, timedelta
@@ -11,24 +12,12 @@ from selenium.webdriver import Keys
 
 from browser import start_browser
 from harness import BINARY, ROOT, SHARED
+from made_up_logs import G1_START, pause, random_range, seconds_inside, steady_log
+from reports import PLACE_OF_DOT, dots, log_report_opener, pauses_counted, shown_seconds, zoom
 
 EXAMPLE = ROOT / "examples" / "g1.log.gz"
 CORPUS = SHARED / "corpus" / "public"
 MEBIBYTE = 1 << 20
-G1_START = "[0.001s][info][gc] Using G1\n"
-
-# Each dot that dygraphs was given, as [the log's own stamp, value].
-DRAWN_DOTS = """(() => {
-  const {graph, plotted} = report.charts.charts.find(({definition}) => definition.id === arguments[0]);
-  const stamp = (at) => at + (report.log.spans.findLast(({from}) => from < at) ?? report.log.spans[0]).shift;
-  return plotted.flatMap(({label}, column) => !label.match(arguments[1]) ? [] :
-    Array.from({length: graph.numRows()},
-               (_, row) => [stamp(graph.getValue(row, 0)), graph.getValue(row, column + 1)])
-      .filter(([, value]) => Number.isFinite(value)));
-})()"""
-PLACE_OF_DOT = (
-    "report.charts.charts[0].graph.toDomCoords(arguments[0] - report.log.spans[0].shift, arguments[1])"
-)
 
 
 @pytest.fixture(scope="module")
@@ -39,47 +28,13 @@ def browser():
 
 @pytest.fixture
 def open_report(browser, tmp_path):
-    """Takes paths, flags and {name: text} of logs to be written."""
-
-    def open_it(*arguments, width=1280, **texts):
-        for name, text in texts.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(text)
-        with open(tmp_path / "report.html", "w") as report:
-            subprocess.run(
-                [BINARY, "replay", "--format=html", *arguments, *(tmp_path / name for name in texts)],
-                stdout=report,
-            )
-        browser.open((tmp_path / "report.html").as_uri(), width)
-
-    yield open_it
-    assert browser.requests() == []
-    assert browser.console_errors() == []
+    yield from log_report_opener(browser, tmp_path)
 
 
 def corpus(name):
     if not CORPUS.exists():
         pytest.skip("needs the corpus of other people's logs")
     return next(CORPUS.glob(f"*/{name}"))
-
-
-def pause(number, uptime, milliseconds=5, title="Young (Normal) (G1 Evacuation Pause)", after=10, date=""):
-    heap = f"{after + 20}M->{after}M(4096M)"
-    return f"{date}[{uptime:.3f}s][info][gc] GC({number}) Pause {title} {heap} {milliseconds:.3f}ms\n"
-
-
-def steady_log(count=60, heap=4096, milliseconds=5):
-    return (
-        G1_START
-        + f"[0.002s][info][gc,init] Heap Max Capacity: {heap}M\n"
-        + "".join(pause(number, 10 * (number + 1), milliseconds) for number in range(count))
-    )
-
-
-def dots(browser, chart, label=""):
-    return sorted(
-        (round(stamp, 3), round(value, 9)) for stamp, value in browser.evaluate(DRAWN_DOTS, chart, label)
-    )
 
 
 def logged(text, pattern, scale):
@@ -91,19 +46,6 @@ def logged(text, pattern, scale):
             seconds = float(stamp[:-1]) if stamp.endswith("s") else datetime.fromisoformat(stamp).timestamp()
             found.append((round(seconds, 3), round(float(match[1]) * scale, 9)))
     return sorted(found)
-
-
-def zoom(browser, start, end):
-    browser.evaluate(
-        "report.charts.viewport.zoomTo(...[...arguments].map((at) => at - report.log.spans[0].shift))",
-        start,
-        end,
-    )
-    browser.next_frame()
-
-
-def shown_seconds(browser):
-    return browser.evaluate("report.charts.viewport.width")
 
 
 @pytest.mark.parametrize(
@@ -167,7 +109,9 @@ def test_a_long_log_answers_what_happened_at_one_minute(browser, open_report):
 
 @pytest.mark.parametrize("count, group", [(120_000, 1), (250_001, 2)])
 def test_a_huge_log_keeps_every_pause_or_else_its_extremes(browser, open_report, count, group):
-    lines = [pause(n, (n + 1) / 2, 2 + n * 7919 % 9001 / 1000, after=10 + n * 31 % 900) for n in range(count)]
+    pauses = [((n + 1) / 2, 400 if n == 77_777 else 2 + n * 7919 % 9001 / 1000) for n in range(count)]
+    pauses[90_000:90_002] = [(45_000.5, 499), (45_001, 498)]  # one hides the other in a group
+    lines = [pause(n, *pauses[n], after=10 + n * 31 % 900) for n in range(count)]
     lines[77_777] = pause(77_777, 77_778 / 2, 400, "Full (System.gc())", after=3083)
     open_report(**{"gc.log": G1_START + "".join(lines)})
     browser.wait_for_charts("pauses", "heap")
@@ -183,6 +127,11 @@ def test_a_huge_log_keeps_every_pause_or_else_its_extremes(browser, open_report,
         max(near[n:n + group], key=lambda dot: dot[1]) for n in range(0, 40, group)
     ]
     assert browser.figures()["Pauses"] == "40"
+
+    seeded = random.Random(count)
+    for start, stop in [(45_000.6, 45_000.9), *(random_range(seeded, pauses) for _ in range(12))]:
+        inside = seconds_inside(pauses[max(0, int(2 * start) - 2):int(2 * stop) + 2], start, stop)
+        assert pauses_counted(browser, start, stop) == pytest.approx((len(inside), sum(inside)), abs=1e-5)
 
 
 def test_charts_zoom_together_by_mouse_keys_and_touch(browser, open_report):
@@ -235,9 +184,13 @@ def test_pointing_reads_the_nearest_dot_with_its_own_time_and_cause(browser, ope
     )
     box = browser.plot_box("pauses")
     x, y = browser.evaluate(PLACE_OF_DOT, 300.5, 1.29496)
+    browser.evaluate("addEventListener(arguments[0], () => { window.read = part('reading').innerText; })",
+                     "pointerup" if kind == "touch" else "pointermove")
     browser.stroke(kind, [(box["x"] + x + 9, box["y"] + y + 9)], press=kind == "touch")
-    assert browser.texts(".reading") == ["1.29 s full, Metadata GC Threshold\nuptime 300.500 s"]
+    assert browser.evaluate("read") == "1.29 s full, Metadata GC Threshold\nuptime 300.500 s"
     assert not browser.overflows_sideways()
+    browser.stroke(kind, [(5, 5)], press=kind == "touch")
+    assert not browser.texts(".reading")
 
 
 def test_restarts_are_marked_and_ticks_are_round_times_of_each_jvm(browser, open_report):

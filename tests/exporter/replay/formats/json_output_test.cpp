@@ -75,7 +75,7 @@ TEST(JsonSummary, AJvmThatLoggedOnlyItsStartDoesNotRenameThePausesBeforeIt) {
 TEST(JsonSummary, AnUptimeLeavesOutTheWarmUpOfEachJvm) {
   const auto log = summary_of_log(minute_of_jvm(0) + minute_of_jvm(1), "25s").at("logs").at(0);
   EXPECT_EQ(log.at("pauses").at("count"), 6);
-  EXPECT_NEAR(log.at("elapsed_seconds").get<double>(), 40.02, 1e-6);
+  EXPECT_NEAR(log.at("elapsed_seconds").get<double>(), 2 * (50 - 25), 1e-6);
   EXPECT_EQ(log.at("restarts"), 1);
 }
 

@@ -2,13 +2,17 @@
 
 const ofGroup = ({ count }, index) => count?.[index] > 1 && `longest of ${count[index]}`;
 
-function logPauseSeries({ rows: { pauses, labels } }) {
+// Without times, the axis counts events, and a pause has no length on it.
+const hasTimes = ({ spans }) => spans.every(({ clock }) => clock !== 'ordinal');
+
+function logPauseSeries(log) {
+  const { pauses, labels } = log.rows;
   const labelAt = (index) => labels[pauses.label[index]];
   return pauseDots(pauses.at, pauses.seconds, (index) => labelAt(index).kind, (index) => joinKnown([
     inWords(labelAt(index).kind), labelAt(index).cause, !pauses.count && pauses.failures[index] > 0 && 'evacuation failed',
     pauses.seconds[index] > (pauses.upper_seconds?.[index] ?? Infinity) && `above its forecast of ${formatDuration(pauses.upper_seconds[index])}`,
     ofGroup(pauses, index),
-  ], ', '));
+  ], ', ')).map((series) => ({ ...series, isDuration: hasTimes(log) }));
 }
 
 function logHeapSeries({ spans, rows: { heap } }) {
@@ -25,8 +29,14 @@ function logHeapSeries({ spans, rows: { heap } }) {
   ];
 }
 
-const timedDots = (key, label, colour, noun) => ({ rows }) => [{
-  label, colour, shape: 'dots', times: rows[key].at, values: rows[key].seconds ?? [],
+// Where collections leave little of what the heap holds before them, that little gets a chart of its own.
+function logSurvivorSeries(log) {
+  const { peak_after_gc_bytes: after, peak_bytes: before } = log.heap;
+  return after < before / FARTHEST_LIMIT ? logHeapSeries(log).slice(1) : [];
+}
+
+const timedDots = (key, label, colour, noun, isDuration = false) => ({ rows, spans }) => [{
+  label, colour, shape: 'dots', isDuration: isDuration && hasTimes({ spans }), times: rows[key].at, values: rows[key].seconds ?? [],
   describe: (index) => joinKnown([noun(rows.labels[rows[key].label[index]].kind), ofGroup(rows[key], index)], ', '),
 }];
 
@@ -34,20 +44,26 @@ const LOG_CHARTS = [
   { id: 'pauses', title: 'GC pauses', format: formatDuration, series: logPauseSeries },
   { id: 'stalls', title: 'Stalls', format: formatDuration, series: timedDots('stalls', 'One thread waits for the collector', 'alarm', (kind) => `${kind} stall`) },
   { id: 'heap', title: 'Heap', format: formatBytes, series: logHeapSeries, binary: true },
-  { id: 'cycles', title: 'Concurrent cycles', format: formatDuration, series: timedDots('cycles', 'Runs beside the application', 'vm', () => 'concurrent cycle') },
+  { id: 'survivors', title: 'Heap after GC', format: formatBytes, series: logSurvivorSeries, binary: true },
+  { id: 'cycles', title: 'Concurrent cycles', format: formatDuration, series: timedDots('cycles', 'Runs beside the application', 'vm', () => 'concurrent cycle', true) },
 ];
 
 // Null if the log has nothing to place.
-function logScene({ name, vm, spans, rows }) {
+function logScene({ name, vm, spans, rows, findings }) {
   if (spans.length === 0) return null;
-  const marks = [
-    ...spans.slice(1).map(({ from, starts_jvm: isStart }) => ({ at: from, breaksLines: true, label: isStart ? 'restart' : 'clock set', colour: 'muted' })),
-    ...rows.errors.at.map((at) => ({ at, label: 'out of memory', colour: 'alarm' })),
-  ];
+  const colourOf = (severity) => ({ critical: 'alarm', warning: 'warn' })[severity] ?? 'muted';
+  // The errors themselves are marked, and not the minutes for which their finding stands.
+  const stretches = findings.filter((finding) => finding.name !== 'out_of_memory')
+    .flatMap(({ title, severity, times }) => times.map((stretch) => ({ ...stretch, label: title, colour: colourOf(severity) })));
   return {
     key: name,
     whole: { from: 0, to: Math.max(spans.at(-1).to, NARROWEST_SECONDS) },
     axis: new TimeAxis(spans, vm === 'hotspot' ? 'UTC' : ''),
-    marks: marks.sort((left, right) => left.at - right.at),
+    marks: [
+      ...rows.errors.at.slice(0, 1).map((at) => ({ at, label: 'out of memory', colour: 'alarm' })),
+      ...stretches,
+      ...spans.slice(1).map(({ from, starts_jvm: isStart }) => ({ at: from, label: isStart ? 'restart' : 'clock set', colour: 'muted' })),
+      ...rows.errors.at.slice(1).map((at) => ({ at, label: 'out of memory', colour: 'alarm' })),
+    ],
   };
 }
