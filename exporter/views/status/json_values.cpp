@@ -44,10 +44,13 @@ StatusJson table_json(const Table& table) {
 }
 
 std::string serialize_status(const StatusJson& json) {
-  const std::string plain = json.dump(-1, ' ', false, StatusJson::error_handler_t::replace);
+  return fit_for_script(json.dump(-1, ' ', false, StatusJson::error_handler_t::replace));
+}
+
+std::string fit_for_script(std::string_view json) {
   std::string escaped;
-  escaped.reserve(plain.size());
-  for (const char character : plain) {
+  escaped.reserve(json.size());
+  for (const char character : json) {
     if (character == '<') {
       escaped += "\\u003c";
     } else {

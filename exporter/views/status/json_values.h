@@ -31,5 +31,7 @@ StatusJson json_array_of(const Items& items, Convert convert) {
 
 // Valid UTF-8 whatever the strings hold, and without '<', so that it can stand inside a script element.
 std::string serialize_status(const StatusJson& json);
+// The same JSON without '<'.
+std::string fit_for_script(std::string_view json);
 
 }  // namespace jvmpulse

@@ -15,16 +15,3 @@ function incidentPeriod({ kind, opened, closed, seen, last_seen: lastSeen }, mom
 
 // The options are those of findingCard.
 const incidentCard = (incident, options) => findingCard(incident, { when: incidentPeriod(incident), ...options });
-
-// All its attachments that have their data, the newest first. Each is drawn when it is opened, and the first at once.
-function incidentEvidence({ attachments, subject }, moment = formatMoment) {
-  const entry = ({ kind, time, data }, index) => {
-    const node = element('details.kept', element('summary', `${EVIDENCE[kind].title} at ${moment(time)}`));
-    const fill = () => node.append(EVIDENCE[kind].draw(data, { subject }).node);
-    node.open = index === 0;
-    if (node.open) fill();
-    else node.addEventListener('toggle', fill, { once: true });
-    return node;
-  };
-  return element('div.evidence', attachments.filter(({ kind, data }) => data && kind in EVIDENCE).reverse().map(entry));
-}
