@@ -24,7 +24,7 @@ class HotSpotJvm {
   Address library() const { return library_; }
   const VmTables& tables() const { return tables_; }
   const VmFlags& flags() const { return flags_.values; }
-  // For a flag that changes while the JVM runs.
+  // For a flag that changes while the JVM runs, or that is not exported.
   std::optional<Address> address_of_flag(std::string_view name) const { return flags_.address_of(name); }
   ClassCache& classes() const { return classes_; }
   KnownCode& code() const { return code_; }

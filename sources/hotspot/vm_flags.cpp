@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kMostVmFlags = 10'000;
 
-enum class FlagKind { kSwitch, kCount, kSize, kChanging };
+enum class FlagKind { kSwitch, kCount, kSize, kAddressOnly };
 
 struct KnownFlag {
   std::string_view name;
@@ -45,7 +45,8 @@ constexpr auto kKnownFlags = std::to_array<KnownFlag>({
     {"UseContainerSupport"},
     {"DebugNonSafepoints"},
     {"TieredCompilation"},
-    {"UseCompiler", FlagKind::kChanging},
+    {"UseCompiler", FlagKind::kAddressOnly},
+    {"ObjectAlignmentInBytes", FlagKind::kAddressOnly},
     {"DisableExplicitGC"},
     {"ExitOnOutOfMemoryError"},
     {"HeapDumpOnOutOfMemoryError"},
@@ -79,7 +80,7 @@ FlagTable read_flags(MemoryReader& memory, const VmTables& tables) {
                                      [&](const KnownFlag& flag) { return flag.name == name; });
     if (known == kKnownFlags.end()) continue;
     const Address address = flags.addresses[known->name] = memory.pointer(row + value_place);
-    if (known->kind == FlagKind::kChanging) continue;
+    if (known->kind == FlagKind::kAddressOnly) continue;
     if (const auto value = flag_value(memory, address, known->kind))
       flags.values.values[known->name] = *value;
   }

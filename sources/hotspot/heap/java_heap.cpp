@@ -42,31 +42,10 @@ JavaHeap::JavaHeap(MemoryReader& memory, const HotSpotJvm& jvm)
     : memory_(memory),
       references_(memory, jvm.tables(), jvm.flags()),
       classes_(memory, jvm),
-      class_at_(jvm.tables().field({"oopDesc::_compressed_klass", "oopDesc::_metadata._klass",
-                                    "oopDesc::_metadata._compressed_klass"})),
-      array_length_at_(class_at_ + sizeof(Address)),
-      mirrored_class_(memory.get<std::uint32_t>(jvm.tables().field({"java_lang_Class::_klass_offset"}))),
-      // From JDK 27 there is no other kind, and so no flag.
-      has_compressed_classes_(jvm.flags().is_on("UseCompressedClassPointers") ||
-                              jvm.tables().find({"oopDesc::_compressed_klass"})) {
-  const VmTables& tables = jvm.tables();
-  const VmFlags& flags = jvm.flags();
-  if (has_compressed_classes_) {
-    class_base_ = memory.pointer(
-        tables.field({"CompressedKlassPointers::_base", "CompressedKlassPointers::_narrow_klass._base",
-                      "Universe::_narrow_klass._base"}));
-    class_shift_ = memory.get<unsigned>(tables.field({"CompressedKlassPointers::_shift",
-                                                      "CompressedKlassPointers::_narrow_klass._shift",
-                                                      "Universe::_narrow_klass._shift"})) %
-                   32;
-    array_length_at_ = class_at_ + sizeof(std::uint32_t);
-  }
-  if (flags.is_on("UseCompactObjectHeaders")) {
-    class_in_mark_ = static_cast<unsigned>(tables.constant({"markWord::klass_shift"}) % 64);
-    array_length_at_ = class_at_;
-  }
-  if (flags.is_on("UseShenandoahGC")) {
-    forwarded_ = tables.constant({"markWord::marked_value", "markOopDesc::marked_value"});
+      header_(memory, jvm),
+      mirrored_class_(memory.get<std::uint32_t>(jvm.tables().field({"java_lang_Class::_klass_offset"}))) {
+  if (jvm.flags().is_on("UseShenandoahGC")) {
+    forwarded_ = jvm.tables().constant({"markWord::marked_value", "markOopDesc::marked_value"});
   }
 }
 
@@ -75,13 +54,6 @@ std::string JavaHeap::head_of(Address address) {
   // The heap may end with this page.
   const std::size_t on_its_page = MemoryReader::kPageSize - address % MemoryReader::kPageSize;
   return memory_.bytes(address, std::clamp(on_its_page, kSmallestObjectSize, kObjectHeadSize));
-}
-
-Address JavaHeap::class_in(std::string_view head) const {
-  if (class_in_mark_)
-    return class_base_ + (value_at<std::uint64_t>(head, 0) >> *class_in_mark_ << class_shift_);
-  if (!has_compressed_classes_) return value_at<Address>(head, class_at_);
-  return class_base_ + (Address{value_at<std::uint32_t>(head, class_at_)} << class_shift_);
 }
 
 JavaObject JavaHeap::object(Reference reference) {
@@ -98,7 +70,7 @@ JavaObject JavaHeap::object_at(Reference reference) {
     object.at.address = mark & ~*forwarded_;
     object.head = head_of(object.at.address);
   }
-  object.type = classes_.at(class_in(object.head));
+  object.type = classes_.at(header_.class_in(object.head.data()));
   return object;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sources/hotspot/heap/java_classes.h"
+#include "sources/hotspot/heap/object_header.h"
 #include "sources/hotspot/heap/references.h"
 
 namespace jvmpulse::hotspot {
@@ -32,7 +33,9 @@ class JavaHeap {
     return sure_object(reference(object, field));
   }
   std::optional<JavaObject> sure_object(Reference reference);
-  std::size_t length_of(const JavaObject& array) { return get<std::uint32_t>(array, array_length_at_); }
+  std::size_t length_of(const JavaObject& array) {
+    return get<std::uint32_t>(array, header_.array_length_at());
+  }
   // Up to `count` of an array's references, from `first` on.
   std::vector<Reference> elements(const JavaObject& array, std::size_t first, std::size_t count);
   // A primitive, or the value of an AtomicInteger or AtomicLong, which must not be in doubt.
@@ -52,18 +55,12 @@ class JavaHeap {
   }
   JavaObject object_at(Reference reference);
   std::string head_of(Address address);
-  Address class_in(std::string_view head) const;
 
   MemoryReader& memory_;
   References references_;
   JavaClasses classes_;
-  std::uint64_t class_at_;
-  std::uint64_t array_length_at_;
+  ObjectHeader header_;
   std::uint64_t mirrored_class_;
-  bool has_compressed_classes_;
-  Address class_base_ = 0;
-  unsigned class_shift_ = 0;
-  std::optional<unsigned> class_in_mark_;   // with compact headers, the bit at which it begins
   std::optional<std::uint64_t> forwarded_;  // under Shenandoah, the mark of an object that has a newer copy
 };
 

@@ -81,7 +81,7 @@ Problem References::explain(const Problem& misread) {
 
 Reference References::from_field(std::uint64_t stored) {
   if (!is_compressed_ || stored == 0) return from_root(stored);
-  return {base_ + (stored << shift_)};
+  return {expand(static_cast<std::uint32_t>(stored))};
 }
 
 Reference References::from_root(std::uint64_t stored) {

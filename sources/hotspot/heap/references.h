@@ -29,6 +29,8 @@ class References {
   // As of begin().
   std::uint32_t collections() const { return epoch_.collections; }
   std::size_t field_size() const { return is_compressed_ ? 4 : 8; }
+  // A compressed reference that is not null.
+  Address expand(std::uint32_t stored) const { return base_ + (Address{stored} << shift_); }
   Reference from_field(std::uint64_t stored);
   // One that the JVM's own structures hold.
   Reference from_root(std::uint64_t stored);

@@ -20,6 +20,24 @@ double count_in_proportion(double count, double gained, double bytes) {
   return bytes > 0 ? count * gained / bytes : 0;
 }
 
+// Where the elements grow in size rather than in number, the path is to show the field of theirs that does.
+void lead_to_growing_branch(HolderGrowth& growth, const HeapHolder& before) {
+  HeapHolder& now = growth.now;
+  if (growth.elements >= count_in_proportion(now.elements.objects, growth.bytes, now.bytes) / 2) return;
+  for (const HolderBranch& branch : now.branches) {
+    const auto earlier = std::ranges::find(before.branches, branch.field, &HolderBranch::field);
+    const HolderBranch was = earlier == before.branches.end() ? HolderBranch{} : *earlier;
+    const double bytes = branch.bytes - was.bytes;
+    if (bytes <= growth.bytes / 2) continue;
+    now.path = branch.path;
+    now.elements = branch.elements;
+    growth.elements = was.elements.name == branch.elements.name
+                          ? branch.elements.objects - was.elements.objects
+                          : count_in_proportion(branch.elements.objects, bytes, branch.bytes);
+    return;
+  }
+}
+
 std::vector<HolderGrowth> grown_holders(const ReachableHeap& earlier, const ReachableHeap& later) {
   std::vector<HolderGrowth> grown;
   for (const HeapHolder& now : later.holders) {
@@ -30,6 +48,7 @@ std::vector<HolderGrowth> grown_holders(const ReachableHeap& earlier, const Reac
     grown.push_back({now, bytes,
                      is_comparable ? now.elements.objects - before.elements.objects
                                    : count_in_proportion(now.elements.objects, bytes, now.bytes)});
+    if (is_comparable) lead_to_growing_branch(grown.back(), before);
   }
   std::ranges::stable_sort(grown, std::greater(), &HolderGrowth::bytes);
   return grown;

@@ -8,7 +8,9 @@
 
 namespace jvmpulse {
 
-// `now` is as the later trace has it, and the numbers are what it has gained.
+// In each of these, `now` is as the later trace has it, and the numbers are what it has gained.
+
+// Its path and elements are those of a branch, if that is where most of the growth is.
 struct HolderGrowth {
   HeapHolder now;
   double bytes = 0;

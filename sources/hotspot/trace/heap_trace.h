@@ -19,14 +19,24 @@ struct ClassUse {
   double bytes = 0;
 };
 
+// What one field of a holder's elements holds. One may grow while the elements stay as many.
+struct HolderBranch {
+  std::string field;  // `shop.Customer.history`
+  std::vector<std::string> path;
+  double bytes = 0;
+  ClassUse elements;
+};
+
 // The field where objects pile up, and all that is first reached through it.
 struct HeapHolder {
   std::string name;  // the same in every trace: `static shop.Carts.open`, `shop.Bus.listeners`
-  // From a root, through the holder, to most of its bytes: `static shop.Carts.open`, `ConcurrentHashMap`,
-  // `shop.Cart.items`, `byte[]`.
+  // From the holder to most of its bytes: `static shop.Carts.open`, `ConcurrentHashMap`, `shop.Cart.items`,
+  // `byte[]`.
   std::vector<std::string> path;
   double bytes = 0;
-  ClassUse elements;  // what it has many of, such as `shop.Cart`; the name may be empty
+  ClassUse elements;                   // what it has many of, such as `shop.Cart`; the name may be empty
+  bool is_soft = false;                // through SoftReferences, which the JVM clears before it runs out
+  std::vector<HolderBranch> branches;  // largest first, and only for the largest holders
 };
 
 // The class loaders of one class.
@@ -34,6 +44,8 @@ struct LoaderUse {
   std::string name;
   double loaders = 0;  // dead ones count until they are unloaded
   double classes = 0;
+  // Those that a root keeps alive without a SoftReference; empty where there was no trace.
+  std::optional<double> held;
   std::optional<HeapHolder> holder;  // of most of them, or of their classes' instances
 };
 
@@ -48,8 +60,12 @@ struct NativeOwnerUse {
 // What is reachable from the JVM's roots.
 struct ReachableHeap {
   double bytes = 0;
-  double old_bytes = 0;  // of those, in objects that young collections do not move
+  double old_bytes = 0;   // of those, in objects that young collections do not move
+  double soft_bytes = 0;  // of those, what only SoftReferences hold
   double objects = 0;
+  // Part of it is estimated from a sample of all objects, as the rest of a very long linked list is. Growth
+  // may then be garbage.
+  bool may_count_garbage = false;
   std::vector<HeapHolder> holders;            // largest first; no byte counts in two
   std::vector<NativeOwnerUse> native_owners;  // most objects first
 };

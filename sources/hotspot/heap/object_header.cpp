@@ -1,0 +1,29 @@
+#include "sources/hotspot/heap/object_header.h"
+
+namespace jvmpulse::hotspot {
+
+ObjectHeader::ObjectHeader(MemoryReader& memory, const HotSpotJvm& jvm)
+    // From JDK 27 there is no other kind, and so no flag.
+    : has_compressed_classes_(jvm.flags().is_on("UseCompressedClassPointers") ||
+                              jvm.tables().find({"oopDesc::_compressed_klass"})) {
+  const VmTables& tables = jvm.tables();
+  expect(tables.field({"oopDesc::_compressed_klass", "oopDesc::_metadata._klass",
+                       "oopDesc::_metadata._compressed_klass"}) == kClassAt,
+         "an object's class does not follow its mark", Reason::kUnknownVmLayout);
+  if (has_compressed_classes_) {
+    class_base_ = memory.pointer(
+        tables.field({"CompressedKlassPointers::_base", "CompressedKlassPointers::_narrow_klass._base",
+                      "Universe::_narrow_klass._base"}));
+    class_shift_ = memory.get<unsigned>(tables.field({"CompressedKlassPointers::_shift",
+                                                      "CompressedKlassPointers::_narrow_klass._shift",
+                                                      "Universe::_narrow_klass._shift"})) %
+                   32;
+    array_length_at_ = kClassAt + sizeof(std::uint32_t);
+  }
+  if (jvm.flags().is_on("UseCompactObjectHeaders")) {
+    class_in_mark_ = static_cast<unsigned>(tables.constant({"markWord::klass_shift"}) % 64);
+    array_length_at_ = kClassAt;
+  }
+}
+
+}  // namespace jvmpulse::hotspot
