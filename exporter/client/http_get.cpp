@@ -16,6 +16,8 @@
 #include <cerrno>
 #include <csignal>
 #include <memory>
+#include <mutex>
+#include <new>
 #include <optional>
 #include <system_error>
 
@@ -229,7 +231,8 @@ HttpAnswer http_get(const HttpGet& request) {
     throw std::runtime_error(
         fmt::format("cannot find the host of {}: {}", server.url(), ::gai_strerror(error)));
   const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> addresses(first, ::freeaddrinfo);
-  event_set_log_callback([](int /*severity*/, const char* /*message*/) {});
+  static std::once_flag silenced;
+  std::call_once(silenced, event_set_log_callback, [](int /*severity*/, const char* /*message*/) {});
   const SigpipeBlock sigpipe_block;
 
   int error = 0;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <iostream>
 
 #include "base/format.h"
@@ -110,6 +111,7 @@ std::string list_collectors() {
 }
 
 [[noreturn]] void reject_unknown_argument(const CLI::App& app, const std::string& argument) {
+  if (!argument.starts_with('-')) reject_if_url(argument);
   if (!argument.starts_with('-') && !app.get_subcommands().empty()) {
     throw ConfigError("unexpected argument " + argument +
                       "; a value follows its flag, and a glob needs quotes");
@@ -123,6 +125,10 @@ std::string list_collectors() {
     }
   }
   const std::string typed = argument.substr(0, argument.find('='));
+  if (typed.starts_with("--server") && app.get_subcommands().empty())
+    throw ConfigError("--server is for a command, as in `jvmpulse top --server=localhost`");
+  if (std::ranges::count(known, typed) > 0 && typed.starts_with('-'))
+    throw ConfigError(typed + " goes after the name of the command");
   throw ConfigError("unknown argument " + typed + "; the nearest valid one is " + nearest_name(typed, known));
 }
 

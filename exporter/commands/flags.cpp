@@ -108,9 +108,17 @@ void add_record_options(CLI::App& command, ConfigOrigin& origin, RecordOptions& 
   add_server_options(command, options.server);
 }
 
+void reject_if_url(const std::string& argument) {
+  if (argument.starts_with("http://") || argument.starts_with("https://"))
+    throw ConfigError("a server's address goes after --server=");
+}
+
 void reject_idle_flags(const CLI::App& command, const ConfigOrigin& origin) {
   const CLI::Option* server = command.get_option_no_throw("--server");
   if (server == nullptr) return;
+  if (const CLI::Option* target = command.get_option_no_throw("TARGET");
+      target != nullptr && !target->empty())
+    reject_if_url(target->results().front());
   if (server->empty()) {
     for (const CLI::Option* option : command.parse_order()) {
       if (option->get_name().starts_with("--server."))

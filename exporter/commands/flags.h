@@ -47,6 +47,8 @@ void add_choice(CLI::App& command, const std::string& key, Choice& choice, const
   command.add_option_function<std::string>("--" + key, set, help)->type_name(joined({names...}, "|"));
 }
 
+// Throws ConfigError for an address that lacks its --server, and does not repeat it: it may hold a password.
+void reject_if_url(const std::string& argument);
 // Throws ConfigError for a flag that would do nothing, since --server is given or is not.
 void reject_idle_flags(const CLI::App& command, const ConfigOrigin& origin);
 

@@ -19,6 +19,7 @@ namespace {
 constexpr const char* kIncidentDay = "%a %Y-%m-%d";
 constexpr const char* kIncidentMoment = "%a %Y-%m-%d %H:%M:%S";
 constexpr const char* kIncidentMomentWithZone = "%a %Y-%m-%d %H:%M:%S %Z";
+constexpr std::size_t kMostRoutineExitsInFull = 2;
 constexpr std::string_view kUnderIncident = "            ";
 
 // Oldest first.
@@ -133,7 +134,6 @@ std::vector<LifeStory> life_stories(const StatusJson& incidents) {
 
 // Takes out the lives in which nothing happened but a quiet end, where a name has many: a job, or a tool.
 void summarize_routine_exits(std::vector<LifeStory>& stories, const TextWriter& out) {
-  constexpr std::size_t kMostToldInFull = 2;
   const auto kind_of = [](const LifeStory& story) {
     const StatusJson& first = *story.front();
     const bool is_routine =
@@ -145,7 +145,7 @@ void summarize_routine_exits(std::vector<LifeStory>& stories, const TextWriter& 
   for (const LifeStory& story : stories) {
     if (const auto kind = kind_of(story)) routine[*kind].push_back(story.front());
   }
-  std::erase_if(routine, [](const auto& entry) { return entry.second.size() <= kMostToldInFull; });
+  std::erase_if(routine, [](const auto& entry) { return entry.second.size() <= kMostRoutineExitsInFull; });
   std::erase_if(stories,
                 [&](const LifeStory& story) { return kind_of(story) && routine.contains(*kind_of(story)); });
   if (!routine.empty()) out.line();

@@ -24,7 +24,7 @@ STEERING = "\x1b]0;title\x07\x9b2J\r\u202e"
 def run(*arguments, **variables):
     """With a long timeout for a busy machine, unless the test gives one."""
     words = [str(word) for word in arguments]
-    if any(word.startswith("--server=") for word in words) and "--server.timeout" not in " ".join(words):
+    if any(word.startswith("--server=") for word in words[1:]) and "--server.timeout" not in " ".join(words):
         words.append("--server.timeout=60s")
     return subprocess.run([BINARY, *words], capture_output=True, text=True, errors="surrogateescape",
                           env={**os.environ, **variables}, timeout=150)
@@ -186,8 +186,8 @@ def test_tls_is_verified(exporter, cleanup, tmp_path):
     proxy = cleanup(StandIn(proxy_to(exporter), tls_context(*own)))
     by_name, trusting = f"--server=localhost:{proxy.server_port}", f"--server.ca-file={own[0]}"
     by_address = f"--server={proxy.url}"
-    secret = {"JVMPULSE_PASSWORD": PASSWORD}
-    assert "not trusted" in failure_of("top", by_address, "--server.name=localhost", "--server.user=a", **secret)
+    assert "not trusted" in failure_of("top", by_address, "--server.name=localhost", "--server.user=ann",
+                                       JVMPULSE_PASSWORD=PASSWORD)
     assert "not trusted" in failure_of("top", by_name, f"--server.ca-file={other[0]}")
     assert "not made out to the name 127.0.0.1" in failure_of("top", by_address, trusting)
     assert "not made out to the name shop" in failure_of("top", by_name, trusting, "--server.name=shop")
@@ -264,6 +264,9 @@ def test_a_refused_connection_and_idle_flags_are_explained():
         assert "Connection refused" in failure_of("check", server)
         assert "--target.pid has no effect" in failure_of("check", server, "--target.pid=1", status=2)
     assert "needs --server" in failure_of("check", "--server.user=ann", status=2)
+    assert "after the name of the command" in failure_of(server, "check", status=2)
+    for command in ("check", "top"):
+        assert "hunter2" not in failure_of(command, "https://ann:hunter2@localhost", status=2)
     assert "needs an address" in failure_of("check", "--server", " ", status=2)
 
 
