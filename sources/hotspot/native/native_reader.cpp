@@ -9,11 +9,11 @@
 #include "sources/hotspot/code/code_heaps.h"
 #include "sources/hotspot/heap/jdk_statics.h"
 #include "sources/hotspot/hotspot_jvm.h"
-#include "sources/hotspot/native/census.h"
 #include "sources/hotspot/native/free_chunks.h"
 #include "sources/hotspot/native/jvm_areas.h"
 #include "sources/hotspot/native/mapped_chunks.h"
 #include "sources/hotspot/native/page_count.h"
+#include "sources/hotspot/native/resident_counts.h"
 #include "sources/linux/proc/process_files.h"
 #include "sources/linux/resources/resource_parsers.h"
 
@@ -188,24 +188,24 @@ class NativeMemoryReader::Reading {
     const auto totals = parse_process_memory(*status);
     hotspot::expect(totals.has_value(), "the kernel does not count its anonymous pages, as before Linux 4.5");
 
-    hotspot::Census census{.totals = *totals,
-                           .swapped_outside_heap = pages_->swapped(),
-                           .heap_size = space_.size_of(AreaUse::kHeap),
-                           .direct_buffers = direct_bytes_,
-                           .failures = failures_};
-    for (std::size_t use = 0; use < census.resident.size(); ++use)
-      census.resident[use] = pages_->resident(static_cast<AreaUse>(use));
+    hotspot::ResidentCounts counts{.totals = *totals,
+                                   .swapped_outside_heap = pages_->swapped(),
+                                   .heap_size = space_.size_of(AreaUse::kHeap),
+                                   .direct_buffers = direct_bytes_,
+                                   .failures = failures_};
+    for (std::size_t use = 0; use < counts.resident.size(); ++use)
+      counts.resident[use] = pages_->resident(static_cast<AreaUse>(use));
     Result<MallocTotals> malloc_totals = failure_of(ResidentPart::kMallocUsed).value_or(Problem{});
     if (!failure_of(ResidentPart::kMallocUsed)) {
       const hotspot::FreeBytes free = free_chunks_->total();
       const double free_bytes = std::min(free.all, arenas_->arena_bytes());
-      census.malloc_free = free.resident;
+      counts.malloc_free = free.resident;
       malloc_totals = MallocTotals{.used = arenas_->arena_bytes() - free_bytes,
                                    .free = free_bytes,
                                    .mapped = arenas_->mapped_bytes(),
                                    .is_sampled = free_chunks_->is_sampled()};
     }
-    NativeMemory memory = split_into_parts(census);
+    NativeMemory memory = split_into_parts(counts);
     memory.at = process_.host->now();
     memory.malloc = std::move(malloc_totals);
     memory.coverage = pages_->coverage();

@@ -10,10 +10,10 @@
 
 #include "base/directory.h"
 #include "sources/hotspot/memory/memory_reader.h"
-#include "sources/hotspot/native/census.h"
 #include "sources/hotspot/native/free_chunks.h"
 #include "sources/hotspot/native/mapped_chunks.h"
 #include "sources/hotspot/native/page_count.h"
+#include "sources/hotspot/native/resident_counts.h"
 
 namespace jvmpulse::hotspot {
 namespace {
@@ -191,21 +191,21 @@ TEST_F(OwnPages, DamagedArenasEndInAResultOrAProblemAndMakeNothingResident) {
   EXPECT_EQ(pages.bytes_in({base, base + kMallocHeap}, Kind::kPresent), present);
 }
 
-TEST(NativeCensus, ThePartsAddUpWhateverIsAbsentOrOvershoots) {
+TEST(SplitIntoParts, ThePartsAddUpWhateverIsAbsentOrOvershoots) {
   std::mt19937 random(3);
   const auto size = [&] { return static_cast<double>(random() % 1000); };
   for (int trial = 0; trial < 1000; ++trial) {
-    Census census{.totals = {.anonymous = 5 * size(), .file = size(), .shared = size()},
-                  .heap_size = size(),
-                  .malloc_free = size(),
-                  .direct_buffers = size()};
-    std::ranges::generate(census.resident, size);
+    ResidentCounts counts{.totals = {.anonymous = 5 * size(), .file = size(), .shared = size()},
+                          .heap_size = size(),
+                          .malloc_free = size(),
+                          .direct_buffers = size()};
+    std::ranges::generate(counts.resident, size);
     for (const ResidentPart part :
          {ResidentPart::kStacks, ResidentPart::kMallocUsed, ResidentPart::kDirectBuffers}) {
-      if (random() % 3 == 0) census.failures.at(static_cast<std::size_t>(part)) = Problem{};
+      if (random() % 3 == 0) counts.failures.at(static_cast<std::size_t>(part)) = Problem{};
     }
-    const NativeMemory memory = split_into_parts(census);
-    ASSERT_EQ(memory.resident(), census.totals.resident());
+    const NativeMemory memory = split_into_parts(counts);
+    ASSERT_EQ(memory.resident(), counts.totals.resident());
     ASSERT_EQ(memory[ResidentPart::kMallocFree].has_value(), memory[ResidentPart::kMallocUsed].has_value());
     for (const auto& part : memory.parts) ASSERT_GE(part.value_or(0), 0);
   }

@@ -10,7 +10,7 @@
 namespace jvmpulse::hotspot {
 
 // All that one reading has counted, in bytes.
-struct Census {
+struct ResidentCounts {
   ProcessMemory totals;                          // the kernel's
   std::array<double, kAreaUseCount> resident{};  // by AreaUse; not of an anonymous heap
   double swapped_outside_heap = 0;
@@ -20,6 +20,6 @@ struct Census {
   std::array<std::optional<Problem>, kResidentPartCount> failures;  // malloc's is under kMallocUsed
 };
 
-NativeMemory split_into_parts(const Census& census);
+NativeMemory split_into_parts(const ResidentCounts& counts);
 
 }  // namespace jvmpulse::hotspot

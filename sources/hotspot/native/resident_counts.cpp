@@ -1,17 +1,17 @@
-#include "sources/hotspot/native/census.h"
+#include "sources/hotspot/native/resident_counts.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace jvmpulse::hotspot {
 
-NativeMemory split_into_parts(const Census& census) {
+NativeMemory split_into_parts(const ResidentCounts& counts) {
   using Part = ResidentPart;
-  const auto counted = [&](AreaUse use) { return census.resident.at(static_cast<std::size_t>(use)); };
+  const auto counted = [&](AreaUse use) { return counts.resident.at(static_cast<std::size_t>(use)); };
   const auto failure_of = [&](Part part) -> const std::optional<Problem>& {
-    return census.failures.at(static_cast<std::size_t>(part == Part::kMallocFree ? Part::kMallocUsed : part));
+    return counts.failures.at(static_cast<std::size_t>(part == Part::kMallocFree ? Part::kMallocUsed : part));
   };
-  const ProcessMemory& totals = census.totals;
+  const ProcessMemory& totals = counts.totals;
 
   // What is left of the anonymous memory as each part is taken from it. A sample may overshoot.
   double left = totals.anonymous;
@@ -30,14 +30,14 @@ NativeMemory split_into_parts(const Census& census) {
   memory[Part::kCode] = take(counted(AreaUse::kCode));
   memory[Part::kMetaspace] = take(counted(AreaUse::kMetaspace));
   memory[Part::kStacks] = take(counted(AreaUse::kStack));
-  memory[Part::kMallocFree] = take(std::min(census.malloc_free, counted(AreaUse::kMalloc)));
+  memory[Part::kMallocFree] = take(std::min(counts.malloc_free, counted(AreaUse::kMalloc)));
   memory[Part::kMallocUsed] = take(counted(AreaUse::kMalloc) - memory[Part::kMallocFree].value_or(0));
   double other = take(counted(AreaUse::kUnclaimed));
-  const double anonymous_heap = take(census.heap_size);
+  const double anonymous_heap = take(counts.heap_size);
   memory[Part::kHeap] = anonymous_heap + shared_heap;
   other += left;
   memory.outside_heap =
-      totals.anonymous - anonymous_heap + std::min(census.swapped_outside_heap, totals.swapped);
+      totals.anonymous - anonymous_heap + std::min(counts.swapped_outside_heap, totals.swapped);
 
   for (const Part part : kResidentParts) {
     const auto& failure = failure_of(part);
@@ -49,7 +49,7 @@ NativeMemory split_into_parts(const Census& census) {
   // The JDK has its buffers from malloc, and fills them with zeros, so they are resident.
   if (!failure_of(Part::kDirectBuffers)) {
     std::optional<double>& around = memory[memory[Part::kMallocUsed] ? Part::kMallocUsed : Part::kOther];
-    const double direct = std::min(census.direct_buffers, around.value_or(0));
+    const double direct = std::min(counts.direct_buffers, around.value_or(0));
     memory[Part::kDirectBuffers] = direct;
     around = around.value_or(0) - direct;
   }
