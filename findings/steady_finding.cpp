@@ -38,7 +38,9 @@ bool SteadyFinding::awaits_confirmation(const std::optional<Finding>& answer, Na
   if (!is_restored_) return false;
   const bool confirms = answer && answer->severity <= shown_->severity &&
                         (shown_->subject.empty() || answer->subject == shown_->subject);
-  is_restored_ = !confirms && now - *resumed_at_ < kLongestWarmUp;
+  is_restored_ =
+      !confirms && now - *resumed_at_ < (rule_->timing == Timing::kAtOnce ? kTimeToClear : kLongestWarmUp);
+  differs_since_ = confirms ? std::nullopt : std::optional(differs_since_.value_or(now));
   return is_restored_;
 }
 

@@ -33,7 +33,8 @@ class SteadyFinding {
   static constexpr Nanos kTimeToClear = std::chrono::milliseconds(9900);
   static constexpr Nanos kLongestWaitForPlace = std::chrono::milliseconds(6900);
   static constexpr Nanos kLongestWait = std::chrono::seconds(30);
-  static constexpr Nanos kLongestWarmUp = std::chrono::seconds(30);
+  // The slowest rule needs 45 s to see what it saw before a restart.
+  static constexpr Nanos kLongestWarmUp = std::chrono::seconds(50);
 
   bool awaits_confirmation(const std::optional<Finding>& answer, Nanos now);
   bool awaits_place(const Answer& answer, Nanos now) const;

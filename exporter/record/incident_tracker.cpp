@@ -10,7 +10,7 @@ namespace jvmpulse {
 namespace {
 
 // For a finding whose saved state was dropped.
-constexpr Nanos kResumedIncidentAwaitedFor = std::chrono::seconds(45);
+constexpr Nanos kResumedIncidentAwaitedFor = std::chrono::seconds(60);
 // A finding that has come back so often, each time within so long, is flapping.
 constexpr int kQuickReturnsOfFlapping = 10;
 constexpr Nanos kQuickReturn = std::chrono::minutes(10);

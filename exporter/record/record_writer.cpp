@@ -143,7 +143,7 @@ bool RecordWriter::finish(Nanos deadline) {
     start(Goal::kClose);
     task_.wait_for(deadline - steady_now());
   }
-  return queue_->empty();
+  return queue_->empty() && !task_.is_running();
 }
 
 }  // namespace jvmpulse

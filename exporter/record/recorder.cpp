@@ -214,8 +214,8 @@ void Recorder::end_tick() {
   if (writer_) writer_->write_if_due(time_);
 }
 
-void Recorder::finish() {
-  if (!writer_) return;
+bool Recorder::finish() {
+  if (!writer_) return true;
   const Nanos deadline = steady_now() + kLongestFinish;
   {
     const std::scoped_lock lock(mutex_);
@@ -223,7 +223,7 @@ void Recorder::finish() {
   }
   queue_changes();
   for (const TaskHandle& task : renderings_) task.wait_for(deadline - kLongestFinish * 2 / 3 - steady_now());
-  if (!writer_->finish(deadline)) log_warning("the end of the record could not be written");
+  return writer_->finish(deadline) && std::ranges::none_of(renderings_, &TaskHandle::is_running);
 }
 
 }  // namespace jvmpulse

@@ -56,7 +56,8 @@ class Recorder {
 
   // All that was told in the tick goes into the record together.
   void end_tick();
-  void finish();
+  // False if something could not be written.
+  bool finish();
 
  private:
   RecordRows current_rows(const RecordQuery* history) const;

@@ -233,7 +233,8 @@ void Continuity::end_tick(const Facts& common) {
 
 void Continuity::finish() {
   save_own_state();
-  recorder_.finish();
+  // A folder that never could be written has been logged already.
+  if (!recorder_.finish() && !without_file_since_) log_warning("the end of the record could not be written");
 }
 
 }  // namespace jvmpulse

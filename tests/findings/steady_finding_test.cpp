@@ -63,6 +63,21 @@ TEST_F(OneFinding, ASourceThatComesAndGoesDoesNotKeepItFromShowing) {
   EXPECT_EQ(after(1, found("a")), "warning a");
 }
 
+TEST_F(OneFinding, OneThatIsRestoredStandsThroughTheWarmUpAndGoesOnOnceConfirmed) {
+  steady_.restore(rule_.finding_of(*found("a", Severity::kCritical).diagnosis, {}));
+  EXPECT_EQ(after(5, Answer::too_early()), "critical a");
+  EXPECT_EQ(after(20, Answer::clear()), "critical a");
+  EXPECT_EQ(after(20, found("")), "critical a");
+  EXPECT_EQ(after(30, found("a", Severity::kCritical)), "critical a");
+  EXPECT_EQ(after(11, Answer::clear()), "");
+}
+
+TEST_F(OneFinding, OneThatIsRestoredAndNeverConfirmedEndsWithTheWarmUp) {
+  steady_.restore(rule_.finding_of(*found("a").diagnosis, {}));
+  EXPECT_EQ(after(50, Answer::clear()), "warning a");
+  EXPECT_EQ(after(1, Answer::clear()), "");
+}
+
 TEST(RemedyCommands, WorkWhereTheReaderWillRunThem) {
   const auto remedy_for = [](const TargetIdentity& target) {
     return Rule().finding_of({.remedy = "Run `jcmd PID Thread.print`, not PID."}, target).remedy;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "collectors/state_archive.h"
 #include "tests/support/samples.h"
 
 namespace jvmpulse {
@@ -18,7 +19,8 @@ class AdvisedSizes : public testing::Test {
   void after(Nanos time) {
     now_ += time;
     report_ = {};
-    reason_ = collector_->collect({.now = now_, .process = ProcessReading{}}, {}, figures_, report_).reason;
+    reason_ =
+        collector_->collect({.now = now_, .process = ProcessReading{}}, settings_, figures_, report_).reason;
     figures_.pause_stream = PauseStream{};
   }
 
@@ -36,6 +38,15 @@ class AdvisedSizes : public testing::Test {
     return value_in(report_, kAdvisedCpu, {setting, bound});
   }
 
+  // Of jvmpulse with Collector::keep, and of the JVM with Collector::keep_for_service.
+  void restart(void (Collector::*keep)(StateArchive&)) {
+    const auto keep_all = [&](StateArchive& archive) { (*collector_.*keep)(archive); };
+    const std::string saved = save_as_bytes(keep_all);
+    collector_ = sizing_plugin().make();
+    ASSERT_TRUE(restore_from_bytes(saved, keep_all));
+  }
+
+  Settings settings_;
   Figures figures_{
       .cpu_limits = {.usable_cpus = 8},
       .cpu_demand = CpuDemandFigures{.cores = 0.5, .is_exact = true, .busy_cores = 0.05, .load_seconds = 300},
@@ -137,6 +148,59 @@ TEST_F(AdvisedSizes, TheyStayAboveWhatAnEarlierLifeDiedOfWhenItsExitIsForgotten)
   EXPECT_EQ(heap_after(PauseKind::kFull, 4, true), 384);
   EXPECT_EQ(value_in(report_, kAdvisedMemory, {"limit"}), 1536 * kMiB);
   EXPECT_THAT(figures_.sizing->heap.evidence, testing::HasSubstr("with a heap of 256 MiB"));
+}
+
+TEST_F(AdvisedSizes, ARestartOfJvmpulseChangesNoneThoughTheBacklogComesAgain) {
+  figures_.cpu_demand->cores = 3;
+  heap_after(PauseKind::kFull, 32, true);
+  EXPECT_EQ(heap_after(PauseKind::kYoung, 640), 1920);
+  restart(&Collector::keep);
+  figures_.cpu_demand->cores = 0.5;
+  figures_.pause_stream->pauses.push_back(
+      {.pause = {.kind = PauseKind::kFull, .heap = HeapChange{.after = 32 * kMiB}, .heap_includes_old = true},
+       .from_backlog = true});
+  after(1min);
+  EXPECT_EQ(value_in(report_, kAdvisedMemory, {"heap"}), 1920 * kMiB);
+  EXPECT_EQ(cores("limit"), 3.6);
+}
+
+TEST_F(AdvisedSizes, TheServicesNextProcessGoesOnFromItsPeaksForAsLongAsTheRecordKeepsThem) {
+  settings_.longest_advice_window = 14 * 24h;
+  figures_.cpu_demand->cores = 3;
+  EXPECT_EQ(heap_after(PauseKind::kFull, 320, true), 960);
+  restart(&Collector::keep_for_service);
+  figures_.cpu_demand = {.cores = 6, .is_exact = true, .busy_cores = 2};  // its start-up
+  EXPECT_EQ(heap_after(PauseKind::kFull, 32, true), 960);
+  EXPECT_EQ(cores("limit"), 3.6);
+  figures_.cpu_demand = {.cores = 1, .is_exact = true, .load_seconds = 600};
+  after(13 * 24h);
+  EXPECT_EQ(cores("limit"), 3.6);
+  EXPECT_EQ(value_in(report_, kAdviceWindow), 900);
+  after(2 * 24h);
+  EXPECT_EQ(heap_after(PauseKind::kFull, 32, true), 96);
+  EXPECT_EQ(cores("limit"), 1.2);
+}
+
+TEST_F(AdvisedSizes, WhatALeakTookIsNotPassedOn) {
+  figures_.heap_outlook.growth = LiveGrowth{};
+  heap_after(PauseKind::kFull, 3000, true);
+  restart(&Collector::keep_for_service);
+  figures_.heap_outlook.growth.reset();
+  EXPECT_EQ(heap_after(PauseKind::kFull, 32, true), 96);
+}
+
+TEST_F(AdvisedSizes, ThrottlingIsForgottenOnceTheLoadWasSeenUnderAHigherQuota) {
+  figures_.cpu_limits.quota = figures_.cpu_demand->cores = 2;
+  figures_.cpu_demand->is_exact = false;
+  after(1min);
+  restart(&Collector::keep_for_service);
+  figures_.cpu_limits.quota = 4;
+  figures_.cpu_demand = {.cores = 2.5, .is_exact = true};
+  after(1min);
+  EXPECT_EQ(cores("limit", "lower"), 2.4);
+  figures_.cpu_demand->load_seconds = 300;
+  after(5min);
+  EXPECT_EQ(cores("limit"), 3);
 }
 
 TEST_F(AdvisedSizes, AHeapThatWasFullIsNotAdvisedAgain) {

@@ -52,6 +52,20 @@ TEST(Config, ReadsAFileHoweverItWasTypedOrSaved) {
   }
 }
 
+TEST(Config, TheRecordIsASwitchAndASection) {
+  EXPECT_EQ(config_of(read_text(source_path("jvmpulse.example.yml"))).storage, RecordSettings());
+  EXPECT_FALSE(config_of("storage: false").storage.is_on);
+  EXPECT_TRUE(config_of("storage:").storage.is_on);
+  EXPECT_EQ(config_of("storage: {path: /a b, max-size: 1Gi, retention: 2w}").storage,
+            (RecordSettings{.path = "/a b", .max_bytes = 1 << 30, .retention = 14 * 24h}));
+  for (const std::string size : {"1500000", "1.5M", "1,5 mb", "1500kB"})
+    EXPECT_EQ(config_of("storage.max-size: " + size).storage.max_bytes, 1'500'000) << size;
+  for (const std::string size : {"256", "100KiB", "2 TiB", "-1GB", "1x", "5 iB", "big"})
+    EXPECT_THAT(refusal_of_config("storage.max-size: " + size), testing::HasSubstr("a size from 1MB"))
+        << size;
+  EXPECT_THAT(refusal_of_config("storage.retention: 14"), testing::HasSubstr("with its unit"));
+}
+
 TEST(Config, AMistakeIsNamedWithItsFileLineAndCause) {
   const std::map<std::string, std::string> refusals{
       {"\nsample:\n  intervall: 1s",
