@@ -5,6 +5,7 @@
 #include "collectors/collector_set.h"
 #include "collectors/forecast_series.h"
 #include "exporter/sampling/collector_table.h"
+#include "exporter/sampling/continuity.h"
 #include "exporter/views/metrics/metrics_route.h"
 #include "findings/rule.h"
 
@@ -57,10 +58,11 @@ std::string render_metrics_reference() {
                         table_of_metrics(plugin.metrics));
   }
   page +=
-      "\n## Shared by all collectors\n\n`target` is empty for the machine's, and for `discovery`, the search "
-      "for targets.\n\n";
+      "\n## Shared by all collectors\n\n`target` is empty for the machine's, for `discovery`, the search for "
+      "targets, and for `record`, the writing of the record.\n\n";
   page += table_of_metrics({&kCollectorState, &kCollectorDuration, &kForecastScored, &kForecastExceeded,
-                            &kSnapshotAge, &kSampleInterval, &kReloadSuccessful});
+                            &kSnapshotAge, &kSampleInterval, &kReloadSuccessful, &kRecordSize,
+                            &kRecordDroppedRows});
   page += "\n## Reasons\n\n| Reason | State | Cause |\n|---|---|---|\n";
   for (const ReasonInfo& reason : all_reasons()) {
     page += fmt::format("| `{}` | {} | {} |\n", reason.name, name_of(reason.availability), reason.cause);

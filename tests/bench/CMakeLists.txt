@@ -5,3 +5,8 @@ if(benchmark_FOUND)
   target_link_libraries(copy_scan_bench PRIVATE jvmpulse_engines benchmark::benchmark)
   jvmpulse_warnings(copy_scan_bench)
 endif()
+
+# For record_bench.py, which builds it.
+add_executable(record_simulation EXCLUDE_FROM_ALL record_simulation.cpp)
+target_link_libraries(record_simulation PRIVATE jvmpulse_exporter)
+jvmpulse_warnings(record_simulation)
