@@ -94,4 +94,21 @@ void HistoryByTicks::learn(const JvmStats& stats, double now, Seconds wall_time,
   }
 }
 
+void HistoryOfOldGeneration::learn(const JvmStats& stats, double now, std::optional<double> limit) {
+  constexpr double kPausesOfAMajorCycle = 5;
+  const auto old = std::ranges::find(stats.pools, "old", &HeapPool::name);
+  double pauses = 0;
+  double major_pauses = 0;
+  for (const CollectionTotals& totals : stats.collections) {
+    pauses += totals.count;
+    if (totals.kind == "concurrent") major_pauses = totals.count;
+  }
+  // The use is published only in pauses, and a cycle frees memory after its last. So the next cycle shows it.
+  if (old == stats.pools.end() || std::isnan(old->use.used) || pauses <= pauses_) return;
+  pauses_ = pauses;
+  course_.observe({now, old->use.used}, has_had_major_, limit);
+  has_had_major_ = major_pauses_ && major_pauses - *major_pauses_ >= kPausesOfAMajorCycle;
+  if (has_had_major_ || !major_pauses_) major_pauses_ = major_pauses;
+}
+
 }  // namespace jvmpulse

@@ -80,4 +80,24 @@ class HistoryByTicks {
   double bytes_a_second_ = 0;  // allocated in the newest tick that had no cycle
 };
 
+// The course of generational ZGC's old generation, by its counters. What they show of the young one is mostly
+// garbage, and the more so the slower its cycles are.
+class HistoryOfOldGeneration {
+ public:
+  static bool suits(const JvmStats& stats) { return stats.gc == GcKind::kZgc && stats.pools.size() > 1; }
+
+  // `now` is on the course's clock.
+  void learn(const JvmStats& stats, double now, std::optional<double> limit);
+
+  const HeapHistory& course() const { return course_; }
+
+  void keep(StateArchive& archive) { archive(course_, pauses_, major_pauses_, has_had_major_); }
+
+ private:
+  HeapHistory course_;
+  double pauses_ = 0;
+  std::optional<double> major_pauses_;  // when a whole major cycle had last gone by
+  bool has_had_major_ = false;          // since the last point
+};
+
 }  // namespace jvmpulse

@@ -57,7 +57,7 @@ class HeapOutlookCollector final : public Collector {
   }
 
   void keep(StateArchive& archive) override {
-    archive.version(1)(by_pauses_, by_ticks_, read_at_, age_is_known_);
+    archive.version(1)(by_pauses_, by_ticks_, of_old_, read_at_, age_is_known_);
     if (archive.is_restoring() && by_pauses_.course().newest) restored_ = by_pauses_;
   }
 
@@ -80,6 +80,14 @@ class HeapOutlookCollector final : public Collector {
     if (age_is_known_)
       outlook.next_collection_seconds =
           next_collection(age, figures.gc_forecasts.allocation.expected, settings);
+    if (facts.jvm_stats && HistoryOfOldGeneration::suits(*facts.jvm_stats)) {
+      of_old_.learn(*facts.jvm_stats, to_seconds(facts.now), outlook.limit);
+      if (stream->source == PauseSource::kCounters) {
+        State state = forecast_heap(of_old_.course(), to_seconds(facts.now), outlook);
+        outlook.after_collection = newest->size;
+        return state;
+      }
+    }
     return forecast_heap(by_pauses_.course(), newest->time + age, outlook);
   }
 
@@ -145,6 +153,7 @@ class HeapOutlookCollector final : public Collector {
   HistoryByPauses by_pauses_;
   std::optional<HistoryByPauses> restored_;  // until the stream has passed it
   HistoryByTicks by_ticks_;
+  HistoryOfOldGeneration of_old_;
   std::optional<Nanos> counted_since_;  // collections have shown growth
   Nanos read_at_{};                     // of the newest collection
   bool age_is_known_ = false;           // A live JVM's collection from the backlog may be of any age.

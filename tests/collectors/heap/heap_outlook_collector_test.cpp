@@ -182,6 +182,26 @@ TEST_F(CountedG1Course, Jdk8HasSurelyMarkedAHeapThatIsMostlyFull) {
   EXPECT_TRUE(is_confirmed());
 }
 
+// A minor cycle each second, and a major one every 30 s. Returns when growth was first confirmed.
+std::optional<int> confirmed_under_generational_zgc(double leak, double garbage) {
+  HistoryOfOldGeneration history;
+  for (int now = 1; now <= 200; ++now) {
+    const int majors = now / 30;
+    const double old = leak * now + garbage * ((now - 1) % 30);
+    const JvmStats stats{.gc = GcKind::kZgc,
+                         .pools = {{"young", {.used = 300}}, {"old", {.used = old}}},
+                         .collections = {{"young", 3.0 * now}, {"concurrent", 5.0 * majors}}};
+    history.learn(stats, now, 1000);
+    if (history.course().confirmed(1000, now)) return now;
+  }
+  return std::nullopt;
+}
+
+TEST(GenerationalZgcsCourse, IsJudgedOnceAMajorCycleHasFreedWhatItFound) {
+  EXPECT_EQ(confirmed_under_generational_zgc(4, 1), 91);
+  EXPECT_EQ(confirmed_under_generational_zgc(0, 20), std::nullopt);
+}
+
 // It allocates 20 a second, of which 1 stays, and a cycle ends every 2.7 s.
 TEST(ShenandoahsCourse, LeavesOutWhatWasAllocatedBetweenACycleAndTheTick) {
   HistoryByTicks course;

@@ -42,6 +42,17 @@ def fixed_heap_with_a_log(stage):
     leak_heap(stage, *FIXED_HEAP, "-Xlog:gc:gc.log")
 
 
+@scenario(on=runtimes("25-Z", "21-Z"), **HEAP_LEAK)
+def heap_whose_collector_lacks_cpu(stage):
+    """Its cycles last so long that the counters are mostly read in the middle of one."""
+    container = stage.container()
+    generational = ["-XX:+ZGenerational"] if stage.runtime.jdk == 21 else []
+    stage.java("Growth", "garbage=15", "heap=leak:1.3", container=container,
+               options=["-XX:+ExitOnOutOfMemoryError", "-XX:ActiveProcessorCount=2", *FIXED_HEAP, *generational])
+    container.set_cores(0.04)
+    stage.watch_until_failure(240)
+
+
 @scenario(on=runtimes("17-Serial"), **HEAP_LEAK)
 def heap_with_a_fixed_old_generation(stage):
     leak_heap(stage, "-Xms8m")
