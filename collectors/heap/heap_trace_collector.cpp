@@ -77,7 +77,7 @@ Plugin heap_trace_plugin() {
           .summary = "What is reachable in the heap, and what holds it, from traces that it takes as needed.",
           .sources = {&Facts::heap_trace},
           .needs = {&Figures::leaks, &Figures::heap, &Figures::heap_outlook, &Figures::resources,
-                    &Figures::gc_symptoms},
+                    &Figures::gc_symptoms, &Figures::native},
           .metrics = {&kHeapTraced, &kHeapHolder, &kHeapTraceCoverage, &kHeapTraceAge, &kHeapTraces,
                       &kHeapTraceCpu},
           .make = make_collector<HeapTraceCollector>};

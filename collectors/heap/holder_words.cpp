@@ -135,14 +135,15 @@ std::optional<Culprit> culprit_of_full_heap(const Figures& figures) {
     return sampled < enough ? std::nullopt : culprit_among_classes(classes, "takes");
   }
   const ReachableHeap& heap = *leaks.trace->reachable;
+  const auto largest = std::ranges::find(heap.holders, false, &HeapHolder::is_soft);
   const auto large = [&](const std::string& name) {
     const auto found = std::ranges::find(heap.holders, name, &HeapHolder::name);
     return found != heap.holders.end() && found->bytes >= kLeastShare * heap.bytes ? &*found : nullptr;
   };
   const HeapHolder* holder = leaks.growing.empty() ? nullptr : large(leaks.growing.front().name);
   if (holder == nullptr) holder = large(leaks.suspect);
-  if (holder == nullptr && heap.bytes >= enough && !heap.holders.empty())
-    holder = large(heap.holders.front().name);
+  if (holder == nullptr && heap.bytes >= enough && largest != heap.holders.end())
+    holder = large(largest->name);
   if (holder == nullptr) return std::nullopt;
   return Culprit{holder->name,
                  fmt::format("{:.0f}% of the {} last traced is held by {}.", 100 * holder->bytes / heap.bytes,

@@ -25,7 +25,9 @@ void LeakWatch::add(const ReachableHeap& heap, double time, double limit, bool l
   const double room = std::max(0.0, limit - heap.bytes);
   whole_.add({time, heap.bytes}, room, limit);
   follow_holders(heap, time, room, limit);
-  judge(room, limit, loads_classes);
+  if (loads_classes) started_until_ = time;
+  // Such a trace can follow a leak and name it, but it takes collections to prove one.
+  if (leak_ || !heap.may_count_garbage) judge(room, limit);
   measure_rises(limit);
   name_holders(heap, limit);
 }
@@ -63,9 +65,8 @@ std::optional<LeakWatch::Leak> LeakWatch::leak_of_a_holder(double room, double l
   return fastest;
 }
 
-void LeakWatch::judge(double room, double limit, bool loads_classes) {
+void LeakWatch::judge(double room, double limit) {
   const double now = whole_.newest().time;
-  if (loads_classes) started_until_ = now;
   if (leak_ && (series_of(*leak_) == nullptr || series_of(*leak_)->has_levelled(leak_->since))) leak_.reset();
   // The whole heap gives the better forecast, since it counts each of several leaks.
   if (!leak_ || !leak_->holder.empty()) {

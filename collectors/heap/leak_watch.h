@@ -40,7 +40,7 @@ class LeakWatch {
   void follow_holders(const ReachableHeap& heap, double time, double room, double limit);
   const TracedSeries* series_of(const Leak& leak) const;
   std::optional<Leak> leak_of_a_holder(double room, double limit) const;
-  void judge(double room, double limit, bool loads_classes);
+  void judge(double room, double limit);
   void measure_rises(double limit);
   void name_holders(const ReachableHeap& heap, double limit);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -21,14 +22,34 @@ double classes_in(const HeapTrace& trace) {
   return classes;
 }
 
-// The kind of loader that has gained most of the new classes, by becoming more.
-std::optional<LoaderUse> multiplying_loaders(const HeapTrace& earlier, const HeapTrace& later) {
+// What the loaders that have gained most of the new classes, by becoming more, have come to.
+enum class NewLoaders : std::uint8_t { kNone, kHeld, kGarbage };
+
+NewLoaders new_loaders_between(const HeapTrace& earlier, const HeapTrace& later) {
   const HeapGrowth growth = growth_between(earlier, later);
+  if (growth.loaders.empty()) return NewLoaders::kNone;
   double classes = 0;
   for (const LoaderGrowth& each : growth.loaders) classes += each.classes;
-  if (growth.loaders.empty()) return std::nullopt;
   const LoaderGrowth& first = growth.loaders.front();
-  return first.loaders >= 1 && first.classes > classes / 2 ? std::optional(first.now) : std::nullopt;
+  if (first.loaders < 1 || first.classes <= classes / 2 || !first.now.held) return NewLoaders::kNone;
+  const auto before = std::ranges::find(earlier.loaders, first.now.name, &LoaderUse::name);
+  const double held = *first.now.held - (before == earlier.loaders.end() ? 0 : before->held.value_or(0));
+  // A few that are kept among many that are dropped are a leak too.
+  constexpr double kLeastShareHeld = 0.1;
+  return held >= std::max(1.0, kLeastShareHeld * first.loaders) ? NewLoaders::kHeld : NewLoaders::kGarbage;
+}
+
+// Without what the JVM frees when it needs the room, and with paths that lead to what has grown.
+ReachableHeap heap_that_can_leak(const HeapTrace& trace, const HeapTrace* earlier) {
+  ReachableHeap heap = *trace.reachable;
+  heap.bytes -= heap.soft_bytes;
+  std::erase_if(heap.holders, [](const HeapHolder& holder) { return holder.is_soft; });
+  if (earlier == nullptr) return heap;
+  for (const HolderGrowth& grown : growth_between(*earlier, trace).holders) {
+    const auto holder = std::ranges::find(heap.holders, grown.now.name, &HeapHolder::name);
+    if (holder != heap.holders.end()) *holder = grown.now;
+  }
+  return heap;
 }
 
 class LeaksStep final : public Collector {
@@ -65,7 +86,8 @@ class LeaksStep final : public Collector {
         latest_ && classes_in(*trace) > (1 + kClassesAddedAtAStart) * classes_in(*latest_);
     const auto limit = heap_room_of(facts, figures).limit;
     if (trace->reachable && limit)
-      watch_.add(*trace->reachable, to_seconds(trace->at), *limit, loads_classes);
+      watch_.add(heap_that_can_leak(*trace, (past_.empty() ? latest_ : earlier()).get()),
+                 to_seconds(trace->at), *limit, loads_classes);
     if (latest_) {
       follow_loaders(*latest_, *trace);
       past_.push_back(latest_);
@@ -81,10 +103,9 @@ class LeaksStep final : public Collector {
 
   void follow_loaders(const HeapTrace& earlier, const HeapTrace& later) {
     if (!later.reachable || classes_in(later) <= classes_in(earlier)) return;
-    const auto loaders = multiplying_loaders(earlier, later);
-    loaders_are_garbage_ = loaders && !loaders->holder;
-    held_loaders_grew_ =
-        loaders && !loaders_are_garbage_ ? std::min(kGrowthsOfAPile, held_loaders_grew_ + 1) : 0;
+    const NewLoaders loaders = new_loaders_between(earlier, later);
+    loaders_are_garbage_ = loaders == NewLoaders::kGarbage;
+    held_loaders_grew_ = loaders == NewLoaders::kHeld ? std::min(kGrowthsOfAPile, held_loaders_grew_ + 1) : 0;
   }
 
   SharedHeapTrace earlier() const {

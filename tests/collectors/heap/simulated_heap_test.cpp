@@ -91,6 +91,13 @@ TEST(SimulatedHeap, ALeakThatSlowsStandsAndOneThatStopsEnds) {
   jvm.run_until(4000, [&] { expect_no_heap_finding(jvm); });
 }
 
+TEST(SimulatedHeap, ACacheOfSoftReferencesMayFillTheHeap) {
+  SimulatedJvm jvm(GcKind::kG1, 5);
+  jvm.soft_holder = "shop.Pages.cache";
+  jvm.holders[jvm.soft_holder] = leak_course(900);
+  jvm.run_until(850, [&] { expect_no_heap_finding(jvm); });
+}
+
 TEST(SimulatedHeap, AFullHeapNamesTheLeakAndNotALargerHolder) {
   SimulatedJvm jvm;
   jvm.holders = {{"static shop.Catalog.items", level_course(400)},

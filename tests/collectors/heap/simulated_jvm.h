@@ -66,6 +66,7 @@ class SimulatedJvm {
   std::map<std::string, Course> holders{{"static shop.Catalog.items", [](double) { return 100; }}};
   Course garbage_per_second = [](double) { return 0; };  // that is promoted
   double noise = 0;                                      // of a trace, as a share of each holder
+  std::string soft_holder;
   std::optional<Problem> trace_problem;
 
   double now = 0;
@@ -122,6 +123,8 @@ class SimulatedJvm {
       heap.holders.push_back(
           {name, {name, "ConcurrentHashMap", "byte[]"}, bytes, {"shop.Cart", bytes / 1024}});
       heap.bytes += bytes;
+      heap.holders.back().is_soft = name == soft_holder;
+      if (name == soft_holder) heap.soft_bytes = bytes;
     }
     std::ranges::sort(heap.holders, std::greater(), &HeapHolder::bytes);
     return std::make_shared<const HeapTrace>(

@@ -17,10 +17,13 @@ def start_shop(stage, *options):
     return server
 
 
+def subject_in(page, finding):
+    return "".join(labels.get("subject", "") for labels, _ in page.series("finding_info", finding=finding))
+
+
 def check_holder(stage, finding, holder):
     run = stage.failed - stage.began
-    subjects = [((moment.time - stage.began) / run, "".join(labels.get("subject", "") for labels, _ in
-                                                            moment.page.series("finding_info", finding=finding)))
+    subjects = [((moment.time - stage.began) / run, subject_in(moment.page, finding))
                 for moment in stage.moments if moment.time >= stage.began]
     named_at = next((share for share, subject in subjects if holder in subject), 1)
     stage.check(named_at < 1 / 3, f"{holder} was the subject only at {named_at:.0%} of the run")

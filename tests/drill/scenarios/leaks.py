@@ -4,8 +4,8 @@ import math
 import re
 from pathlib import Path
 
+from harness import Exporter
 from scenario import EACH_COLLECTOR, EACH_JDK, runtimes, scenario
-from stage import findings
 
 MIB = 1 << 20
 FIXED_HEAP = ["-Xms128m"]
@@ -42,14 +42,43 @@ def fixed_heap_with_a_log(stage):
     leak_heap(stage, *FIXED_HEAP, "-Xlog:gc:gc.log")
 
 
+@scenario(**HEAP_LEAK)
+def fixed_heap_across_restarts(stage):
+    """jvmpulse restarts before it warns, and again while it does."""
+    stage.java("Growth", "garbage=15", "heap=leak:0.9", options=["-XX:+ExitOnOutOfMemoryError", *FIXED_HEAP])
+    target = f"--target.pid={stage.jvm.pid}"
+
+    def restart():
+        stage.exporter.stop()
+        stage.exporter = stage.enter_context(
+            Exporter(stage.new_file("jvmpulse"), target, prefix=stage.first_in_line(),
+                     state=stage.exporter.state))
+        return stage.exporter.wait_for(lambda page: page.value("heap_max_bytes"), "the JVM")
+    stage.start_exporter(target)
+    stage.watch(25)
+    restart()
+    stage.watch(90, until=stage.found)
+    stage.watch(5)
+    stage.check(restart().value("heap_exhaustion_seconds"), "the forecast did not outlast the restart")
+    stage.watch_until_failure(240)
+
+
 @scenario(on=runtimes("25-Z", "21-Z"), **HEAP_LEAK)
 def heap_whose_collector_lacks_cpu(stage):
     """Its cycles last so long that the counters are mostly read in the middle of one."""
     container = stage.container()
+    options = ["-XX:+ExitOnOutOfMemoryError", "-XX:ActiveProcessorCount=2", *FIXED_HEAP]
     generational = ["-XX:+ZGenerational"] if stage.runtime.jdk == 21 else []
-    stage.java("Growth", "garbage=15", "heap=leak:1.3", container=container,
-               options=["-XX:+ExitOnOutOfMemoryError", "-XX:ActiveProcessorCount=2", *FIXED_HEAP, *generational])
+    stage.java("Growth", "garbage=15", "heap=leak:1.3", container=container, options=options + generational)
     container.set_cores(0.04)
+    stage.watch_until_failure(240)
+
+
+@scenario(expect=["heap_growing"], on=runtimes("17-G1", "25-Parallel"), cores=0.08)
+def heap_without_traces(stage):
+    """The first collection of old objects comes after half-way."""
+    stage.java("Growth", "garbage=15", "heap=leak:1.3", options=["-XX:+ExitOnOutOfMemoryError", *FIXED_HEAP])
+    stage.start_exporter(f"--target.pid={stage.jvm.pid}", "--no-read-memory")
     stage.watch_until_failure(240)
 
 
@@ -130,7 +159,7 @@ def metaspace(stage):
     stage.watch_until_failure(180)
 
 
-@scenario(on=runtimes("17-Parallel", "25-G1"), cores=0.06)
+@scenario(forbid=["metaspace_running_out"], on=runtimes("17-Parallel", "25-G1"), cores=0.06)
 def metaspace_that_is_emptied_again_and_again(stage):
     stage.java("Growth", "garbage=8", "cached=leak:80", options=["-Xmn16m", "-XX:MaxMetaspaceSize=20m"])
 
@@ -141,12 +170,7 @@ def metaspace_that_is_emptied_again_and_again(stage):
         stage.check(share(stage.watch(90, until=lambda page: share(page) > 0.8)) > 0.8, "it did not fill")
         stage.check(share(stage.watch(90, until=lambda page: share(page) < 0.5)) < 0.5, "it was not emptied")
     watch_one_tooth()
-    stage.watch(15, until=lambda page: "metaspace_running_out" not in findings(page))
-    emptied = len(stage.moments) - 1
     watch_one_tooth()
-    watch_one_tooth()
-    warned = sum("metaspace_running_out" in findings(moment.page) for moment in stage.moments[emptied:])
-    stage.check(not warned, f"it warned for {warned} s after the metaspace was seen emptied")
 
 
 @leak_of("class_space")

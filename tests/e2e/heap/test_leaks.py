@@ -11,7 +11,8 @@ def test_a_leak_is_named_by_its_holder(start_jvm, start_exporter):
 
     def is_named(page):
         findings = page.series("finding_info", finding="heap_growing", subject=HOLDER)
-        return findings and page.value("heap_exhaustion_seconds") and page.value("heap_holder_bytes", holder=HOLDER)
+        held = page.value("heap_holder_bytes", holder=HOLDER)
+        return findings and held and page.value("heap_exhaustion_seconds")
 
     page = exporter.wait_for(is_named, "the leak's holder", timeout=150)
     assert page.value("heap_traced_bytes") / 2 < page.value("heap_holder_bytes", holder=HOLDER)
