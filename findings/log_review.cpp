@@ -90,11 +90,12 @@ void LogReview::note(std::size_t row, std::optional<Diagnosis> diagnosis, const 
 
 // Evidence that tells the share of pauses gets that of the worst stretch.
 PastFinding LogReview::at_its_worst(const Rule& rule, const Record& record, Figures& then) {
+  constexpr double kLeastShareOfNote = 0.05;
   PastFinding past = record.past;
   if (rule.timing != Timing::kAlongLog) return past;
   if (record.evidence_changed) past.worst = {record.worst_moment.stamp, record.worst_moment.stamp};
   const std::optional<PausedStretch> stretch = record.worst_stretch.result();
-  if (!stretch) return past;
+  if (!stretch || stretch->share() < kLeastShareOfNote) return past;
   const auto diagnosis_with = [&](std::optional<double> paused_share) {
     set_to_moment(then, record.worst_moment, paused_share);
     return rule.judge(Facts(), then).diagnosis;
@@ -105,11 +106,11 @@ PastFinding LogReview::at_its_worst(const Rule& rule, const Record& record, Figu
   past.finding = rule.finding_of(*with_share, {});
   past.worst = stretch->stamps();
   past.worst_length = Seconds(stretch->length());
-  // A pause is seen only once it has ended, but it held from its start.
-  for (LogStretch& held : past.times) {
-    if (is_before(past.worst->first, held.first) && !is_before(past.worst->last, held.first))
-      held.first = past.worst->first;
-  }
+  if (without) return past;
+  // Pauses are seen only once they have ended, but a finding that rests on them held from their start.
+  const auto held = std::ranges::find_if(
+      past.times, [&](const LogStretch& time) { return !is_before(time.last, past.worst->last); });
+  if (held != past.times.end() && is_before(past.worst->first, held->first)) held->first = past.worst->first;
   past.first = past.times.front().first;
   return past;
 }

@@ -75,7 +75,7 @@ def test_a_finding_gives_its_worst_stretch_with_its_length_and_time():
     start, end = (finding["worst"][f"{side}_uptime_seconds"] for side in ("start", "end"))
     assert (start, end) == pytest.approx((600, 900), abs=1)
     assert finding["evidence"].startswith(
-        "Pauses took 85% of the time. That was in the worst stretch, the 5 minutes from "
+        "Pauses took 85% of the time. That share is of the worst stretch, the 5 minutes from "
         f"uptime {start:.3f} s until uptime {end:.3f} s. Seen from"
     )
     assert finding["evidence"] in replay(logs.overhead_log())
@@ -85,7 +85,7 @@ def test_a_finding_of_another_cause_gives_its_worst_stretch_too():
     text = logs.overhead_log().replace(logs.YOUNG, "Full (System.gc())")
     (finding,) = summary(text)["findings"]
     assert finding["name"] == "explicit_gc"
-    assert "Pauses took 85% of the time. That was in the worst stretch, the 5 minutes" in finding["evidence"]
+    assert "Pauses took 85% of the time. That share is of the worst stretch, the 5 minutes" in finding["evidence"]
 
 
 def test_a_leak_that_ran_to_its_error_has_its_rate():

@@ -84,6 +84,7 @@ std::optional<HeapRise> HeapRiseFinder::rise_between(double from, double to) con
   constexpr double kLeastStep = 0.4;
   constexpr double kLeastRise = 0.02;
   constexpr double kLeastBytes = 4 << 20;
+  constexpr double kShortestUnconfirmed = 60;
   if (to <= from) return std::nullopt;
   std::array<std::optional<Floor>, kParts> lowest;
   std::array<bool, kParts> saw_old_collection{};
@@ -100,13 +101,15 @@ std::optional<HeapRise> HeapRiseFinder::rise_between(double from, double to) con
   for (std::size_t part = 1; part < kParts; ++part) {
     if (lowest[part]->size - lowest[part - 1]->size < kLeastStep * rise / (kParts - 1)) return std::nullopt;
   }
+  const bool is_confirmed = ran_out_ || is_full_ || std::ranges::count(saw_old_collection, true) >= 3;
+  if (!is_confirmed && to - from < kShortestUnconfirmed) return std::nullopt;
   // The first part has the JVM's start in it.
   const double slope = (lowest.back()->size - lowest[1]->size) / (lowest.back()->at - lowest[1]->at);
   return HeapRise{.from = lowest.front()->at,
                   .to = to,
                   .slope = slope,
                   .last_size = lowest.back()->size + slope * (to - lowest.back()->at),
-                  .is_confirmed = ran_out_ || is_full_ || std::ranges::count(saw_old_collection, true) >= 3,
+                  .is_confirmed = is_confirmed,
                   .ran_out = ran_out_};
 }
 

@@ -58,7 +58,7 @@ void say_when(DatedFinding& dated, const PastFinding& past, const RunSummary& ru
   std::string& evidence = dated.finding.evidence;
   if (past.worst_length) {
     const std::string from = name(past.worst->first);
-    evidence += fmt::format(" That was in the worst stretch, the {} from {} until {}.",
+    evidence += fmt::format(" That share is of the worst stretch, the {} from {} until {}.",
                             time_span(past.worst_length->count()), from, name(past.worst->last));
   } else if (past.worst) {
     evidence += fmt::format(" That was at its worst, at {}.", name(past.worst->last));
