@@ -193,9 +193,9 @@ def test_one_of_31_logs_comes_into_view_when_it_is_chosen(browser, open_report):
     browser.find(".table-comparison tr:nth-child(3) a").click()
     browser.wait_for_text("h1", "shop-02")
     assert 0 <= browser.evaluate("document.querySelector('h1').getBoundingClientRect().top") < 300
-    browser.find(".steps a:last-child").click()
+    browser.find(".log-steps a:last-child").click()
     browser.wait_for_text("h1", "shop-03")
-    browser.find(".steps button").click()
+    browser.find(".log-steps button").click()
     assert browser.evaluate("document.activeElement.innerText") == "shop-03"
 
 

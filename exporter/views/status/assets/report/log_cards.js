@@ -97,7 +97,7 @@ function datedFindingCard(finding) {
 function logSteps(logs, log) {
   const index = logs.indexOf(log);
   const step = (to, text) => logs[to] && element('a', { href: addressOf(logs[to].name), title: logs[to].name, 'data-key': text }, text);
-  return logs.length > 2 && element('nav.steps.screen-only', element('button.link.back', `↑ Log ${index + 1} of ${logs.length}`),
+  return logs.length > 2 && element('nav.log-steps.screen-only', element('button.link.back', `↑ Log ${index + 1} of ${logs.length}`),
     step(index - 1, 'Previous'), step(index + 1, 'Next'));
 }
 
