@@ -15,6 +15,7 @@
 #include "exporter/commands/incidents.h"
 #include "exporter/commands/memory.h"
 #include "exporter/commands/reference.h"
+#include "exporter/commands/report.h"
 #include "exporter/commands/serve.h"
 #include "exporter/commands/stacks.h"
 #include "exporter/commands/top.h"
@@ -158,6 +159,9 @@ int parse_and_run(int count, const char* const* arguments) {
   const CLI::App* memory = add_memory_command(app, origin, memory_options);
   IncidentsOptions incidents_options;
   const CLI::App* incidents = add_incidents_command(app, origin, incidents_options);
+  RecordOptions report_options;
+  CLI::App* report = app.add_subcommand("report", "Write the record as one offline HTML file, for a ticket");
+  add_record_options(*report, origin, report_options);
   ReplayOptions replay_options{.show_progress = isatty(STDERR_FILENO) == 1};
   const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
@@ -195,6 +199,8 @@ int parse_and_run(int count, const char* const* arguments) {
     print_memory(origin, memory_options);
   } else if (incidents->parsed()) {
     print_incidents(origin, incidents_options);
+  } else if (report->parsed()) {
+    print_report(origin, report_options);
   } else {
     serve(origin);
   }
