@@ -65,13 +65,13 @@ function growthCards({ heap, resident }, subject) {
   ];
 }
 
-function holdersCard({ heap, heap_reason: reason }, amounts, subject) {
+function holdersCard({ heap, heap_reason: reason }, amounts, subject, moment) {
   const card = (...content) => element('section.card.heap', element('h2', 'Who holds the heap'), content);
   if (!heap) return card(element('p.detail', `Not known: ${reasonInWords(reason)}.`));
   const coverage = heap.thinned ? `The trace was thinned to ${formatPercent(heap.coverage)} of the objects, so sizes are estimates.` : '';
   if (!heap.holders) return card(element('p.detail', `Not known: ${reasonInWords(heap.reason)}. The classes count garbage too. ${coverage}`));
   return card(
-    element('p.detail', `${formatBytes(heap.bytes)} in ${formatLargeCount(heap.objects)} objects were reachable at ${formatMoment(heap.time)}. ${coverage}`),
+    element('p.detail', `${formatBytes(heap.bytes)} in ${formatLargeCount(heap.objects)} objects were reachable at ${moment(heap.time)}. ${coverage}`),
     holderList(heap.holders, heap.bytes, amounts, subject));
 }
 
@@ -88,13 +88,13 @@ function residentCard({ resident, resident_reason: reason }) {
 
 class MemoryView {
   // The holder that a finding's `subject` names, or that was searched for, is set apart.
-  constructor(memory, { search, subject = search } = {}) {
+  constructor(memory, { search, subject = search, moment = formatMoment } = {}) {
     const amounts = { bytes: formatBytes, count: formatLargeCount };
     const titles = { classes: 'Largest classes', loaders: 'Class loaders', owners: 'Objects that own native memory' };
     const [grownHolders, grownParts, [grownClasses, ...grownOutside]] = growthCards(memory.growth, subject);
     const [classes, ...outside] = memory.heap ? heapTables(memory.heap, amounts, { id: '', titles }) : [];
     this.node = element('div.memory',
-      element('div.column', holdersCard(memory, amounts, subject), grownHolders, grownClasses, classes),
+      element('div.column', holdersCard(memory, amounts, subject, moment), grownHolders, grownClasses, classes),
       element('div.column', residentCard(memory), grownParts, grownOutside, outside, notesCard('About these figures', memory.notes)));
   }
 }
