@@ -99,7 +99,8 @@ void MallocArenas::find_main_arena(std::string_view data) {
     const auto next = value_at<Address>(data, offset + kArenaNext);
     for (const std::uint64_t top_offset : kArenaTopOffsets) {
       const auto is_arena = [&] {
-        return has_arena_shape(next + top_offset, memory_.bytes(next + top_offset, kArenaTail));
+        const auto tail = attempt([&] { return memory_.bytes(next + top_offset, kArenaTail); });
+        return tail && has_arena_shape(next + top_offset, *tail);
       };
       if (next + top_offset != top_field && !(may_be_later_arena(next) && is_arena())) continue;
       top_offset_ = top_offset;

@@ -46,8 +46,10 @@ bool MappedChunkSearch::find_chunk(AddressRange& area, std::size_t most_pages) {
   area.begin = whole < starts.size() ? starts[whole].address + page : end;
   for (std::size_t index = 0; index < whole; ++index) {
     const Address start = starts[index].address;
-    const auto size = value_at<std::uint64_t>(headers, index * kMappedHeaderSize + sizeof(std::uint64_t)) ^
-                      ChunkHeader::kMapped;
+    std::uint64_t size = value_at<std::uint64_t>(headers, index * kMappedHeaderSize + sizeof(std::uint64_t)) ^
+                         ChunkHeader::kMapped;
+    // The newest glibc leaves the header out of the size.
+    if (size % page != 0) size += kMappedHeaderSize;
     if (value_at<std::uint64_t>(headers, index * kMappedHeaderSize) != 0 || size == 0 || size % page != 0 ||
         size > area.end - start) {
       continue;

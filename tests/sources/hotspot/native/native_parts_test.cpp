@@ -51,6 +51,7 @@ class OwnPages : public testing::Test, private Memory {
     }
     put(top_field, brk + (1 << 20));
     put(brk + (1 << 20) + 8, (1 << 20) | 1);
+    put(top_field + 2048, kMallocHeap + 32);  // the map of bins, which may look like a link to an arena
     put(top_field + 2064, arena);
     put(top_field + 2088, 2 << 20);
     put(base + 128, std::uint64_t{65536} << 32);
