@@ -14,8 +14,11 @@ double growth_worth_a_reading(double size) { return std::max(1.0 * (1 << 20), 0.
 void NativePace::start_from(const NativeMemory& reading, const ProcessMemory& totals, Nanos now) {
   constexpr Nanos kPeakLasts = std::chrono::minutes(5);
   const bool grew = has_grown(totals);
-  if (grew || has_shifted(totals)) changed_at_ = now;
-  if (changed_at_ == now || now - changed_at_ >= kPeakLasts) peak_ = totals.anonymous + totals.swapped;
+  if (has_shifted(totals)) changed_at_ = now;
+  if (grew || changed_at_ == now || now - peak_at_ >= kPeakLasts) {
+    peak_ = totals.anonymous + totals.swapped;
+    peak_at_ = now;
+  }
   only_heap_grew_ = grew && reading.outside_heap - outside_heap_ < growth_worth_a_reading(peak_) / 2;
   outside_heap_ = reading.outside_heap;
   resident_ = totals.resident();

@@ -20,6 +20,7 @@ class NativePace {
 
   Nanos read_at_{};
   Nanos changed_at_{};
+  Nanos peak_at_{};
   Nanos cost_{};
   double peak_ = 0;  // of the anonymous memory, so that a wobble is no growth
   double resident_ = 0;

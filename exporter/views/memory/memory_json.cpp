@@ -72,6 +72,7 @@ StatusJson heap_holder_json(const HeapHolder& holder) {
   return {{"name", holder.name},
           {"path", holder.path},
           {"bytes", json_whole(holder.bytes)},
+          {"soft", holder.is_soft},
           {"elements", holder.elements.name.empty() ? StatusJson() : class_use_json(holder.elements)}};
 }
 
@@ -79,6 +80,7 @@ StatusJson loader_use_json(const LoaderUse& use) {
   return {{"class", use.name},
           {"loaders", json_whole(use.loaders)},
           {"classes", json_whole(use.classes)},
+          {"held", json_whole(use.held)},
           {"holder", use.holder ? heap_holder_json(*use.holder) : StatusJson()}};
 }
 
@@ -97,6 +99,7 @@ StatusJson heap_trace_json(const HeapTrace& trace, const MemoryReport& report) {
           {"coverage", json_figure(trace.coverage)},
           {"reason", json_text(live ? "" : describe(trace.reachable.problem().reason).name)},
           {"bytes", live ? json_whole(live->bytes) : StatusJson()},
+          {"soft_bytes", live ? json_whole(live->soft_bytes) : StatusJson()},
           {"objects", live ? json_whole(live->objects) : StatusJson()},
           {"holders", live ? json_array_of(live->holders, heap_holder_json) : StatusJson()},
           {"classes", json_array_of(trace.classes, class_use_json)},
@@ -130,7 +133,10 @@ StatusJson class_growth_json(const ClassGrowth& growth) {
 }
 
 StatusJson loader_growth_json(const LoaderGrowth& growth) {
-  return loader_use_json({growth.now.name, growth.loaders, growth.classes, growth.now.holder});
+  return loader_use_json({.name = growth.now.name,
+                          .loaders = growth.loaders,
+                          .classes = growth.classes,
+                          .holder = growth.now.holder});
 }
 
 StatusJson native_owner_growth_json(const NativeOwnerGrowth& growth) {

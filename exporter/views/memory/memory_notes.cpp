@@ -13,6 +13,8 @@ namespace {
 
 using MemoryNotes = std::vector<std::string>;
 
+constexpr double kWorthAMemoryNote = 1 << 20;
+
 void note_age(std::string_view what, Nanos age, MemoryNotes& notes) {
   if (age >= std::chrono::minutes(1))
     notes.push_back(fmt::format("{} {} ago.", what, time_span(to_seconds(age))));
@@ -28,12 +30,11 @@ void note_absent_parts(const NativeMemory& memory, MemoryNotes& notes) {
 }
 
 void note_resident(const NativeMemory& memory, Nanos now, MemoryNotes& notes) {
-  constexpr double kWorthANote = 1 << 20;
   note_age("The resident memory was read", now - memory.at, notes);
   note_absent_parts(memory, notes);
-  if (memory.swapped >= kWorthANote)
+  if (memory.swapped >= kWorthAMemoryNote)
     notes.push_back(fmt::format("Another {} are in swap, and in no part.", bytes_text(memory.swapped)));
-  if (memory.huge_pages >= kWorthANote) {
+  if (memory.huge_pages >= kWorthAMemoryNote) {
     notes.push_back(fmt::format("Another {} are in large pages, which the resident size leaves out.",
                                 bytes_text(memory.huge_pages)));
   }
@@ -56,7 +57,17 @@ void note_trace(const HeapTrace& trace, Nanos now, MemoryNotes& notes) {
   if (!trace.reachable) {
     notes.push_back(problem_text(trace.reachable.problem()));
     if (!trace.classes.empty()) notes.emplace_back("The classes are from a sample that counts garbage too.");
-  } else if (trace.is_thinned) {
+    return;
+  }
+  if (trace.reachable->may_count_garbage)
+    notes.emplace_back(
+        "Part of the live heap is estimated from a sample of all objects, so it may count garbage.");
+  if (trace.reachable->soft_bytes >= kWorthAMemoryNote) {
+    notes.push_back(
+        fmt::format("Only SoftReferences hold {} of the live heap, which the JVM frees before it runs out.",
+                    bytes_text(trace.reachable->soft_bytes)));
+  }
+  if (trace.is_thinned) {
     notes.push_back(fmt::format("The heap's figures are estimates: the trace read {} of its objects.",
                                 percent_text(trace.coverage)));
   }

@@ -160,6 +160,10 @@ class MemoryPage {
       loaders.rows.push_back(
           {amounts.count(count), amounts.count(number_at(*use, "classes")), text_at(*use, "class")});
       if (count > 1) add_held_by(use->at("holder"), loaders);
+      if (const double dead = count.value_or(0) - number_at(*use, "held").value_or(count.value_or(0));
+          dead >= 1)
+        loaders.rows.push_back(
+            {Cell(), Cell(), fmt::format("  {} of them can be unloaded", amounts.count(dead))});
     }
     Table owners{.columns = {{"OBJECTS"}, {"OUTSIDE"}, {"OWNS MEMORY OUTSIDE THE HEAP", Column::kName}}};
     for (const StatusJson* use : first_entries(heap.at("native_owners"), any)) {
@@ -199,17 +203,20 @@ class MemoryPage {
   // "static shop.Carts.open (410,000 shop.Cart)".
   static std::string holder_title(const StatusJson& holder, Amounts amounts) {
     const StatusJson& elements = holder.at("elements");
-    if (elements.is_null() || number_at(elements, "objects") < 2) return text_at(holder, "name");
-    return fmt::format("{} ({} {})", text_at(holder, "name"), amounts.count(number_at(elements, "objects")),
-                       text_at(elements, "class"));
+    std::string title = text_at(holder, "name");
+    if (!elements.is_null() && number_at(elements, "objects") >= 2)
+      title +=
+          fmt::format(" ({} {})", amounts.count(number_at(elements, "objects")), text_at(elements, "class"));
+    return holder.value("soft", false) ? title + ", softly" : title;
   }
 
   // As rows under the last one. A first step that is the holder itself is not repeated.
   static void add_path(const StatusJson& holder, Table& table) {
     std::vector<std::string> steps;
-    for (const StatusJson& step : holder.at("path"))
-      steps.push_back((steps.empty() ? "from " : "> ") + printable(step.get<std::string>()));
-    if (!steps.empty() && holder.at("path").front() == holder.at("name")) steps.erase(steps.begin());
+    for (const StatusJson& step : holder.at("path")) {
+      if (!steps.empty() || step != holder.at("name"))
+        steps.push_back("> " + printable(step.get<std::string>()));
+    }
     for (const std::string& line : filled_lines(steps, kHolderPathWidth))
       table.rows.push_back({Cell(), Cell(), "  " + line});
   }
