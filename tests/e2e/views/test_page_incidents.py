@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from browser import start_browser
-from harness import LOOPBACK, fetch, wait_for
+from harness import LOOPBACK, wait_for
 from stacks.shop import Shop
 from vm.programs import Program, compile_programs
 
@@ -101,6 +101,10 @@ def test_a_deadlock_leads_to_its_line_its_charts_and_its_file_even_once_all_has_
     assert status_for_a_stranger(report) == 403
     assert status_for_a_stranger(exporter.url + "/api/v1/history?target=Shop") == 200
     assert "deadlock" not in exporter.get("/api/v1/history?target=Shop")
-    (tmp_path / "ticket.html").write_text(fetch(report))
+    with pytest.raises(urllib.error.HTTPError, match="404"):
+        exporter.get("/api/v1/report?incident=000000000000")
+    with LOOPBACK.open(report) as answer:
+        assert re.fullmatch(r"jvmpulse-Shop-[\d-]+\.html", answer.headers.get_filename())
+        (tmp_path / "ticket.html").write_bytes(answer.read())
     browser.open(f"file://{tmp_path}/ticket.html")
     browser.wait_for_text(".finding", "deadlocked")

@@ -14,14 +14,15 @@ function shareCell(bytes, whole) {
 }
 
 // `amounts` has the functions that write bytes and counts, as they are or as growth.
-function holderEntry({ name, path, bytes, elements }, whole, amounts, subject) {
+function holderEntry({ name, path, bytes, elements, soft }, whole, amounts, subject) {
   const { text: share, meter: ratio } = shareCell(bytes, whole);
   return element(name === subject ? 'li.holder.named' : 'li.holder',
     element('p.holder-head', element('b.holder-name', breakable(name)),
       element('span.amount', element('b', amounts.bytes(bytes)), isKnown(ratio) && [meter(ratio), element('span.share', share)])),
     path.length > 1 && element('ol.path', { 'aria-label': 'Path from a root' },
       path.map((step, index) => element(index === 0 && step === name ? 'li.spoken' : 'li', breakable(step)))),
-    elements && element('p.detail', `${amounts.count(elements.objects)} × `, breakable(elements.class)));
+    elements && element('p.detail', `${amounts.count(elements.objects)} × `, breakable(elements.class)),
+    soft && element('p.detail', 'Held softly: the JVM frees it when it needs the room.'));
 }
 
 // The one that a finding names is always in sight.
