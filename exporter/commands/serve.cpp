@@ -13,6 +13,7 @@
 #include "exporter/views/metrics/render_ahead.h"
 #include "exporter/views/stacks/stack_routes.h"
 #include "exporter/views/status/history_route.h"
+#include "exporter/views/status/report_route.h"
 #include "exporter/views/status/status_page.h"
 #include "exporter/views/top/command_routes.h"
 
@@ -170,6 +171,7 @@ class Service {
         {.path = "/api/v1/status",
          .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
         history_route_.route(),
+        report_route_.route(),
     };
     all.push_back(memory_route_.route());
     for (Route& route : stack_routes_.routes()) all.push_back(std::move(route));
@@ -192,6 +194,7 @@ class Service {
   const std::shared_ptr<const MetricsRoute> metrics_ = std::make_shared<MetricsRoute>(steady_now);
   StatusPage status_page_;
   HistoryRoute history_route_{recorder_.reader()};
+  ReportRoute report_route_{recorder_.reader()};
   StackRoutes stack_routes_;
   MemoryRoute memory_route_{sampler_, [this] { return store_.newest(); }, config_.settings};
   CommandRoutes command_routes_;
