@@ -43,8 +43,16 @@ double Estimates::bytes() const {
   return bytes;
 }
 
+double Estimates::old_bytes() const {
+  double bytes = 0;
+  for (Index node = 0; node < tree_.node_count(); ++node)
+    bytes += tree_.node(node).role == PathNode::Role::kNative ? 0 : amounts_[node].old_bytes;
+  return bytes;
+}
+
 // Scales each node by its own factor and by those of its ancestors, but never below what was really seen.
-void Estimates::rescale(const std::function<double(Index)>& factor_of) {
+// `old_share` is that of what is added, where it differs from that of what was seen.
+void Estimates::rescale(const std::function<double(Index)>& factor_of, std::optional<double> old_share) {
   ScratchArray<double> factors(tree_.node_count());
   for (Index node = 0; node < tree_.node_count(); ++node) {
     Amount& amount = amounts_[node];
@@ -54,7 +62,10 @@ void Estimates::rescale(const std::function<double(Index)>& factor_of) {
     factors[node] = factor;
     if (factor < 1 && amount.objects > 0)
       factor = std::clamp(tree_.node(node).visits / amount.objects, factor, 1.0);
-    amount = {amount.objects * factor, amount.bytes * factor, amount.old_bytes * factor, 0};
+    amount.old_bytes =
+        old_share ? amount.old_bytes + *old_share * amount.bytes * (factor - 1) : amount.old_bytes * factor;
+    amount.objects *= factor;
+    amount.bytes *= factor;
   }
   add_up();
 }
@@ -64,6 +75,8 @@ void Estimates::make_up_for_losses() {
   double most_lost = 0, lost_bytes = 0;
   for (Index index = 0; index < tree_.edge_count(); ++index) {
     const PathEdge& edge = tree_.edge(index);
+    // The JVM may clear a SoftReference at any time.
+    if (edge.is_soft) continue;
     most_lost = std::max<double>(most_lost, edge.lost);
     if (edge.is_link()) lost_bytes += edge.lost * amounts_[edge.cycle_head].with_descendants;
   }
@@ -71,7 +84,9 @@ void Estimates::make_up_for_losses() {
   const double before = bytes();
   if (most_lost <= kMostLostOfAnEdge) {
     rescale([&](Index node) {
-      return node < kRootCount ? 1 : 1 / (1.0 - tree_.edge(tree_.node(node).edge).lost);
+      return node < kRootCount || tree_.node(node).is_soft
+                 ? 1
+                 : 1 / (1.0 - tree_.edge(tree_.node(node).edge).lost);
     });
   }
   expect(most_lost <= kMostLostOfAnEdge && lost_bytes + bytes() - before <= kMostLostOfAll * before,
@@ -97,6 +112,7 @@ std::map<Index, Estimates::OfClass> Estimates::by_class() const {
     const Amount& amount = amounts_[node];
     if (!holds_objects(tree_, node) || amount.objects < kFewObjects) continue;
     OfClass& sum = classes[tree_.name_of(node)];
+    if (sum.objects == 0 || amount.objects > amounts_[sum.largest].objects) sum.largest = node;
     sum.objects += amount.objects;
     sum.old_objects += amount.objects * amount.old_bytes / amount.bytes;
     sum.visits += tree_.node(node).visits;
@@ -116,24 +132,29 @@ void Estimates::extend_cut_lists(const Census& census) {
   for (const auto& of_class : cuts) {
     may_count_garbage_ = true;
     const std::map<Index, double>& heads = of_class.second;
-    const double missing = census.of(of_class.first).objects() - by_class()[of_class.first].objects;
+    const Census::Count all = census.of(of_class.first);
+    const OfClass traced = by_class()[of_class.first];
+    const double missing = all.objects() - traced.objects;
     double all_cuts = 0;
     for (const auto& [head, cut] : heads) all_cuts += cut;
     if (missing <= 0) continue;
     expect(++classes <= kMostClassesTrimmed, "too many lists were cut short", Reason::kTraceOverBudget);
-    rescale([&](Index node) {
-      const auto head = heads.find(node);
-      return head == heads.end() || amounts_[node].objects <= 0
-                 ? 1
-                 : 1 + missing * head->second / all_cuts / amounts_[node].objects;
-    });
+    rescale(
+        [&](Index node) {
+          const auto head = heads.find(node);
+          return head == heads.end() || amounts_[node].objects <= 0
+                     ? 1
+                     : 1 + missing * head->second / all_cuts / amounts_[node].objects;
+        },
+        std::clamp((all.old_objects - traced.old_objects) / missing, 0.0, 1.0));
   }
 }
 
-// The class that is overrated most lies nearest to the cause, and takes those below it down with it.
-bool Estimates::trim_worst_class(const Census& census) {
-  Index worst = kNoIndex;
-  double worst_ratio = 1, factor = 1;
+// Of the classes that are overrated, that nearest to the roots takes those below it down with it.
+bool Estimates::trim_first_class(const Census& census) {
+  Index first = kNoIndex;
+  std::uint8_t its_depth = 0;
+  double factor = 1;
   for (const auto& entry : by_class()) {
     const Index name = entry.first;
     const OfClass& traced = entry.second;
@@ -151,15 +172,16 @@ bool Estimates::trim_worst_class(const Census& census) {
                       count.objects() * scale + slack);
     };
     const double ratio = credible(margin, unseen) / traced.objects;
-    if (sampled <= 0.1 * traced.objects || ratio >= std::min(worst_ratio, 0.999)) continue;
-    worst = name;
-    worst_ratio = ratio;
+    if (sampled <= 0.1 * traced.objects || ratio >= 0.999) continue;
+    if (first != kNoIndex && tree_.node(traced.largest).depth >= its_depth) continue;
+    first = name;
+    its_depth = tree_.node(traced.largest).depth;
     factor = std::clamp((credible(1, 0) - traced.visits) / sampled, 0.0, 1.0);
   }
-  if (worst == kNoIndex) return false;
+  if (first == kNoIndex) return false;
   may_count_garbage_ = true;
   rescale([&](Index node) {
-    if (!holds_objects(tree_, node) || tree_.name_of(node) != worst || amounts_[node].objects <= 0)
+    if (!holds_objects(tree_, node) || tree_.name_of(node) != first || amounts_[node].objects <= 0)
       return 1.0;
     const double seen = std::min(tree_.node(node).visits / amounts_[node].objects, 1.0);
     return seen + (1 - seen) * factor;
@@ -169,7 +191,7 @@ bool Estimates::trim_worst_class(const Census& census) {
 
 void Estimates::correct(const Census& census, double used_bytes) {
   extend_cut_lists(census);
-  for (int count = 0; count < kMostClassesTrimmed && trim_worst_class(census);) ++count;
+  for (int count = 0; count < kMostClassesTrimmed && trim_first_class(census);) ++count;
   const double share = used_bytes / bytes();
   if (share < 1) rescale([&](Index node) { return node < kRootCount ? share : 1; });
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
 #include "sources/hotspot/trace/census.h"
 #include "sources/hotspot/trace/tracer.h"
@@ -27,19 +28,21 @@ class Estimates {
 
   const Amount& operator[](Index node) const { return amounts_[node]; }
   double bytes() const;
+  double old_bytes() const;
   bool may_count_garbage() const { return may_count_garbage_; }
 
  private:
   struct OfClass {
     double objects = 0, old_objects = 0, visits = 0;
+    Index largest = 0;  // its node with the most objects
   };
 
   void add_up();
   void make_up_for_losses();
   std::map<Index, OfClass> by_class() const;
   void extend_cut_lists(const Census& census);
-  bool trim_worst_class(const Census& census);
-  void rescale(const std::function<double(Index)>& factor_of);
+  bool trim_first_class(const Census& census);
+  void rescale(const std::function<double(Index)>& factor_of, std::optional<double> old_share = std::nullopt);
 
   const PathTree& tree_;
   ScratchArray<Amount> amounts_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include "sources/hotspot/trace/holders.h"
@@ -62,7 +63,11 @@ Index Holders::elements_on(const std::vector<Index>& nodes) const {
 
 ClassUse Holders::use_of(Index node) const {
   if (node == kNoIndex) return {};
-  return {std::string(class_of(node)), estimates_[node].objects, estimates_[node].bytes};
+  ClassUse use{std::string(class_of(node)), estimates_[node].objects, estimates_[node].bytes};
+  // A linked list is entered at both ends. But strings by another path are other things.
+  const auto all = own_objects_.find(key_of(holdings_[node].first, tree_.name_of(node)));
+  if (all != own_objects_.end()) std::tie(use.objects, use.bytes) = all->second;
+  return use;
 }
 
 // A place in the JDK serves many, so its name also has the class that it holds for the application.
@@ -92,14 +97,15 @@ std::vector<std::string> Holders::path_along(const std::vector<Index>& nodes) {
     const bool is_last = index + 1 == nodes.size();
     if (node < kRootCount || (!is_shown(node) && !is_last)) continue;
     const Field* field = is_last ? nullptr : field_of(tree_.node(nodes[index + 1]).edge);
-    if (field != nullptr &&
-        (field->origin != CodeOrigin::kJdk || tree_.node(node).role == PathNode::Role::kStatics)) {
+    const bool is_static = tree_.node(node).role == PathNode::Role::kStatics;
+    if (field != nullptr && (is_static || field->origin == CodeOrigin::kApplication)) {
       path.push_back(field->text);
+    } else if (field != nullptr && field->origin == CodeOrigin::kLibrary) {
+      const std::size_t dot = field->text.rfind('.');
+      path.push_back(without_package(field->text.substr(0, dot)) + field->text.substr(dot));
     } else {
-      path.push_back(origin_of(node) == CodeOrigin::kJdk &&
-                             origin_of_class(class_of(node)) == CodeOrigin::kJdk
-                         ? without_package(class_of(node))
-                         : std::string(class_of(node)));
+      const std::string_view name = class_of(node);
+      path.push_back(origin_of(node) == CodeOrigin::kApplication ? std::string(name) : without_package(name));
     }
   }
   if (path.size() > kLongestPath) {
@@ -167,16 +173,14 @@ std::vector<HeapHolder> Holders::largest() {
   return holders;
 }
 
-std::optional<HeapHolder> Holders::holder_of_most(const std::map<Index, double>& weights,
-                                                  bool prefers_named) {
+std::optional<HeapHolder> Holders::holder_of_most(const std::map<Index, double>& weights) {
   struct Share {
     double weight = 0, most = 0;
     Index heaviest = 0;
   };
   std::map<std::string, Share> shares;
   for (const auto& [node, weight] : weights) {
-    if (!holdings_[node].is_significant || (prefers_named && holdings_[node].origin == CodeOrigin::kJdk))
-      continue;
+    if (!holdings_[node].is_significant) continue;
     Share& share = shares[name_of(holdings_[node].first)];
     share.weight += weight;
     if (weight > share.most) share = {share.weight, weight, node};

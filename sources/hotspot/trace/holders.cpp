@@ -83,8 +83,9 @@ void Holders::assign(Index node) {
   holding = above;
   holding.is_significant = is_significant;
   if (!is_significant) return;
-  // The variables of different classes may be different holders.
-  if (edge.owner == kStackRoot || edge.owner == kJniRoot) return begin_here(CodeOrigin::kJdk, false);
+  // Threads and variables of different classes may be different holders.
+  if (edge.owner == kThreadRoot || edge.owner == kStackRoot || edge.owner == kJniRoot)
+    return begin_here(CodeOrigin::kJdk, false);
   if (edge.owner < kRootCount) return;
 
   const PathNode& owner = tree_.node(edge.owner);
@@ -121,6 +122,12 @@ void Holders::add_up() {
     if (tree_.node(node).role == PathNode::Role::kNative) continue;
     Holding& holding = holdings_[node];
     holding.bytes += estimates_[node].bytes;
+    if (tree_.node(node).role == PathNode::Role::kObjects && origin_of(node) != CodeOrigin::kJdk &&
+        (holding.is_significant || origin_of(node) == CodeOrigin::kApplication)) {
+      auto& [objects, bytes] = own_objects_[key_of(holding.first, tree_.name_of(node))];
+      objects += estimates_[node].objects;
+      bytes += estimates_[node].bytes;
+    }
     if (holding.first == node) continue;
     Holding& above = holdings_[tree_.parent_of(node)];
     above.bytes += holding.bytes;

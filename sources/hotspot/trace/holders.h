@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "sources/hotspot/trace/estimates.h"
@@ -27,8 +28,7 @@ class Holders {
 
   std::vector<HeapHolder> largest();
   // The holder that has most of `weights`, which are by node, with the path to its heaviest one.
-  std::optional<HeapHolder> holder_of_most(const std::map<Index, double>& weights,
-                                           bool prefers_named = false);
+  std::optional<HeapHolder> holder_of_most(const std::map<Index, double>& weights);
 
  private:
   // Where a node's holder begins, and what may take over from it.
@@ -70,6 +70,8 @@ class Holders {
   ScratchArray<Holding> holdings_;
   Index assigned_ = 0;
   std::unordered_map<Index, std::optional<Field>> fields_;  // by edge
+  // The objects and bytes of each class outside the JDK, by a holder's first node and the class's name.
+  std::unordered_map<std::uint64_t, std::pair<double, double>> own_objects_;
 };
 
 }  // namespace jvmpulse::hotspot::trace

@@ -84,14 +84,13 @@ void LoadedClasses::read_loader() {
 }
 
 void LoadedClasses::read_class(Pending pending) {
-  if (loader_of(pending.klass) != kNoIndex) {
-    // Some arrays are in the tree too.
-    expect(tree_.has_value(), "a list of classes changed as it was read");
-    return;
-  }
-  expect(classes_.room() > 0, "it has over 200,000 classes", Reason::kTooLarge);
+  expect(classes_.room() > 0 && pending_.size() < kMostClasses, "it has over 200,000 classes",
+         Reason::kTooLarge);
   const std::string bytes = memory_.bytes(pending.klass, class_size_);
   const bool is_array = value_at<std::int32_t>(bytes, layout_) < 0;
+  // On JDK 8 an array is found through its elements' class, and may be in the tree too.
+  const bool is_listed = loader_of(pending.klass) != kNoIndex;
+  expect(!is_listed || (tree_ && is_array), "a list of classes changed as it was read");
   const auto follow = [&](std::uint64_t offset, Index loader) {
     if (const auto klass = value_at<Address>(bytes, offset)) pending_.push_back({klass, loader});
   };
@@ -102,6 +101,7 @@ void LoadedClasses::read_class(Pending pending) {
       follow(tree_->sibling, kNoIndex);
       follow(tree_->subclass, kNoIndex);
     }
+    if (is_listed) return;
     if (!is_array) {
       const auto data = value_at<Address>(bytes, tree_->loader);
       // No class has an odd address.

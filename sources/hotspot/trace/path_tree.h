@@ -37,11 +37,14 @@ struct PathEdge {
   bool is_field() const { return key < kElements; }
   // It lies on a cycle of the tree, as the `next` of a list or the `left` of a tree does.
   bool is_link() const { return cycle_head != kNoIndex; }
+  // What its quota is for. A link's references come a level at a time, and a list's one at a time.
+  std::uint32_t breadth() const { return is_link() ? pending : offered; }
 
   Index owner;
   Index key;
   Index cycle_head;  // the node to which its cycle returns
   std::uint32_t offered, pending, visited;
+  std::uint32_t narrow;   // references that were followed while few others waited, as in a list
   std::uint32_t cut;      // references that were left when the budget ran out
   std::uint32_t scanned;  // pieces of arrays
   float lost;             // the share of what lies below it that could not be followed

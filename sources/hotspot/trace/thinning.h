@@ -27,9 +27,9 @@ class Thinning {
                       kSmallestQuota);
   }
 
-  // For an edge with this many references. A link has them a level at a time, and so gets less for each.
-  std::uint8_t weight_for(std::uint64_t references, bool is_link) const {
-    const std::uint64_t ratio = references / (is_link ? quota_ / 4 : quota_);
+  // For an edge with this many references.
+  std::uint8_t weight_for(std::uint64_t references) const {
+    const std::uint64_t ratio = references / quota_;
     return ratio < 2 ? 0
                      : static_cast<std::uint8_t>(
                            std::min<std::uint64_t>(std::bit_width(ratio) - 1, kLargestWeight));

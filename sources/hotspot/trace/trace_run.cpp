@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kMostMisreads = 20;
 constexpr Index kLoadersInAPiece = 32;
-// A heap up to this size is traced whole if the budget lasts. A larger one is first traced thinly.
+// An old space up to this size is traced whole if the budget lasts. A larger one is first traced thinly.
 constexpr std::uint64_t kSmallHeap = 96 << 20;
 constexpr std::uint32_t kThinQuota = 16'384;
 constexpr int kStrictAttempts = 2, kMostAttempts = 12;
@@ -124,10 +124,10 @@ void TraceRun::name_loaders() {
   stage_ = spaces_ ? Stage::kTracing : Stage::kCounting;
 }
 
-std::uint64_t TraceRun::used_bytes(bool with_eden) const {
+std::uint64_t TraceRun::used_bytes(bool with_young) const {
   std::uint64_t bytes = 0;
   for (const Space& space : zgc_ ? zgc_->spaces : spaces_->all())
-    bytes += with_eden || space.kind != Space::Kind::kEden ? space.used() : 0;
+    bytes += with_young || space.is_stable() ? space.used() : 0;
   return bytes;
 }
 
@@ -182,8 +182,8 @@ void TraceRun::give_up_attempt(const Misread& misread) {
 std::optional<std::uint32_t> TraceRun::finer_quota() const {
   const TracedPaths& paths = *outcome_->paths;
   const auto used = static_cast<double>(used_bytes(false));
-  if (!paths.is_thinned || quota_ != kThinQuota ||
-      std::abs(used - outcome_->estimates.bytes()) < kLittleUnexplained * used)
+  if (!paths.is_thinned || paths.has_cut_lists || quota_ != kThinQuota ||
+      std::abs(used - outcome_->estimates.old_bytes()) < kLittleUnexplained * used)
     return std::nullopt;
   const auto visits_with = [&](double quota) {
     double visits = 0;
@@ -197,7 +197,7 @@ std::optional<std::uint32_t> TraceRun::finer_quota() const {
                        (tracing_time_left() - (cpu_used_ - attempt_began_));
   // Past a share of 0.45, the quota would be lowered again.
   const double affordable = visits_with(kThinQuota) * 0.45 / std::max({spent, 0.85 * paths.marks_fill, 1e-3});
-  for (std::uint32_t quota = Thinning::kWhole; quota >= 4 * kThinQuota && spent >= 0; quota /= 2) {
+  for (std::uint32_t quota = Thinning::kWhole; quota >= 2 * kThinQuota && spent >= 0; quota /= 2) {
     if (visits_with(quota) <= affordable) return quota;
   }
   return std::nullopt;
@@ -222,6 +222,9 @@ void TraceRun::count() {
   if (spaces_) {
     is_surveyed_ ? reader_->expect_undisturbed() : reader_->survey();
     is_surveyed_ = true;
+    // A compaction would carry objects past the windows.
+    if (full_collections_ != reader_->collections().full) census_.reset();
+    full_collections_ = reader_->collections().full;
   }
   if (!census_) return begin_census();
   if (spaces_) {

@@ -44,7 +44,7 @@ class TraceRun {
   std::optional<std::uint32_t> finer_quota() const;
   void begin_census();
   void count();
-  std::uint64_t used_bytes(bool with_eden) const;
+  std::uint64_t used_bytes(bool with_young) const;
   Time tracing_time_left() const;
 
   const HotSpotJvm& jvm_;
@@ -70,6 +70,7 @@ class TraceRun {
   std::optional<Tracer> tracer_;
   std::unique_ptr<Outcome> outcome_;
   std::optional<Census> census_;
+  std::uint32_t full_collections_ = 0;  // when it began
   std::optional<TraceSummary> summary_;
   HeapTrace result_;
 };

@@ -103,14 +103,18 @@ std::map<Index, TraceSummary::NativeOwner> TraceSummary::find_native_owners() co
     NativeOwner& owner = owners[type.native_owner];
     owner.objects += estimates_[index].objects;
     owner.has_bytes = has_bytes;
-    owner.is_thread = is_thread;
     if (has_bytes) {
       owner.native_bytes += estimates_[index].bytes;
       owner.weights[tree.parent_of(index)] += estimates_[index].bytes;
     } else if (!is_thread) {
       owner.weights[index] += estimates_[index].objects;
     } else if (owner.weights.empty()) {
-      owner.weights.insert(paths_.thread_references.begin(), paths_.thread_references.end());
+      for (const auto& [referrer, threads] : paths_.thread_references) {
+        // A group refers to all its threads, and says nothing of who has started them.
+        const bool is_group = referrer < kRootCount ||
+                              tools_.classes.names().text(tree.name_of(referrer)) == "java.lang.Thread[]";
+        if (!is_group) owner.weights[referrer] = threads;
+      }
     }
   }
   return owners;
@@ -134,10 +138,9 @@ std::vector<Index> TraceSummary::wanted_nodes() const {
 std::vector<NativeOwnerUse> TraceSummary::native_owners() {
   std::vector<NativeOwnerUse> uses;
   for (const auto& [name, owner] : native_owners_) {
-    // The JDK's groups refer to every thread.
     uses.push_back({std::string(tools_.classes.names().text(name)), owner.objects,
                     owner.has_bytes ? std::optional(owner.native_bytes) : std::nullopt,
-                    holders_.holder_of_most(owner.weights, owner.is_thread)});
+                    holders_.holder_of_most(owner.weights)});
   }
   keep_largest(uses, &NativeOwnerUse::objects, HeapTrace::kMostNativeOwners);
   return uses;
@@ -161,14 +164,15 @@ std::vector<LoaderUse> TraceSummary::loaders() {
 
 HeapTrace TraceSummary::finish() {
   const PathTree& tree = paths_.tree;
-  ReachableHeap heap{.bytes = estimates_.bytes(), .may_count_garbage = estimates_.may_count_garbage()};
+  ReachableHeap heap{.bytes = estimates_.bytes(),
+                     .old_bytes = estimates_.old_bytes(),
+                     .may_count_garbage = estimates_.may_count_garbage()};
   std::vector<Census::Count> classes(tools_.classes.names().size());
   double visits = 0;
   for (Index index = 0; index < tree.node_count(); ++index) {
     const PathNode& node = tree.node(index);
     const Estimates::Amount& amount = estimates_[index];
     if (node.role == PathNode::Role::kNative) continue;
-    heap.old_bytes += amount.old_bytes;
     heap.soft_bytes += node.is_soft ? amount.bytes : 0;
     heap.objects += amount.objects;
     visits += node.visits;

@@ -27,7 +27,7 @@ class TraceSummary {
   struct NativeOwner {
     double objects = 0, native_bytes = 0;
     Weights weights;
-    bool has_bytes = false, is_thread = false;
+    bool has_bytes = false;
   };
 
   std::map<Index, NativeOwner> find_native_owners() const;

@@ -97,6 +97,7 @@ Tracer::Progress Tracer::step(const std::function<bool()>& is_spent, double cpu_
 std::unique_ptr<TracedPaths> Tracer::take_paths() {
   young_.end_epoch(0);
   paths_->young_share = young_.credible_share();
+  paths_->has_cut_lists = !cut_classes_.empty();
   paths_->marks_fill = old_marks_.fill();
   return std::move(paths_);
 }
@@ -134,11 +135,13 @@ bool Tracer::feed() {
 bool Tracer::feed_roots() {
   if (phase_ == kConstantRoot) return feed_constants();
   if (phase_ == kStackRoot) {
-    const auto frames = roots_.next_frames();
-    if (!frames || frames->size == 0) return frames.has_value();
-    // These words are read again by their slots, so a collection just now can do no more than hide one.
-    if (tools_.memory.read({&*frames, 1}, {&copy_[0], frames->size}) == 1)
-      scan_words(frames->address, {&copy_[0], frames->size}, {.edge = kStackRoot, .is_certain = true});
+    if (!frames_) frames_ = roots_.next_frames();
+    if (!frames_) return false;
+    if (frames_->size > 0 && tools_.memory.read({&*frames_, 1}, {&copy_[0], frames_->size}) == 1) {
+      reader_.expect_undisturbed();
+      scan_words(frames_->address, {&copy_[0], frames_->size}, {.edge = kStackRoot, .is_certain = true});
+    }
+    frames_.reset();
     return true;
   }
   if (phase_ != kThreadRoot && phase_ != kJniRoot) return false;
@@ -216,8 +219,7 @@ void Tracer::offer(Work work, std::uint8_t least_weight) {
     }
   }
   edge.offered += work.count();
-  const std::uint8_t weight = std::max(
-      least_weight, thinning_.weight_for(edge.is_link() ? edge.pending : edge.offered, edge.is_link()));
+  const std::uint8_t weight = std::max(least_weight, thinning_.weight_for(edge.breadth()));
   if (!work.is_certain && weight > work.weight) {
     paths_->is_thinned = true;
     if (!Thinning::draw(work, weight)) return;
@@ -263,16 +265,16 @@ bool Tracer::keeps(Work& work) {
   PathEdge& edge = tree_.edge(work.edge);
   if (edge.visited > kLinksBeforeWaiting && tree_.is_long(edge)) {
     const bool is_too_dear =
-        edge.pending < kBatchSize && edge.visited > kLinksNeverCut &&
+        edge.pending < kBatchSize && ++edge.narrow > kLinksNeverCut &&
         (chain_cost_ > kMostCostOfChains || std::max(old_marks_.fill(), young_marks_.fill()) > kFillThatCuts);
     if (is_too_dear || pressure() > kPressureThatCuts) {
       edge.cut += work.count();
+      cut_classes_.insert(tree_.name_of(edge.cycle_head));
       paths_->is_thinned = true;
       return false;
     }
   }
-  const std::uint8_t weight =
-      thinning_.weight_for(edge.is_link() ? edge.pending : edge.offered, edge.is_link());
+  const std::uint8_t weight = thinning_.weight_for(edge.breadth());
   if (weight <= work.weight) return true;
   paths_->is_thinned = true;
   return Thinning::draw(work, weight);

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct TracedPaths {
   double young_share = 1;                    // see YoungLedger::credible_share()
   double marks_fill = 0;                     // from 0 to 1
   bool is_thinned = false;
+  bool has_cut_lists = false;
 };
 
 // Follows references from the roots while the JVM runs, and adds each object to the node of the first path
@@ -131,6 +133,7 @@ class Tracer {
   Index phase_ = kClassRoot;  // a Root; kRootCount for the referents of SoftReferences
   bool phase_has_roots_ = true;
   int torn_roots_ = 0;
+  std::optional<Extent> frames_;  // that a collection has kept from being read
   std::vector<LoaderState> loaders_;
   std::vector<ClassFeed> class_feeds_;
   Index next_constants_loader_ = 0, next_constants_class_ = kNoIndex;
@@ -138,6 +141,7 @@ class Tracer {
   std::unordered_map<Index, QueueHead> queue_heads_;  // by node
   double cpu_share_ = 0;
   std::uint64_t chain_cost_ = 0;
+  std::set<Index> cut_classes_;  // by name
 
   // The state of the heap when it was last known; empty while `spaces_` is.
   std::optional<std::vector<Space>> earlier_spaces_ = std::vector<Space>();

@@ -60,10 +60,17 @@ void Tracer::visit_array(Work& work, const Object& object) {
   // A map that has grown while this waited has emptied its old table.
   if (work.slot != 0 && !work.is_guess && !work.was_reread && length >= kBigArray) {
     reader_.forget(work.slot);
-    work.target = 0;
-    work.was_reread = work.is_certain = true;
-    work.has_young_target = work.has_young_slot;
-    return push(work, Lane::kUrgent, true);
+    const char* slot = reader_.view(work.slot, work.is_compressed ? 4 : 8, 0);
+    const Address now = slot == nullptr      ? work.target
+                        : work.is_compressed ? tools_.reference_at(slot)
+                                             : load<Address>(slot);
+    if (now != work.target) {
+      work.target = now;
+      work.since = reader_.serial();
+      work.was_reread = work.is_certain = true;
+      work.has_young_target = is_young(now);
+      return push(work, Lane::kUrgent, true);
+    }
   }
   const std::uint64_t references = length >= 4 * kBigArray ? guess_references(work, object, length) : 0;
   // A sample that meets the one large collection among many small ones must not multiply it.
@@ -76,8 +83,7 @@ void Tracer::visit_array(Work& work, const Object& object) {
   const Index edge_index = tree_.edge_of(count(work, object), PathEdge::kElements);
   const PathEdge& edge = tree_.edge(edge_index);
   ArrayCursor cursor{};
-  cursor.least_weight = thinning_.weight_for(
-      (edge.is_link() ? edge.pending : edge.offered) + (references << work.weight), false);
+  cursor.least_weight = thinning_.weight_for(edge.breadth() + (references << work.weight));
   const int stride =
       std::max(cursor.least_weight - work.weight - kThinnestScan,
                static_cast<int>(std::bit_width((edge.scanned + length / kArrayPiece) / kPiecesOnAnEdge)));

@@ -10,6 +10,7 @@ namespace {
 using ObjectKind = ObjectType::Kind;
 
 constexpr std::uint32_t kMostPutOffOnAnEdge = 256;
+constexpr std::uint32_t kFewReferences = 16;
 constexpr std::size_t kLargestChunkRead = 16 << 10;
 // Shenandoah's mark for an object that has a newer copy.
 constexpr std::uint64_t kForwardedMark = 3;
@@ -44,6 +45,10 @@ void Tracer::visit(Work& work) {
   if (work.is_rest_of_array) return scan_array(work);
   const std::optional<Object> object = read_object(work.target, work.since, work.is_guess);
   if (!object) {
+    // A stale word of a stack may lead to garbage, whose references lead nowhere.
+    if (phase_ == kStackRoot && !tools_.memory.has_refused() &&
+        tree_.edge(work.edge).offered < kFewReferences)
+      return;
     if (work.is_guess || work.slot == 0 || work.was_reread) return lose(work);
     // It may have died, and its region gone back to the collector.
     reader_.forget(work.slot);
@@ -65,6 +70,8 @@ void Tracer::visit(Work& work) {
     paths_->thread_references[edge.owner] += work.count();
     return;
   }
+  // A thread that is at work in a list does not hold its rest.
+  if (work.is_guess && cut_classes_.contains(type.name)) return;
   if (is_put_off(work, *object)) {
     work.was_put_off = work.is_certain = true;
     return push(work, Lane::kPutOff);

@@ -5,11 +5,13 @@ import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.util.*;
 import java.util.concurrent.*;
+import java.util.concurrent.locks.LockSupport;
 import java.util.zip.Inflater;
 
 /**
  * Fills its heap as each line of its input says, and answers with the line: "SHAPE COUNT" adds so many
- * elements to one holder, and "garbage MB" makes that much garbage a second from then on.
+ * elements to one holder. From then on, "garbage MB" makes that much garbage a second, and "churn COUNT"
+ * replaces so many of the open carts and of a queue's a second, and keeps them as many.
  */
 public class Heaps {
   public static void main(String[] arguments) throws Exception {
@@ -26,6 +28,8 @@ public class Heaps {
       int count = Integer.parseInt(words[1]);
       if (words[0].equals("garbage")) {
         Garbage.start(count);
+      } else if (words[0].equals("churn")) {
+        Churn.start(count);
       } else if (words[0].equals("local")) {
         for (int left = count; left > 0; left--) notes.add(new Note());
       } else {
@@ -62,7 +66,7 @@ public class Heaps {
       case "dead_loaders": new PluginLoader().plugin(); break;
       case "buffers": Uploads.pending.add(ByteBuffer.allocateDirect(4096).slice()); break;
       case "inflaters": Uploads.inflaters.add(new Inflater()); break;
-      case "dropped": Carts.open.remove(Carts.open.keys().nextElement()); break;
+      case "flow": Churn.FLOW.add(new Cart()); break;
       default: throw new IllegalArgumentException(shape);
     }
   }
@@ -195,7 +199,7 @@ class Mail implements Runnable {
   final char[] body = new char[100];
 
   @Override public void run() {
-    for (;;) java.util.concurrent.locks.LockSupport.park();
+    for (;;) LockSupport.park();
   }
 }
 
@@ -231,20 +235,30 @@ class Uploads {
   static final List<Inflater> inflaters = new ArrayList<>();
 }
 
-/** A few of its arrays live long enough to be promoted. */
 class Garbage {
-  static final byte[][] RECENT = new byte[64][];
   static volatile byte[] latest;
 
-  static void start(int megabytes) {
+  static void start(int megabytes) { repeat(megabytes * 1000, () -> latest = new byte[1000]); }
+
+  static void repeat(int timesASecond, Runnable work) {
     Thread thread = new Thread(() -> {
-      for (int round = 0; ; round++) {
-        for (int count = 0; count < megabytes * 10; count++) latest = new byte[1000];
-        RECENT[round % RECENT.length] = latest;
-        java.util.concurrent.locks.LockSupport.parkNanos(10_000_000);
+      for (;; LockSupport.parkNanos(10_000_000)) {
+        for (int count = 0; count < timesASecond / 100; count++) work.run();
       }
-    }, "garbage");
+    }, "load");
     thread.setDaemon(true);
     thread.start();
+  }
+}
+
+class Churn {
+  static final Queue<Cart> FLOW = new LinkedBlockingQueue<>();
+
+  static void start(int timesASecond) {
+    long last = Heaps.serial;
+    Garbage.repeat(timesASecond, () -> {
+      Carts.open.replace(1 + (long) (Heaps.RANDOM.nextDouble() * last), new Cart());
+      if (FLOW.poll() != null) FLOW.add(new Cart());
+    });
   }
 }
