@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/format.h"
+#include "base/text.h"
 
 namespace jvmpulse {
 
@@ -55,9 +56,13 @@ std::string way_to_see_heap(const Facts& facts, std::string_view jcmd_command) {
 }
 
 std::string how_to_free(const Culprit& culprit) {
+  if (culprit.subject.ends_with("ManagerBase.sessions"))
+    return "Shorten the session timeout, or stop opening sessions for clients that keep no cookie";
   // In a remedy, a backquote would begin a command.
   std::string subject = culprit.subject;
   std::erase(subject, '`');
+  if (contains(culprit.sentence, "ThreadPoolExecutor > "))
+    return fmt::format("Give the executor {} more threads, or its queue a bound", subject);
   return culprit.is_holder
              ? fmt::format("Remove from {} what is no longer needed, or give it a bound", subject)
              : fmt::format("Find the code that keeps adding to {}", subject);

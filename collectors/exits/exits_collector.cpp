@@ -1,5 +1,7 @@
 #include "collectors/exits/exits_collector.h"
 
+#include <algorithm>
+
 namespace jvmpulse {
 namespace {
 
@@ -12,6 +14,10 @@ class ExitsCollector final : public Collector {
       for (std::size_t reason = 0; reason < kExitReasonCount; ++reason) {
         report.add(kTargetExits, static_cast<double>(account.counts.at(reason)),
                    {name, name_of(static_cast<ExitReason>(reason))});
+        const auto last =
+            std::ranges::find(account.recent, static_cast<ExitReason>(reason), &TargetExit::reason);
+        if (last != account.recent.end())
+          report.add(kTargetLastExit, to_seconds(last->wall_time), {name, name_of(last->reason)});
       }
     }
     return State::ok();
@@ -58,7 +64,7 @@ Plugin exits_plugin() {
   return {.name = kExitsCollectorName,
           .summary = "How often each target has ended, and why.",
           .scope = Scope::kMachine,
-          .metrics = {&kTargetExits},
+          .metrics = {&kTargetExits, &kTargetLastExit},
           .make = make_collector<ExitsCollector>};
 }
 

@@ -15,6 +15,13 @@ inline constexpr Metric kTargetExits{
     .scope = Scope::kMachine,
     .lean = true};
 
+inline constexpr Metric kTargetLastExit{
+    .name = "jvmpulse_target_last_exit_timestamp_seconds",
+    .help = "When a process under this name last ended for that reason. Absent an hour later.",
+    .labels = {"target", "reason"},
+    .scope = Scope::kMachine,
+    .lean = true};
+
 inline constexpr std::string_view kExitsCollectorName = "exits";
 
 Plugin exits_plugin();

@@ -33,6 +33,9 @@ void GrowthSigns::observe(const Figures& figures, double now) {
 
   if (!used_at_trace_) used_at_trace_ = figures.heap.used;
   uncollected_ = has_collected_ ? 0 : figures.heap.used.value_or(0) - used_at_trace_.value_or(0);
+  // Of a heap that was never traced, all that lies in eden is unknown.
+  if (has_collected_ && !figures.leaks.trace)
+    uncollected_ = figures.heap.used.value_or(0) - after_.value_or(0);
 
   is_above_mark_ = false;
   const auto levels = levels_of(figures);

@@ -48,7 +48,7 @@ class HeapOutlookCollector final : public Collector {
     outlook.limit = room.limit;
     outlook.capacity = room.capacity;
     State state = follow_collections(facts, settings, figures);
-    weigh_traces(figures.leaks, facts.now, outlook);
+    weigh_traces(figures.leaks, room.reachable, facts.now, outlook);
     report.add(kNextCollection, outlook.next_collection_seconds);
     if (!outlook.growth) return state;
     report.add(kHeapGrowth, outlook.growth->bytes_per_second);
@@ -92,14 +92,14 @@ class HeapOutlookCollector final : public Collector {
   }
 
   // Traces count no garbage, so where there is a recent one, it has the last word.
-  void weigh_traces(const LeakFigures& leaks, Nanos now, HeapOutlookFigures& outlook) {
+  void weigh_traces(const LeakFigures& leaks, std::optional<double> limit, Nanos now,
+                    HeapOutlookFigures& outlook) {
     constexpr Nanos kTimeForATrace = std::chrono::minutes(1);
     counted_since_ = outlook.growth ? std::optional(counted_since_.value_or(now)) : std::nullopt;
-    if (!leaks.traced || !outlook.limit) return;
+    if (!leaks.traced || !limit) return;
     const TracedHeap& traced = *leaks.traced;
     if (leaks.leak) {
-      outlook.growth =
-          growth_from(traced, leaks.leak->bytes_per_second, leaks.leak->window_seconds, *outlook.limit);
+      outlook.growth = growth_from(traced, leaks.leak->bytes_per_second, leaks.leak->window_seconds, *limit);
       outlook.suspected_growth.reset();
       return;
     }
@@ -115,7 +115,7 @@ class HeapOutlookCollector final : public Collector {
     if (!is_recent || !traced.bytes_per_second) {
       outlook.suspected_growth = counted.bytes_per_second;
     } else if (*traced.bytes_per_second >= counted.bytes_per_second / 2) {
-      outlook.growth = growth_from(traced, *traced.bytes_per_second, counted.window_seconds, *outlook.limit);
+      outlook.growth = growth_from(traced, *traced.bytes_per_second, counted.window_seconds, *limit);
     }
   }
 

@@ -22,6 +22,10 @@ static void keep_state(StateArchive& archive, GrowingHolder& holder) {
 
 void LeakWatch::add(const ReachableHeap& heap, double time, double limit, bool loads_classes) {
   if (!whole_.is_empty() && time <= whole_.newest().time) return;
+  // One trace that a collection has misled must not end a leak, so a fall takes two.
+  constexpr double kFallInDoubt = 0.03;
+  has_doubted_fall_ = leak_ && !has_doubted_fall_ && heap.bytes < whole_.newest().size - kFallInDoubt * limit;
+  if (has_doubted_fall_) return;
   const double room = std::max(0.0, limit - heap.bytes);
   whole_.add({time, heap.bytes}, room, limit);
   follow_holders(heap, time, room, limit);
@@ -145,6 +149,7 @@ std::optional<double> LeakWatch::since() const { return leak_ ? std::optional(le
 
 void LeakWatch::keep(StateArchive& archive) {
   archive(whole_, holders_, started_until_, leak_, recent_rise_, fastest_rise_, growing_, suspect_);
+  archive.require(!leak_ || !whole_.is_empty());
 }
 
 }  // namespace jvmpulse

@@ -48,6 +48,7 @@ class LeakWatch {
   std::map<std::string, TracedSeries> holders_;
   double started_until_ = 0;  // classes were being loaded
   std::optional<Leak> leak_;
+  bool has_doubted_fall_ = false;
   std::optional<double> recent_rise_;
   double fastest_rise_ = 0;
   std::vector<GrowingHolder> growing_;

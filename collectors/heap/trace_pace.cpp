@@ -70,7 +70,9 @@ bool TracePace::is_due(const Facts& facts, const Figures& figures) {
   if (!is_last_chance && (credit_ < 1 || has_just_begun(facts, figures))) return false;
   const double rest = std::min({full_heap_.rest(), native_growth_.rest(), rest_for_heap(figures),
                                 rest_for_resources(figures), routine_rest(facts, figures, now)});
-  if (std::isinf(rest) || (traced_at_ && now - *traced_at_ < std::max({rest, 2.0, 9 * cost_}))) return false;
+  // Until a rise is proved or refuted, each second counts.
+  const double least_rest = std::max(2.0, (figures.leaks.leak ? 9 : 4) * cost_);
+  if (std::isinf(rest) || (traced_at_ && now - *traced_at_ < std::max(rest, least_rest))) return false;
   if (asked_at_) ++failures_;
   asked_at_ = now;
   credit_ = std::max(0.0, credit_ - 1);

@@ -9,7 +9,7 @@
 namespace jvmpulse {
 
 // When one JVM's heap is worth a trace. Each reason gives a rest since the last trace, and the shortest wins.
-// Whatever the reasons, traces take a tenth of a core at most, and over time half a percent.
+// Whatever the reasons, traces take half a percent of a core over time.
 class TracePace {
  public:
   // On each tick. True once for each trace that is to be requested.

@@ -282,8 +282,8 @@ groups:
           incident_url: "http://{{ $labels.instance }}/#{{ $labels.target | urlquery }}?finding=pool_saturated"
           description: "Pool {{ $labels.pool }} of {{ $labels.service }} has no thread to spare."
 
-  # These count exits, so they fire however short each life is. A count that appears above 0 is of a JVM that
-  # ended before its first scrape.
+  # These count exits, so they fire however short each life is. A count may also appear above 0: for a JVM that
+  # ended before its first scrape, or from the record after jvmpulse restarts. The time of the exit tells which.
   - name: jvmpulse.exits
     rules:
       # Two failures, allowing for how increase() extrapolates. Other exits may be a probe's, a job's or a rollout's,
@@ -306,7 +306,7 @@ groups:
           (
             sum without (reason) (increase(jvmpulse_target_exits_total{reason="oom_kill"}[15m])) > 0
             or sum without (reason) (
-              jvmpulse_target_exits_total{reason="oom_kill"} > 0 unless last_over_time(jvmpulse_target_exits_total[1h] offset 15m)
+              time() - jvmpulse_target_last_exit_timestamp_seconds{reason="oom_kill"} < 900
             )
             or increase(jvmpulse_cgroup_oom_kills_total[15m]) > 0
           )
@@ -321,8 +321,7 @@ groups:
         expr: |
           (
             increase(jvmpulse_target_exits_total{reason=~"crash|out_of_memory_error"}[15m]) > 0
-            or jvmpulse_target_exits_total{reason=~"crash|out_of_memory_error"} > 0
-              unless last_over_time(jvmpulse_target_exits_total[1h] offset 15m)
+            or time() - jvmpulse_target_last_exit_timestamp_seconds{reason=~"crash|out_of_memory_error"} < 900
           )
           * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
         labels: {severity: warning}

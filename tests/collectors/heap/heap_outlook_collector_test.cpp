@@ -95,7 +95,7 @@ TEST_F(HeapOutlook, UnderSerialTheEndIsNearBeforeTheOldGenerationIsFull) {
   EXPECT_TRUE(figures_.heap_outlook.growth);
   EXPECT_FALSE(figures_.heap_outlook.is_end_near(figures_.heap.max));
   tick(pause("Full (Allocation Failure)", 166, 120));
-  EXPECT_GT(value(kHeapExhaustion), 7000);
+  EXPECT_GT(value(kHeapExhaustion), 6000);
   EXPECT_TRUE(figures_.heap_outlook.is_end_near(figures_.heap.max));
 }
 

@@ -91,6 +91,17 @@ TEST(SimulatedHeap, ALeakThatSlowsStandsAndOneThatStopsEnds) {
   jvm.run_until(4000, [&] { expect_no_heap_finding(jvm); });
 }
 
+TEST(SimulatedHeap, ItTakesTwoTracesToShowThatALeakWasFreed) {
+  SimulatedJvm jvm(GcKind::kSerial, 5);
+  jvm.holders[kOpenCarts] = leak_course(1800);
+  jvm.run_until(600);
+  jvm.holders[kOpenCarts] = level_course(50);
+  for (const int before = jvm.requests; jvm.requests == before;) jvm.run_until(jvm.now + 1);
+  EXPECT_TRUE(jvm.finding());
+  for (const int before = jvm.requests; jvm.requests == before;) jvm.run_until(jvm.now + 1);
+  EXPECT_FALSE(jvm.finding());
+}
+
 TEST(SimulatedHeap, ACacheOfSoftReferencesMayFillTheHeap) {
   SimulatedJvm jvm(GcKind::kG1, 5);
   jvm.soft_holder = "shop.Pages.cache";

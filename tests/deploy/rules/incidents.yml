@@ -379,6 +379,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'jvmpulse_target_exits_total{target="bad", reason="crash"}', values: _x4 1x30}
+      - {series: 'jvmpulse_target_last_exit_timestamp_seconds{target="bad", reason="crash"}', values: _x4 230x30}
     alert_rule_test:
       - alertname: JvmDied
         eval_time: 6m
@@ -389,3 +390,11 @@ tests:
               incident_url: http:///#bad?finding=exit
               description: "bad ended in the last 15 minutes: crash."
       - {alertname: JvmDied, eval_time: 25m}
+
+  - name: an old exit that a new jvmpulse has from the record pages nobody
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_exits_total{instance="new", target="good", reason="oom_kill"}', values: _x20 1x10}
+      - {series: 'jvmpulse_target_last_exit_timestamp_seconds{instance="new", target="good", reason="oom_kill"}', values: _x20 60x10}
+    alert_rule_test:
+      - {alertname: JvmOomKilled, eval_time: 23m}

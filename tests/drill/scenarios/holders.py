@@ -26,7 +26,9 @@ def check_holder(stage, finding, holder):
     subjects = [((moment.time - stage.began) / run, subject_in(moment.page, finding))
                 for moment in stage.moments if moment.time >= stage.began]
     named_at = next((share for share, subject in subjects if holder in subject), 1)
-    stage.check(named_at < 1 / 3, f"{holder} was the subject only at {named_at:.0%} of the run")
+    # Direct memory is judged by its own trend, which needs 29% of the time.
+    in_time = 1 / 2 if finding == "direct_memory_running_out" else 1 / 3
+    stage.check(named_at < in_time, f"{holder} was the subject only at {named_at:.0%} of the run")
     others = {subject for share, subject in subjects if named_at < share < 0.9 and holder not in subject}
     stage.check(not others, f"later the subject was {others}")
     stage.note(f"named at {named_at:.0%} of {run:.0f} s")
@@ -60,7 +62,7 @@ STATIC_MAP = leak_of("map", 400, "static shop.Carts.open", on=SPRING_JDKS + runt
 THREAD_LOCAL = leak_of("thread_local", 400, "shop.Audit.trail")
 EXECUTORS_QUEUE = leak_of("queue", 400, "shop.Mailer.outbox")
 LISTENERS = leak_of("listeners", 400, "shop.PriceFeed.listeners")
-HTTP_SESSIONS = leak_of("sessions", 400, "Manager.sessions")
+HTTP_SESSIONS = leak_of("sessions", 400, "org.apache.catalina.session.ManagerBase.sessions")
 CLASS_LOADERS = leak_of("loaders", 6, "static shop.Plugins.loaded", "metaspace", ["-XX:MaxMetaspaceSize=96m"])
 DIRECT_BUFFERS = leak_of("buffers", 14, "static shop.Uploads.pending", "direct_memory",
                          ["-XX:MaxDirectMemorySize=64m"], on=SPRING_JDKS[:1])
