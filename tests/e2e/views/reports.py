@@ -91,8 +91,8 @@ def controls_that_tab_misses(browser):
     )
     assert count > 0
     scrollers = browser.evaluate("document.querySelectorAll('.scrolls, [tabindex=\"0\"]:not(.plot)').length")
-    for _ in range(count + scrollers):
+    for _ in range(0, count + scrollers, 8):
         if browser.evaluate("unreached.size") == 0:
             break
-        ActionChains(browser.driver, duration=0).send_keys(Keys.TAB).perform()
+        ActionChains(browser.driver, duration=0).send_keys(Keys.TAB * 8).perform()
     return browser.evaluate("[...unreached].map((node) => node.outerHTML)")

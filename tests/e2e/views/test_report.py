@@ -18,6 +18,10 @@ from reports import PLACE_OF_DOT, dots, log_report_opener, pauses_counted, shown
 EXAMPLE = ROOT / "examples" / "g1.log.gz"
 CORPUS = SHARED / "corpus" / "public"
 MEBIBYTE = 1 << 20
+# That of a tap goes by itself, maybe before a busy machine can ask for it.
+NOTE_READING = """addEventListener(arguments[0], () => {
+  document.body.dataset.read = document.querySelector('.reading').innerText;
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -184,10 +188,9 @@ def test_pointing_reads_the_nearest_dot_with_its_own_time_and_cause(browser, ope
     )
     box = browser.plot_box("pauses")
     x, y = browser.evaluate(PLACE_OF_DOT, 300.5, 1.29496)
-    browser.evaluate("addEventListener(arguments[0], () => { window.read = part('reading').innerText; })",
-                     "pointerup" if kind == "touch" else "pointermove")
+    browser.evaluate(NOTE_READING, "pointerup" if kind == "touch" else "pointermove")
     browser.stroke(kind, [(box["x"] + x + 9, box["y"] + y + 9)], press=kind == "touch")
-    assert browser.evaluate("read") == "1.29 s full, Metadata GC Threshold\nuptime 300.500 s"
+    assert browser.evaluate("document.body.dataset.read") == "1.29 s full, Metadata GC Threshold\nuptime 300.500 s"
     assert not browser.overflows_sideways()
     browser.stroke(kind, [(5, 5)], press=kind == "touch")
     assert not browser.texts(".reading")

@@ -38,6 +38,13 @@ def shown_range(browser):
     return browser.evaluate("['from', 'to'].map((end) => document.querySelector(`.period .${end}`).value)")
 
 
+def charts_fit(browser):
+    return browser.evaluate(
+        "report.charts.shown.every(({plot}) => "
+        "plot.querySelector('canvas')?.clientWidth === plot.clientWidth)"
+    )
+
+
 def axis_labels(browser, chart, axis):
     return browser.texts(f".chart-{chart} .dygraph-axis-label-{axis}")
 
@@ -150,6 +157,7 @@ def test_charts_are_whole_on_a4_and_in_a_full_page_capture(browser, open_report)
     assert 0.85 < max(x for x, _ in pages.red_places()) < 0.94, "the last pause is by the right margin"
     assert all(words in pages.text() for words in ("10 min", "Worst pauses", "Forecasts", "Longest"))
 
+    wait_for(lambda: charts_fit(browser), "the charts to fit the screen again")
     capture = red_places_in(browser, full_page_capture(browser))
     assert capture["height"] > 1200
     box = browser.plot_box("pauses")
@@ -159,22 +167,17 @@ def test_charts_are_whole_on_a4_and_in_a_full_page_capture(browser, open_report)
 
 
 def test_charts_follow_the_window_and_never_draw_while_hidden(browser, open_report):
-    def fits():
-        return browser.evaluate(
-            "report.charts.shown.every(({plot}) => "
-            "plot.querySelector('canvas')?.clientWidth === plot.clientWidth)"
-        )
-
     open_report(**{"gc.log": logs.slow_rise_log()})
     for size in [(390, 844), (844, 390), (1280, 900)]:
-        browser.evaluate("part('charts').hidden = true")
+        browser.evaluate("report.charts.container.hidden = true")
         browser.resize(*size)
         wait_for(lambda: browser.evaluate("document.querySelector('canvas') === null"), "the charts to go")
-        browser.evaluate("part('charts').hidden = false")
-        wait_for(fits, "the charts to fit")
+        browser.evaluate("report.charts.container.hidden = false")
+        wait_for(lambda: charts_fit(browser), "the charts to fit")
         browser.resize(*reversed(size))
         is_wide = size[1] > size[0]
-        wait_for(lambda: browser.evaluate("innerWidth > innerHeight") == is_wide and fits(), "a turn")
+        wait_for(lambda: browser.evaluate("innerWidth > innerHeight") == is_wide, "the window to turn")
+        wait_for(lambda: charts_fit(browser), "the charts to follow")
         assert 2 <= len(axis_labels(browser, "heap", "x")) <= 15 and not browser.overflows_sideways()
     ticks = "[0, -68, NaN, 1e9].map((pixels) => report.scene.axis.ticks(0, 86400, pixels).length)"
     assert browser.evaluate(ticks) == [0, 0, 0, 49]
@@ -183,7 +186,8 @@ def test_charts_follow_the_window_and_never_draw_while_hidden(browser, open_repo
 def test_the_axis_of_tiny_values_has_distinct_labels(browser, open_report):
     open_report(**{"gc.log": logs.steady_log(milliseconds=0.001)})
     assert axis_labels(browser, "pauses", "y") == ["0", "0.001 ms"]
-    scale = "valueScale([{times: [0], values: [arguments[0]]}], {from: 0, to: 1}, {format: formatCores}, 170)"
+    scale = """valueScale([{times: [0], values: [arguments[0]]}], {from: 0, to: 1},
+                          {format: (cores) => cores.toFixed(2)}, 170)"""
     for cores, wanted in [(0.002, ["0", "0.01"]), (0, ["0", "0.2", "0.4", "0.6", "0.8", "1"])]:
         assert [tick["label"] for tick in browser.evaluate(scale, cores)["ticks"]] == wanted
 
@@ -197,10 +201,11 @@ def test_one_of_31_logs_comes_into_view_when_it_is_chosen(browser, open_report):
     browser.wait_for_text("h1", "shop-03")
     browser.find(".log-steps button").click()
     assert browser.evaluate("document.activeElement.innerText") == "shop-03"
+    assert PrintedPages(browser).text().count("4096 MiB") >= 31, "the table's last column is on the paper"
 
 
 def test_a_phone_shows_the_whole_cause(browser, open_report):
-    open_report(width=390, **{"gc.log": logs.leak_log(dated=True)})
+    open_report(width=390, **{"a/gc.log": logs.leak_log(dated=True), "b/gc.log": logs.steady_log()})
     assert not browser.overflows_sideways()
     assert browser.evaluate(
         "[...document.querySelectorAll('.scrolls')].filter((node) => node.scrollWidth > node.clientWidth)"
@@ -211,9 +216,9 @@ def test_a_phone_shows_the_whole_cause(browser, open_report):
 
 def test_all_can_be_reached_and_read_by_keyboard(browser, open_report):
     open_report(**{"a/gc": logs.leak_log(), "b/gc": logs.steady_log(), "c/gc": logs.steady_log(5)})
-    assert controls_that_tab_misses(browser) == []
     plot = browser.find(".chart-pauses .plot")
     plot.send_keys(Keys.SHIFT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_LEFT)
     assert browser.texts(".reading") == ["50.00 ms full, G1 Compaction Pause\nuptime 120.000 s"]
     press(browser, Keys.TAB)
     assert not browser.texts(".reading")
+    assert controls_that_tab_misses(browser) == []

@@ -68,9 +68,9 @@ def test_it_says_what_happened_and_shows_what_was_behind_it(browser, open_report
         "3 of 13 JVMs had trouble: 2 exits, 1 critical finding and 2 warnings"
     ]
     assert browser.texts(".story li") == [
-        f"carts: {staged.LEAK['title']} ({staged.HOLDER}), from 02:41:00 until its end. "
+        f"carts: {staged.LEAK['title']} ({staged.HOLDER}), from 02:41:00 until the exit. "
         "Ended by an OutOfMemoryError at 03:00:00, and started again at 03:00:08.",
-        f"orders: {staged.STUCK['title']} ({staged.LINE}), from 04:00:00 until its end. "
+        f"orders: {staged.STUCK['title']} ({staged.LINE}), from 04:00:00 until the exit. "
         "Killed at 04:05:00, and started again at 04:05:20.",
         f"search: {staged.RUNAWAY['title']} (shop.Search.rank:41), from 01:00:00, for 25 min.",
     ]
@@ -138,7 +138,8 @@ def test_it_is_whole_on_paper_in_a_capture_and_on_a_phone(browser, open_report, 
     for words in ("It exited with status 3", "Stacks at 02:59:55", "Orders.java:88", "Flame graph at"):
         assert words in printed
     assert printed.count("GC pauses") == 3
-    assert 0.8 < max(x for x, y in pages.red_places() if y > 0.6) < 0.94, "the exit's line is by the margin"
+    line = [y for x, y in pages.red_places() if 0.75 < x < 0.8 and y > 0.6]
+    assert max(line) - min(line) > 0.1, "the exit is drawn through the first chart, near its right end"
     assert len(browser.texts(".kept[open]")) == 3, "what was opened for paper is shut again"
 
     capture = red_places_in(browser, full_page_capture(browser))

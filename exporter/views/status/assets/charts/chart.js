@@ -136,7 +136,7 @@ class Chart {
     };
     const entries = this.series.filter(({ shape }) => shape !== 'none').map(entry);
     show(this.legend, this.definition.stacked ? entries.reverse() : entries);
-    show(this.moment, isPointed ? axis.moment(time) : showsPeaks && this.series.some(({ isSampled }) => isSampled) && 'peaks');
+    show(this.moment, isPointed ? axis.moment(time) : showsPeaks && this.series.some(({ isSampled }) => isSampled) && 'peaks of this range');
     this.cursor.hidden = !isPointed;
     if (isPointed) this.cursor.style.left = `${this.graph.toDomXCoord(time)}px`;
   }

@@ -46,9 +46,15 @@ class ChartGrid {
         document.documentElement.classList.toggle('printing', isPrinting);
         this.pointed = {};
         this.draw();
+        this.watchSizes();  // Firefox is still laid out for paper, and would not report a return to the size it last reported
       });
     }
     this.observer = new ResizeObserver(() => this.shown.some(({ isResized }) => isResized) && this.draw());
+    this.watchSizes();
+  }
+
+  watchSizes() {
+    this.observer.disconnect();
     for (const { plot } of this.charts) this.observer.observe(plot);
   }
 

@@ -47,9 +47,11 @@ function placeFlags(marks, graph, rowCount) {
   for (const { mark, index, left: line } of shown) {
     const x = Math.max(line, area.x);
     if (rows.every((row) => row.some(([start, end]) => x >= start && x <= end))) continue;
-    const width = Math.ceil(Math.min(context.measureText(mark.label).width + FLAG_PADDING_PIXELS, WIDEST_FLAG_PIXELS, area.w));
-    const isTurned = x + width > area.x + area.w && x - width >= 0;
-    const left = isTurned ? x + 1 - width : Math.min(x, area.x + area.w - width);
+    const wanted = Math.ceil(Math.min(context.measureText(mark.label).width + FLAG_PADDING_PIXELS, WIDEST_FLAG_PIXELS));
+    const roomAfter = area.x + area.w - x;
+    const isTurned = wanted > roomAfter && x - area.x > roomAfter;
+    const width = Math.min(wanted, isTurned ? x : roomAfter);
+    const left = isTurned ? x + 1 - width : x;
     const row = rows.findIndex((taken) => taken.every(([start, end]) => left + width + 2 < start || left - 2 > end));
     if (row < 0) continue;
     rows[row].push([left, left + width]);

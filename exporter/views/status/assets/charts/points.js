@@ -39,7 +39,7 @@ const strideAt = (longestStride, time) => (typeof longestStride === 'function' ?
 function rowsOf(series, { from, to }, { longestStride, marks }) {
   // A line stops where samples are missing, and at a restart.
   const restarts = marks.filter(({ breaksLines }) => breaksLines);
-  const breaks = (start, end) => end - start > strideAt(longestStride, start) || restarts.some(({ at }) => at > start && at <= end);
+  const breaks = (start, end) => end - start > strideAt(longestStride, start) || restarts.some(({ at }) => at >= start && at < end);
   const emptyRow = (time) => [time, ...series.map(() => null)];
   const rows = [emptyRow(from), emptyRow(to)];
   const shared = new Map();

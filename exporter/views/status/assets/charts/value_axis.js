@@ -1,6 +1,7 @@
 // The upright axis of a chart: how high it reaches, and its ticks.
 
 const PIXELS_PER_VALUE_TICK = 34;
+const GIBIBYTE = 2 ** 30;
 const HEADROOM = 1.05;
 // A limit this many times the highest value would press the values into a flat line.
 const FARTHEST_LIMIT = 3;
@@ -33,7 +34,8 @@ function valueScale(allSeries, range, { format, stacked, binary, least = 0 }, pi
   const highest = highestValue(allSeries.filter((series) => !limits.includes(series)), range, stacked);
   const above = limits.filter((limit) => highest > 0 && highestValue([limit], range) > FARTHEST_LIMIT * Math.max(highest, least));
   const reach = Math.max(highest, least, highestValue(limits.filter((limit) => !above.includes(limit)), range)) || 1;
-  const labelOf = (value) => (value === 0 ? '0' : withoutIdleZeros(format(value)));
+  const isInGibibytes = binary && reach >= 8 * GIBIBYTE;
+  const labelOf = (value) => (value === 0 ? '0' : isInGibibytes ? `${value / GIBIBYTE} GiB` : withoutIdleZeros(format(value)));
   const canBeWritten = (step) => {
     const labels = [1, 2, 3, 4].map((times) => labelOf(times * step));
     return parseFloat(labels[0]) > 0 && new Set(labels).size === labels.length;

@@ -2,6 +2,7 @@
 
 const MARK_COLOUR_OF = { critical: 'alarm', warning: 'warn', info: 'muted' };
 const LEAD_SHOWN_SECONDS = 600;
+const STACKS_PRINTED = 3;
 
 // What explains an incident of this name best.
 const tellingKindOf = (name) => (/heap|memory|metaspace|oom|gc_/.test(name) ? 'memory' : /cpu|runaway/.test(name) ? 'profile' : 'threads');
@@ -87,7 +88,8 @@ class JvmSection {
     });
     card.tabIndex = -1;
     this.cards.set(incident.id, card);
-    const kept = attachments.filter(({ kind }) => kind in EVIDENCE).reverse();
+    const isTelling = ({ kind }) => kind === tellingKindOf(incident.name);
+    const kept = attachments.filter(({ kind }) => kind in EVIDENCE).reverse().sort((one, other) => isTelling(other) - isTelling(one));
     const leftOut = kept.filter(({ id }) => !this.data.has(id)).map(({ kind }) => EVIDENCE[kind].title.toLowerCase());
     return element('div.incident', card, kept.filter(({ id }) => this.data.has(id)).map((attachment) => this.keptEntry(incident, attachment)),
       leftOut.length > 0 && element('p.footnote', `Left out, to keep this file small: ${[...new Set(leftOut)].join(', ')}. A report of a shorter time has them.`));
@@ -97,7 +99,7 @@ class JvmSection {
     const node = element('details.kept', element('summary', `${EVIDENCE[kind].title} at ${this.moment(time)}`));
     const open = fillWhenOpen(node, () => {
       try {
-        node.append(EVIDENCE[kind].draw(this.data.attachment(id), { subject: incident.subject }).node);
+        node.append(EVIDENCE[kind].draw(this.data.attachment(id), { subject: incident.subject, moment: this.moment }).node);
       } catch (error) {
         node.append(element('p.footnote', `The record's copy of this is damaged (${error.message}).`));
       }
@@ -110,8 +112,7 @@ class JvmSection {
   openEvidence(incident, isOnlyOne) {
     const own = this.kept.filter((entry) => entry.incident === incident);
     const newest = own.filter(({ kind }, index) => own.findIndex((entry) => entry.kind === kind) === index);
-    const telling = newest.find(({ kind }) => kind === tellingKindOf(incident.name)) ?? newest[0];
-    for (const entry of isOnlyOne ? [telling].filter(Boolean) : newest) {
+    for (const entry of isOnlyOne ? newest.slice(0, 1) : newest) {
       if (!this.kept.some(({ id, node }) => id === entry.id && node.open)) entry.open();
     }
   }
@@ -120,6 +121,10 @@ class JvmSection {
     this.open();
     const { finding, exit } = this.jvm.lead;
     for (const incident of [finding, exit, ...this.jvm.incidents].filter(Boolean)) this.openEvidence(incident, false);
+    for (const folded of this.node.querySelectorAll(`.kept[open] :is(.more, .group:nth-child(-n + ${STACKS_PRINTED}))`)) {
+      folded.open = true;
+      folded.dispatchEvent(new Event('toggle'));
+    }
     this.grid.draw();
   }
 

@@ -43,7 +43,7 @@ class RecordReport {
       document.documentElement.classList.add('printing');
       const wereOpen = new Set(document.querySelectorAll('details[open]'));
       for (const section of this.sections.filter(({ jvm, node }) => node.open || jvm.incidents.length > 0)) section.openForPaper();
-      shut = [...document.querySelectorAll('details:is(.jvm, .kept)[open]')].filter((node) => !wereOpen.has(node));
+      shut = [...document.querySelectorAll('details[open]')].filter((node) => !wereOpen.has(node));
     });
     addEventListener('afterprint', () => {
       document.documentElement.classList.remove('printing');
@@ -90,6 +90,6 @@ addEventListener('DOMContentLoaded', () => {
   } catch {
     return show(part('overview'), verdictCard('troubled', 'This file is cut off', element('p', withFlags('Write it again with `jvmpulse report`.'))));
   }
-  show(part('machine'), `Report from the record, written ${UTC.moment(whole.time)}`);
+  show(part('machine'), `Report written ${UTC.moment(whole.time)}`);
   window.report = new RecordReport(whole);
 });

@@ -37,7 +37,7 @@ function leadOf(incidents) {
 
 function findingSentence(finding, moment) {
   const { title, subject, opened, closed, end } = finding;
-  const lasted = !isKnown(closed) ? ', and still open' : end === 'exit' ? ' until its end' : `, for ${formatRoughDuration(closed - opened)}`;
+  const lasted = !isKnown(closed) ? ', and still open' : end === 'exit' ? ' until the exit' : `, for ${formatRoughDuration(closed - opened)}`;
   return [element('a', { href: incidentHref(finding) }, title), subject && [' (', element('b.subject', breakable(subject)), ')'],
     `, from ${moment(opened)}${lasted}. `];
 }

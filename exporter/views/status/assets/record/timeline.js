@@ -33,15 +33,16 @@ class Timeline {
       element('span', { style: `left: ${this.percentAt(at)}%; --lean: ${this.percentAt(at) < 6 ? 0 : this.percentAt(at) > 94 ? -100 : -50}%` }, label)));
   }
 
-  // Findings that overlap lie above each other. The gravest are drawn last, on top.
+  // Findings that overlap lie above each other, and exits above them all.
   row({ name, lives, incidents, to }) {
+    const firstLane = incidents.some(isExit) ? 1 : 0;
     const laneEnds = [];
     const laneOf = new Map();
     for (const finding of incidents.filter((one) => !isExit(one))) {
       const free = laneEnds.findIndex((end) => end < this.percentAt(finding.opened));
       const lane = free >= 0 ? free : Math.min(laneEnds.length, TIMELINE_LANES - 1);
       laneEnds[lane] = Math.max(laneEnds[lane] ?? 0, this.percentAt(finding.closed ?? to) + 1);
-      laneOf.set(finding, lane);
+      laneOf.set(finding, firstLane + lane);
     }
     const link = (incident) => {
       const text = `${name}: ${incident.title}, ${incidentPeriod(incident, this.moment)}`;
@@ -49,7 +50,7 @@ class Timeline {
       return element(`a.${isExit(incident) ? 'exit' : 'stretch'}.${incident.severity}`, { href: incidentHref(incident), title: text, 'aria-label': text, style });
     };
     return element('div.row', element('a.name', { href: addressOf(name), title: name }, name),
-      element('div.track', { style: `--lanes: ${Math.max(laneEnds.length, 1)}` },
+      element('div.track', { style: `--lanes: ${Math.max(firstLane + laneEnds.length, 1)}` },
         lives.map((life) => element('span.life', { style: this.placed(life.from, life.to) })), incidents.map(link)));
   }
 }

@@ -93,6 +93,12 @@ function datedFindingCard(finding) {
   return card;
 }
 
+// A phone has room for only a few of its columns.
+function comparisonCard(table, logs, current) {
+  const columns = table.columns.map((column) => ({ ...column, minor: !['Log', 'Findings', 'Throughput', 'Longest'].includes(column.heading) }));
+  return tableCard(withLinks({ ...table, columns }, logs.map(({ name }) => name), current));
+}
+
 // The way to the logs beside this one, and back to the table of all.
 function logSteps(logs, log) {
   const index = logs.indexOf(log);

@@ -36,7 +36,7 @@ class Report {
       endings.map(({ name: file, title, facts }) => verdictCard('troubled.ending', title, element('p', file),
         facts.map(({ label, text }) => element('p', element('b', `${label}: `), text)))),
       counting && verdictCard('unsure', counting),
-      comparison && logs.length > (log ? 1 : 0) && tableCard(withLinks(comparison, logs.map((one) => one.name), name)));
+      comparison && logs.length > (log ? 1 : 0) && comparisonCard(comparison, logs, name));
     show(part('overview'), log
       ? [logSteps(logs, log), heading(log.name, log.description), logVerdict(log), thinningNotes(this.log)]
       : name && verdictCard('unsure', `This report has no log named ${name}`));
@@ -48,7 +48,8 @@ class Report {
 
   // Below a long table, another log would change nothing that is in view.
   bringHeadingIntoView() {
-    if (part('overview').getBoundingClientRect().top < innerHeight / 2 && part('overview').getBoundingClientRect().top >= 0) return;
+    const { top } = part('overview').getBoundingClientRect();
+    if (top >= 0 && top < innerHeight / 2) return;
     part('overview').scrollIntoView();
     part('overview').querySelector('h1')?.focus({ preventScroll: true });
   }
