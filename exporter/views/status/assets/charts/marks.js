@@ -3,6 +3,7 @@
 // A mark is {at, until, label, colour, href, breaksLines}. `until` makes it a stretch, and is Infinity while that lasts.
 // Where flags would cover each other, those of the earlier marks stay.
 
+const SEVERITY_COLOURS = { critical: 'alarm', warning: 'warn', info: 'muted' };
 const FLAG_ROWS = 3;
 const FLAG_ROW_PIXELS = 20;
 const WIDEST_FLAG_PIXELS = 300;

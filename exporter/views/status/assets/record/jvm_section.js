@@ -1,6 +1,5 @@
 // One JVM's part of the report: its charts, and its incidents with what was kept of them. It is drawn when it is opened.
 
-const MARK_COLOUR_OF = { critical: 'alarm', warning: 'warn', info: 'muted' };
 const LEAD_SHOWN_SECONDS = 600;
 const STACKS_PRINTED = 3;
 
@@ -59,7 +58,7 @@ class JvmSection {
     const { name, from, to, incidents, lead: { finding, exit } } = this.jvm;
     const whole = { from: Math.min(from, to - 60), to };
     const mark = (incident) => ({
-      at: incident.opened, until: incident.closed ?? Infinity, label: incident.title, colour: MARK_COLOUR_OF[incident.severity],
+      at: incident.opened, until: incident.closed ?? Infinity, label: incident.title, colour: SEVERITY_COLOURS[incident.severity],
       href: incidentHref(incident), breaksLines: isExit(incident),
     });
     this.grid.show({ history }, { key: name, whole, axis: UTC, marks: incidents.toSorted(byGravity).map(mark), longestStride, showsPeaks: true });

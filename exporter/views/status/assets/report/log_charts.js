@@ -51,10 +51,9 @@ const LOG_CHARTS = [
 // Null if the log has nothing to place.
 function logScene({ name, vm, spans, rows, findings }) {
   if (spans.length === 0) return null;
-  const colourOf = (severity) => ({ critical: 'alarm', warning: 'warn' })[severity] ?? 'muted';
   // The errors themselves are marked, and not the minutes for which their finding stands.
   const stretches = findings.filter((finding) => finding.name !== 'out_of_memory')
-    .flatMap(({ title, severity, times }) => times.map((stretch) => ({ ...stretch, label: title, colour: colourOf(severity) })));
+    .flatMap(({ title, severity, times }) => times.map((stretch) => ({ ...stretch, label: title, colour: SEVERITY_COLOURS[severity] })));
   return {
     key: name,
     whole: { from: 0, to: Math.max(spans.at(-1).to, NARROWEST_SECONDS) },
