@@ -21,17 +21,6 @@ std::string_view view_behind(const Rule& rule) {
   return is_about(Topic::kCpu) ? "profile" : "";
 }
 
-// By the name of a finding, or the reason of an exit.
-StatusJson views_behind_json() {
-  StatusJson views{{"out_of_memory", "memory"},
-                   {name_of(ExitReason::kOomKill), "memory"},
-                   {name_of(ExitReason::kOutOfMemoryError), "memory"}};
-  for (const Rule& rule : all_rules()) {
-    if (const std::string_view view = view_behind(rule); !view.empty()) views[std::string(rule.name)] = view;
-  }
-  return views;
-}
-
 // `finding` is what its headline speaks of, as an address names it.
 StatusJson fleet_entry_json(const ShownTarget& target) {
   const std::vector<Finding> findings = target.findings();
@@ -60,6 +49,16 @@ StatusJson source_view_json(const SourceView& source) {
 }
 
 }  // namespace
+
+StatusJson views_behind_json() {
+  StatusJson views{{"out_of_memory", "memory"},
+                   {name_of(ExitReason::kOomKill), "memory"},
+                   {name_of(ExitReason::kOutOfMemoryError), "memory"}};
+  for (const Rule& rule : all_rules()) {
+    if (const std::string_view view = view_behind(rule); !view.empty()) views[std::string(rule.name)] = view;
+  }
+  return views;
+}
 
 StatusJson fleet_view_json(const Snapshot& snapshot, const std::vector<ShownTarget>& targets,
                            std::string_view search) {

@@ -2,7 +2,6 @@
 
 const USUAL_SECONDS = 600;
 const SHORTEST_WINDOW_SECONDS = 60;
-const MARK_COLOURS = { critical: 'alarm', warning: 'warn', info: 'muted' };
 
 // Unix seconds, or the milliseconds that Grafana writes. Undefined for anything else.
 function addressedTime(text) {
@@ -11,22 +10,14 @@ function addressedTime(text) {
   return number > 1e11 ? number / 1000 : number;
 }
 
-// The rows of `earlier` from before `seam`, and then those of `later`. Both are tables of columns with a `time`.
-function joinedTable(earlier, later, seam) {
-  const count = earlier.time.findLastIndex((time) => time < seam) + 1;
-  const column = (table, key) => table[key] ?? table.time.map(() => null);
-  const keys = new Set([...Object.keys(earlier), ...Object.keys(later)]);
-  return Object.fromEntries([...keys].map((key) => [key, column(earlier, key).slice(0, count).concat(column(later, key))]));
-}
-
 // The status is finer and newer, so it has the word wherever it has samples. It may have older pauses, from a log.
 function joinedHistory(recorded, recent) {
   if (!recorded || !recent) return recorded ?? recent;
   const seam = recent.gauges.time[0] ?? Infinity;
   return {
-    gauges: joinedTable(recorded.gauges, recent.gauges, seam),
-    peaks: joinedTable({ ...recorded.gauges, ...recorded.peaks }, recent.gauges, seam),
-    pauses: joinedTable(recorded.pauses, recent.pauses, Math.min(seam, recent.pauses.time[0] ?? Infinity)),
+    gauges: overlaidTable(recorded.gauges, recent.gauges, { from: seam }),
+    peaks: overlaidTable({ ...recorded.gauges, ...recorded.peaks }, recent.gauges, { from: seam }),
+    pauses: overlaidTable(recorded.pauses, recent.pauses, { from: Math.min(seam, recent.pauses.time[0] ?? Infinity) }),
     exits: [...recorded.exits.filter(({ time }) => !recent.exits.some((exit) => Math.abs(exit.time - time) < 1)), ...recent.exits],
   };
 }
@@ -39,8 +30,8 @@ function incidentMarks(exits, incidents, range) {
     return { at: time, label: title, colour: reason === 'orderly' ? 'muted' : 'alarm', breaksLines: true, href: incident && incidentAddress(incident) };
   };
   const findingMarks = (severity) => incidents.filter((one) => one.kind === 'finding' && one.severity === severity).map((one) =>
-    ({ at: one.opened, until: one.closed ?? Infinity, label: one.title, colour: MARK_COLOURS[severity], href: incidentAddress(one) }));
-  return [...exits.map(exitMark), ...Object.keys(MARK_COLOURS).flatMap(findingMarks)].filter(isInSight);
+    ({ at: one.opened, until: one.closed ?? Infinity, label: one.title, colour: SEVERITY_COLOURS[severity], href: incidentAddress(one) }));
+  return [...exits.map(exitMark), ...Object.keys(SEVERITY_COLOURS).flatMap(findingMarks)].filter(isInSight);
 }
 
 // An incident, and what led to it.

@@ -1,14 +1,5 @@
 // One history from the pieces that chart_plan.h chose: each lies over those that are coarser.
 
-// Both are tables of columns with a `time`.
-function overlaidTable(under, over, { from, to }) {
-  const start = under.time.findLastIndex((time) => time < from) + 1;
-  const end = under.time.findLastIndex((time) => time <= to) + 1;
-  const column = (table, key) => table[key] ?? table.time.map(() => null);
-  return Object.fromEntries([...new Set([...Object.keys(under), ...Object.keys(over)])].map((key) =>
-    [key, [...column(under, key).slice(0, start), ...column(over, key), ...column(under, key).slice(end)]]));
-}
-
 // As {history, longestStride}, which TARGET_CHARTS and a scene take.
 function piecedHistory([whole, ...finer]) {
   const pieces = finer.filter(({ step_seconds: step }) => step < whole.step_seconds).sort((one, other) => other.step_seconds - one.step_seconds);
