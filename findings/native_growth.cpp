@@ -40,10 +40,10 @@ bool could_own(double objects, double bytes) {
   return objects >= std::max(kLeastObjects, bytes / kMostBytesEach);
 }
 
-// Direct buffers are a part of their own.
+// Direct buffers and threads have parts of their own.
 const NativeOwnerGrowth* owners_that_grow(const HeapGrowth& heap, double bytes) {
   const auto found = std::ranges::find_if(heap.native_owners, [&](const NativeOwnerGrowth& owners) {
-    return !owners.native_bytes && could_own(owners.objects, bytes);
+    return !owners.native_bytes && owners.now.name != "java.lang.Thread" && could_own(owners.objects, bytes);
   });
   return found == heap.native_owners.end() ? nullptr : &*found;
 }

@@ -31,14 +31,15 @@ struct MemoryFigures {
     // Whether memory outside the heap has surely grown, if it seems to have by that much.
     bool cannot_explain(double rise) const {
       constexpr double kHeapWithTables = 1.25;
-      return is_measured || rise > kHeapWithTables * (committed - touched);
+      return rise > kHeapWithTables * unseen_at_most;
     }
 
     double touched = 0;
     double at_most = 0;
     double committed = 0;
-    bool is_measured = false;  // else it is estimated from the JVM's counters
-    bool is_outdated = false;  // it has been given growth that the next measurement may show to be another's
+    double unseen_at_most = 0;  // of pages that it may have touched without its counters showing that
+    bool is_measured = false;   // else it is estimated from the JVM's counters
+    bool is_outdated = false;   // it has been given growth that the next measurement may show to be another's
   };
   std::optional<Heap> resident_heap;
   std::optional<double> max_heap;

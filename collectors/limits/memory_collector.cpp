@@ -120,6 +120,7 @@ class MemoryCollector final : public Collector {
     memory.heap_may_grow_unseen = resident_heap_.may_grow_unseen();
     if (is_pretouched && heap.committed < anonymous) {
       heap.touched = heap.at_most = heap.committed;
+      heap.unseen_at_most = 0;
       memory.heap_may_grow_unseen = false;
     }
     memory.resident_heap = heap;

@@ -60,7 +60,10 @@ MemoryFigures::Heap ResidentHeap::estimate(const JvmStats& stats, const MemoryUs
   touched = std::min(touched, heap.committed);
   return {.touched = touched,
           .at_most = std::min(std::max(touched, first_->heap_at_most), anonymous),
-          .committed = heap.committed};
+          .committed = heap.committed,
+          // Serial's pools stay in place, and fill from their starts.
+          .unseen_at_most =
+              stats.gc == GcKind::kSerial ? 0 : std::max(0.0, std::min(heap.committed, anonymous) - touched)};
 }
 
 }  // namespace jvmpulse

@@ -39,10 +39,10 @@ void note_resident(const NativeMemory& memory, Nanos now, MemoryNotes& notes) {
                                 bytes_text(memory.huge_pages)));
   }
   if (memory.heap_mapped_once) {
-    notes.push_back(
-        fmt::format("This ZGC maps its heap several times, and the resident size counts a page in each "
-                    "mapping. The heap really takes at most {}.",
-                    bytes_text(memory.heap_mapped_once)));
+    notes.push_back(fmt::format(
+        "This ZGC maps its heap three times, and the resident size counts a page in each mapping that has "
+        "used it. The heap really takes from {} to {}.",
+        bytes_text(memory[ResidentPart::kHeap].value_or(0) / 3), bytes_text(memory.heap_mapped_once)));
   }
   if (memory.coverage < 1) {
     notes.push_back(fmt::format("The parts are estimates from {} of the pages, since there are so many.",

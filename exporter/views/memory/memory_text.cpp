@@ -140,6 +140,7 @@ class MemoryPage {
     constexpr double kLeastShare = 0.005;
     const double least = std::max(least_bytes, kLeastShare * whole);
     const auto is_large = [&](const StatusJson& entry) { return number_at(entry, "bytes") >= least; };
+    const auto has_classes = [](const StatusJson& entry) { return number_at(entry, "classes") > 0; };
     const auto any = [](const StatusJson& /*entry*/) { return true; };
 
     Table holders{.columns = {{"SIZE"}, {"SHARE"}, {"HELD BY", Column::kName}}};
@@ -155,7 +156,7 @@ class MemoryPage {
                               amounts.count(number_at(*use, "objects")), text_at(*use, "class")});
     }
     Table loaders{.columns = {{"LOADERS"}, {"CLASSES"}, {"CLASS LOADER", Column::kName}}};
-    for (const StatusJson* use : first_entries(heap.at("loaders"), any)) {
+    for (const StatusJson* use : first_entries(heap.at("loaders"), has_classes)) {
       const auto count = number_at(*use, "loaders");
       loaders.rows.push_back(
           {amounts.count(count), amounts.count(number_at(*use, "classes")), text_at(*use, "class")});

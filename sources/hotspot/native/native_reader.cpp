@@ -211,7 +211,8 @@ class NativeMemoryReader::Reading {
     memory.coverage = pages_->coverage();
     memory.is_heap_shared = space_.views_of_shared_heap() > 0;
     if (const int views = space_.views_of_shared_heap(); views > 1)
-      memory.heap_mapped_once = space_.size_of(AreaUse::kSharedHeap) / views;
+      memory.heap_mapped_once =
+          std::min(space_.size_of(AreaUse::kSharedHeap) / views, memory[ResidentPart::kHeap].value_or(0));
     return memory;
   }
 
