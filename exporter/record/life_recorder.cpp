@@ -8,6 +8,9 @@
 namespace jvmpulse {
 namespace {
 
+// Hundreds of JVMs that fall due together would overflow the queue.
+constexpr std::size_t kBytesSavedInATick = std::size_t{256} << 10;
+
 const std::vector<std::string_view>& charted_gauge_keys() {
   static const std::vector<std::string_view> kKeys = [] {
     std::vector<std::string_view> keys(kChartedGauges.size());
@@ -34,7 +37,7 @@ RecordedHistory::Pauses recorded_pauses_of(const ReportedPause& pause, double at
 
 bool LifeRecorder::note(const Facts& facts, const Settings& settings, const Figures& figures,
                         RecordChanges& changes) {
-  const bool is_renamed = life_.target != facts.target.name;
+  const bool is_renamed = was_seen() && life_.target != facts.target.name;
   add_to_history(facts, settings, figures, changes.rows);
   describe_life(facts, figures);
   const IncidentTracker::News news = incidents_.follow(life_, figures.findings, facts.now, changes.rows);
@@ -44,7 +47,9 @@ bool LifeRecorder::note(const Facts& facts, const Settings& settings, const Figu
   if (news.worst) picker_.pick_at_opening(facts.now, changes.attachments);
   if (has_trouble) picker_.pick_while_open(facts.now, changes.attachments);
 
-  const SavePace::Due due = pace_.at(facts.now, figures, news.has_any || is_renamed, has_trouble);
+  const SavePace::Due due =
+      pace_.at(facts.now, figures,
+               {news.has_any || is_renamed, has_trouble, changes.rows.bytes() > kBytesSavedInATick});
   if (due != SavePace::Due::kNothing) save(changes.rows);
   return due == SavePace::Due::kAll;
 }

@@ -10,7 +10,12 @@ void RecordQueue::add(const RecordRows& rows) {
   const std::scoped_lock lock(mutex_);
   rows_.put(rows);
   if (unfinished_) unfinished_->remove_namesakes(rows);
-  health_.dropped_rows += rows_.trim_to(kMostBytes);
+  if (is_limited_) health_.dropped_rows += rows_.trim_to(kMostBytes);
+}
+
+void RecordQueue::lift_limit() {
+  const std::scoped_lock lock(mutex_);
+  is_limited_ = false;
 }
 
 bool RecordQueue::empty() const {

@@ -26,6 +26,8 @@ class RecordQueue {
   static constexpr Nanos kPatience = std::chrono::seconds(5);
 
   void add(const RecordRows& rows);
+  // For the last rows of all, which come at once.
+  void lift_limit();
   bool empty() const;
   RecordRows rows() const;
   RecordRows most_urgent(std::size_t bytes) const;
@@ -51,6 +53,7 @@ class RecordQueue {
  private:
   mutable std::mutex mutex_;
   RecordRows rows_;
+  bool is_limited_ = true;
   std::optional<RecordRows> unfinished_;
   RecordHealth health_;
   std::optional<Nanos> in_use_since_;

@@ -10,6 +10,7 @@ namespace jvmpulse {
 namespace {
 
 constexpr std::size_t kRowOverhead = 192;
+constexpr std::size_t kLargeState = 2048;
 
 std::size_t bytes_in_row(const RecordedLife& life) {
   return sizeof life + kRowOverhead + (life.exit ? life.exit->evidence.size() : 0);
@@ -111,7 +112,10 @@ std::size_t RecordRows::trim_to(std::size_t bytes) {
     const bool ended_well = life.is_over && (!life.exit || life.exit->reason == ExitReason::kOrderly);
     return ended_well && !has_incident(life) ? std::optional(life.last_seen) : std::nullopt;
   };
-  std::size_t dropped = 0;
+  // A life's state is saved again as soon as the disk is back.
+  std::size_t dropped = drop_oldest_rows(states, excess, [](const SavedState& state) {
+    return state.bytes.size() > kLargeState ? std::optional(state.saved) : std::nullopt;
+  });
   // A flood of short jobs must not take the room of all the charts.
   if (lives.size() * kRowOverhead > bytes / 16) dropped += drop_oldest_rows(lives, excess, if_uneventful);
   dropped += drop_oldest_rows(history, excess, [](const HistoryChunk& chunk) { return chunk.until; });

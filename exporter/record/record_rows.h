@@ -54,7 +54,8 @@ struct RecordRows {
   void remove_unchanged(const RecordRows& written);
   // The most urgent rows, which have at most `bytes` unless there is only one.
   RecordRows most_urgent(std::size_t bytes) const;
-  // Drops the oldest history, then attachments, and incidents last. Returns how many rows that was.
+  // Drops large states, the oldest history, then attachments, and incidents last. Returns how many rows that
+  // was.
   std::size_t trim_to(std::size_t bytes);
 
   bool empty() const;

@@ -75,7 +75,10 @@ class RecordWriter::Disk {
   }
 
   void open() {
-    store_.emplace(settings_, std::exchange(damage_, {}));
+    const std::string met = std::exchange(damage_, {});
+    store_.emplace(settings_, met);
+    // The log has had the damage itself already, and takes each reason only once.
+    if (!met.empty()) log_warning(printable(store_->damage()));
     if (!store_->damage().empty()) queue_->note_damage(store_->damage());
     queue_->offer_unfinished(store_->take_unfinished());
   }

@@ -221,6 +221,7 @@ bool Recorder::finish() {
     const std::scoped_lock lock(mutex_);
     for (LifeRecorder& life : lives_) life.save(changes_.rows);
   }
+  queue_->lift_limit();
   queue_changes();
   for (const TaskHandle& task : renderings_) task.wait_for(deadline - kLongestFinish * 2 / 3 - steady_now());
   return writer_->finish(deadline) && std::ranges::none_of(renderings_, &TaskHandle::is_running);

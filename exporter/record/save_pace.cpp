@@ -45,11 +45,14 @@ void SavePace::note_advice(const SizingFigures& sizing) {
   }
 }
 
-SavePace::Due SavePace::at(Nanos now, const Figures& figures, bool has_news, bool has_trouble) {
+SavePace::Due SavePace::at(Nanos now, const Figures& figures, Circumstances circumstances) {
+  const bool has_news = circumstances.has_news;
+  const bool has_trouble = circumstances.has_trouble;
   if (!first_at_) first_at_ = now;
   if (has_news) news_at_ = now;
   note_growth(figures);
   if (figures.sizing) note_advice(*figures.sizing);
+  if (circumstances.is_tick_full && !has_news) return Due::kNothing;
 
   const auto quiet_wait = [&](Nanos last, Nanos most) {
     return std::clamp(2 * (last - *first_at_), kLeastBetweenQuietSaves, most);

@@ -15,8 +15,14 @@ class SavePace {
  public:
   enum class Due { kNothing, kHistory, kAll };
 
-  // At each sample. `has_news` is of an incident that opened, changed or ended.
-  Due at(Nanos now, const Figures& figures, bool has_news, bool has_trouble);
+  struct Circumstances {
+    bool has_news = false;  // of an incident that opened, changed or ended
+    bool has_trouble = false;
+    bool is_tick_full = false;  // other lives have saved so much that only news cannot wait
+  };
+
+  // At each sample.
+  Due at(Nanos now, const Figures& figures, Circumstances circumstances);
   void make_due() { is_forced_ = true; }
 
  private:

@@ -47,8 +47,9 @@ ServerRecordReader::ServerRecordReader(std::string file, std::shared_ptr<RecordQ
 // Another server's file would show each incident twice.
 bool ServerRecordReader::may_read_file() const {
   const auto problem = queue_->health().problem;
-  return !file_.empty() &&
-         (!problem || (problem->reason != Reason::kBlocked && problem->reason != Reason::kRecordInUse));
+  const Reason reason = problem ? problem->reason : Reason::kNone;
+  return !file_.empty() && reason != Reason::kBlocked && reason != Reason::kRecordInUse &&
+         reason != Reason::kRecordTooNew;
 }
 
 template <typename Question>
