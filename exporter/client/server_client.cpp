@@ -196,13 +196,12 @@ ServerAnswer ServerClient::get(const ServerRequest& request) const {
   throw std::runtime_error(fmt::format("{} answers {} for {}. {}", url(), answer.status, request.path, text));
 }
 
-StatusJson ServerClient::parse(const ServerAnswer& answer) const {
-  // Copying and printing JSON recurse.
-  return StatusJson::parse(answer.body,
-                           [&](int depth, StatusJson::parse_event_t /*event*/, StatusJson& /*value*/) {
-                             if (depth > kDeepestServerJson) reject_shape();
-                             return true;
-                           });
+StatusJson ServerClient::parse(const ServerAnswer& answer,
+                               const StatusJson::parser_callback_t& filter) const {
+  return StatusJson::parse(answer.body, [&](int depth, StatusJson::parse_event_t event, StatusJson& value) {
+    if (depth > kDeepestServerJson) reject_shape();  // copying and printing JSON recurse
+    return !filter || filter(depth, event, value);
+  });
 }
 
 void ServerClient::reject_shape() const {

@@ -52,9 +52,10 @@ class ServerClient {
 
   // What `read` makes of the answer's JSON. It may throw what nlohmann::json does for a wrong shape.
   template <typename Read>
-  auto read_json(const ServerAnswer& answer, Read read) const {
+  auto read_json(const ServerAnswer& answer, Read read,
+                 const StatusJson::parser_callback_t& filter = {}) const {
     try {
-      return read(parse(answer));
+      return read(parse(answer, filter));
     } catch (const StatusJson::exception&) {
       reject_shape();
     }
@@ -66,7 +67,7 @@ class ServerClient {
   [[noreturn]] void explain_stranger(const ServerAnswer& answer) const;
   void reject_refusal_of_access(const ServerAnswer& answer) const;
   std::string quoted_text(const ServerAnswer& answer) const;
-  StatusJson parse(const ServerAnswer& answer) const;
+  StatusJson parse(const ServerAnswer& answer, const StatusJson::parser_callback_t& filter) const;
   [[noreturn]] void reject_shape() const;
 
   HttpGet common_;

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <vector>
 
+#include "base/format.h"
 #include "exporter/views/check/text_writer.h"
 #include "exporter/views/memory/memory_text.h"
 #include "exporter/views/stacks/profile_formats.h"
@@ -11,6 +12,8 @@
 
 namespace jvmpulse {
 namespace {
+
+constexpr std::size_t kMostGroupsShown = 30;
 
 std::string kept_frame_text(const StatusJson& frame) {
   JavaMethod method;
@@ -22,12 +25,17 @@ std::string kept_frame_text(const StatusJson& frame) {
 }
 
 void write_kept_stacks(const StatusJson& dump, const TextWriter& out) {
-  for (const StatusJson& group : dump.at("groups")) {
+  const StatusJson& groups = dump.at("groups");
+  for (std::size_t index = 0; index < std::min(groups.size(), kMostGroupsShown); ++index) {
+    const StatusJson& group = groups.at(index);
     out.line();
     out.line(group.at("title").get<std::string>());
     for (const StatusJson& detail : group.at("details")) out.line("  ", detail.get<std::string>());
     for (const StatusJson& frame : group.at("frames")) out.line("    at ", kept_frame_text(frame));
   }
+  if (groups.size() <= kMostGroupsShown) return;
+  out.line();
+  out.line("--format=json has the rest: ", counted(groups.size() - kMostGroupsShown, "smaller group") + '.');
 }
 
 // A node comes after its parent.
@@ -64,6 +72,16 @@ std::string attachment_text(std::string_view kind, const StatusJson& data) {
   if (kind == "threads") write_kept_stacks(data, out);
   if (kind == "profile") text << kept_profile_text(data);
   return text.str();
+}
+
+StatusJson::parser_callback_t make_attachment_filter() {
+  return [groups = std::size_t{0}](int depth, StatusJson::parse_event_t event, StatusJson& value) mutable {
+    constexpr int kInData = 4;  // attachments[].data.KEY
+    if (event == StatusJson::parse_event_t::object_start && depth == kInData + 1) ++groups;
+    if (event != StatusJson::parse_event_t::key) return true;
+    if (depth == kInData) groups = 0;
+    return depth == kInData ? value != "threads" : groups <= kMostGroupsShown || value != "frames";
+  };
 }
 
 }  // namespace jvmpulse

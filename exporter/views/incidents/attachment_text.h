@@ -11,4 +11,8 @@ namespace jvmpulse {
 // Throws what nlohmann::json does for a wrong shape.
 std::string attachment_text(std::string_view kind, const StatusJson& data);
 
+// For parsing an incident with its attachments. It leaves out the bulk of a dump, which the text does not
+// show.
+StatusJson::parser_callback_t make_attachment_filter();
+
 }  // namespace jvmpulse

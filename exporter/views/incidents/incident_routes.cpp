@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <memory>
+#include <utility>
 
 #include "base/text.h"
 #include "exporter/config/yaml_file.h"
@@ -13,8 +14,8 @@
 namespace jvmpulse {
 namespace {
 
-HttpResponse incidents_response(const StatusJson& json) {
-  return {.content_type = "application/json", .body = serialize_status(json) + '\n'};
+HttpResponse incidents_response(std::string json) {
+  return {.content_type = "application/json", .body = std::move(json)};
 }
 
 // Empty while the record is on disk.
@@ -40,8 +41,8 @@ HttpResponse IncidentRoutes::answer(const HttpRequest& request) {
   const std::scoped_lock lock(one_at_a_time_);
   const std::optional<std::string> id = request.parameter("id");
   if (!id) return list(request);
-  const std::optional<StatusJson> incident = incident_json(recorder_.reader(), *id);
-  return incident ? incidents_response(*incident)
+  std::optional<std::string> incident = incident_json(recorder_.reader(), *id);
+  return incident ? incidents_response(std::move(*incident))
                   : plain_refusal(404, "The record has no incident with this id.");
 }
 
@@ -58,7 +59,7 @@ HttpResponse IncidentRoutes::list(const HttpRequest& request) const try {
   StatusJson json = incidents_json(recorder_.reader(), query, now);
   if (const std::string why = why_record_is_in_memory(recorder_.health()); !why.empty())
     json["notes"].push_back(why);
-  return incidents_response(json);
+  return incidents_response(serialize_status(json) + '\n');
 } catch (const TargetChoiceError& error) {
   return target_refusal(error);
 } catch (const ConfigError& error) {

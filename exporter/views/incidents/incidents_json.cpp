@@ -19,14 +19,25 @@ namespace {
 struct ListedIncident {
   const RecordedLife* life = nullptr;
   const Incident* finding = nullptr;
+  bool follows_trouble = false;  // of an exit: a warning, or worse, held until then
 
   double opened() const { return finding != nullptr ? finding->opened : life->exit->time; }
   Severity severity() const {
     if (finding != nullptr) return finding->severity;
     if (is_failure(life->exit->reason)) return Severity::kCritical;
-    return life->exit->reason == ExitReason::kKilled ? Severity::kWarning : Severity::kInfo;
+    const bool is_suspect =
+        life->exit->reason == ExitReason::kUnknown && (follows_trouble || !life->exit->was_seen);
+    return is_suspect || life->exit->reason == ExitReason::kKilled ? Severity::kWarning : Severity::kInfo;
   }
 };
+
+ListedIncident listed_exit_of(const RecordedLife& life, const std::vector<Incident>& findings) {
+  const auto held_until_then = [&](const Incident& finding) {
+    return finding.end == IncidentEnd::kExit && finding.severity != Severity::kInfo &&
+           finding.life == life.id;
+  };
+  return {.life = &life, .follows_trouble = std::ranges::any_of(findings, held_until_then)};
+}
 
 StatusJson moment_or_null(std::optional<double> time) { return time ? json_moment(*time) : StatusJson(); }
 StatusJson bound_or_null(std::optional<Seconds> time) {
@@ -166,19 +177,23 @@ StatusJson incidents_json(const RecordReader& record, const IncidentQuery& query
     std::ranges::move(record.lives({.target = name, .since = within.since}), std::back_inserter(lives));
     std::ranges::move(record.incidents(within), std::back_inserter(findings));
   }
+  const RecordExtent extent = record.extent();
+  // What a server left open when it died is not known to have held since.
+  std::erase_if(findings, [&](const Incident& finding) {
+    return !extent.is_live && !finding.closed && extent.newest < within.since;
+  });
   std::vector<ListedIncident> listed;
   for (const RecordedLife& life : lives) {
     // One that was not seen came at some time after the life was.
     if (life.exit && life.exit->time >= within.since &&
         (life.exit->was_seen ? life.exit->time : life.last_seen) <= within.until)
-      listed.push_back({.life = &life});
+      listed.push_back(listed_exit_of(life, findings));
   }
   for (const Incident& finding : findings) listed.push_back({.finding = &finding});
   StatusJson notes = StatusJson::array();
   if (const std::string note = keep_newest_incidents(listed, query.limit); !note.empty())
     notes.push_back(note);
 
-  const RecordExtent extent = record.extent();
   return {{"time", json_moment(now.count())},
           {"since", bound_or_null(query.range.since)},
           {"until", bound_or_null(query.range.until)},
@@ -192,24 +207,35 @@ StatusJson incidents_json(const RecordReader& record, const IncidentQuery& query
            })}};
 }
 
-std::optional<StatusJson> incident_json(const RecordReader& record, const std::string& id) {
+std::optional<std::string> incident_json(const RecordReader& record, const std::string& id) {
   if (id.empty()) return std::nullopt;
   const std::vector<Incident> findings = record.incidents({.incident = id});
   const std::vector<RecordedLife> own = record.lives({.life = findings.empty() ? id : findings.front().life});
   if (findings.empty() && (own.empty() || !own.front().exit)) return std::nullopt;
   StatusJson json =
       findings.empty()
-          ? listed_incident_json({.life = &own.front()},
+          ? listed_incident_json(listed_exit_of(own.front(), record.incidents({.life = id})),
                                  record.lives({.target = own.front().target, .since = own.front().last_seen}))
           : listed_incident_json({.finding = &findings.front()}, own);
-  StatusJson kept = StatusJson::array();
-  for (StatusJson& attachment : json.at("attachments")) {
-    const std::string text = record.attachment(attachment.at("id").get<std::string>()).value_or("");
-    attachment["data"] = StatusJson::parse(text, nullptr, false);
-    if (attachment["data"].is_object()) kept.push_back(std::move(attachment));
+  json["live"] = record.extent().is_live;
+  const StatusJson attachments = json.at("attachments");
+  json.erase("attachments");
+  // As trees, the attachments would take ten times the memory of their text.
+  const auto left_open = [](const StatusJson& object) {
+    std::string text = serialize_status(object);
+    text.pop_back();
+    return text;
+  };
+  std::string text = left_open(json) + R"(,"attachments":[)";
+  for (const StatusJson& attachment : attachments) {
+    const std::string data = record.attachment(attachment.at("id").get<std::string>()).value_or("");
+    if (!StatusJson::accept(data)) continue;
+    text += (text.ends_with('[') ? "" : ",") + left_open(attachment) + R"(,"data":)";
+    text.reserve(text.size() + data.size() + sizeof "}]}\n");
+    text.append(trim(data)).append("}");
   }
-  json["attachments"] = std::move(kept);
-  return json;
+  text += "]}\n";
+  return text;
 }
 
 }  // namespace jvmpulse

@@ -27,7 +27,7 @@ std::vector<std::string> recorded_names(const RecordReader& record, const std::s
 // Newest first, and without the contents of their attachments. Throws TargetChoiceError.
 StatusJson incidents_json(const RecordReader& record, const IncidentQuery& query, Seconds now);
 
-// One finding or exit, with those contents. Empty if the record has no such id.
-std::optional<StatusJson> incident_json(const RecordReader& record, const std::string& id);
+// One finding or exit, with those contents, as text. Empty if the record has no such id.
+std::optional<std::string> incident_json(const RecordReader& record, const std::string& id);
 
 }  // namespace jvmpulse

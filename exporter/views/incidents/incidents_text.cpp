@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <map>
+#include <span>
 #include <sstream>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -69,9 +72,13 @@ std::string course_of_exit(const StatusJson& exit) {
   } else if (started) {
     sentences.push_back(fmt::format("It had run for {}.", rough_duration_text((time - *started).count())));
   }
-  if (restarted)
+  // An exit is noticed up to a tick late, and a start is known only to the second.
+  if (restarted && std::chrono::abs(*restarted - time) < std::chrono::seconds(2)) {
+    sentences.emplace_back("The next JVM of this name started at once.");
+  } else if (restarted) {
     sentences.push_back(
         fmt::format("The next JVM of this name started at {}.", clock_beside(*restarted, time)));
+  }
   return joined(sentences, " ");
 }
 
@@ -155,6 +162,46 @@ void summarize_routine_exits(std::vector<LifeStory>& stories, const TextWriter& 
   }
 }
 
+// What an exit followed, or else the worst: among equals one that names something, and then the first.
+const StatusJson* main_finding_of(const LifeStory& story) {
+  const bool has_exit = is_exit_entry(*story.back());
+  LifeStory findings(story.begin(), story.end() - (has_exit ? 1 : 0));
+  std::erase_if(findings, [](const StatusJson* one) { return one->at("severity") == "info"; });
+  const auto main = std::ranges::min_element(findings, {}, [&](const StatusJson* one) {
+    return std::tuple(has_exit && one->at("end") != "exit", one->at("severity") != "critical",
+                      one->at("subject").is_null());
+  });
+  return main == findings.end() ? nullptr : *main;
+}
+
+// One line for each of the latest JVMs that had trouble. It comes last, since a terminal shows the end.
+void write_incident_digest(const std::vector<LifeStory>& stories, const TextWriter& out) {
+  constexpr std::size_t kMostLines = 10;
+  std::vector<std::pair<Seconds, std::string>> lines;
+  for (const LifeStory& story : stories) {
+    const StatusJson& last = *story.back();
+    const StatusJson* finding = main_finding_of(story);
+    if (finding == nullptr && last.at("severity") == "info") continue;
+    const std::string subject = finding != nullptr ? words_at(*finding, "subject") : "";
+    std::string text = finding != nullptr
+                           ? words_at(*finding, "title") + (subject.empty() ? "." : " (" + subject + ").")
+                           : "";
+    const Seconds time = opening_of(finding != nullptr ? *finding : last);
+    if (is_exit_entry(last))
+      text = joined(
+          {text, fmt::format("{}, at {}.", words_at(last, "title"), clock_beside(opening_of(last), time))},
+          " ");
+    lines.emplace_back(time, words_at(last, "target") + ": " + text);
+  }
+  if (lines.empty()) return;
+  std::ranges::sort(lines);
+  out.line();
+  out.line(lines.size() > kMostLines ? fmt::format("In short, the last {} of {}:", kMostLines, lines.size())
+                                     : "In short:");
+  for (const auto& [time, text] : std::span(lines).last(std::min(lines.size(), kMostLines)))
+    out.line(local_time_text(time, "  %a %H:%M  "), text);
+}
+
 // What the record covers, so that an empty list is not taken for a quiet night.
 void write_record_coverage(const StatusJson& list, const std::string& origin, const TextWriter& out) {
   const StatusJson& record = list.at("record");
@@ -198,6 +245,7 @@ std::string incidents_text(const StatusJson& list, const std::string& origin,
   summarize_routine_exits(stories, out);
   for (const LifeStory& story : stories)
     write_life_story(story, list.at("record").at("live").get<bool>(), out);
+  write_incident_digest(stories, out);
   out.line();
   out.line(
       joined({tally_of_incidents(list), stories.empty() ? "" : "`jvmpulse report` adds the charts."}, " "));
@@ -209,7 +257,7 @@ std::string incident_text(const StatusJson& incident, std::optional<std::size_t>
   const TextWriter out(text, columns);
   out.line(heading_of_life(incident));
   out.line("  ", local_time_text(opening_of(incident), "%a %Y-%m-%d, %Z"));
-  write_incident_entry(incident, false, out);
+  write_incident_entry(incident, incident.at("live").get<bool>(), out);
   if (!is_exit_entry(incident) && incident.at("first_evidence") != incident.at("evidence"))
     write_incident_field("At first: ", words_at(incident, "first_evidence"), out);
   for (const StatusJson& attachment : incident.at("attachments")) {

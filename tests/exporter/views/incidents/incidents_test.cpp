@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "exporter/discovery/target_choice.h"
+#include "exporter/views/incidents/attachment_text.h"
 #include "exporter/views/incidents/incidents_json.h"
 #include "exporter/views/incidents/incidents_text.h"
 #include "tests/exporter/views/text/local_zone.h"
@@ -33,6 +34,7 @@ class ListedRecord final : public RecordReader {
     return found;
   }
   std::optional<std::string> attachment(const std::string& id) const override {
+    if (id == "dump") return dump;
     if (id != "kept") return std::nullopt;
     return R"({"title":"shop: a profile","notes":[],"names":["all","shop.Carts.fill","Arrays.copyOf"],"own":[false,true,false],
                "nodes":{"parent":[0,0,1],"name":[0,1,2],"self_seconds":[0,1,3]}})";
@@ -42,6 +44,7 @@ class ListedRecord final : public RecordReader {
   }
 
   bool is_live = false;
+  std::string dump;
   std::vector<RecordedLife> all_lives;
   std::vector<Incident> findings;
 
@@ -100,6 +103,10 @@ class Incidents : public testing::Test {
                           std::nullopt);
   }
 
+  StatusJson shown(const std::string& id) const {
+    return StatusJson::parse(incident_json(record_, id).value(), make_attachment_filter());
+  }
+
   BerlinTime zone_;
   ListedRecord record_;
 };
@@ -123,15 +130,40 @@ shop (pid 7, hotspot 21, g1)
             Its heap was full.
             It had run for 3 h. The next JVM of this name started at 00:10:04.
 
+In short:
+  Fri 23:50  shop: The heap grows (static shop.Carts.open). Ended by an OutOfMemoryError, at Sat 2026-01-31 00:10:00.
+
 1 finding and 1 exit. `jvmpulse report` adds the charts.
 )");
+}
+
+TEST_F(Incidents, TheDigestNamesWhatTheExitFollowed) {
+  record_.findings.push_back({.life = "first",
+                              .target = "shop",
+                              .title = "It was stuck",
+                              .severity = Severity::kCritical,
+                              .opened = kMidnight - 3600,
+                              .closed = kMidnight - 3000});
+  record_.findings.push_back({.life = "first",
+                              .target = "shop",
+                              .title = "It waits for CPU",
+                              .opened = kMidnight - 900,
+                              .closed = kMidnight + 600,
+                              .end = IncidentEnd::kExit});
+  EXPECT_THAT(text_of(), HasSubstr("In short:\n  Fri 23:50  shop: The heap grows"));
+  record_.all_lives.back().exit.reset();
+  EXPECT_THAT(text_of(), HasSubstr("In short:\n  Fri 23:00  shop: It was stuck.\n"));
 }
 
 TEST_F(Incidents, AnOpenFindingStillHoldsOnlyWhileAServerWatches) {
   record_.findings.front().closed.reset();
   record_.findings.front().last_seen = kMidnight;
   EXPECT_THAT(text_of(), HasSubstr("and still did at Sat 2026-01-31 00:00:00, when the JVM was last seen."));
+  const IncidentQuery later{.range = {.since = Seconds(kMidnight + 8000)}};
+  EXPECT_THAT(text_of(later), HasSubstr("no finding and no exit"));
   record_.is_live = true;
+  EXPECT_THAT(text_of(later), HasSubstr("1 finding"));
+  EXPECT_THAT(incident_text(shown("leak"), std::nullopt), HasSubstr("It still holds."));
   EXPECT_THAT(text_of(), HasSubstr("It still holds."));
 }
 
@@ -161,12 +193,42 @@ TEST_F(Incidents, AnExitThatWasNotSeenMayLieInAnyRangeSinceTheLastSight) {
   EXPECT_THAT(text_of(early), HasSubstr("It was last seen at 00:09:59."));
 }
 
+TEST_F(Incidents, AnExitOfUnknownCauseIsAWarningAfterTroubleOrUnseen) {
+  RecordedExit& exit = *record_.all_lives.back().exit;
+  exit.reason = ExitReason::kUnknown;
+  EXPECT_EQ(shown("first").at("severity"), "warning");
+  record_.findings.front().end = IncidentEnd::kCleared;
+  EXPECT_EQ(shown("first").at("severity"), "info");
+  exit.was_seen = false;
+  EXPECT_EQ(shown("first").at("severity"), "warning");
+}
+
+TEST_F(Incidents, OfEachLargeDumpOnlyTheLargestGroupsAreParsedAndShown) {
+  const auto group = StatusJson::parse(
+      R"({"title":"1 thread","details":[],"frames":[{"class":"Shop","method":"book","file":"Shop.java","line":7}]})");
+  record_.dump = StatusJson{{"title", "shop"},
+                            {"notes", StatusJson::array()},
+                            {"groups", StatusJson(32, group)},
+                            {"threads", StatusJson(32, StatusJson{{"id", 1}})}}
+                     .dump();
+  record_.findings.front().attachments = {{"dump"}, {"dump"}};
+  const StatusJson leak = shown("leak");
+  const StatusJson& second = leak.at("attachments").at(1).at("data");
+  EXPECT_FALSE(second.contains("threads") || second.at("groups").at(30).contains("frames"));
+  EXPECT_THAT(
+      incident_text(leak, std::nullopt),
+      testing::EndsWith("    at Shop.book(Shop.java:7)\n\n--format=json has the rest: 2 smaller groups.\n"));
+  EXPECT_EQ(
+      StatusJson::parse(incident_json(record_, "leak").value()).at("attachments").at(1).at("data").dump(),
+      record_.dump);
+}
+
 TEST_F(Incidents, OneIsGivenByIdWithWhatIsLeftOfItsAttachments) {
-  const StatusJson leak = incident_json(record_, "leak").value();
+  const StatusJson leak = shown("leak");
   EXPECT_EQ(leak.at("attachments").size(), 1U);
   EXPECT_THAT(incident_text(leak, std::nullopt),
               AllOf(HasSubstr("100.0%  4.00 s  shop.Carts.fill"), HasSubstr("75.0%  3.00 s  Arrays.copyOf")));
-  EXPECT_EQ(incident_json(record_, "first").value().at("restarted"), kMidnight + 604);
+  EXPECT_EQ(shown("first").at("restarted"), kMidnight + 604);
   for (const char* id : {"second", "none", ""}) EXPECT_FALSE(incident_json(record_, id)) << id;
 }
 
