@@ -102,6 +102,12 @@ def test_top_and_check_know_the_servers_findings(server, shop):
         assert run(command, "--fail-on=critical", server).returncode == 4
 
 
+def test_memory_and_the_report_come_from_the_server_too(server, shop):
+    assert output_of("memory", "Shop (till)", server).startswith(f"till (pid {shop.pid}): memory")
+    assert '"name":"deadlock"' in output_of("report", "Shop (till)", "--since=1h", server)
+    assert [run(command, "tills", server).returncode for command in ("memory", "report")] == [3, 3]
+
+
 def test_with_no_jvm_the_status_is_3(start_exporter):
     server = f"--server={start_exporter('--target.match=^no such process$').url}"
 
