@@ -11,14 +11,16 @@
 
 #include "base/format.h"
 #include "exporter/views/report/chart_plan.h"
+#include "exporter/views/report/coverage.h"
 #include "exporter/views/status/json_values.h"
 #include "exporter/views/status/page.h"
+#include "exporter/views/status/view_json.h"
 
 namespace jvmpulse {
 namespace {
 
 constexpr std::size_t kMostReportedJvms = 200;
-constexpr std::size_t kMostLivesOfReportedJvm = 100;
+constexpr std::size_t kMostStretchesOfReportedJvm = 100;
 constexpr std::size_t kMostReportedAttachments = 300;
 constexpr std::size_t kMostAttachedBytes = std::size_t{12} << 20;
 
@@ -75,16 +77,30 @@ std::vector<const ReportedJvm*> jvms_by_gravity(const std::map<std::string, Repo
   return sorted;
 }
 
-StatusJson reported_jvm_json(const ReportedJvm& jvm) {
-  const RecordedLife& newest = jvm.lives.front();
-  StatusJson lives = StatusJson::array();
+StatusJson stretches_json(std::vector<TimeStretch> stretches) {
+  return json_array_of(
+      joined_stretches(std::move(stretches), kMostStretchesOfReportedJvm), [](const TimeStretch& stretch) {
+        return StatusJson{{"from", json_moment(stretch.from)}, {"to", json_moment(stretch.to)}};
+      });
+}
+
+// `history` is that of its whole time.
+StatusJson reported_jvm_json(const ReportedJvm& jvm, const RecordedHistory& history) {
+  std::vector<TimeStretch> lives;
+  std::vector<TimeStretch> unsampled;
   for (const RecordedLife& life : jvm.lives) {
-    if (lives.size() == kMostLivesOfReportedJvm) break;
-    const double to = life.exit && life.exit->was_seen ? life.exit->time
-                      : life.is_over                   ? life.last_seen
-                                                       : jvm.to;
-    lives.push_back({{"from", json_moment(life.first_seen)}, {"to", json_moment(to)}});
+    const double ended = life.exit ? life.exit->time : life.is_over ? life.last_seen : jvm.to;
+    const TimeStretch ran{std::max(life.first_seen, jvm.from), std::min(ended, jvm.to)};
+    lives.push_back(ran);
+    for (const TimeStretch& part : unsampled_parts(ran, history)) {
+      // The last minutes of one that runs may not be on disk yet.
+      constexpr double kUnsavedSeconds = 600;
+      const bool is_unsaved = !life.is_over && part.to == ran.to &&
+                              part.from > life.last_seen - kUnsavedSeconds && part.to >= life.last_seen;
+      if (!is_unsaved) unsampled.push_back(part);
+    }
   }
+  const RecordedLife& newest = jvm.lives.front();
   const TargetLabels& labels = newest.labels;
   return {{"name", jvm.name},
           {"description",
@@ -93,19 +109,36 @@ StatusJson reported_jvm_json(const ReportedJvm& jvm) {
                    jvm.lives.size() > 1 ? fmt::format("{} processes", jvm.lives.size()) : ""})},
           {"from", json_moment(jvm.from)},
           {"to", json_moment(jvm.to)},
-          {"lives", std::move(lives)}};
+          {"lives", stretches_json(std::move(lives))},
+          {"unsampled", stretches_json(std::move(unsampled))}};
 }
 
 // `json` has no '<', so nothing in it can end the element.
 void append_data(std::string& html, std::string_view part, std::string_view json) {
-  html += fmt::format(R"(<script type="application/json" class="{}">{}</script>)"
-                      "\n",
-                      part, json);
+  html.append(R"(<script type="application/json" class=")").append(part).append(R"(">)");
+  html.append(json).append("</script>\n");
 }
 
-void append_histories(std::string& html, const RecordReader& record,
-                      const std::vector<const ReportedJvm*>& jvms,
-                      const std::vector<const StatusJson*>& incidents) {
+RecordedHistory history_of_piece(const RecordReader& record, const std::string& name,
+                                 const ChartPiece& piece) {
+  return record.history({.target = name, .since = piece.from, .until = piece.to}, piece.most_steps);
+}
+
+// A pause is kept under the time of its end, which may be long after the report's.
+void add_pause_across_the_end(RecordedHistory& history, const RecordReader& record, const ReportedJvm& jvm) {
+  constexpr double kLongestPauseSeconds = 1800;
+  if (jvm.to >= jvm.lives.front().last_seen) return;
+  const double last = history.pauses.empty() ? jvm.to : std::max(jvm.to, history.pauses.back().at);
+  const ChartPiece after{jvm.to, jvm.to + kLongestPauseSeconds, 900};
+  for (const RecordedHistory::Pauses& pause : history_of_piece(record, jvm.name, after).pauses) {
+    if (pause.at > last && pause.at - pause.seconds < jvm.to) history.pauses.push_back(pause);
+  }
+}
+
+// Returns the JSON of the JVMs.
+StatusJson append_histories(std::string& html, const RecordReader& record,
+                            const std::vector<const ReportedJvm*>& jvms,
+                            const std::vector<const StatusJson*>& incidents) {
   ChartPlan plan(jvms.size());
   std::map<std::string, std::size_t> numbers;
   for (const ReportedJvm* jvm : jvms) numbers[jvm->name] = plan.add_jvm(jvm->from, jvm->to);
@@ -116,17 +149,21 @@ void append_histories(std::string& html, const RecordReader& record,
     plan.add_incident(number->second, incident->at("opened").get<double>(),
                       closed.is_null() ? jvms[number->second]->to : closed.get<double>());
   }
+  StatusJson described = StatusJson::array();
   for (const ReportedJvm* jvm : jvms) {
-    const auto piece_json = [&](const ChartPiece& piece) {
-      StatusJson json = recorded_history_json(
-          record.history({.target = jvm->name, .since = piece.from, .until = piece.to}, piece.most_steps));
-      json["from"] = json_moment(piece.from);
-      json["to"] = json_moment(piece.to);
-      return json;
-    };
-    append_data(html, "history",
-                serialize_status(json_array_of(plan.pieces_of(numbers[jvm->name]), piece_json)));
+    StatusJson pieces = StatusJson::array();
+    for (const ChartPiece& piece : plan.pieces_of(numbers[jvm->name])) {
+      RecordedHistory history = history_of_piece(record, jvm->name, piece);
+      if (pieces.empty()) {
+        add_pause_across_the_end(history, record, *jvm);
+        described.push_back(reported_jvm_json(*jvm, history));
+      }
+      pieces.push_back(recorded_history_json(history));
+      pieces.back().update({{"from", json_moment(piece.from)}, {"to", json_moment(piece.to)}});
+    }
+    append_data(html, "history", serialize_status(pieces));
   }
+  return described;
 }
 
 // Each incident's newest of each kind come before any of the older ones.
@@ -179,14 +216,17 @@ std::string record_report_html(const RecordReader& record, const IncidentQuery& 
   const auto watched =
       from <= to ? watched_jvms(record, query, from, to) : std::map<std::string, ReportedJvm>();
   const std::vector<const ReportedJvm*> jvms = jvms_by_gravity(watched, incidents);
-  std::string html(record_page_html());
-  append_histories(html, record, jvms, incidents);
+  std::string html;
+  html.reserve(2 * kMostAttachedBytes);  // untouched pages cost nothing, and growing would copy it all
+  html += record_page_html();
+  StatusJson described = append_histories(html, record, jvms, incidents);
   const std::vector<std::string> attached = append_attachments(html, record, incidents);
 
   // Last, so that the page can tell a file that was cut off.
   report["attached"] = attached;
   report["watched_jvms"] = watched.size();
-  report["jvms"] = json_array_of(jvms, [](const ReportedJvm* jvm) { return reported_jvm_json(*jvm); });
+  report["jvms"] = std::move(described);
+  report["behind"] = views_behind_json();
   append_data(html, "whole", serialize_status(report));
   return html;
 }

@@ -91,9 +91,12 @@ class Record:
         self.insert("lives", life, name, 100 + self.ids, name, *[""] * 5, "hotspot", "21.0.10", "g1",
                     start, start, end, *ended)
         if step:
-            history = staged.history(start, end, step, lambda at: heap_at(at - EPOCH))
-            self.insert("history", life, start, end, 0, gzip.compress(encoded(history), 1))
+            self.history((life, name), staged.history(start, end, step, lambda at: heap_at(at - EPOCH)))
         return life, name
+
+    def history(self, life, history):
+        times = history["gauges"]["time"]
+        self.insert("history", life[0], times[0], times[-1], 0, gzip.compress(encoded(history), 1))
 
     def finding(self, life, finding, opened, closed=None, closed_by="cleared"):
         incident, end = self.new_id(), closed and EPOCH + closed

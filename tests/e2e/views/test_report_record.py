@@ -5,6 +5,7 @@ import os
 import pty
 import random
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -23,6 +24,8 @@ STEP_AT = """(() => {
   const index = times.findIndex((time) => time > arguments[0]);
   return times[index] - times[index - 1];
 })()"""
+DRAWN_PAUSES = """report.sections[0].grid.charts.find(({definition}) => definition.id === 'pauses').plotted
+  .flatMap(({dots, values}) => dots.map((index) => values[index]))"""
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +89,8 @@ def test_it_says_what_happened_and_shows_what_was_behind_it(browser, open_report
     assert browser.texts(".frames mark") == ["shop.Orders.total(Orders.java:88)"]
     assert len(browser.texts(".flame")) == 1
     assert staged.DEATH["evidence"] in browser.texts(".finding")[1]
+    browser.find(".incident:nth-child(2) .kept summary").click()
+    browser.wait_for_text(".incident:nth-child(2) .holder.named", staged.HOLDER)
 
 
 def test_each_step_is_a_click_and_has_an_address(browser, open_report, troubled_night):
@@ -131,6 +136,23 @@ def test_a_name_and_times_choose_a_part(browser, open_report, troubled_night):
     assert refused.returncode == 2 and b"> report.html" in refused.stderr
 
 
+def test_a_range_may_lie_inside_a_pause_or_an_outage(browser, open_report, tmp_path):
+    with Record(tmp_path / "record") as record:
+        shop = record.life("shop", 0, 1200, step=None)
+        before = staged.history(EPOCH, EPOCH + 600, 2, lambda _: 100 * MIB)
+        before["pauses"]["seconds"][36] = 55  # it ends at 360 s
+        record.history(shop, before)
+        record.history(shop, staged.history(EPOCH + 900, EPOCH + 1200, 2, lambda _: 100 * MIB))
+    open_report(tmp_path / "record", f"--since={EPOCH + 250}", f"--until={EPOCH + 320}")
+    assert browser.evaluate(DRAWN_PAUSES).count(55) == 1
+    assert not browser.texts(".unsampled-note")
+
+    open_report(tmp_path / "record", f"--since={EPOCH + 700}", f"--until={EPOCH + 800}")
+    assert "lacks samples of shop from 00:11:40 until 00:13:20" in browser.texts(".story")[0]
+    open_report(tmp_path / "record")
+    assert browser.find(".track .unsampled").get_attribute("style") == "left: 50%; width: 25%;"
+
+
 def test_it_is_whole_on_paper_in_a_capture_and_on_a_phone(browser, open_report, troubled_night):
     open_report(troubled_night)
     pages = PrintedPages(browser)
@@ -148,6 +170,26 @@ def test_it_is_whole_on_paper_in_a_capture_and_on_a_phone(browser, open_report, 
         browser.resize(*size)
         wait_for(lambda: not browser.overflows_sideways(), "the page to fit")
         browser.wait_for_charts("heap")
+
+
+def test_a_server_gives_the_same_file(troubled_night, start_exporter, tmp_path):
+    def data_of(page):
+        elements = re.findall(rb'<script type="application/json" class="(\w+)">(.*)</script>', page)
+        whole = json.loads(elements.pop()[1])
+        return elements, whole["incidents"], whole["jvms"]
+
+    shutil.copytree(troubled_night, tmp_path / "record")
+    part = ["carts", f"--since={EPOCH + HOUR}", f"--until={EPOCH + 3 * HOUR + 2}"]
+    from_disk = data_of(report(troubled_night, *part).stdout)
+    exporter = start_exporter(f"--storage.path={tmp_path / 'record'}", "--storage.retention=36500d",
+                              "--target.match=no such program")
+
+    def is_the_same():
+        asked = subprocess.run([BINARY, "report", f"--server={exporter.url}", *part], capture_output=True)
+        return asked.returncode == 0 and data_of(asked.stdout)[1:] == from_disk[1:]
+
+    wait_for(is_the_same, "the server's report")
+    assert [name for name, _ in from_disk[0]] == [b"history", b"attachment", b"attachment"]
 
 
 def test_all_can_be_reached_by_keyboard(browser, open_report, troubled_night):

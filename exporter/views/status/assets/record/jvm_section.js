@@ -3,9 +3,6 @@
 const LEAD_SHOWN_SECONDS = 600;
 const STACKS_PRINTED = 3;
 
-// What explains an incident of this name best.
-const tellingKindOf = (name) => (/heap|memory|metaspace|oom|gc_/.test(name) ? 'memory' : /cpu|runaway/.test(name) ? 'profile' : 'threads');
-
 // Calls `fill` once, as soon as the `details` element is open. Returns a function that opens it at once: "toggle" comes
 // too late for a printer.
 function fillWhenOpen(details, fill) {
@@ -23,7 +20,7 @@ function fillWhenOpen(details, fill) {
 }
 
 class JvmSection {
-  // `data` reads from the file: history(jvm), and has(id) and attachment(id).
+  // `data` reads from the file: history(jvm), has(id), attachment(id), and the kind of attachment that is behind(incident).
   constructor(jvm, data, moment) {
     Object.assign(this, { jvm, data, moment, cards: new Map(), kept: [] });
     const [gravest] = jvm.incidents.toSorted(byGravity);
@@ -87,7 +84,7 @@ class JvmSection {
     });
     card.tabIndex = -1;
     this.cards.set(incident.id, card);
-    const isTelling = ({ kind }) => kind === tellingKindOf(incident.name);
+    const isTelling = ({ kind }) => kind === this.data.behind(incident);
     const kept = attachments.filter(({ kind }) => kind in EVIDENCE).reverse().sort((one, other) => isTelling(other) - isTelling(one));
     const leftOut = kept.filter(({ id }) => !this.data.has(id)).map(({ kind }) => EVIDENCE[kind].title.toLowerCase());
     return element('div.incident', card, kept.filter(({ id }) => this.data.has(id)).map((attachment) => this.keptEntry(incident, attachment)),
@@ -98,13 +95,19 @@ class JvmSection {
     const node = element('details.kept', element('summary', `${EVIDENCE[kind].title} at ${this.moment(time)}`));
     const open = fillWhenOpen(node, () => {
       try {
-        node.append(EVIDENCE[kind].draw(this.data.attachment(id), { subject: incident.subject, moment: this.moment }).node);
+        node.append(EVIDENCE[kind].draw(this.data.attachment(id), { subject: this.subjectIn(kind, incident), moment: this.moment }).node);
       } catch (error) {
         node.append(element('p.footnote', `The record's copy of this is damaged (${error.message}).`));
       }
     });
     this.kept.push({ incident, id, kind, node, open });
     return node;
+  }
+
+  // What to point out in an attachment. An exit has no subject, but a finding that led to it may have one.
+  subjectIn(kind, incident) {
+    const related = isExit(incident) ? this.jvm.incidents.filter(ledTo(incident)) : [];
+    return [incident, ...related.filter((one) => this.data.behind(one) === kind)].find(({ subject }) => subject)?.subject;
   }
 
   // Opens the newest of each kind, or only the one that tells most. What another incident shows already stays shut.

@@ -9,6 +9,7 @@ class RecordReport {
     const parse = (node) => node && JSON.parse(node.textContent);
     const data = {
       history: ({ name }) => parse(histories[whole.jvms.findIndex((jvm) => jvm.name === name)]),
+      behind: ({ name }) => whole.behind[name] ?? 'threads',
       has: (id) => whole.attached.includes(id),
       attachment: (id) => parse(attachments[whole.attached.indexOf(id)]),
     };
@@ -67,7 +68,7 @@ function jvmsOf({ jvms, incidents }) {
   const byName = new Map(jvms.map((jvm) => [jvm.name, { ...jvm, incidents: [] }]));
   for (const incident of incidents.toSorted((one, other) => one.opened - other.opened || isExit(one) - isExit(other))) {
     const { target: name, opened, last_seen: lastSeen } = incident;
-    if (!byName.has(name)) byName.set(name, { name, from: opened, to: Math.max(opened, lastSeen), lives: [], incidents: [] });
+    if (!byName.has(name)) byName.set(name, { name, from: opened, to: Math.max(opened, lastSeen), lives: [], unsampled: [], incidents: [] });
     byName.get(name).incidents.push(incident);
   }
   return [...byName.values()].map((jvm) => ({ ...jvm, lead: leadOf(jvm.incidents) }));

@@ -13,6 +13,8 @@ const isTrouble = ({ severity, kind, name }) => severity !== 'info' || (kind ===
 const byGravity = (one, other) =>
   SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity) || isExit(other) - isExit(one) || other.opened - one.opened;
 
+const ledTo = (exit) => (one) => !isExit(one) && one.life === exit.life && (one.closed ?? Infinity) >= exit.last_seen - LEAD_TO_EXIT_SECONDS;
+
 const incidentHref = ({ target, id }) => addressOf(target, { incident: id });
 const listed = (parts) => parts.flatMap((one, index) => [index > 0 && (index === parts.length - 1 ? ' and ' : ', '), one]);
 
@@ -27,7 +29,6 @@ function momentWriter({ from, to }) {
 function leadOf(incidents) {
   const [gravest] = incidents.toSorted(byGravity);
   if (!gravest) return {};
-  const ledTo = (exit) => (one) => !isExit(one) && one.life === exit.life && (one.closed ?? Infinity) >= exit.last_seen - LEAD_TO_EXIT_SECONDS;
   const exit = isExit(gravest) ? gravest : incidents.find((one) => isExit(one) && ledTo(one)(gravest));
   const overlaps = (one) => !isExit(one) && one.life === gravest.life && one.opened <= (gravest.closed ?? Infinity) && (one.closed ?? Infinity) >= gravest.opened;
   const rank = (one) => 4 * isTrouble(one) + 2 * Boolean(one.subject && one.name !== 'out_of_memory') + (one.severity === 'critical');
@@ -71,12 +72,22 @@ function headline(jvms, watched) {
   return [watched === 1 ? whom : `${troubled.length} of ${whom}`, ' had trouble: ', listed(counts)];
 }
 
+function unsampledSentence(jvms, moment) {
+  const lacking = jvms.filter(({ unsampled }) => unsampled.length > 0);
+  const [longest] = lacking.flatMap(({ unsampled }) => unsampled).sort((one, other) => (other.to - other.from) - (one.to - one.from));
+  const isTheOnlyOne = lacking.every(({ unsampled }) => unsampled.length === 1) && lacking.length === 1;
+  return longest && element('p.detail.unsampled-note', `The record lacks samples of ${lacking.length === 1 ? lacking[0].name : counted(lacking.length, 'JVM')}`,
+    `${isTheOnlyOne ? '' : ', at the longest'} from ${moment(longest.from)} until ${moment(longest.to)}. `,
+    'Either jvmpulse was down and could find nothing, or they were dropped for room.');
+}
+
 function storyCard(jvms, watched, moment) {
   const told = jvms.filter(({ incidents }) => incidents.length > 0);
   const untold = told.slice(STORIES_TOLD).length;
   return element('section.card.story', element('h2', headline(jvms, watched)),
     told.length > 0 && element('ul', told.slice(0, STORIES_TOLD).map((jvm) => jvmStory(jvm, moment))),
-    untold > 0 && element('p.detail', `The timeline has ${counted(untold, 'more JVM')} with findings or exits.`));
+    untold > 0 && element('p.detail', `The timeline has ${counted(untold, 'more JVM')} with findings or exits.`),
+    unsampledSentence(jvms, moment));
 }
 
 // Why a report has no JVM in it.

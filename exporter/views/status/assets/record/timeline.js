@@ -13,7 +13,8 @@ class Timeline {
     this.ticks = element('div.track.ticks');
     const key = (look, text) => element('span', element(`i.${look}`), text);
     this.node = element('section.card.timeline', element('h2', 'Timeline'),
-      element('p.key', key('life', 'Watched'), key('stretch.critical', 'Critical'), key('stretch.warning', 'Warning'), key('stretch.info', 'Note'), key('exit.critical', 'Exit')),
+      element('p.key', key('life', 'Watched'), jvms.some(({ unsampled }) => unsampled.length > 0) && key('unsampled', 'No samples'),
+        key('stretch.critical', 'Critical'), key('stretch.warning', 'Warning'), key('stretch.info', 'Note'), key('exit.critical', 'Exit')),
       jvms.slice(0, shown).map((jvm) => this.row(jvm)), element('div.row', element('span'), this.ticks),
       shown < jvms.length && element('p.detail', `${counted(jvms.length - shown, 'more JVM')} had no finding and no exit.`));
     new ResizeObserver(() => this.showTicks()).observe(this.ticks);
@@ -34,7 +35,7 @@ class Timeline {
   }
 
   // Findings that overlap lie above each other, and exits above them all.
-  row({ name, lives, incidents, to }) {
+  row({ name, lives, unsampled, incidents, to }) {
     const firstLane = incidents.some(isExit) ? 1 : 0;
     const laneEnds = [];
     const laneOf = new Map();
@@ -51,6 +52,7 @@ class Timeline {
     };
     return element('div.row', element('a.name', { href: addressOf(name), title: name }, name),
       element('div.track', { style: `--lanes: ${Math.max(firstLane + laneEnds.length, 1)}` },
-        lives.map((life) => element('span.life', { style: this.placed(life.from, life.to) })), incidents.map(link)));
+        lives.map((life) => element('span.life', { style: this.placed(life.from, life.to) })),
+        unsampled.map((part) => element('span.unsampled', { style: this.placed(part.from, part.to) })), incidents.map(link)));
   }
 }
