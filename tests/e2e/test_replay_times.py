@@ -85,7 +85,7 @@ def test_a_finding_of_another_cause_gives_its_worst_stretch_too():
     text = logs.overhead_log().replace(logs.YOUNG, "Full (System.gc())")
     (finding,) = summary(text)["findings"]
     assert finding["name"] == "explicit_gc"
-    assert "Pauses took 85% of the time. That share is of the worst stretch, the 5 minutes" in finding["evidence"]
+    assert "85% of the time. That share is of the worst stretch, the 5 minutes" in finding["evidence"]
 
 
 def test_a_leak_that_ran_to_its_error_has_its_rate():

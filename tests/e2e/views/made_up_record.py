@@ -14,13 +14,13 @@ HOUR = 3600
 SCHEMA = """
 PRAGMA application_id = 0x4a564d50;
 PRAGMA user_version = 1;
-CREATE TABLE lives(id, target, pid, service, namespace, pod, container, pod_uid, container_id, vm, version,
-                   gc, started, first_seen, last_seen, ended, exit_reason, exit_evidence, exit_was_seen);
-CREATE TABLE incidents(id, life, target, finding, severity, opened, last_seen, closed, closed_by, episodes,
-                       title, subject, first_evidence, evidence, remedy);
-CREATE TABLE attachments(id, life, kind, taken, json);
+CREATE TABLE lives(id PRIMARY KEY, target, pid, service, namespace, pod, container, pod_uid, container_id,
+  vm, version, gc, started, first_seen, last_seen, ended, exit_reason, exit_evidence, exit_was_seen);
+CREATE TABLE incidents(id PRIMARY KEY, life, target, finding, severity, opened, last_seen, closed, closed_by,
+  episodes, title, subject, first_evidence, evidence, remedy);
+CREATE TABLE attachments(id PRIMARY KEY, life, kind, taken, json);
 CREATE TABLE history(life, since, until, tier, steps, UNIQUE(life, since));
-CREATE TABLE states(id, saved, bytes);
+CREATE TABLE states(id PRIMARY KEY, saved, bytes);
 """
 
 

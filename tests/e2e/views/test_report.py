@@ -190,7 +190,8 @@ def test_pointing_reads_the_nearest_dot_with_its_own_time_and_cause(browser, ope
     x, y = browser.evaluate(PLACE_OF_DOT, 300.5, 1.29496)
     browser.evaluate(NOTE_READING, "pointerup" if kind == "touch" else "pointermove")
     browser.stroke(kind, [(box["x"] + x + 9, box["y"] + y + 9)], press=kind == "touch")
-    assert browser.evaluate("document.body.dataset.read") == "1.29 s full, Metadata GC Threshold\nuptime 300.500 s"
+    reading = browser.evaluate("document.body.dataset.read")
+    assert reading == "1.29 s full, Metadata GC Threshold\nuptime 300.500 s"
     assert not browser.overflows_sideways()
     browser.stroke(kind, [(5, 5)], press=kind == "touch")
     assert not browser.texts(".reading")

@@ -96,7 +96,8 @@ def test_a_log_without_times_is_drawn_in_its_order(browser, open_report):
 
 def test_the_worst_stretch_is_named_marked_and_one_click_away(browser, open_report):
     open_report(**{"gc.log": logs.overhead_log(dated=True)})
-    assert "85% of the time. That share is of the worst stretch, the 5 minutes" in browser.texts(".finding")[0]
+    (card,) = browser.texts(".finding")
+    assert "85% of the time. That share is of the worst stretch, the 5 minutes" in card
     assert browser.texts(".chart-pauses .flag") == browser.texts(".finding h2")
     browser.find(".finding .screen-only button").click()
     browser.next_frame()

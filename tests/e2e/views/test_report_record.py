@@ -181,7 +181,7 @@ def test_a_server_gives_the_same_file(troubled_night, start_exporter, tmp_path):
     shutil.copytree(troubled_night, tmp_path / "record")
     part = ["carts", f"--since={EPOCH + HOUR}", f"--until={EPOCH + 3 * HOUR + 2}"]
     from_disk = data_of(report(troubled_night, *part).stdout)
-    exporter = start_exporter(f"--storage.path={tmp_path / 'record'}", "--storage.retention=36500d",
+    exporter = start_exporter(f"--storage.path={tmp_path / 'record'}", "--storage.retention=3650d",
                               "--target.match=no such program")
 
     def is_the_same():
