@@ -23,6 +23,7 @@ import profile_bench  # noqa: E402
 import read_memory_bench  # noqa: E402
 import replay_bench  # noqa: E402
 import scrape_bench  # noqa: E402
+import trace_bench  # noqa: E402
 from harness import BINARY, Exporter, Jvm, compile_workload  # noqa: E402
 from side_by_side import DETAILED_LOG, RELEASE, compare  # noqa: E402
 
@@ -130,12 +131,14 @@ def other_tables(classes, folder, scrapes):
         "sampling": (profile_bench.HEADS, profile_bench.cost_rows(folder)),
         "stacks": (dump_bench.AGREEMENT_HEADS, dump_bench.agreement_rows(folder)),
         "dump": (dump_bench.COST_HEADS, dump_bench.cost_rows(folder)),
+        "trace": (trace_bench.COST_HEADS, trace_bench.cost_rows(folder)),
+        "tracing": (trace_bench.HARM_HEADS, trace_bench.harm_rows(folder)),
     }
 
 
 def main():
     names = [*CASES, "scrape", "agent", "memory", "500jvms", "stdout", "load", "replay", "profile",
-             "accuracy", "sampling", "stacks", "dump", "throughput"]
+             "accuracy", "sampling", "stacks", "dump", "trace", "tracing", "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")

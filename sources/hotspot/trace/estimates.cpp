@@ -151,7 +151,7 @@ void Estimates::extend_cut_lists(const Census& census) {
 }
 
 // Of the classes that are overrated, that nearest to the roots takes those below it down with it.
-bool Estimates::trim_first_class(const Census& census) {
+bool Estimates::trim_first_class(const Census& census, Trust trust) {
   Index first = kNoIndex;
   std::uint8_t its_depth = 0;
   double factor = 1;
@@ -167,9 +167,10 @@ bool Estimates::trim_first_class(const Census& census) {
         3 * census.weight() *
         std::max(1.0, count.objects() / census.weight() / std::max<double>(count.windows, 1));
     const auto credible = [&](double scale, double slack) {
-      return std::min(std::min(traced.old_objects, count.old_objects * scale + slack) + traced.objects -
-                          traced.old_objects,
-                      count.objects() * scale + slack);
+      const double young = traced.objects - traced.old_objects;
+      const double with_old_trimmed = std::min(traced.old_objects, count.old_objects * scale + slack) + young;
+      return trust == Trust::kAll ? std::min(with_old_trimmed, count.objects() * scale + slack)
+                                  : with_old_trimmed;
     };
     const double ratio = credible(margin, unseen) / traced.objects;
     if (sampled <= 0.1 * traced.objects || ratio >= 0.999) continue;
@@ -189,9 +190,13 @@ bool Estimates::trim_first_class(const Census& census) {
   return true;
 }
 
-void Estimates::correct(const Census& census, double used_bytes) {
+void Estimates::correct(const Census& census, Trust trust, double used_bytes) {
   extend_cut_lists(census);
-  for (int count = 0; count < kMostClassesTrimmed && trim_first_class(census);) ++count;
+  expect(trust != Trust::kNone || !may_count_garbage_, "objects moved as a long list was counted",
+         Reason::kObjectsMoving);
+  for (int count = 0;
+       count < kMostClassesTrimmed && trust != Trust::kNone && trim_first_class(census, trust);)
+    ++count;
   const double share = used_bytes / bytes();
   if (share < 1) rescale([&](Index node) { return node < kRootCount ? share : 1; });
 }

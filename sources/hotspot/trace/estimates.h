@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -17,6 +18,9 @@ class Estimates {
     double with_descendants;  // bytes of the heap
   };
 
+  // What a census can be relied on to have counted, given the collections that came meanwhile.
+  enum class Trust : std::uint8_t { kNone, kOldObjects, kAll };
+
   // Throws kObjectsMoving if so much could not be followed that the heap would seem smaller than it is.
   explicit Estimates(const TracedPaths& paths);
 
@@ -24,7 +28,7 @@ class Estimates {
   std::map<Index, std::uint32_t> cut_links() const;
   // Adds the rest of those lists. And since a sample counts an object twice if two fields refer to it, brings
   // each class down to what there is of it, and the whole to `used_bytes`.
-  void correct(const Census& census, double used_bytes);
+  void correct(const Census& census, Trust trust, double used_bytes);
 
   const Amount& operator[](Index node) const { return amounts_[node]; }
   double bytes() const;
@@ -41,7 +45,7 @@ class Estimates {
   void make_up_for_losses();
   std::map<Index, OfClass> by_class() const;
   void extend_cut_lists(const Census& census);
-  bool trim_first_class(const Census& census);
+  bool trim_first_class(const Census& census, Trust trust);
   void rescale(const std::function<double(Index)>& factor_of, std::optional<double> old_share = std::nullopt);
 
   const PathTree& tree_;

@@ -13,7 +13,7 @@ constexpr Index kLoadersInAPiece = 32;
 // An old space up to this size is traced whole if the budget lasts. A larger one is first traced thinly.
 constexpr std::uint64_t kSmallHeap = 96 << 20;
 constexpr std::uint32_t kThinQuota = 16'384;
-constexpr int kStrictAttempts = 2, kMostAttempts = 12;
+constexpr int kStrictAttempts = 2, kMostAttempts = 12, kMostCensuses = 3;
 // Shares of the CPU limit: tracing must end by the first, and no attempt begins with less than the second.
 constexpr double kTracingShare = 0.85, kLeastShareOfAnAttempt = 0.08;
 // With less of the old space unexplained, a sample cannot have missed much.
@@ -39,11 +39,12 @@ std::optional<HeapTrace> TraceRun::step(const std::function<bool()>& is_spent, T
       if (stage_ == Stage::kTracing) {
         give_up_attempt(misread);
       } else if ((reason != Reason::kReadError && reason != Reason::kObjectsMoving) ||
-                 ++misreads_ > kMostMisreads) {
+                 stage_ == Stage::kSummarising || ++misreads_ > kMostMisreads) {
         throw;
       }
       rests_ = true;
     }
+    expect(!memory_.has_refused(), "a page that the trace needs is swapped out", Reason::kHeapSwapped);
   } while (stage_ != Stage::kDone && !rests_ && !is_spent());
   return stage_ == Stage::kDone ? std::optional(std::move(result_)) : std::nullopt;
 }
@@ -167,7 +168,6 @@ void TraceRun::give_up_attempt(const Misread& misread) {
     stage_ = Stage::kCounting;
     return;
   }
-  expect(!memory_.has_refused(), "a page that the trace needs is swapped out", Reason::kHeapSwapped);
   const Reason reason = misread.problem().reason;
   const bool may_pass =
       reason == Reason::kObjectsMoving || reason == Reason::kReadError || reason == Reason::kTraceOverBudget;
@@ -206,6 +206,7 @@ std::optional<std::uint32_t> TraceRun::finer_quota() const {
 void TraceRun::begin_census() {
   if (spaces_) {
     census_.emplace(*tools_, used_bytes(true), outcome_->estimates.cut_links());
+    census_trust_ = Estimates::Trust::kAll;
     return;
   }
   result_ = {.reachable = untraceable_, .loaders = summarise_loaders(*tools_)};
@@ -218,19 +219,32 @@ void TraceRun::begin_census() {
   stage_ = Stage::kCounting;
 }
 
+// A collection carries objects past the windows: young ones always, and old ones if it frees old space.
+void TraceRun::survey_for_census() {
+  reader_->survey();
+  is_surveyed_ = true;
+  const std::uint64_t old_before = std::exchange(old_used_, used_bytes(false));
+  const std::uint32_t full_before = std::exchange(full_collections_, reader_->collections().full);
+  if (!census_) return;
+  census_trust_ = std::min(census_trust_, Estimates::Trust::kOldObjects);
+  if (full_collections_ == full_before && old_used_ >= old_before) return;
+  census_trust_ = Estimates::Trust::kNone;
+  if (++censuses_ < kMostCensuses) census_.reset();
+}
+
 void TraceRun::count() {
   if (spaces_) {
-    is_surveyed_ ? reader_->expect_undisturbed() : reader_->survey();
-    is_surveyed_ = true;
-    // A compaction would carry objects past the windows.
-    if (full_collections_ != reader_->collections().full) census_.reset();
-    full_collections_ = reader_->collections().full;
+    if (is_surveyed_) {
+      reader_->expect_undisturbed();
+    } else {
+      survey_for_census();
+    }
   }
   if (!census_) return begin_census();
   if (spaces_) {
     if (!census_->count_more(spaces_->all())) return;
-    outcome_->estimates.correct(*census_, static_cast<double>(used_bytes(true)));
     stage_ = Stage::kSummarising;
+    outcome_->estimates.correct(*census_, census_trust_, static_cast<double>(used_bytes(true)));
     return;
   }
   // ZGC's heap is shared memory. To read a page that a view has not mapped would add it to the JVM's RSS.

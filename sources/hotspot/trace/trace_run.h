@@ -43,6 +43,7 @@ class TraceRun {
   void give_up_attempt(const Misread& misread);
   std::optional<std::uint32_t> finer_quota() const;
   void begin_census();
+  void survey_for_census();
   void count();
   std::uint64_t used_bytes(bool with_young) const;
   Time tracing_time_left() const;
@@ -70,7 +71,11 @@ class TraceRun {
   std::optional<Tracer> tracer_;
   std::unique_ptr<Outcome> outcome_;
   std::optional<Census> census_;
-  std::uint32_t full_collections_ = 0;  // when it began
+  Estimates::Trust census_trust_ = Estimates::Trust::kAll;
+  int censuses_ = 0;
+  // As of the census's last look.
+  std::uint32_t full_collections_ = 0;
+  std::uint64_t old_used_ = 0;
   std::optional<TraceSummary> summary_;
   HeapTrace result_;
 };

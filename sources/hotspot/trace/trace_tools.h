@@ -2,13 +2,12 @@
 
 #include "sources/hotspot/heap/references.h"
 #include "sources/hotspot/trace/class_table.h"
-#include "sources/hotspot/trace/unswapped_memory.h"
 
 namespace jvmpulse::hotspot::trace {
 
 // What all stages of one trace share.
 struct TraceTools {
-  TraceTools(const HotSpotJvm& its_jvm, const UnswappedMemory& its_memory)
+  TraceTools(const HotSpotJvm& its_jvm, const Memory& its_memory)
       : jvm(its_jvm),
         memory(its_memory),
         structures(memory),
@@ -26,7 +25,7 @@ struct TraceTools {
   }
 
   const HotSpotJvm& jvm;
-  const UnswappedMemory& memory;
+  const Memory& memory;
   MemoryReader structures;  // for all but the heap
   References references;
   LoadedClasses loaded;

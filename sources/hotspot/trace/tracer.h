@@ -52,6 +52,8 @@ class Tracer {
 
  private:
   using Lane = WorkList::Lane;
+  // More roots are queued while less than this waits.
+  static constexpr Index kRoomForRoots = WorkList::kCapacity / 4;
 
   struct Object {
     const ObjectType& type;
@@ -73,11 +75,6 @@ class Tracer {
   };
 
   // tracer.cpp: the order of the work
-  bool feed();
-  bool feed_roots();
-  bool feed_constants();
-  void push_root(Address slot, Index edge, bool is_root);
-  void reach_loader(Index loader, Index node, bool is_soft);
   std::optional<Lane> next_lane() const;
   void take_batch(Lane lane);
   void read_slots();
@@ -90,6 +87,14 @@ class Tracer {
   double pressure() const;
   MarkSet& marks_of(const Space& space) { return space.is_stable() ? old_marks_ : young_marks_; }
   bool is_young(Address address) const;
+
+  // tracer_roots.cpp
+  void reach_lone_loaders();
+  bool feed();
+  bool feed_roots();
+  bool feed_constants();
+  void push_root(Address slot, Index edge, bool is_root);
+  void reach_loader(Index loader, Index node, bool is_soft);
 
   // tracer_objects.cpp
   void visit(Work& work);

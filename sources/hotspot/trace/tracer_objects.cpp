@@ -46,9 +46,7 @@ void Tracer::visit(Work& work) {
   const std::optional<Object> object = read_object(work.target, work.since, work.is_guess);
   if (!object) {
     // A stale word of a stack may lead to garbage, whose references lead nowhere.
-    if (phase_ == kStackRoot && !tools_.memory.has_refused() &&
-        tree_.edge(work.edge).offered < kFewReferences)
-      return;
+    if (phase_ == kStackRoot && tree_.edge(work.edge).offered < kFewReferences) return;
     if (work.is_guess || work.slot == 0 || work.was_reread) return lose(work);
     // It may have died, and its region gone back to the collector.
     reader_.forget(work.slot);

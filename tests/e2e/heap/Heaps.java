@@ -9,9 +9,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.zip.Inflater;
 
 /**
- * Fills its heap as each line of its input says, and answers with the line: "SHAPE COUNT" adds so many
+ * Fills its heap as each line of its input says, and answers "end": "SHAPE COUNT" adds so many
  * elements to one holder. From then on, "garbage MB" makes that much garbage a second, and "churn COUNT"
- * replaces so many of the open carts and of a queue's a second, and keeps them as many.
+ * replaces so many of the open carts and of a queue's a second, and keeps them as many. "serve SECONDS" runs requests on
+ * all cores but one, and prints their rate and their 99th percentile in microseconds.
  */
 public class Heaps {
   public static void main(String[] arguments) throws Exception {
@@ -21,22 +22,25 @@ public class Heaps {
     Registry.BEANS.put("mailer", mailer);
     mailer = null;
     List<Note> notes = new ArrayList<>();
-    System.out.println("ready");
+    System.out.println("end");
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-    for (String line; (line = input.readLine()) != null; System.out.println(line)) {
+    for (String line; (line = input.readLine()) != null; System.out.println("end")) {
       String[] words = line.split(" ");
       int count = Integer.parseInt(words[1]);
       if (words[0].equals("garbage")) {
         Garbage.start(count);
       } else if (words[0].equals("churn")) {
         Churn.start(count);
+      } else if (words[0].equals("serve")) {
+        Requests.serve(count);
       } else if (words[0].equals("local")) {
         for (int left = count; left > 0; left--) notes.add(new Note());
       } else {
         for (int left = count; left > 0; left--) add(words[0]);
       }
     }
-    System.exit(notes.isEmpty() ? 0 : 0 * notes.size());
+    System.out.println(notes.size());
+    System.exit(0);
   }
 
   static long serial;
@@ -260,5 +264,39 @@ class Churn {
       Carts.open.replace(1 + (long) (Heaps.RANDOM.nextDouble() * last), new Cart());
       if (FLOW.poll() != null) FLOW.add(new Cart());
     });
+  }
+}
+
+/** Each looks at some carts, and makes a page of garbage. */
+class Requests {
+  static volatile Object page;
+
+  static void serve(int seconds) throws InterruptedException {
+    long end = System.nanoTime() + seconds * 1_000_000_000L;
+    long[][] counts = new long[Math.max(1, Runtime.getRuntime().availableProcessors() - 1)][100_000];
+    List<Thread> threads = new ArrayList<>();
+    for (long[] byMicroseconds : counts) threads.add(new Thread(() -> serveUntil(end, byMicroseconds)));
+    threads.forEach(Thread::start);
+    for (Thread thread : threads) thread.join();
+    long all = Arrays.stream(counts).flatMapToLong(Arrays::stream).sum();
+    int percentile = -1;
+    for (long faster = 0; faster < 0.99 * all; ) {
+      percentile++;
+      for (long[] byMicroseconds : counts) faster += byMicroseconds[percentile];
+    }
+    System.out.println(all / (double) seconds + " " + percentile);
+  }
+
+  static void serveUntil(long end, long[] byMicroseconds) {
+    for (long start = System.nanoTime(), now; start < end; start = now) {
+      int size = 0;
+      for (int count = 0; count < 200; count++) {
+        Cart cart = Carts.open.get(1 + ThreadLocalRandom.current().nextLong(Heaps.serial));
+        size += cart == null ? 0 : cart.items.length;
+      }
+      page = new byte[size / 4];
+      now = System.nanoTime();
+      byMicroseconds[(int) Math.min((now - start) / 1000, byMicroseconds.length - 1)]++;
+    }
   }
 }
