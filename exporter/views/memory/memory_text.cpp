@@ -67,8 +67,8 @@ class MemoryPage {
   explicit MemoryPage(const StatusJson& memory) : text_(text_at(memory, "title") + '\n') {
     const StatusJson& growth = memory.at("growth");
     if (!memory.at("resident").is_null()) add_resident(memory.at("resident"), growth.at("resident"));
-    if (!memory.at("heap").is_null()) add_heap(memory.at("heap"));
-    if (!growth.at("heap").is_null()) add_heap_growth(growth.at("heap"));
+    if (!memory.at("heap").is_null()) add_heap(memory.at("heap"), memory.at("resident"));
+    if (!growth.at("heap").is_null()) add_heap_growth(growth.at("heap"), memory.at("heap"));
     add_notes(memory.at("notes"));
   }
 
@@ -115,20 +115,26 @@ class MemoryPage {
     add_table(table);
   }
 
-  void add_heap(const StatusJson& heap) {
+  void add_heap(const StatusJson& heap, const StatusJson& resident) {
     const auto bytes = number_at(heap, "bytes");
-    add_heading(bytes ? fmt::format("Live heap: {} in {} objects", bytes_text(bytes),
+    add_heading(bytes ? fmt::format("Live heap: {}{} in {} objects", about(heap), bytes_text(bytes),
                                     Amounts().count(number_at(heap, "objects")))
                       : "Heap, garbage included");
+    const auto touched = resident.is_null() ? std::nullopt : number_at(resident.at("parts").at(0), "bytes");
+    if (bytes && heap.at("thinned") == true && touched > 2 * *bytes) {
+      text_ +=
+          fmt::format("The rest of its {} is free, garbage, or under an element that the sample missed.\n",
+                      bytes_text(touched));
+    }
     add_lists(heap, {}, bytes.value_or(0), 0);
   }
 
-  void add_heap_growth(const StatusJson& growth) {
+  void add_heap_growth(const StatusJson& growth, const StatusJson& heap) {
     constexpr Amounts kChanges{true};
     const auto bytes = number_at(growth, "bytes");
-    add_heading(fmt::format("What grew in the heap in {}{}",
-                            time_span(number_at(growth, "seconds").value_or(0)),
-                            bytes ? fmt::format(" (live heap: {})", kChanges.size(bytes)) : ""));
+    add_heading(
+        fmt::format("What grew in the heap in {}{}", time_span(number_at(growth, "seconds").value_or(0)),
+                    bytes ? fmt::format(" (live heap: {}{})", about(heap), kChanges.size(bytes)) : ""));
     double grown = 0;
     for (const StatusJson& holder : growth.at("holders")) grown += number_at(holder, "bytes").value_or(0);
     if (!add_lists(growth, kChanges, grown, kLeastHeapChange))
@@ -141,7 +147,11 @@ class MemoryPage {
     const double least = std::max(least_bytes, kLeastShare * whole);
     const auto is_large = [&](const StatusJson& entry) { return number_at(entry, "bytes") >= least; };
     const auto has_classes = [](const StatusJson& entry) { return number_at(entry, "classes") > 0; };
-    const auto any = [](const StatusJson& /*entry*/) { return true; };
+    // Every JVM has some threads and a few small buffers.
+    const auto owns_much = [](const StatusJson& entry) {
+      if (const auto bytes = number_at(entry, "native_bytes")) return *bytes >= (64 << 10);
+      return entry.at("class") != "java.lang.Thread" || number_at(entry, "objects") >= 200;
+    };
 
     Table holders{.columns = {{"SIZE"}, {"SHARE"}, {"HELD BY", Column::kName}}};
     for (const StatusJson* holder : first_entries(heap.at("holders"), is_large)) {
@@ -167,7 +177,7 @@ class MemoryPage {
             {Cell(), Cell(), fmt::format("  {} of them can be unloaded", amounts.count(dead))});
     }
     Table owners{.columns = {{"OBJECTS"}, {"OUTSIDE"}, {"OWNS MEMORY OUTSIDE THE HEAP", Column::kName}}};
-    for (const StatusJson* use : first_entries(heap.at("native_owners"), any)) {
+    for (const StatusJson* use : first_entries(heap.at("native_owners"), owns_much)) {
       const auto bytes = number_at(*use, "native_bytes");
       owners.rows.push_back({amounts.count(number_at(*use, "objects")), bytes ? amounts.size(bytes) : "",
                              text_at(*use, "class")});
@@ -188,6 +198,8 @@ class MemoryPage {
     }
   }
 
+  static std::string_view about(const StatusJson& heap) { return heap.at("thinned") == true ? "about " : ""; }
+
   static std::optional<double> share_of(std::optional<double> bytes, double whole) {
     return bytes && whole > 0 ? std::optional(std::clamp(*bytes / whole, 0.0, 1.0)) : std::nullopt;
   }
@@ -204,11 +216,12 @@ class MemoryPage {
   // "static shop.Carts.open (410,000 shop.Cart)".
   static std::string holder_title(const StatusJson& holder, Amounts amounts) {
     const StatusJson& elements = holder.at("elements");
-    std::string title = text_at(holder, "name");
-    if (!elements.is_null() && number_at(elements, "objects") >= 2)
-      title +=
-          fmt::format(" ({} {})", amounts.count(number_at(elements, "objects")), text_at(elements, "class"));
-    return holder.value("soft", false) ? title + ", softly" : title;
+    std::string name = text_at(holder, "name");
+    if (elements.is_null() || number_at(elements, "objects") < 2) return name;
+    const std::string count = amounts.count(number_at(elements, "objects"));
+    const std::string type = text_at(elements, "class");
+    if (name.ends_with('(' + type + ')')) name.erase(name.size() - type.size() - 2);
+    return fmt::format("{} ({} {})", trim(name), count, type);
   }
 
   // As rows under the last one. A first step that is the holder itself is not repeated.

@@ -27,7 +27,8 @@ def inflaters_with_no_limit_near(stage):
 @scenario(expect=["container_memory_running_out"], forbid=["heap_growing"], runs_out="container_memory",
           alerts=["JvmResourceRunningOut"], cores=0.05)
 def inflaters_in_a_container(stage):
-    stage.java("Forgetful", "inflaters", "60", options=FIXED_HEAP, container=stage.container(memory=320 * MIB))
+    container = stage.container(memory=320 * MIB)
+    stage.java("Forgetful", "inflaters", "60", options=FIXED_HEAP, container=container)
     stage.watch_until_failure(180)
     named = names("container_memory_running_out", HOLDER)
     stage.check(any(named(moment.page) for moment in stage.moments), "the holder was never the subject")

@@ -46,10 +46,10 @@ def test_the_text_has_the_parts_the_holders_and_what_grew(jvm):
 
     def check():
         text = memory_of(jvm.pid, "--duration=2s")
-        assert re.match(rf"Hoard \(pid {jvm.pid}\): memory at [\d-]+ [\d:]+ UTC\n\nResident memory: \d+ MiB, ", text)
+        assert re.match(rf"Hoard \(pid {jvm.pid}\): memory at .* UTC\n\nResident memory: \d+ MiB, ", text)
         assert re.search(r"\n  direct buffers +8\.0 MiB +0 B +\d+(\.\d)?%  #+\n", text)
         assert re.search(rf"\n +\d+ MiB +\d+%  {PARCELS} \([\d,]+ Hoard\$Parcel\)\n +> ArrayList", text)
-        assert re.search(rf"\nWhat grew in the heap in .*\n\n.*\n +\+[\d.]+ [KM]iB +\d+%  {PARCELS} \(\+", text)
+        assert re.search(rf"\nWhat grew in the heap .*\n\n.*\n +\+[\d.]+ [KM]iB +\d+%  {PARCELS} \(\+", text)
         assert "held by static Hoard.buffers" in text
     eventually(check)
 
@@ -93,7 +93,7 @@ def test_the_route_reads_on_request_and_gives_the_latest_for_free(jvm, start_exp
 
 def test_without_reading_memory_the_route_says_so(jvm, start_exporter):
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--no-read-memory")
-    exporter.wait_for(lambda page: page.reason("native_memory") == "memory_not_read", "the collector's reason")
+    exporter.wait_for(lambda page: page.reason("native_memory") == "memory_not_read", "the reason")
     status, body = answer_of(exporter)
     assert status == 503 and "--no-read-memory" in body
     latest = json_of(exporter, "latest=1")

@@ -31,7 +31,7 @@ TEST(MemoryText, ShowsHoldersWhatGrewAndWhatIsMissing) {
                             .earlier_trace = trace_of_carts(20)};
   EXPECT_EQ(memory_text(memory_json(report)), R"(shop (pid 7): memory at 1970-01-01 00:00:00 UTC
 
-Live heap: 61 MiB in 150,000 objects
+Live heap: about 61 MiB in 150,000 objects
 
     SIZE  SHARE  HELD BY
   49 MiB    80%  static shop.Carts.open (50,000 shop.Cart)
@@ -40,7 +40,7 @@ Live heap: 61 MiB in 150,000 objects
     SIZE  OBJECTS  CLASS
   48 MiB   50,000  byte[]
 
-What grew in the heap in 30 s (live heap: +37 MiB)
+What grew in the heap in 30 s (live heap: about +37 MiB)
 
      SIZE  SHARE  HELD BY
   +29 MiB   100%  static shop.Carts.open (+30,000 shop.Cart)
