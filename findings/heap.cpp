@@ -55,7 +55,8 @@ Answer judge_heap_growing(const Facts& facts, const Figures& figures) {
   if (!growth) {
     // A finding from before jvmpulse restarted stands while the log's backlog is read.
     const bool is_behind = figures.pause_stream && !figures.pause_stream->caught_up;
-    return is_behind ? Answer::too_early() : clear_if_heap_is_read(facts, figures);
+    return is_behind || figures.leaks.awaits_trace ? Answer::too_early()
+                                                   : clear_if_heap_is_read(facts, figures);
   }
   const std::string forecast = heap_forecast_text(figures, *growth);
   const Severity severity =
@@ -73,8 +74,11 @@ Answer judge_heap_growing(const Facts& facts, const Figures& figures) {
     return Diagnosis{fmt::format("{} {}", forecast,
                                  figures.leaks.leak ? "No one holder has much of the growth."
                                                     : "The growth has outlived collections of old objects."),
-                     fmt::format("Find what grows by comparing two runs of {}, and {}",
-                                 way_to_see_heap(facts, "GC.class_histogram"), kRestart),
+                     fmt::format("Find what grows {}, and {}",
+                                 can_trace_heap(facts) && (figures.leaks.leak || !figures.leaks.traced)
+                                     ? "with `jvmpulse memory PID --duration=1m`"
+                                     : "by comparing two runs of `jcmd PID GC.class_histogram`",
+                                 kRestart),
                      "", severity};
   }
   return Diagnosis{fmt::format("{} {}", forecast, culprit->sentence),

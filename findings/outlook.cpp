@@ -34,7 +34,8 @@ std::string rough_growth(Resource resource, double per_second) {
   const double per_hour = per_second * 3600 / (is_in_bytes(resource) ? 1 << 20 : 1);
   const std::string_view unit = is_in_bytes(resource) ? " MiB" : "";
   if (per_hour < 1) return fmt::format("{:.1f}{} a day", per_hour * 24, unit);
-  if (per_hour < 600) return fmt::format("{:.1f}{} an hour", per_hour, unit);
+  if (per_hour < 120) return fmt::format("{:.1f}{} an hour", per_hour, unit);
+  if (per_hour < 600) return fmt::format("{:.1f}{} a minute", per_hour / 60, unit);
   return fmt::format("{:.0f}{} a minute", per_hour / 60, unit);
 }
 
@@ -49,10 +50,13 @@ std::string use_and_outlook(const ResourceOutlook& outlook, std::string_view sub
                      time_span(outlook.exhaustion->window_seconds), time_span(outlook.exhaustion->seconds));
 }
 
+bool can_trace_heap(const Facts& facts) {
+  return facts.heap_trace ||
+         describe(facts.heap_trace.problem().reason).availability == Availability::kWarmingUp;
+}
+
 std::string way_to_see_heap(const Facts& facts, std::string_view jcmd_command) {
-  const bool can_trace = facts.heap_trace ||
-                         describe(facts.heap_trace.problem().reason).availability == Availability::kWarmingUp;
-  return can_trace ? "`jvmpulse memory PID`" : fmt::format("`jcmd PID {}`", jcmd_command);
+  return can_trace_heap(facts) ? "`jvmpulse memory PID`" : fmt::format("`jcmd PID {}`", jcmd_command);
 }
 
 std::string how_to_free(const Culprit& culprit) {
@@ -61,6 +65,14 @@ std::string how_to_free(const Culprit& culprit) {
   // In a remedy, a backquote would begin a command.
   std::string subject = culprit.subject;
   std::erase(subject, '`');
+  if (subject.starts_with("local variables"))
+    return fmt::format("Find the running method that piles up objects in its {}", subject);
+  if (contains(culprit.sentence, "DelayedWorkQueue") || contains(culprit.sentence, "ScheduledFutureTask"))
+    return "Cancel the scheduled tasks that are no longer needed, and call setRemoveOnCancelPolicy(true)";
+  if (contains(subject, "ThreadPoolExecutor.workQueue"))
+    return "Give that executor more threads, or its queue a bound";
+  if (contains(subject, "ThreadLocal") || contains(subject, "threadLocals"))
+    return "Call remove() on that ThreadLocal when a task is done";
   if (contains(culprit.sentence, "ThreadPoolExecutor > "))
     return fmt::format("Give the executor {} more threads, or its queue a bound", subject);
   return culprit.is_holder

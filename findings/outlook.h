@@ -21,6 +21,8 @@ std::string rough_growth(Resource resource, double per_second);
 // takes".
 std::string use_and_outlook(const ResourceOutlook& outlook, std::string_view subject);
 
+// Whether `jvmpulse memory` would work. Reads Facts::heap_trace.
+bool can_trace_heap(const Facts& facts);
 // A command in backquotes: `jvmpulse memory`, or where that cannot read the JVM, this one of jcmd's. Reads
 // Facts::heap_trace.
 std::string way_to_see_heap(const Facts& facts, std::string_view jcmd_command);

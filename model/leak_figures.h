@@ -50,6 +50,9 @@ struct LeakFigures {
   // Of the classes that have been added of late.
   bool loaders_pile_up = false;      // most belong to ever more loaders of one class, which something holds
   bool loaders_are_garbage = false;  // most belong to loaders that the JVM will free when it needs the room
+
+  // A trace that a sign of growth called for is long in coming. Set by the collector that requests them.
+  bool awaits_trace = false;
 };
 
 }  // namespace jvmpulse

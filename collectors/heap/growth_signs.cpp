@@ -62,6 +62,9 @@ void GrowthSigns::observe_collections(double after, double limit, double now) {
   lowest_ = std::min(lowest_, after);
   after_ = after;
   if (rise > 0) last_rise_ = rise;
+  // There is no more garbage than is promoted, so the rate of a busy spell does not hide a later leak.
+  if (const double elapsed = now - since_.value_or(now); elapsed > 0)
+    garbage_per_second_ = std::min(garbage_per_second_, (promoted() + std::max(last_rise_, step_)) / elapsed);
   // Garbage comes all the time and is seen at a collection, so it may be ahead by one, but not by more.
   const double garbage = kMarginForGarbage * garbage_per_second_ * (now - observed_at_);
   unexplained_ = std::max(-last_rise_, unexplained_ + rise - garbage);

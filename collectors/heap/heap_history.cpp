@@ -2,9 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <utility>
 
 namespace jvmpulse {
+namespace {
+
+constexpr std::size_t kFloorsOfAClimb = 3;
+
+}  // namespace
 
 void HeapHistory::observe(GrowthTrend::Point after, bool ends_old_collection, std::optional<double> limit) {
   if (!newest) began = after.time;
@@ -17,6 +23,10 @@ void HeapHistory::observe(GrowthTrend::Point after, bool ends_old_collection, st
   if (cycle >= 1) garbage_per_second = (peak - after.size) / cycle;
   after_old = after;
   peak = after.size;
+  constexpr double kLeastSecondsApart = 30;
+  if (floors.size() > 1 && after.size < floors[floors.size() - 2].size) floors.clear();
+  if (floors.empty() || after.time - floors.back().time >= kLeastSecondsApart) floors.push_back(after);
+  if (floors.size() > kFloorsOfAClimb) floors.erase(floors.begin());
   survived.reset();
   if (const auto left = forecast.suspected(limit.value_or(0), after.time))
     survived = {after, left->growth_per_second, left->window_seconds};
@@ -25,9 +35,25 @@ void HeapHistory::observe(GrowthTrend::Point after, bool ends_old_collection, st
 std::optional<Exhaustion> HeapHistory::confirmed(double limit, double now) const {
   if (auto steady = forecast.confirmed(limit, now)) return steady;
   // Under much garbage the troughs are too few for a line.
-  if (!survived || !forecast.suspected(limit, now)) return std::nullopt;
+  if (!survived || !forecast.suspected(limit, now)) return climb(limit, now);
   const double size = std::min(survived->size_at(now), newest->size);
   return Exhaustion{std::max(0.0, limit - size) / survived->slope, survived->slope, survived->span};
+}
+
+std::optional<Exhaustion> HeapHistory::climb(double limit, double now) const {
+  if (floors.size() != kFloorsOfAClimb || !newest) return std::nullopt;
+  const GrowthTrend::Evidence evidence{.least_rise_of_limit = 0.1, .least_pace_kept = 0.7};
+  const auto pace = [&](std::size_t from, std::size_t to) {
+    return (floors[to].size - floors[from].size) / (floors[to].time - floors[from].time);
+  };
+  const GrowthTrend::Line line{floors[2], pace(0, 2), floors[2].time - floors[0].time};
+  const bool is_steady =
+      std::min(pace(0, 1), pace(1, 2)) >= evidence.least_pace_kept * std::max(pace(0, 1), pace(1, 2));
+  const double least_rise =
+      std::max(evidence.least_rise_of_limit * limit, evidence.least_rise_of_room * (limit - line.end.size));
+  if (!is_steady || line.rise() < least_rise || now - line.end.time > line.span) return std::nullopt;
+  const double size = std::min(line.size_at(newest->time), newest->size) + line.slope * (now - newest->time);
+  return Exhaustion{std::max(0.0, limit - size) / line.slope, line.slope, line.span};
 }
 
 double HeapHistory::live() const {
@@ -94,7 +120,8 @@ void HistoryByTicks::learn(const JvmStats& stats, double now, Seconds wall_time,
   }
 }
 
-void HistoryOfOldGeneration::learn(const JvmStats& stats, double now, std::optional<double> limit) {
+void HistoryOfOldGeneration::learn(const JvmStats& stats, double now, double whole,
+                                   std::optional<double> limit) {
   constexpr double kPausesOfAMajorCycle = 5;
   const auto old = std::ranges::find(stats.pools, "old", &HeapPool::name);
   double pauses = 0;
@@ -109,6 +136,17 @@ void HistoryOfOldGeneration::learn(const JvmStats& stats, double now, std::optio
   course_.observe({now, old->use.used}, has_had_major_, limit);
   has_had_major_ = major_pauses_ && major_pauses - *major_pauses_ >= kPausesOfAMajorCycle;
   if (has_had_major_ || !major_pauses_) major_pauses_ = major_pauses;
+
+  if (!limit) return;
+  constexpr double kLeastShareOfPace = 0.6;
+  whole_.add({now, whole}, *limit - whole, *limit);
+  const auto growth = course_.confirmed(*limit, now);
+  whole_grew_too_ = growth && (whole_grew_too_ || whole_.slope_since(now - growth->window_seconds / 2) >=
+                                                      kLeastShareOfPace * growth->growth_per_second);
+}
+
+std::optional<Exhaustion> HistoryOfOldGeneration::confirmed(double limit, double now) const {
+  return whole_grew_too_ ? course_.confirmed(limit, now) : std::nullopt;
 }
 
 }  // namespace jvmpulse

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "collectors/heap/traced_series.h"
 #include "collectors/state_archive.h"
 #include "model/pause_stream.h"
 #include "predictors/heap_forecast.h"
@@ -15,10 +17,12 @@ struct HeapHistory {
   void observe(GrowthTrend::Point after, bool ends_old_collection, std::optional<double> limit);
   // Growth that has outlived collections of old objects.
   std::optional<Exhaustion> confirmed(double limit, double now) const;
+  // The same where they are too few for a line: each of the last three left clearly more than the one before.
+  std::optional<Exhaustion> climb(double limit, double now) const;
   // The newest size, less the garbage that has probably been promoted since old objects were collected.
   double live() const;
   void keep(StateArchive& archive) {
-    archive(forecast, began, newest, after_old, peak, garbage_per_second, survived);
+    archive(forecast, began, newest, after_old, peak, garbage_per_second, survived, floors);
   }
 
   HeapForecast forecast;
@@ -28,6 +32,7 @@ struct HeapHistory {
   double peak = 0;                              // since then
   double garbage_per_second = 0;                // as that collection found
   std::optional<GrowthTrend::Line> survived;    // the growth that was left once that garbage was taken off
+  std::vector<GrowthTrend::Point> floors;       // after the last three collections of old objects, well apart
 };
 
 // The course as pauses show it, on their clock.
@@ -86,15 +91,21 @@ class HistoryOfOldGeneration {
  public:
   static bool suits(const JvmStats& stats) { return stats.gc == GcKind::kZgc && stats.pools.size() > 1; }
 
-  // `now` is on the course's clock.
-  void learn(const JvmStats& stats, double now, std::optional<double> limit);
+  // `now` is on the course's clock. `whole` is an estimate of what collections leave in both generations.
+  void learn(const JvmStats& stats, double now, double whole, std::optional<double> limit);
+  // Growth of the old generation that is not only that of objects coming of age.
+  std::optional<Exhaustion> confirmed(double limit, double now) const;
 
   const HeapHistory& course() const { return course_; }
 
-  void keep(StateArchive& archive) { archive(course_, pauses_, major_pauses_, has_had_major_); }
+  void keep(StateArchive& archive) {
+    archive(course_, whole_, whole_grew_too_, pauses_, major_pauses_, has_had_major_);
+  }
 
  private:
   HeapHistory course_;
+  TracedSeries whole_;
+  bool whole_grew_too_ = false;
   double pauses_ = 0;
   std::optional<double> major_pauses_;  // when a whole major cycle had last gone by
   bool has_had_major_ = false;          // since the last point

@@ -4,6 +4,7 @@
 
 #include "collectors/heap/heap_history.h"
 #include "collectors/heap/heap_room.h"
+#include "sources/hotspot/trace/heap_trace.h"
 
 namespace jvmpulse {
 namespace {
@@ -14,6 +15,15 @@ HistoryByPauses::Marking marking_in(const PauseStream& stream, const Result<JvmS
   return stats->version.starts_with("1.8") ? Marking::kUnseen : Marking::kCounted;
 }
 
+void note_counted_growth(const Exhaustion& growth, double limit, const HeapHistory& course,
+                         HeapOutlookFigures& outlook) {
+  const double on_line = limit - growth.seconds * growth.growth_per_second;
+  outlook.growth = {growth.growth_per_second, growth.seconds, growth.window_seconds,
+                    std::min(on_line, course.live())};
+  outlook.counted_growth_window = growth.window_seconds;
+  outlook.suspected_growth.reset();
+}
+
 // What collections alone say. `now` is on the course's clock.
 State forecast_heap(const HeapHistory& course, double now, HeapOutlookFigures& outlook) {
   if (!course.newest) return State::warming_up();
@@ -21,10 +31,7 @@ State forecast_heap(const HeapHistory& course, double now, HeapOutlookFigures& o
   if (course.after_old) outlook.after_old_collection = course.after_old->size;
   if (const auto limit = outlook.limit ? outlook.limit : outlook.committed) {
     if (const auto confirmed = course.confirmed(*limit, now)) {
-      const double on_line = *limit - confirmed->seconds * confirmed->growth_per_second;
-      outlook.growth = {confirmed->growth_per_second, confirmed->seconds, confirmed->window_seconds,
-                        std::min(on_line, course.live())};
-      outlook.counted_growth_window = confirmed->window_seconds;
+      note_counted_growth(*confirmed, *limit, course, outlook);
     } else if (const auto suspected = course.forecast.suspected(*limit, now)) {
       outlook.suspected_growth = suspected->growth_per_second;
     }
@@ -80,15 +87,25 @@ class HeapOutlookCollector final : public Collector {
     if (age_is_known_)
       outlook.next_collection_seconds =
           next_collection(age, figures.gc_forecasts.allocation.expected, settings);
-    if (facts.jvm_stats && HistoryOfOldGeneration::suits(*facts.jvm_stats)) {
-      of_old_.learn(*facts.jvm_stats, to_seconds(facts.now), outlook.limit);
-      if (stream->source == PauseSource::kCounters) {
-        State state = forecast_heap(of_old_.course(), to_seconds(facts.now), outlook);
-        outlook.after_collection = newest->size;
-        return state;
-      }
+    State state = forecast_heap(by_pauses_.course(), newest->time + age, outlook);
+    if (facts.jvm_stats && HistoryOfOldGeneration::suits(*facts.jvm_stats) && outlook.limit) {
+      of_old_.learn(*facts.jvm_stats, to_seconds(facts.now), newest->size, outlook.limit);
+      if (stream->source == PauseSource::kCounters)
+        judge_by_old_generation(facts.now, newest->time + age, outlook);
     }
-    return forecast_heap(by_pauses_.course(), newest->time + age, outlook);
+    return state;
+  }
+
+  // With few cycles, what leaks stays in the young generation, and there is little garbage to hide it.
+  void judge_by_old_generation(Nanos now, double time_of_pauses, HeapOutlookFigures& outlook) const {
+    if (outlook.growth) outlook.suspected_growth = outlook.growth->bytes_per_second;
+    outlook.growth.reset();
+    outlook.counted_growth_window.reset();
+    if (const auto growth = of_old_.confirmed(*outlook.limit, to_seconds(now))) {
+      note_counted_growth(*growth, *outlook.limit, of_old_.course(), outlook);
+    } else if (const auto climb = by_pauses_.course().climb(*outlook.limit, time_of_pauses)) {
+      note_counted_growth(*climb, *outlook.limit, by_pauses_.course(), outlook);
+    }
   }
 
   // Traces count no garbage, so where there is a recent one, it has the last word.
@@ -98,12 +115,20 @@ class HeapOutlookCollector final : public Collector {
     counted_since_ = outlook.growth ? std::optional(counted_since_.value_or(now)) : std::nullopt;
     if (!leaks.traced || !limit) return;
     const TracedHeap& traced = *leaks.traced;
+    // A thinned trace misses a leak under one element of a large array.
+    const auto may_have_missed = [&](std::optional<double> size) {
+      constexpr double kLeastShortfall = 0.1;
+      return leaks.trace && leaks.trace->is_thinned && leaks.trace->reachable &&
+             size > leaks.trace->reachable->bytes + kLeastShortfall * *limit;
+    };
+    if (outlook.growth && may_have_missed(outlook.after_old_collection)) return;
     if (leaks.leak) {
       outlook.growth = growth_from(traced, leaks.leak->bytes_per_second, leaks.leak->window_seconds, *limit);
       outlook.suspected_growth.reset();
       return;
     }
-    if (traced.bytes_per_second && outlook.suspected_growth > 2 * *traced.bytes_per_second)
+    if (traced.bytes_per_second && outlook.suspected_growth > 2 * *traced.bytes_per_second &&
+        !may_have_missed(outlook.after_collection))
       outlook.suspected_growth.reset();
     if (!outlook.growth) return;
 

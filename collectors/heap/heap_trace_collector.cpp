@@ -21,6 +21,7 @@ class HeapTraceCollector final : public Collector {
     const HeapTrace* trace = figures.leaks.trace.get();
     if (trace != nullptr && trace->at != taken_at_) take(*trace, facts, figures);
     if (pace_.is_due(facts, figures)) figures.requests.emplace_back(&Facts::heap_trace);
+    figures.leaks.awaits_trace = pace_.is_overdue(facts);
     if (trace == nullptr)
       return facts.heap_trace ? Problem{Reason::kAwaitingTrace} : facts.heap_trace.problem();
 

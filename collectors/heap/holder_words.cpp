@@ -24,8 +24,9 @@ std::string rough_count(double count) {
   return digits;
 }
 
-// "price watchers" for shop.PriceWatcher, and "of byte[]" where the name makes no noun.
+// "price watchers" for shop.PriceWatcher, and "of java.net.URL" where the name makes no noun.
 std::string plural_of_class(std::string_view name) {
+  if (name.ends_with("[]")) return "arrays";
   const std::string_view simple = name.substr(name.find_last_of(".$") + 1);
   std::string words;
   bool follows_capital = false;
@@ -81,12 +82,20 @@ std::optional<Culprit> culprit_among_classes(const std::vector<ClassUse>& classe
                  sentence + ". Under this collector their holder cannot be traced.", false};
 }
 
-std::optional<Culprit> culprit_of_loaders(const LoaderUse& use) {
+// Beside a figure of now, a count from an old trace would mislead.
+std::string dated(const LeakFigures& leaks, const std::string& sentence) {
+  constexpr double kStillCurrent = 20;
+  if (!leaks.traced || leaks.traced->age_seconds <= kStillCurrent) return sentence;
+  return fmt::format("As traced {} ago: {}", time_span(leaks.traced->age_seconds), sentence);
+}
+
+std::optional<Culprit> culprit_of_loaders(const LeakFigures& leaks, const LoaderUse& use) {
   std::string sentence =
       use.loaders > 1
           ? fmt::format("{} class loaders of {} have {} classes.", rough_count(use.loaders), use.name,
                         rough_count(use.classes))
           : fmt::format("One class loader, {}, has {} classes.", use.name, rough_count(use.classes));
+  sentence = dated(leaks, sentence);
   // What holds a single loader is not what makes it define classes.
   if (!use.holder || use.loaders <= 1) return Culprit{use.name, std::move(sentence), false};
   return Culprit{use.holder->name, fmt::format("{} They are held by {}.", sentence, steps_of(*use.holder))};
@@ -104,6 +113,12 @@ std::string path_text(const HeapHolder& holder) {
 std::optional<Culprit> culprit_of_heap_growth(const Figures& figures) {
   constexpr double kShareWorthNaming = 0.15;
   const LeakFigures& leaks = figures.leaks;
+  const auto& forecast = figures.heap_outlook.growth;
+  // Traces may have missed most of the growth that collections show.
+  if (!leaks.growing.empty() && forecast &&
+      leaks.growing.front().bytes_per_second < leaks.growing.front().share * forecast->bytes_per_second / 4) {
+    return std::nullopt;
+  }
   if (!leaks.growing.empty()) {
     const GrowingHolder& first = leaks.growing.front();
     std::string sentence = fmt::format("{:.0f}% of the growth is held by {}", 100 * first.share, first.path);
@@ -155,13 +170,13 @@ std::optional<Culprit> culprit_of_classes(const LeakFigures& leaks, std::optiona
   constexpr double kManyLoaders = 10;
   constexpr double kLeastShareOfClasses = 0.1;
   if (const auto growth = growth_over(leaks, window_seconds); growth && !growth->loaders.empty())
-    return culprit_of_loaders(growth->loaders.front().now);
+    return culprit_of_loaders(leaks, growth->loaders.front().now);
   if (!leaks.trace) return std::nullopt;
   double classes = 0;
   for (const LoaderUse& use : leaks.trace->loaders) classes += use.classes;
   for (const LoaderUse& use : leaks.trace->loaders) {
     if (use.loaders >= kManyLoaders && use.classes >= kLeastShareOfClasses * classes)
-      return culprit_of_loaders(use);
+      return culprit_of_loaders(leaks, use);
   }
   return std::nullopt;
 }
@@ -175,10 +190,10 @@ std::optional<Culprit> culprit_of_buffers(const LeakFigures& leaks, std::optiona
   if (growth && !growth->native_owners.empty() && growth->native_owners.front().native_bytes)
     buffers = &growth->native_owners.front().now;
   if (buffers == nullptr || buffers->native_bytes.value_or(0) <= 0 || !buffers->holder) return std::nullopt;
-  return Culprit{
-      buffers->holder->name,
-      fmt::format("{} reachable buffers take {}, and most are held by {}.", rough_count(buffers->objects),
-                  in_mebibytes(*buffers->native_bytes), steps_of(*buffers->holder))};
+  return Culprit{buffers->holder->name,
+                 dated(leaks, fmt::format("{} reachable buffers take {}, and most are held by {}.",
+                                          rough_count(buffers->objects), in_mebibytes(*buffers->native_bytes),
+                                          steps_of(*buffers->holder)))};
 }
 
 }  // namespace jvmpulse

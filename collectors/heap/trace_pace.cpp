@@ -68,20 +68,30 @@ bool TracePace::is_due(const Facts& facts, const Figures& figures) {
   // The last chance to name what has filled the heap is taken at any price.
   const bool is_last_chance = full_heap_.is_new() && failures_ < 3;
   if (!is_last_chance && (credit_ < 1 || has_just_begun(facts, figures))) return false;
-  const double rest = std::min({full_heap_.rest(), native_growth_.rest(), rest_for_heap(figures),
-                                rest_for_resources(figures), routine_rest(facts, figures, now)});
+  const double for_cause = std::min(
+      {full_heap_.rest(), native_growth_.rest(), rest_for_heap(figures), rest_for_resources(figures)});
+  // All JVMs' traces wait in one queue. Where that is long, routine ones leave it to the others.
+  constexpr double kShortWait = 5;
+  const double rest =
+      std::min(for_cause, std::max(routine_rest(facts, figures, now), 30 * (waited_ - kShortWait)));
   // Until a rise is proved or refuted, each second counts.
   const double least_rest = std::max(2.0, (figures.leaks.leak ? 9 : 4) * cost_);
   if (std::isinf(rest) || (traced_at_ && now - *traced_at_ < std::max(rest, least_rest))) return false;
   if (asked_at_) ++failures_;
   asked_at_ = now;
+  asked_for_cause_ = now - traced_at_.value_or(now) >= for_cause;
   credit_ = std::max(0.0, credit_ - 1);
   return true;
 }
 
+bool TracePace::is_overdue(const Facts& facts) const {
+  constexpr double kUsualWait = 15;
+  return asked_at_ && asked_for_cause_ && facts.heap_trace && to_seconds(facts.now) - *asked_at_ > kUsualWait;
+}
+
 // A failure is not told from the one before it, so the time since the request stands for both.
 bool TracePace::awaits_answer(const Facts& facts, double now) const {
-  constexpr double kLongestWait = 300;
+  constexpr double kLongestWait = 600;  // a failure may have taken 3 s of CPU
   if (!asked_at_) return false;
   if (facts.heap_trace) return now - *asked_at_ < kLongestWait;
   const bool passes = describe(facts.heap_trace.problem().reason).availability == Availability::kWarmingUp;
@@ -115,7 +125,9 @@ double TracePace::routine_rest(const Facts& facts, const Figures& figures, doubl
   // Long enough for `top --once` and `check` to be over.
   constexpr double kLeastWatch = 10;
   constexpr Nanos kLeastUptime = std::chrono::minutes(1);
-  if (now - *watched_since_ < kLeastWatch) return kNoTraceNeeded;
+  // JVMs that are found together get their first traces one by one.
+  const double turn = 3.0 * static_cast<double>(facts.target.id % 100);
+  if (now - *watched_since_ < kLeastWatch + turn) return kNoTraceNeeded;
   // With neither counters nor a log, traces are all that can show a leak.
   const bool is_blind = !figures.heap.used && !figures.heap_outlook.after_collection;
   const bool is_settled = facts.target.uptime_at(facts.now).value_or(kLeastUptime) >= kLeastUptime;
@@ -139,6 +151,7 @@ void TracePace::note_trace(const HeapTrace& trace, const Facts& facts, const Fig
   reachable_ = reachable;
   cost_ = to_seconds(trace.cost);
   ++traces_;
+  waited_ = asked_at_ ? now - *asked_at_ : 0;
   asked_at_.reset();
   failures_ = 0;
 }

@@ -14,6 +14,8 @@ class TracePace {
  public:
   // On each tick. True once for each trace that is to be requested.
   bool is_due(const Facts& facts, const Figures& figures);
+  // Whether one that was more than routine has been under way for long, as behind those of other JVMs.
+  bool is_overdue(const Facts& facts) const;
   // A trace has arrived, whoever asked for it.
   void note_trace(const HeapTrace& trace, const Facts& facts, const Figures& figures);
 
@@ -48,6 +50,8 @@ class TracePace {
   int traces_ = 0;
   bool needs_second_look_ = false;
   std::optional<double> asked_at_;  // for a trace that has not come
+  bool asked_for_cause_ = false;
+  double waited_ = 0;  // for the last trace
   int failures_ = 0;
   double credit_ = kMostCredit;
 };

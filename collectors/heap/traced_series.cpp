@@ -4,12 +4,14 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <utility>
 
 namespace jvmpulse {
 namespace {
 
 constexpr std::size_t kMostTracedPoints = 24;
 constexpr std::size_t kPointsNeverThinned = 6;
+constexpr double kUnseenHeight = 0.08;  // of the limit: no trace need have met the very peak
 // Traces count no garbage, so half the usual rise is proof: a steady leak is known after 17% of its time.
 constexpr GrowthTrend::Evidence kEvidenceOfTraces{.least_rise_of_room = 0.2, .least_rise_of_limit = 0.04};
 
@@ -31,14 +33,21 @@ std::size_t most_crowded(const std::vector<double>& times, std::size_t spared) {
 
 void TracedSeries::add(Point point, double room, double limit) {
   constexpr double kLeastFall = 0.05;
-  // A fall from a heap that was nearly full may be an OutOfMemoryError's doing.
-  constexpr double kSafeRoom = 0.15;
-  const bool came_down = peak_ - point.size >= kLeastFall * limit;
-  if (came_down && peak_left_room_) came_down_from_ = std::max(came_down_from_.value_or(0), peak_);
-  if (came_down || point.size > peak_) {
-    peak_ = point.size;
-    peak_left_room_ = room >= kSafeRoom * limit;
+  constexpr double kWobble = 0.02;
+  constexpr double kRemembered = 8 * 86400;  // a week's load comes again
+  if (came_down_from_ && point.time - came_down_from_->time > kRemembered) {
+    came_down_from_.reset();
+    longest_rise_ = 0;
   }
+  const bool came_down = peak_.size - point.size >= kLeastFall * limit;
+  if (came_down) note_fall(limit);
+  const bool starts_anew = came_down || points_.empty();
+  if (starts_anew || point.size > peak_.size) {
+    peak_ = point;
+    room_at_peak_ = room;
+  }
+  if (starts_anew || point.size <= low_.size + kWobble * limit)
+    low_ = {point.time, starts_anew ? point.size : std::min(low_.size, point.size)};
   points_.push_back(point);
   if (points_.size() <= kMostTracedPoints) return;
   std::vector<double> times(points_.size());
@@ -46,12 +55,27 @@ void TracedSeries::add(Point point, double room, double limit) {
   points_.erase(points_.begin() + static_cast<std::ptrdiff_t>(most_crowded(times, kPointsNeverThinned)));
 }
 
-double TracedSeries::weight() const { return std::max(newest().size, came_down_from_.value_or(0)); }
+void TracedSeries::note_fall(double limit) {
+  // A fall from a full heap may be an OutOfMemoryError's doing, and one from a crowded heap an operator's.
+  constexpr double kRoomOfAFullHeap = 0.15;
+  constexpr double kRoomOfACrowdedHeap = 0.3;
+  if (room_at_peak_ < kRoomOfAFullHeap * limit) return;
+  const bool rose = peak_.time > low_.time;
+  if (room_at_peak_ < kRoomOfACrowdedHeap * limit && !(rose && std::exchange(has_left_a_crowded_heap_, true)))
+    return;
+  longest_rise_ = std::max(longest_rise_, peak_.time - low_.time);
+  const double height = came_down_from_ ? came_down_from_->size : 0;
+  if (peak_.size >= height - kUnseenHeight * limit)
+    came_down_from_ = {peak_.time, std::max(height, peak_.size)};
+}
+
+double TracedSeries::weight() const {
+  return std::max(newest().size, came_down_from_.value_or(Point()).size);
+}
 
 bool TracedSeries::is_familiar(double limit) const {
-  // No trace need have met the very peak.
-  constexpr double kUnseenHeight = 0.08;
-  return came_down_from_ && newest().size <= *came_down_from_ + kUnseenHeight * limit;
+  return came_down_from_ && newest().size <= came_down_from_->size + kUnseenHeight * limit &&
+         peak_.time - low_.time <= 2 * longest_rise_;
 }
 
 std::optional<double> TracedSeries::leaks_since(double room, double limit) const {
@@ -105,7 +129,7 @@ std::optional<double> TracedSeries::slope_since(double time) const {
 }
 
 void TracedSeries::keep(StateArchive& archive) {
-  archive(points_, peak_, peak_left_room_, came_down_from_);
+  archive(points_, low_, peak_, room_at_peak_, has_left_a_crowded_heap_, came_down_from_, longest_rise_);
   archive.require(points_.size() <= kMostTracedPoints && std::ranges::is_sorted(points_, {}, &Point::time));
 }
 

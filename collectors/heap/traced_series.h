@@ -21,7 +21,8 @@ class TracedSeries {
   const Point& newest() const { return points_.back(); }
   // The most that it holds, or was seen to give up.
   double weight() const;
-  // It has come down from about this height before, as after a batch or a busy day.
+  // It has come down from about this height before, as after a batch or a busy day, and has not been rising
+  // for much longer than it did then.
   bool is_familiar(double limit) const;
 
   // Since when it has grown like a leak.
@@ -37,10 +38,15 @@ class TracedSeries {
   void keep(StateArchive& archive);
 
  private:
+  void note_fall(double limit);
+
   std::vector<Point> points_;  // oldest first, and the sparser the older
-  double peak_ = 0;            // since it last came down
-  bool peak_left_room_ = false;
-  std::optional<double> came_down_from_;
+  Point low_;                  // where its present rise began
+  Point peak_;                 // since it last came down
+  double room_at_peak_ = 0;
+  bool has_left_a_crowded_heap_ = false;
+  std::optional<Point> came_down_from_;
+  double longest_rise_ = 0;  // in seconds, of those that it came down from
 };
 
 // Of times in ascending order, the one that is missed least: its neighbours lie closest for their age. Never

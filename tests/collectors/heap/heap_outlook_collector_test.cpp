@@ -183,7 +183,7 @@ TEST_F(CountedG1Course, Jdk8HasSurelyMarkedAHeapThatIsMostlyFull) {
 }
 
 // A minor cycle each second, and a major one every 30 s. Returns when growth was first confirmed.
-std::optional<int> confirmed_under_generational_zgc(double leak, double garbage) {
+std::optional<int> confirmed_under_generational_zgc(double leak, double garbage, bool comes_of_age = false) {
   HistoryOfOldGeneration history;
   for (int now = 1; now <= 200; ++now) {
     const int majors = now / 30;
@@ -191,8 +191,8 @@ std::optional<int> confirmed_under_generational_zgc(double leak, double garbage)
     const JvmStats stats{.gc = GcKind::kZgc,
                          .pools = {{"young", {.used = 300}}, {"old", {.used = old}}},
                          .collections = {{"young", 3.0 * now}, {"concurrent", 5.0 * majors}}};
-    history.learn(stats, now, 1000);
-    if (history.course().confirmed(1000, now)) return now;
+    history.learn(stats, now, comes_of_age ? 900 : old + 100, 1000);
+    if (history.confirmed(1000, now)) return now;
   }
   return std::nullopt;
 }
@@ -200,6 +200,20 @@ std::optional<int> confirmed_under_generational_zgc(double leak, double garbage)
 TEST(GenerationalZgcsCourse, IsJudgedOnceAMajorCycleHasFreedWhatItFound) {
   EXPECT_EQ(confirmed_under_generational_zgc(4, 1), 91);
   EXPECT_EQ(confirmed_under_generational_zgc(0, 20), std::nullopt);
+  EXPECT_EQ(confirmed_under_generational_zgc(4, 1, true), std::nullopt);
+}
+
+TEST(FewOldCollections, ThreeThatRiseSteadilyConfirmALeakAndAStepDoesNot) {
+  const auto growth_of = [](std::initializer_list<double> sizes) {
+    HeapHistory history;
+    double time = 0;
+    for (const double size : sizes) history.observe({time += 80, size}, true, 400);
+    return history.confirmed(400, time).value_or(Exhaustion{}).growth_per_second;
+  };
+  EXPECT_NEAR(growth_of({224, 272, 340}), 0.725, 1e-9);
+  EXPECT_EQ(growth_of({224, 230, 340}), 0);
+  EXPECT_EQ(growth_of({224, 330, 340}), 0);
+  EXPECT_EQ(growth_of({224, 272, 340, 230}), 0);
 }
 
 // It allocates 20 a second, of which 1 stays, and a cycle ends every 2.7 s.

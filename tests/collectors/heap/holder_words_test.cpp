@@ -31,7 +31,7 @@ TEST(HolderWords, CountTheElementsInPlainWordsWhereTheirClassMakesANoun) {
   EXPECT_EQ(words_for("shop.Cart", 410'321), "a.B.c (410,000 carts)");
   EXPECT_EQ(words_for("shop.Audit$LogEntry", 1'234'567), "a.B.c (1,230,000 log entries)");
   EXPECT_EQ(words_for("shop.Batch", 12), "a.B.c (12 batches)");
-  EXPECT_EQ(words_for("byte[]", 1000), "a.B.c (1,000 of byte[])");
+  EXPECT_EQ(words_for("byte[]", 1000), "a.B.c (1,000 arrays)");
   EXPECT_EQ(words_for("java.net.URL", 999), "a.B.c (999 of java.net.URL)");
   EXPECT_EQ(words_for("shop.Status", 5), "a.B.c (5 of shop.Status)");
   EXPECT_EQ(words_for("", 0), "a.B.c");

@@ -102,6 +102,40 @@ TEST(SimulatedHeap, ItTakesTwoTracesToShowThatALeakWasFreed) {
   EXPECT_FALSE(jvm.finding());
 }
 
+TEST(SimulatedHeap, AThinnedTraceDoesNotTakeBackWhatOldCollectionsShow) {
+  SimulatedJvm jvm(GcKind::kG1, 5);
+  jvm.missed_holder = "shop.Customer.history";
+  jvm.holders[jvm.missed_holder] = leak_course(1800);
+  jvm.run_until(650);
+  EXPECT_TRUE(jvm.figures.heap_outlook.suspected_growth);
+  jvm.run_until(800);
+  jvm.run_until(1700, [&] { ASSERT_TRUE(jvm.finding()) << jvm.now; });
+  EXPECT_TRUE(jvm.is_critical());
+}
+
+TEST(SimulatedHeap, APastPeakDoesNotHideALeakInTheSameHolder) {
+  for (const double peak : {450.0, 680.0}) {
+    SimulatedJvm jvm(GcKind::kG1, 3);
+    jvm.holders[kOpenCarts] = [=](double time) {
+      return time < 120 ? peak * std::clamp((time - 20) / 40, 0.0, 1.0) : leak_course(900, 300)(time);
+    };
+    jvm.run_until(300);
+    EXPECT_FALSE(jvm.finding());
+    jvm.run_until(300 + 290);
+    EXPECT_EQ(jvm.finding().value_or(Diagnosis{}).subject, kOpenCarts) << peak;
+  }
+}
+
+TEST(SimulatedHeap, ItIsNotClearWhileASignOfGrowthWaitsForItsTrace) {
+  SimulatedJvm jvm(GcKind::kG1, 5);
+  jvm.holders[kOpenCarts] = leak_course(900, 100);
+  jvm.run_until(100);
+  EXPECT_TRUE(jvm.is_clear());
+  jvm.traces_come = false;
+  jvm.run_until(200);
+  EXPECT_FALSE(jvm.is_clear());
+}
+
 TEST(SimulatedHeap, ACacheOfSoftReferencesMayFillTheHeap) {
   SimulatedJvm jvm(GcKind::kG1, 5);
   jvm.soft_holder = "shop.Pages.cache";

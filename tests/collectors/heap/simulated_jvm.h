@@ -61,12 +61,15 @@ class SimulatedJvm {
   std::optional<Diagnosis> finding(std::string_view name = "heap_growing") const {
     return diagnosis_of(name, figures, facts_);
   }
+  bool is_clear() const { return !finding() && !rule_named("heap_growing").judge(facts_, figures).problem; }
   bool is_critical() const { return finding() && finding()->severity == Severity::kCritical; }
 
   std::map<std::string, Course> holders{{"static shop.Catalog.items", [](double) { return 100; }}};
   Course garbage_per_second = [](double) { return 0; };  // that is promoted
   double noise = 0;                                      // of a trace, as a share of each holder
   std::string soft_holder;
+  std::string missed_holder;  // by traces, which are then thinned
+  bool traces_come = true;
   std::optional<Problem> trace_problem;
 
   double now = 0;
@@ -118,6 +121,7 @@ class SimulatedJvm {
   std::shared_ptr<const HeapTrace> trace() {
     ReachableHeap heap;
     for (const auto& [name, course] : holders) {
+      if (name == missed_holder) continue;
       const double error = noise * (2 * static_cast<double>(random_()) / std::mt19937::max() - 1);
       const double bytes = course(now) * (1 + error) * kMib;
       heap.holders.push_back(
@@ -127,8 +131,10 @@ class SimulatedJvm {
       if (name == soft_holder) heap.soft_bytes = bytes;
     }
     std::ranges::sort(heap.holders, std::greater(), &HeapHolder::bytes);
-    return std::make_shared<const HeapTrace>(
-        HeapTrace{.at = facts_.now, .cost = std::chrono::milliseconds(200), .reachable = std::move(heap)});
+    return std::make_shared<const HeapTrace>(HeapTrace{.at = facts_.now,
+                                                       .cost = std::chrono::milliseconds(200),
+                                                       .is_thinned = !missed_holder.empty(),
+                                                       .reachable = std::move(heap)});
   }
 
   void tick() {
@@ -144,7 +150,7 @@ class SimulatedJvm {
     facts_.resources = ResourceReading{.at = facts_.now};
     if (std::ranges::count(figures.requests, FactId(&Facts::heap_trace)) > 0) {
       ++requests;
-      facts_.heap_trace = trace();
+      if (traces_come) facts_.heap_trace = trace();
     }
     if (trace_problem) facts_.heap_trace = *trace_problem;
     figures = {};
