@@ -45,16 +45,18 @@ std::optional<TaskHandle::End> TaskHandle::wait_for(std::chrono::nanoseconds tim
 }
 
 TaskHandle TaskGroup::start(std::unique_ptr<Task> task) const {
-  return start_watched(std::move(task), false);
+  return start_watched(std::move(task), nullptr);
 }
 
-TaskHandle TaskGroup::start_exclusive(std::unique_ptr<Task> task) const {
-  return start_watched(std::move(task), true);
+TaskHandle TaskGroup::start_exclusive(std::unique_ptr<Task> task, Turn turn) const {
+  if (!turn) turn = std::make_shared<const std::atomic<std::chrono::nanoseconds>>(steady_now());
+  return start_watched(std::move(task), std::move(turn));
 }
 
-TaskHandle TaskGroup::start_watched(std::unique_ptr<Task> task, bool is_exclusive) const {
+TaskHandle TaskGroup::start_watched(std::unique_ptr<Task> task, Turn turn) const {
   const std::stop_source stop;
-  const auto end = queue_->add(std::move(task), NextStep::in_turn(), stop, closed_.get_token(), is_exclusive);
+  const auto end =
+      queue_->add(std::move(task), NextStep::in_turn(), stop, closed_.get_token(), std::move(turn));
   if (is_alive_) {
     queue_->add(std::make_unique<LivenessCheck>(is_alive_, closed_, end), NextStep::after(kLivenessPeriod),
                 {}, stop.get_token());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <future>
@@ -48,16 +49,17 @@ class TaskGroup {
   // task should finish and be started again, rather than rest for long. Both ways to start one throw
   // std::system_error if the lane cannot get a thread.
   [[nodiscard]] TaskHandle start(std::unique_ptr<Task> task) const;
-  // As start(), for a task that holds much memory. Of all such tasks on the lane, each takes its first step
-  // only after the one before it has ended.
-  [[nodiscard]] TaskHandle start_exclusive(std::unique_ptr<Task> task) const;
+  // As start(), for a task that holds much memory. Of all such tasks on the lane, one runs at a time, and the
+  // next is that with the earliest turn. A turn may be changed while its task waits.
+  using Turn = std::shared_ptr<const std::atomic<std::chrono::nanoseconds>>;
+  [[nodiscard]] TaskHandle start_exclusive(std::unique_ptr<Task> task, Turn turn = {}) const;
   // Without those checks, for a task whose steps cost no more than they would.
   [[nodiscard]] TaskHandle start_timer(std::unique_ptr<Task> task, std::chrono::nanoseconds delay) const;
   // Cancels its tasks, and any that are started later.
   void close() { closed_.request_stop(); }
 
  private:
-  TaskHandle start_watched(std::unique_ptr<Task> task, bool is_exclusive) const;
+  TaskHandle start_watched(std::unique_ptr<Task> task, Turn turn) const;
 
   std::shared_ptr<TaskQueue> queue_;
   IsAlive is_alive_;

@@ -17,7 +17,7 @@ struct TaskQueue::Entry {
   std::stop_source stop;
   std::promise<TaskHandle::End> end;
   bool is_bulk = false;
-  bool is_exclusive = false;
+  TaskGroup::Turn turn;  // of an exclusive task
   Time due{};
   Time cpu_used{};
   std::optional<std::stop_callback<std::function<void()>>> on_stop, on_owner_stop, on_lane_closed;
@@ -25,12 +25,12 @@ struct TaskQueue::Entry {
 
 std::shared_future<TaskHandle::End> TaskQueue::add(std::unique_ptr<Task> task, NextStep first,
                                                    const std::stop_source& stop,
-                                                   const std::stop_token& owner_stop, bool is_exclusive) {
+                                                   const std::stop_token& owner_stop, TaskGroup::Turn turn) {
   const auto entry = std::make_shared<Entry>();
   auto end = entry->end.get_future().share();
   entry->task = std::move(task);
   entry->stop = stop;
-  entry->is_exclusive = is_exclusive;
+  entry->turn = std::move(turn);
   entry->plan(first, steady_now());
   // These take the lock, and an entry's destructor waits for them. So no entry is destroyed under the lock.
   entry->on_stop.emplace(stop.get_token(), [this] {
@@ -82,10 +82,17 @@ void TaskQueue::work(Watchdog& watchdog) {
   }
 }
 
+void TaskQueue::choose_exclusive() {
+  for (const auto& entry : waiting_) {
+    if (entry->turn && (exclusive_ == nullptr || entry->turn->load() < exclusive_->turn->load()))
+      exclusive_ = entry.get();
+  }
+}
+
 TaskQueue::Time TaskQueue::due_time(const Entry& entry, Time now) const {
   if (entry.stop.stop_requested()) return {};
   // The end of the other one wakes the lane.
-  if (entry.is_exclusive && exclusive_ != nullptr && exclusive_ != &entry) return now + std::chrono::hours(1);
+  if (entry.turn && exclusive_ != &entry) return now + std::chrono::hours(1);
   // Bulk work is never overdue, so a timed step that is due goes first.
   return entry.is_bulk ? std::max(bulk_allowed_at_, now) : entry.due;
 }
@@ -93,6 +100,7 @@ TaskQueue::Time TaskQueue::due_time(const Entry& entry, Time now) const {
 std::shared_ptr<TaskQueue::Entry> TaskQueue::await_next() {
   std::unique_lock lock(mutex_);
   while (!is_over_) {
+    if (exclusive_ == nullptr) choose_exclusive();
     const Time now = steady_now();
     const auto next = std::min_element(
         waiting_.begin(), waiting_.end(),
@@ -104,7 +112,6 @@ std::shared_ptr<TaskQueue::Entry> TaskQueue::await_next() {
     } else {
       auto entry = std::move(*next);
       waiting_.erase(next);
-      if (entry->is_exclusive && exclusive_ == nullptr) exclusive_ = entry.get();
       return entry;
     }
   }

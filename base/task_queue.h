@@ -16,10 +16,10 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
  public:
   explicit TaskQueue(double cpu_share) : cpu_share_(cpu_share) {}
 
-  // The task is cancelled by `stop`, by `owner_stop` or by close().
+  // The task is cancelled by `stop`, by `owner_stop` or by close(). With a `turn` it is exclusive.
   std::shared_future<TaskHandle::End> add(std::unique_ptr<Task> task, NextStep first,
                                           const std::stop_source& stop, const std::stop_token& owner_stop,
-                                          bool is_exclusive = false);
+                                          TaskGroup::Turn turn = {});
   void close() { closed_.request_stop(); }
   // After close(). Leaves behind the tasks that have not ended within `longest_wait`.
   void join(std::chrono::nanoseconds longest_wait);
@@ -31,6 +31,7 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
   void work(Watchdog& watchdog);
   // Null when the lane ends.
   std::shared_ptr<Entry> await_next();
+  void choose_exclusive();
   Time due_time(const Entry& entry, Time now) const;
   void run_step(const std::shared_ptr<Entry>& entry);
 
@@ -40,7 +41,7 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
   std::condition_variable changed_;
   std::vector<std::shared_ptr<Entry>> waiting_;  // in the order of their last steps
   std::size_t unfinished_ = 0;                   // those and the ones in a step
-  const Entry* exclusive_ = nullptr;             // the exclusive task that has begun
+  const Entry* exclusive_ = nullptr;             // the exclusive task whose turn it is
   Time bulk_allowed_at_{};
   bool is_over_ = false;
   std::thread thread_;

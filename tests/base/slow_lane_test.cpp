@@ -46,6 +46,20 @@ TEST_F(SlowLaneConcurrent, AnExclusiveTaskWaitsForTheOneBeforeItButOthersDoNot) 
   EXPECT_EQ(second.wait_for(kLongWait), End::kFinished);
 }
 
+TEST_F(SlowLaneConcurrent, OfTheExclusiveTasksThatWaitThatWithTheEarliestTurnIsNext) {
+  const auto turn_at = [](std::chrono::nanoseconds time) {
+    return std::make_shared<std::atomic<std::chrono::nanoseconds>>(time);
+  };
+  auto first = tasks->start_exclusive(task_of(step_for_ever), turn_at(0s));
+  const auto endless = tasks->start_exclusive(task_of(step_for_ever), turn_at(2s));
+  const auto turn = turn_at(3s);
+  const auto urgent =
+      tasks->start_exclusive(task_of([](const StepBudget& /*budget*/) { return NextStep::none(); }), turn);
+  *turn = 1s;
+  first = {};
+  EXPECT_EQ(urgent.wait_for(kLongWait), End::kFinished);
+}
+
 TEST_F(SlowLaneConcurrent, BulkWorkKeepsToItsShareOfTheCpu) {
   const auto cpu = std::make_shared<std::atomic<std::chrono::nanoseconds>>();
   const auto started = steady_now();
