@@ -21,6 +21,7 @@ CREATE TABLE incidents(id PRIMARY KEY, life, target, finding, severity, opened, 
 CREATE TABLE attachments(id PRIMARY KEY, life, kind, taken, json);
 CREATE TABLE history(life, since, until, tier, steps, UNIQUE(life, since));
 CREATE TABLE states(id PRIMARY KEY, saved, bytes);
+CREATE TABLE gaps(since, until PRIMARY KEY);
 """
 
 
