@@ -36,6 +36,8 @@ double least_seconds_left(const ShownTarget& target) {
 // Its forecast will never come true.
 std::string as_last_evidence(std::string evidence) {
   static const RE2 kForecast(R"(\bis (full|reached) in\b)");
+  static const RE2 kGrowth(R"(\bgrows\b)");
+  RE2::GlobalReplace(&evidence, kGrowth, "grew");
   RE2::GlobalReplace(&evidence, kForecast, R"(would have been \1 in)");
   return evidence.empty() ? evidence : fmt::format("Its last reading was: \"{}\"", evidence);
 }

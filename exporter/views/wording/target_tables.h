@@ -10,7 +10,7 @@ namespace jvmpulse {
 
 Table pools_table(const Figures& figures);
 Table threads_table(const Figures& figures);
-Table pauses_table(const Figures& figures);
+Table pauses_table(const ShownTarget& target);
 Table resources_table(const ShownTarget& target);
 Table sizing_table(const Figures& figures);
 

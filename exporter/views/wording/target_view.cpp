@@ -156,7 +156,7 @@ std::vector<std::string> notes_on(const ShownTarget& target) {
 std::vector<Table> tables_of(const ShownTarget& target) {
   const Figures& figures = *target.figures;
   std::vector<Table> tables{pools_table(figures), threads_table(figures), resources_table(target),
-                            pauses_table(figures), sizing_table(figures)};
+                            pauses_table(target), sizing_table(figures)};
   if (target.has_ended()) {
     tables[0].title = "Its last thread pools";
     tables[1].title = "Its last busiest threads";

@@ -162,7 +162,7 @@ TEST_F(TargetViewTest, ADeadJvmIsSpokenOfInThePastTense) {
   snapshot_.ended.push_back(std::make_shared<const EndedTarget>(std::move(ended)));
 
   EXPECT_EQ(first().findings().at(0).evidence,
-            R"(Its last reading was: "It grows, and would have been full in 7 s.")");
+            R"(Its last reading was: "It grew, and would have been full in 7 s.")");
   EXPECT_EQ(resources_table(first()).rows.at(0).back().text, "was growing, with 7 s left");
   EXPECT_EQ(main_figures(first()).at(4).note, "in its last minute");
 }

@@ -38,8 +38,11 @@ function holderList(holders, whole, amounts, subject) {
 function heapTables({ bytes, classes, loaders, native_owners: owners }, amounts, { id, titles }) {
   const holderColumn = { heading: 'Held by', kind: 'name' };
   const count = (amount) => ({ text: amounts.count(amount) });
-  const table = (name, columns, items, cellsOf) =>
-    tableCard({ id: `${id}${name}`, title: titles[name], columns, rows: (items ?? []).slice(0, ROWS_OF_CLASSES).map(cellsOf) });
+  const table = (name, columns, items, cellsOf) => {
+    const rows = (items ?? []).slice(0, ROWS_OF_CLASSES).map(cellsOf);
+    const isEverKnown = (_, column) => rows.some((row) => row[column].text !== UNKNOWN);
+    return tableCard({ id: `${id}${name}`, title: titles[name], columns: columns.filter(isEverKnown), rows: rows.map((row) => row.filter(isEverKnown)) });
+  };
   const whole = Math.max(bytes, classes.reduce((sum, one) => sum + one.bytes, 0));
   return [
     table('classes', columnsOf('Class', 'Objects', 'Size', 'Share'), classes,

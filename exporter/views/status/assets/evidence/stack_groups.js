@@ -63,7 +63,7 @@ class StackGroups {
     const { title, details, frames } = group;
     const line = (frame) => element(frame.own ? 'li.own' : 'li',
       framePlace(frame) === this.subject ? element('mark', breakable(frameText(frame))) : breakable(frameText(frame)));
-    const entry = element(this.named.has(group) ? 'details.group.named' : 'details.group', element('summary', title));
+    const entry = element(this.named.has(group) ? 'details.group.named' : 'details.group', element('summary', breakable(title)));
     const fill = () => entry.append(...details.map((detail) => element('p.detail', detail)), element('ol.frames', (frames ?? []).map(line)));
     entry.open = isOpen;
     if (isOpen) fill();

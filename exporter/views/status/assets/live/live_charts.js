@@ -22,16 +22,20 @@ function joinedHistory(recorded, recent) {
   };
 }
 
-// Exits first, then the worst findings. `incidents` is empty for a browser that may not see them.
-function incidentMarks(exits, incidents, range) {
+// In the order in which they get a flag: exits, the `chosen` incident, and then the worst and the longest findings.
+// `incidents` is empty for a browser that may not see them.
+function incidentMarks(exits, incidents, { range, chosen }) {
   const isInSight = ({ at, until = at }) => at <= range.to && until >= range.from;
   const exitMark = ({ time, title, reason }) => {
     const incident = incidents.find(({ kind, opened }) => kind === 'exit' && Math.abs(opened - time) < 1);
     return { at: time, label: title, colour: reason === 'orderly' ? 'muted' : 'alarm', breaksLines: true, href: incident && incidentAddress(incident) };
   };
-  const findingMarks = (severity) => incidents.filter((one) => one.kind === 'finding' && one.severity === severity).map((one) =>
-    ({ at: one.opened, until: one.closed ?? Infinity, label: one.title, colour: SEVERITY_COLOURS[severity], href: incidentAddress(one) }));
-  return [...exits.map(exitMark), ...Object.keys(SEVERITY_COLOURS).flatMap(findingMarks)].filter(isInSight);
+  const rank = ({ id, severity }) => (id === chosen?.id ? -1 : Object.keys(SEVERITY_COLOURS).indexOf(severity));
+  const length = ({ opened, closed }) => (closed ?? range.to) - opened;
+  const findingMarks = incidents.filter(({ kind }) => kind === 'finding')
+    .sort((one, other) => rank(one) - rank(other) || length(other) - length(one))
+    .map((one) => ({ at: one.opened, until: one.closed ?? Infinity, label: one.title, colour: SEVERITY_COLOURS[one.severity], href: incidentAddress(one) }));
+  return [...exits.map(exitMark), ...findingMarks].filter(isInSight);
 }
 
 // An incident, and what led to it.
@@ -100,7 +104,7 @@ class LiveCharts {
     const recentStride = 3 * Math.max(recent?.step_seconds ?? 0, status.interval_seconds);
     const scene = (range) => ({
       key: jvm.name, whole, usual, axis: localAxis(range),
-      marks: incidentMarks(history.exits, incidents, range),
+      marks: incidentMarks(history.exits, incidents, { range, chosen: incident }),
       showsPeaks: range.to < status.time - recentStride || !jvm.isRunning,
       longestStride: (time) => (time > recent?.gauges.time[0] ? recentStride : Math.max(recentStride, 3 * (recorded?.history.step_seconds ?? 0))),
     });
