@@ -33,7 +33,8 @@ StatusJson table_json(const Table& table) {
   const auto cell_json = [](const Cell& cell) {
     StatusJson json{{"text", cell.text}};
     if (cell.meter) json["meter"] = json_figure(cell.meter);
-    if (cell.lit) json.update({{"lit", true}, {"severity", name_of(*cell.lit)}});
+    if (cell.meter || cell.lit) json["lit"] = cell.lit.has_value();
+    if (cell.lit) json["severity"] = name_of(*cell.lit);
     return json;
   };
   return {

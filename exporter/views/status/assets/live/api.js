@@ -37,8 +37,9 @@ class Remote {
   want(topic, parameters, version) {
     if (topic !== this.topic) Object.assign(this, { topic, answer: null, failure: null, question: null, request: null });
     const question = JSON.stringify([parameters, version]);
-    const mayPass = this.failure && this.failure.status !== 404;
-    const isDue = mayPass ? !isForbidden(this.failure) && performance.now() > this.failedAt + RETRY_MILLISECONDS : question !== this.question;
+    const isLost = this.failure?.status === 404;
+    const isRested = performance.now() > this.failedAt + (isLost ? PATIENCE_MILLISECONDS : RETRY_MILLISECONDS);
+    const isDue = this.failure ? !isForbidden(this.failure) && (isRested || (isLost && question !== this.question)) : question !== this.question;
     if (isDue && !this.request) this.ask(question, parameters);
     return this;
   }

@@ -111,7 +111,7 @@ class Page {
     const { status: { time, view: { entries } }, address: { name: target } } = this;
     const changes = jvm ? [jvm.pid, jvm.findings?.map(({ name, severity }) => name + severity)] : entries.map(({ finding }) => finding);
     const { answer, failure } = this.incidents.want(target, { target }, [changes, Math.floor(time / INCIDENTS_POLL_SECONDS)]);
-    if (failure?.status === 404) return { answer: { incidents: [], notes: [] } };
+    if (failure?.status === 404) return { answer: { incidents: [], notes: this.status.view.record ? [failure.text] : [] } };
     return { failure, answer: answer && { ...answer, incidents: answer.incidents.filter((one) => !jvm || one.target === target) } };
   }
 
@@ -169,12 +169,14 @@ class Page {
     const id = isById ? parameters.incident : listed?.id;
     // A newer dump does not take the place of the one that is being read: only a new kind of attachment asks again.
     const kinds = Object.keys(EVIDENCE).filter((view) => listed?.attachments.some(({ kind }) => kind === view));
-    const whole = id ? this.incident.want(id, { id }, kinds) : {};
+    const askForWhole = () => (id ? this.incident.want(id, { id }, kinds) : {});
+    const whole = listed ? {} : askForWhole();
     const found = listed ?? whole.answer;
     if (!found && id && !whole.failure) return { overview: waitingFor('the incident'), isLoading: true };
     if (!found) {
       const rest = this.overview(jvm);
-      return { ...rest, overview: [refusal || noSuchIncident(parameters), rest.overview] };
+      const trouble = whole.failure && whole.failure.status !== 404 && failureCard('the incident', whole.failure);
+      return { ...rest, overview: [refusal || trouble || noSuchIncident(parameters), rest.overview] };
     }
     const incident = asItStands(found, jvm);
     const steps = isForbidden(list.failure) ? [] : stepsOf(incident, jvm);
@@ -185,7 +187,9 @@ class Page {
     return {
       title: incident.title,
       overview: [incidentOverview(incident, { steps, step, recorded }), refusal, missing],
-      ...step === 'charts' ? { charts: { incidents: recorded, incident } } : { evidence: incidentReading(incident, { jvm, view: step, parameters, whole, recorded }) },
+      // The attachments may have megabytes, which the charts do not need.
+      ...step === 'charts' ? { charts: { incidents: recorded, incident } }
+        : { evidence: incidentReading(incident, { jvm, view: step, parameters, whole: askForWhole(), recorded }) },
     };
   }
 }
