@@ -7,6 +7,7 @@
 
 #include "collectors/gc/gc_workers.h"
 #include "findings/families.h"
+#include "findings/outlook.h"
 
 namespace jvmpulse {
 namespace {
@@ -32,9 +33,9 @@ Answer judge_gc_pauses_throttled(const Facts& facts, const Figures& figures) {
     return Answer::clear();
   }
   const double workers = parallel_gc_workers(figures);
-  return Diagnosis{fmt::format("Pauses took {:.0f}% of the time, and about {:.0f}% of that went by while the "
+  return Diagnosis{fmt::format("{}, and about {:.0f}% of that went by while the "
                                "quota of {:.2f} cores held the collector back.",
-                               100 * pauses->paused, 100 * pauses->throttled / pauses->paused, *quota),
+                               pause_share_words(figures), 100 * pauses->throttled / pauses->paused, *quota),
                    workers > *quota
                        ? fmt::format("Raise the CPU limit to {:.0f}: a core for each GC worker.", workers)
                        : "Raise the CPU limit: the application leaves too little of it for the collector."};

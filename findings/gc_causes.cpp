@@ -28,7 +28,7 @@ std::string overhead_evidence(const Figures& figures) {
   const auto& entitlement = figures.entitlement;
   std::vector<std::string> evidence;
   if (figures.pause_burden && figures.pause_burden->paused >= kLeastPausedShare) {
-    evidence.push_back(fmt::format("Pauses took {:.0f}% of the time.", 100 * figures.pause_burden->paused));
+    evidence.push_back(pause_share_words(figures) + '.');
   }
   if (cores && entitlement && *cores >= kLeastGcCpuShare * entitlement->cores) {
     evidence.push_back(

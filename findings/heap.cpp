@@ -21,7 +21,7 @@ Answer judge_heap_full(const Facts& facts, const Figures& figures) {
       fmt::format("{} of the heap's {} are still in use after collection{}.", in_mebibytes(heap.left),
                   in_mebibytes(heap.max), heap.overflows_old ? ", which fills the old generation" : "");
   if (figures.pause_burden && figures.pause_burden->paused >= 0.01) {
-    evidence += fmt::format(" Pauses took {:.0f}% of the time.", 100 * figures.pause_burden->paused);
+    evidence += fmt::format(" {}.", pause_share_words(figures));
   }
   const std::string restart = fmt::format("restart it; with {} if that is no leak.", heap_flag(2 * heap.max));
   const auto culprit = culprit_of_full_heap(figures);

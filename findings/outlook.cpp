@@ -4,8 +4,15 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "model/settings.h"
 
 namespace jvmpulse {
+
+std::string pause_share_words(const Figures& figures) {
+  const bool is_running = figures.life.uptime.has_value();
+  return fmt::format("Pauses took {:.0f}% of the time{}", 100 * figures.pause_burden->paused,
+                     is_running ? " in the last " + time_span(to_seconds(Settings::kGaugeWindow)) : "");
+}
 
 const ResourceOutlook* running_out(const Figures& figures, Resource resource) {
   constexpr double kNearlyUsedUp = 0.95;

@@ -8,6 +8,9 @@
 
 namespace jvmpulse {
 
+// "Pauses took 30% of the time in the last 15 s", from `pause_burden`. A replay names its own stretch.
+std::string pause_share_words(const Figures& figures);
+
 // Null unless it grows steadily or is nearly used up.
 const ResourceOutlook* running_out(const Figures& figures, Resource resource);
 // For one that is not running out: clear, or too early while it has little room and its trend is not known.

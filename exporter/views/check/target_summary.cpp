@@ -76,8 +76,8 @@ void write_busiest_pools(const Figures& figures, const TextWriter& out) {
   }
 }
 
-void write_findings(const Figures& figures, const TextWriter& out) {
-  for (const Finding& finding : figures.findings) {
+void write_findings(const ShownTarget& target, const TextWriter& out) {
+  for (const Finding& finding : target.findings()) {
     out.line();
     out.line("  Finding      ",
              fmt::format("{} ({}, {})", finding.title, finding.name, severity_and_subject(finding)));
@@ -105,7 +105,7 @@ void summarize_target(const TargetSnapshot& target, const TextWriter& out) {
   list_sources(target.collected, out);
   write_figures(shown, out);
   write_busiest_pools(figures, out);
-  write_findings(figures, out);
+  write_findings(shown, out);
   write_verdict(shown, out);
 }
 

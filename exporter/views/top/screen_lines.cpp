@@ -52,7 +52,7 @@ void write_trouble(const ShownTarget& target, ScreenWriter& out) {
     for (const std::string& sentence : verdict.sentences) out.paragraph("  ", sentence);
   };
   if (target.has_ended()) write_verdict(tone_of(target.standing()));
-  for (const Finding& finding : target.figures->findings) {
+  for (const Finding& finding : target.findings()) {
     out.skip();
     out.paragraph("! ", fmt::format("{} ({})", finding.title, severity_and_subject(finding)),
                   finding.severity == Severity::kCritical ? Tone::kAlarm : Tone::kWarning);
