@@ -102,8 +102,8 @@ class Tracer {
   bool is_put_off(const Work& work, const Object& object) const;
   Index count(const Work& work, const Object& object);
   void add_to(Index node, const Space& space, std::uint32_t objects, std::uint64_t bytes);
-  void visit_instance(const Work& work, const Object& object);
-  void visit_mirror(const Work& work, const Object& object);
+  void visit_instance(const Work& work, const Object& read);
+  void visit_mirror(const Work& work, const Object& read);
   void follow_fields(const Work& work, const Object& object, Index node, Index thread_local_edge);
   Work child_of(const Work& parent, Address slot, Address target, Index edge) const;
   void find_sideways_links(const Work& work, const Object& object, Index node);

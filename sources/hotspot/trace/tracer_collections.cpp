@@ -120,9 +120,10 @@ void Tracer::sift(const std::vector<bool>& has_moved, bool has_collected) {
   }
   std::vector<Work> origins = young_.roll_back(tree_);
   // In their old order, and ahead of what came after them.
-  for (auto origin = origins.rbegin(); origin != origins.rend(); ++origin) {
-    origin->is_certain = true;
-    renew(*origin) ? push(*origin, origin->weight > 0 ? Lane::kSampled : Lane::kExact, true) : lose(*origin);
+  std::ranges::reverse(origins);
+  for (Work& origin : origins) {
+    origin.is_certain = true;
+    renew(origin) ? push(origin, origin.weight > 0 ? Lane::kSampled : Lane::kExact, true) : lose(origin);
   }
 }
 
