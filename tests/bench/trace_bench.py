@@ -113,8 +113,8 @@ def harm_rows(folder, gigabytes=0.8, pairs=8, seconds=6):
         noise = 2 * statistics.stdev(changes) / math.sqrt(pairs)
         yield (title, f"{statistics.mean(without):,.0f}", f"{statistics.mean(beside):,.0f}",
                f"{statistics.mean(changes):+.1f}% ± {noise:.1f}%")
-    yield ("Median growth of the JVM's RSS in a run, kB",
-           *(f"{statistics.median(run[2] for run in runs[is_traced]):.0f}" for is_traced in (False, True)), "")
+    growths = (statistics.median(run[2] for run in runs[is_traced]) for is_traced in (False, True))
+    yield "Median growth of the JVM's RSS in a run, kB", *(f"{growth:.0f}" for growth in growths), ""
     errors = [abs(trace["bytes"] / live - 1) for trace in traces if trace]
     yield "Traces done, and their worst error", "", f"{len(errors)} of {len(traces)}", f"{max(errors):.1%}"
     yield "Pause of `GC.class_histogram`, s", f"{pause:.1f}", "", ""

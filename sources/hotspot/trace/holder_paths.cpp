@@ -19,6 +19,16 @@ constexpr std::size_t kHoldersNamed = 4 * HeapTrace::kMostHolders, kHoldersWithB
 
 std::string without_package(std::string_view name) { return std::string(name.substr(name.rfind('.') + 1)); }
 
+// An anonymous class is known by its superclass, unless that is Object.
+std::string_view telling_name(const ClassTable& classes, const ObjectType& type) {
+  const std::string_view name = classes.names().text(type.name);
+  const std::size_t last = name.find_last_not_of("0123456789");
+  const bool is_anonymous = last != std::string_view::npos && last + 1 < name.size() && name[last] == '$';
+  return is_anonymous && type.super != kNoIndex && classes[type.super].super != kNoIndex
+             ? classes.names().text(classes[type.super].name)
+             : name;
+}
+
 }  // namespace
 
 // The insides of collections come and go, and tell the reader nothing.
@@ -32,9 +42,13 @@ bool Holders::is_shown(Index node) const {
 }
 
 std::vector<Index> Holders::heaviest_from(Index node) const {
+  const auto is_native_owner = [&](Index owner) {
+    const ObjectType& type = classes_[tree_.node(owner).type];
+    return type.native_owner != kNoIndex && type.kind != ObjectType::Kind::kThread;
+  };
   std::vector<Index> nodes{node};
   for (Index next = holdings_[node].heaviest; next != 0; node = next, next = holdings_[node].heaviest) {
-    if (is_shown(node) && (class_of(node) == "java.lang.String" ||
+    if (is_shown(node) && (class_of(node) == "java.lang.String" || is_native_owner(node) ||
                            holdings_[next].bytes < kTellingShare * holdings_[node].bytes))
       break;
     nodes.push_back(next);
@@ -66,7 +80,7 @@ ClassUse Holders::use_of(Index node) const {
   ClassUse use{std::string(class_of(node)), estimates_[node].objects, estimates_[node].bytes};
   // A linked list is entered at both ends. But strings by another path are other things.
   const auto all = own_objects_.find(key_of(holdings_[node].first, tree_.name_of(node)));
-  if (all != own_objects_.end()) std::tie(use.objects, use.bytes) = all->second;
+  if (all != own_objects_.end() && is_element(node)) std::tie(use.objects, use.bytes) = all->second;
   return use;
 }
 
@@ -92,6 +106,8 @@ std::string Holders::name_of(Index first) {
 
 std::vector<std::string> Holders::path_along(const std::vector<Index>& nodes) {
   std::vector<std::string> path{name_of(nodes.front())};
+  if (nodes.front() >= kRootCount && tree_.edge(tree_.node(nodes.front()).edge).key >= PathEdge::kThreadLocal)
+    path.emplace_back("ThreadLocal");
   for (std::size_t index = 0; index < nodes.size(); ++index) {
     const Index node = nodes[index];
     const bool is_last = index + 1 == nodes.size();
@@ -104,8 +120,9 @@ std::vector<std::string> Holders::path_along(const std::vector<Index>& nodes) {
       const std::size_t dot = field->text.rfind('.');
       path.push_back(without_package(field->text.substr(0, dot)) + field->text.substr(dot));
     } else {
-      const std::string_view name = class_of(node);
-      path.push_back(origin_of(node) == CodeOrigin::kApplication ? std::string(name) : without_package(name));
+      const std::string_view name = telling_name(classes_, classes_[tree_.node(node).type]);
+      path.push_back(origin_of_class(name) == CodeOrigin::kApplication ? std::string(name)
+                                                                       : without_package(name));
     }
   }
   if (path.size() > kLongestPath) {

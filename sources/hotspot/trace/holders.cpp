@@ -117,13 +117,20 @@ bool Holders::assign_more() {
   return true;
 }
 
+// Of a class outside the JDK, or straight in a collection.
+bool Holders::is_element(Index node) const {
+  if (tree_.node(node).role != PathNode::Role::kObjects) return false;
+  const Index parent = tree_.parent_of(node);
+  return origin_of(node) != CodeOrigin::kJdk ||
+         (parent >= kRootCount && classes_.names().is_inside_collection(tree_.name_of(parent)));
+}
+
 void Holders::add_up() {
   for (Index node = tree_.node_count(); node-- > 0;) {
     if (tree_.node(node).role == PathNode::Role::kNative) continue;
     Holding& holding = holdings_[node];
     holding.bytes += estimates_[node].bytes;
-    if (tree_.node(node).role == PathNode::Role::kObjects && origin_of(node) != CodeOrigin::kJdk &&
-        (holding.is_significant || origin_of(node) == CodeOrigin::kApplication)) {
+    if (is_element(node) && (holding.is_significant || origin_of(node) == CodeOrigin::kApplication)) {
       auto& [objects, bytes] = own_objects_[key_of(holding.first, tree_.name_of(node))];
       objects += estimates_[node].objects;
       bytes += estimates_[node].bytes;

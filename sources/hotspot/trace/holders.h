@@ -50,6 +50,7 @@ class Holders {
   const Field* field_of(Index edge);
   void assign(Index node);
   bool takes_over(const Holding& above, const Field& field, double owners) const;
+  bool is_element(Index node) const;
   void add_up();
 
   std::string_view class_of(Index node) const { return classes_.names().text(tree_.name_of(node)); }
@@ -70,7 +71,7 @@ class Holders {
   ScratchArray<Holding> holdings_;
   Index assigned_ = 0;
   std::unordered_map<Index, std::optional<Field>> fields_;  // by edge
-  // The objects and bytes of each class outside the JDK, by a holder's first node and the class's name.
+  // The objects and bytes of each class of elements, by a holder's first node and the class's name.
   std::unordered_map<std::uint64_t, std::pair<double, double>> own_objects_;
 };
 

@@ -16,8 +16,12 @@ constexpr std::uint32_t kThinQuota = 16'384;
 constexpr int kStrictAttempts = 2, kMostAttempts = 12, kMostCensuses = 3;
 // Shares of the CPU limit: tracing must end by the first, and no attempt begins with less than the second.
 constexpr double kTracingShare = 0.85, kLeastShareOfAnAttempt = 0.08;
+constexpr double kLeastShareOfASecondPass = 0.3;
 // With less of the old space unexplained, a sample cannot have missed much.
 constexpr double kLittleUnexplained = 0.02;
+// With more, a heap of so few objects is traced whole whatever the first pass has cost. The levels near the
+// roots come first, so it is those below that are thinned if time runs short.
+constexpr double kMuchUnexplained = 0.1, kFewObjectsInAHeap = 3e6;
 
 }  // namespace
 
@@ -66,6 +70,9 @@ void TraceRun::advance(const std::function<bool()>& is_spent) {
       if (!summary_) summary_.emplace(*tools_, *outcome_->paths, outcome_->estimates);
       if (!summary_->prepare_more()) return;
       result_ = summary_->finish();
+      if (result_.is_thinned)
+        result_.reachable->unexplained_bytes =
+            std::max(static_cast<double>(used_bytes(false)) - result_.reachable->old_bytes, 0.0);
       stage_ = Stage::kDone;
       return;
     case Stage::kDone:
@@ -182,22 +189,27 @@ void TraceRun::give_up_attempt(const Misread& misread) {
 std::optional<std::uint32_t> TraceRun::finer_quota() const {
   const TracedPaths& paths = *outcome_->paths;
   const auto used = static_cast<double>(used_bytes(false));
-  if (!paths.is_thinned || paths.has_cut_lists || quota_ != kThinQuota ||
-      std::abs(used - outcome_->estimates.old_bytes()) < kLittleUnexplained * used)
+  const double unexplained = std::abs(used - outcome_->estimates.old_bytes());
+  if (!paths.is_thinned || paths.has_cut_lists || quota_ > kThinQuota ||
+      unexplained < kLittleUnexplained * used)
     return std::nullopt;
   const auto visits_with = [&](double quota) {
     double visits = 0;
     for (Index node = 0; node < paths.tree.node_count(); ++node) {
       const double seen = paths.tree.node(node).visits;
-      visits += std::max(seen, std::min(outcome_->estimates[node].objects, seen * quota / kThinQuota));
+      visits += std::max(seen, std::min(outcome_->estimates[node].objects, seen * quota / quota_));
     }
     return visits;
   };
+  if (tracing_time_left() - (cpu_used_ - attempt_began_) < cpu_limit_ * kLeastShareOfASecondPass)
+    return std::nullopt;
+  if (unexplained > kMuchUnexplained * used && visits_with(Thinning::kWhole) <= kFewObjectsInAHeap)
+    return Thinning::kWhole;
   const double spent = std::chrono::duration<double>(cpu_used_ - attempt_began_) /
                        (tracing_time_left() - (cpu_used_ - attempt_began_));
   // Past a share of 0.45, the quota would be lowered again.
-  const double affordable = visits_with(kThinQuota) * 0.45 / std::max({spent, 0.85 * paths.marks_fill, 1e-3});
-  for (std::uint32_t quota = Thinning::kWhole; quota >= 2 * kThinQuota && spent >= 0; quota /= 2) {
+  const double affordable = visits_with(quota_) * 0.45 / std::max({spent, 0.85 * paths.marks_fill, 1e-3});
+  for (std::uint32_t quota = Thinning::kWhole; quota >= 2 * kThinQuota; quota /= 2) {
     if (visits_with(quota) <= affordable) return quota;
   }
   return std::nullopt;

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sources/hotspot/trace/large_arrays.h"
 #include "sources/hotspot/trace/mark_set.h"
 #include "sources/hotspot/trace/root_reader.h"
 #include "sources/hotspot/trace/thinning.h"
@@ -110,7 +111,8 @@ class Tracer {
   void scan_words(Address start, std::string_view words, const Work& parent);
 
   // tracer_arrays.cpp
-  void visit_array(Work& work, const Object& object);
+  bool is_outgrown(const Work& work, const Object& array);
+  void visit_array(Work& work, const Object& object, std::uint32_t length);
   std::uint64_t guess_references(const Work& work, const Object& array, std::uint32_t length);
   void scan_array(const Work& work);
   void follow_elements(const Work& array, Address first, std::string_view slots, Index node,
@@ -144,6 +146,7 @@ class Tracer {
   Index next_constants_loader_ = 0, next_constants_class_ = kNoIndex;
   IndexMap thread_locals_{4096};  // by its hash code, the edge that leads to a ThreadLocal
   std::unordered_map<Index, QueueHead> queue_heads_;  // by node
+  LargeArrays large_arrays_;
   double cpu_share_ = 0;
   std::uint64_t chain_cost_ = 0;
   std::set<Index> cut_classes_;  // by name

@@ -47,12 +47,22 @@ std::uint64_t Tracer::guess_references(const Work& work, const Object& array, st
   return found < kProbeLength ? 0 : found * length / (std::uint64_t{kArrayProbes} * kProbeLength);
 }
 
-void Tracer::visit_array(Work& work, const Object& object) {
-  const std::uint32_t length = classes_.length_of(object.bytes);
+// Also notes an array that may be another's successor.
+bool Tracer::is_outgrown(const Work& work, const Object& array) {
+  if (array.size < LargeArrays::kSmallest) return false;
+  const char* beginning = reader_.view(work.target + array.type.size, LargeArrays::kBeginning, work.since);
+  if (beginning == nullptr) return false;
+  const LargeArrays::Array seen(array.type.name, array.size, {beginning, LargeArrays::kBeginning});
+  if (work.is_guess && large_arrays_.has_successor_of(seen)) return true;
+  large_arrays_.add(seen);
+  return false;
+}
+
+void Tracer::visit_array(Work& work, const Object& object, std::uint32_t length) {
   const std::size_t width = tools_.references.field_size();
   const Address first = work.target + object.type.size;
   if (length <= kArrayPiece) {
-    const char* slots = length == 0 ? object.bytes : reader_.view(first, length * width, work.since);
+    const char* slots = length == 0 ? "" : reader_.view(first, length * width, work.since);
     if (slots == nullptr) return lose(work);
     const Index node = count(work, object);
     return follow_elements(work, first, {slots, length * width}, node, 0);

@@ -75,8 +75,10 @@ void Tracer::visit(Work& work) {
     return push(work, Lane::kPutOff);
   }
   if (type.kind == ObjectKind::kMirror) return visit_mirror(work, *object);
-  if (type.kind == ObjectKind::kReferenceArray) return visit_array(work, *object);
-  if (type.kind != ObjectKind::kValueArray) return visit_instance(work, *object);
+  if (!type.is_array()) return visit_instance(work, *object);
+  const std::uint32_t length = classes_.length_of(object->bytes);
+  if (is_outgrown(work, *object)) return;
+  if (type.kind == ObjectKind::kReferenceArray) return visit_array(work, *object, length);
   count(work, *object);
 }
 
@@ -84,6 +86,7 @@ void Tracer::visit(Work& work) {
 // or a map that both refer to. And a ThreadLocal's own field may yet be found.
 bool Tracer::is_put_off(const Work& work, const Object& object) const {
   if (work.was_put_off || work.weight > 0 || (hurries_ && work.is_fleeting())) return false;
+  if (work.is_guess && object.size >= LargeArrays::kSmallest) return true;  // until its successor is known
   const PathEdge& edge = tree_.edge(work.edge);
   if (edge.owner < kRootCount ||
       edge.offered > kMostPutOffOnAnEdge * (object.type.kind == ObjectKind::kThreadLocalEntry ? 16 : 2))

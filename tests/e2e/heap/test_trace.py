@@ -19,7 +19,8 @@ HOLDERS = {
     "listeners": ("shop.Bus.listeners > ArrayList > shop.Listener.state > int[]", "shop.Listener", 3000),
     "queue": ("shop.Mailer.outbox > ThreadPoolExecutor > LinkedBlockingQueue > shop.Mail.body > char[]",
               "shop.Mail", 3000),
-    "thread_local": ("static shop.Audit.trail > ArrayList > shop.Note.text > long[]", "shop.Note", 3000),
+    "thread_local": ("static shop.Audit.trail > ThreadLocal > ArrayList > shop.Note.text > long[]",
+                     "shop.Note", 3000),
     "local": ("local variables (shop.Note) > ArrayList > shop.Note.text > long[]", "shop.Note", 3000),
 }
 

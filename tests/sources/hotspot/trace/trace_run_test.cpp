@@ -88,6 +88,34 @@ TEST_F(HeapTraces, NameALocalVariableByTheClassThatItHolds) {
   EXPECT_EQ(traced().holders.at(0).name, "local variables (shop.Cart)");
 }
 
+TEST_F(HeapTraces, LeaveOutTheOutgrownArrayInAStaleWordOfAStack) {
+  jvm.add_class("shop/Builder", {"value"});
+  const Address outgrown = jvm.bytes(100'000), current = jvm.bytes(200'000), other = jvm.bytes(100'000);
+  for (const Address array : {outgrown, current}) jvm.image.write(array + 24, "Dear Sir");
+  for (const Address local : {outgrown, other, jvm.make("shop/Builder", {{"value", current}})})
+    jvm.add_local_variable(local);
+  EXPECT_EQ(traced().bytes, jvm.allocated - 100'024);
+}
+
+TEST(LargeHeapTraces, FindALeakUnderOneElementOrSayHowMuchIsUnexplained) {
+  FakeG1 jvm(36, 22);
+  jvm.add_class("shop/Customers", {}, {"all"});
+  jvm.add_class("shop/Customer", {"history"});
+  std::vector<Address> customers(80'000), history(100);
+  for (Address& customer : customers) customer = jvm.make("shop/Customer");
+  for (Address& note : history) note = jvm.bytes(1 << 20);
+  const auto is_never_drawn = [](Address customer) { return scatter(customer) % 2 != 0; };
+  const Address leaking = *std::ranges::find_if(customers, is_never_drawn);
+  jvm.set("shop/Customer", leaking, "history", jvm.list(history));
+  jvm.set_static("shop/Customers", "all", jvm.list(customers));
+  const Result<HeapTrace> whole = jvm.trace();
+  EXPECT_EQ(whole->reachable->bytes, jvm.allocated);
+  EXPECT_EQ(whole->reachable->unexplained_bytes, 0);
+  // With no time for a second pass.
+  const Result<HeapTrace> thinned = jvm.trace([](int step) { return step < 4 ? 0ms : 2200ms; });
+  EXPECT_GT(thinned->reachable->unexplained_bytes, 0.9 * jvm.allocated);
+}
+
 TEST_F(HeapTraces, ThinALargeHolderAndKeepASmallOneWhole) {
   jvm.set_static("shop/Carts", "open", jvm.list(carts(30'000)));
   jvm.set_static("shop/Carts", "other", jvm.list(carts(400)));
