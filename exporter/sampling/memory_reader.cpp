@@ -45,7 +45,11 @@ Result<std::shared_ptr<const Reading>> TargetMemoryReader::run(Nanos deadline) c
   if (!reads_memory_) return Problem{.reason = Reason::kMemoryNotRead};
   ItsSource source(target_.process, target_.hotspot, target_.tasks);
   for (int tries = 1;; ++tries) {
-    source.request();
+    if constexpr (requires { source.request_now(); }) {
+      source.request_now();
+    } else {
+      source.request();
+    }
     std::optional<TaskHandle::End> end;
     while (!(end = source.task().wait_for(kMemoryPollPeriod))) {
       if (const auto problem = interruption()) return *problem;
