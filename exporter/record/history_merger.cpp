@@ -66,7 +66,7 @@ void HistoryMerger::add(const RecordedHistory& history, double since, double unt
       step.cells[column].add(gauge->mean[row], gauge->peak[row], history.samples[row]);
   }
   for (const RecordedHistory::Pauses& pauses : history.pauses) {
-    if (pauses.at >= since && pauses.at <= until) add(pauses);
+    if (pauses.at >= since && pauses.at - pauses.seconds <= until) add(pauses);
   }
 }
 

@@ -52,7 +52,8 @@ IncidentTracker::News IncidentTracker::follow(const RecordedLife& life, const st
   if (!first_followed_) first_followed_ = now;
   News news;
   for (const Finding& finding : findings) {
-    const bool opens = find_open(finding.name) == nullptr;
+    const auto known = tracks_.find(finding.name);
+    const bool opens = known == tracks_.end() || known->second.incident.closed;
     if (opens) open(life, finding, now);
     Track& track = tracks_.find(finding.name)->second;
     Incident& incident = track.incident;
@@ -98,15 +99,12 @@ void IncidentTracker::put_open(RecordRows& rows) const {
   }
 }
 
-const Incident* IncidentTracker::find_open(std::string_view finding) const {
-  const auto found = tracks_.find(finding);
-  return found == tracks_.end() || found->second.incident.closed ? nullptr : &found->second.incident;
-}
-
-bool IncidentTracker::has_trouble() const {
-  return std::ranges::any_of(tracks_, [](const auto& entry) {
-    return !entry.second.incident.closed && entry.second.severity != Severity::kInfo;
-  });
+std::optional<Severity> IncidentTracker::worst_open() const {
+  std::optional<Severity> worst;
+  for (const auto& [name, track] : tracks_) {
+    if (!track.incident.closed) worst = std::min(track.severity, worst.value_or(track.severity));
+  }
+  return worst;
 }
 
 }  // namespace jvmpulse

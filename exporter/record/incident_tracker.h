@@ -25,10 +25,8 @@ class IncidentTracker {
   void close_all(IncidentEnd end, double time, RecordRows& rows);
 
   void put_open(RecordRows& rows) const;
-  // Null if there is none.
-  const Incident* find_open(std::string_view finding) const;
-  // Whether one is open that is more than worth knowing.
-  bool has_trouble() const;
+  // Of the findings that hold now.
+  std::optional<Severity> worst_open() const;
 
  private:
   struct Track {

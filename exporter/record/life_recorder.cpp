@@ -41,15 +41,14 @@ bool LifeRecorder::note(const Facts& facts, const Settings& settings, const Figu
   add_to_history(facts, settings, figures, changes.rows);
   describe_life(facts, figures);
   const IncidentTracker::News news = incidents_.follow(life_, figures.findings, facts.now, changes.rows);
-  const bool has_trouble = incidents_.has_trouble();
+  const Severity worst = incidents_.worst_open().value_or(Severity::kInfo);
 
   picker_.note(life_.id, facts, settings, figures);
   if (news.worst) picker_.pick_at_opening(facts.now, changes.attachments);
-  if (has_trouble) picker_.pick_while_open(facts.now, changes.attachments);
+  if (worst != Severity::kInfo) picker_.pick_while_open(facts.now, changes.attachments);
 
-  const SavePace::Due due =
-      pace_.at(facts.now, figures,
-               {news.has_any || is_renamed, has_trouble, changes.rows.bytes() > kBytesSavedInATick});
+  const SavePace::Due due = pace_.at(
+      facts.now, figures, {news.has_any || is_renamed, worst, changes.rows.bytes() > kBytesSavedInATick});
   if (due != SavePace::Due::kNothing) save(changes.rows);
   return due == SavePace::Due::kAll;
 }
@@ -87,7 +86,7 @@ void LifeRecorder::add_to_history(const Facts& facts, const Settings& settings, 
     const double at = time - age.value_or(Seconds()).count();
     if (!age || (pause.from_backlog && at <= recorded_until_)) continue;
     tail_->steps.add(recorded_pauses_of(pause, at));
-    tail_->since = std::min(tail_->since, at);
+    tail_->since = std::min(tail_->since, at - pause.duration.count());
   }
 }
 
@@ -106,6 +105,11 @@ void LifeRecorder::put_current(RecordRows& rows, bool with_history) const {
 void LifeRecorder::save(RecordRows& rows) {
   put_current(rows, true);
   tail_.reset();
+}
+
+void LifeRecorder::stop(RecordChanges& changes) {
+  picker_.pick_at_exit(changes.attachments);
+  save(changes.rows);
 }
 
 void LifeRecorder::end(const TargetExit* exit, RecordChanges& changes) {

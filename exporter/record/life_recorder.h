@@ -24,13 +24,13 @@ class LifeRecorder {
 
   const RecordedLife& life() const { return life_; }
   IncidentTracker& incidents() { return incidents_; }
-  const IncidentTracker& incidents() const { return incidents_; }
   bool was_seen() const { return !life_.target.empty(); }
 
   // Returns whether its collectors' state is due too.
   bool note(const Facts& facts, const Settings& settings, const Figures& figures, RecordChanges& changes);
   void save_soon() { pace_.make_due(); }
-  void save(RecordRows& rows);
+  // jvmpulse is stopping, and the JVM may end before the next one sees it.
+  void stop(RecordChanges& changes);
   // Without an exit, it is no longer watched.
   void end(const TargetExit* exit, RecordChanges& changes);
 
@@ -45,6 +45,7 @@ class LifeRecorder {
     double until = 0;
   };
 
+  void save(RecordRows& rows);
   void describe_life(const Facts& facts, const Figures& figures);
   void add_to_history(const Facts& facts, const Settings& settings, const Figures& figures, RecordRows& rows);
 

@@ -45,7 +45,7 @@ class RecordQueue {
   void note_damage(std::string detail);
   RecordHealth health() const;
 
-  // A reader has met what looks like damage, and the writer is to check.
+  // A reader has met what looks like damage, or a hang, and the writer is to check.
   void suspect_damage();
   bool is_damage_suspected() const;
   bool take_suspicion();

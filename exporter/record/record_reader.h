@@ -103,10 +103,18 @@ struct RecordQuery {
   std::size_t limit = 10'000;  // the newest
 };
 
+// A time of which nothing is recorded, because no server wrote the record. After a SIGKILL it may begin a few
+// minutes before that, with the last write.
+struct RecordGap {
+  double since = 0;
+  double until = 0;
+};
+
 struct RecordExtent {
   std::optional<double> oldest;  // empty if the record is
   std::optional<double> newest;
-  bool is_live = false;  // a server keeps it now; else what is open was open at `newest`
+  bool is_live = false;         // a server keeps it now; else what is open was open at `newest`
+  std::vector<RecordGap> gaps;  // oldest first; the last 1,000
 };
 
 // Its text is a sentence for the user.
@@ -117,8 +125,8 @@ class RecordError : public std::runtime_error {
   Reason reason;
 };
 
-// Thread-safe. One that reads a file throws RecordError. A server's does not: it then gives what is in
-// memory.
+// Thread-safe. It throws RecordError if the file cannot be read. But a server that reports a failed disk
+// gives what is in memory.
 class RecordReader {
  public:
   virtual ~RecordReader() = default;

@@ -19,6 +19,7 @@ std::size_t bytes_in_row(const Incident& incident) {
   return sizeof incident + kRowOverhead + incident.first_evidence.size() + incident.evidence.size() +
          incident.remedy.size();
 }
+std::size_t bytes_in_row(const StoredGap& /*gap*/) { return kRowOverhead; }
 std::size_t bytes_in_row(const SavedState& state) { return kRowOverhead + state.bytes.size(); }
 std::size_t bytes_in_row(const HistoryChunk& chunk) { return kRowOverhead + chunk.encoded.size(); }
 std::size_t bytes_in_row(const StoredAttachment& attachment) {
@@ -30,6 +31,7 @@ template <typename Visit>
 void for_each_table(Visit visit) {
   visit(&RecordRows::lives);
   visit(&RecordRows::incidents);
+  visit(&RecordRows::gaps);
   visit(&RecordRows::states);
   visit(&RecordRows::history);
   visit(&RecordRows::attachments);
@@ -64,6 +66,7 @@ void RecordRows::put(RecordedLife life) { put_row(lives, std::move(life)); }
 void RecordRows::put(Incident incident) { put_row(incidents, std::move(incident)); }
 void RecordRows::put(StoredAttachment attachment) { put_row(attachments, std::move(attachment)); }
 void RecordRows::put(HistoryChunk chunk) { put_row(history, std::move(chunk)); }
+void RecordRows::put(RecordGap gap) { put_row(gaps, StoredGap{gap, std::to_string(gap.until)}); }
 void RecordRows::put(SavedState state) { put_row(states, std::move(state)); }
 
 void RecordRows::put(const RecordRows& newer) {

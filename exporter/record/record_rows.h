@@ -25,6 +25,10 @@ struct HistoryChunk {
   std::string encoded;
 };
 
+struct StoredGap : RecordGap {
+  std::string id;
+};
+
 // What jvmpulse goes on from after a restart. No reader sees it.
 struct SavedState {
   std::string id;
@@ -46,6 +50,7 @@ struct RecordRows {
   void put(StoredAttachment attachment);
   void put(HistoryChunk chunk);
   void put(SavedState state);
+  void put(RecordGap gap);
   void put(const RecordRows& newer);
 
   // Removes those that `others` has a version of.
@@ -63,6 +68,7 @@ struct RecordRows {
 
   Table<RecordedLife> lives;
   Table<Incident> incidents;
+  Table<StoredGap> gaps;
   Table<SavedState> states;
   Table<HistoryChunk> history;
   Table<StoredAttachment> attachments;

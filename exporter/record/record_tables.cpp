@@ -37,6 +37,7 @@ CREATE TABLE history(
   life TEXT NOT NULL, since REAL NOT NULL, until REAL NOT NULL, tier INTEGER NOT NULL, steps BLOB NOT NULL,
   UNIQUE(life, since));
 CREATE INDEX history_by_age ON history(tier, until);
+CREATE TABLE gaps(since REAL NOT NULL, until REAL NOT NULL UNIQUE);
 CREATE TABLE states(id TEXT PRIMARY KEY, saved REAL NOT NULL, bytes BLOB NOT NULL);
 )";
 
@@ -71,13 +72,20 @@ void insert_life(const Database& database, const RecordedLife& life) {
       labels.pod_uid, labels.container_id, life.vm, life.version, life.gc, life.started, life.first_seen,
       life.last_seen, life.is_over ? std::optional(ended) : std::nullopt,
       exit ? std::optional(name_of(exit->reason)) : std::nullopt,
-      exit ? std::optional(exit->evidence) : std::nullopt, exit ? std::optional(exit->was_seen) : std::nullopt);
+      exit ? std::optional(exit->evidence) : std::nullopt,
+      exit ? std::optional(exit->was_seen) : std::nullopt);
+}
+
+// A life takes the name of the one that it replaces.
+void rename_incidents(const Database& database, const RecordedLife& life) {
+  database.change("UPDATE incidents SET target = ?2 WHERE life = ?1 AND target != ?2", life.id, life.target);
 }
 
 void insert_incident(const Database& database, const Incident& one) {
   database.change(
       "INSERT INTO incidents VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
-      "ON CONFLICT(id) DO UPDATE SET target = ?3, severity = ?5, last_seen = ?7, closed = ?8, closed_by = ?9, "
+      "ON CONFLICT(id) DO UPDATE SET target = ?3, severity = ?5, last_seen = ?7, closed = ?8, closed_by = "
+      "?9, "
       "episodes = ?10, subject = ?12, evidence = ?14, remedy = ?15",
       one.id, one.life, one.target, one.finding, name_of(one.severity), one.opened, one.last_seen, one.closed,
       one.closed ? std::optional(name_of(one.end)) : std::nullopt, one.episodes, one.title, one.subject,
@@ -126,6 +134,9 @@ void create_record_tables(const Database& database) {
 void insert_rows(const Database& database, const RecordRows& rows) {
   for (const auto& [id, life] : rows.lives) insert_life(database, *life);
   for (const auto& [id, incident] : rows.incidents) insert_incident(database, *incident);
+  for (const auto& [id, life] : rows.lives) rename_incidents(database, *life);
+  for (const auto& [id, gap] : rows.gaps)
+    database.change("INSERT OR REPLACE INTO gaps VALUES(?, ?)", gap->since, gap->until);
   for (const auto& [id, state] : rows.states) insert_state(database, *state);
   for (const auto& [id, chunk] : rows.history) insert_chunk(database, *chunk, HistoryTier::kFine);
   for (const auto& [id, one] : rows.attachments) {
@@ -135,8 +146,8 @@ void insert_rows(const Database& database, const RecordRows& rows) {
 }
 
 void insert_chunk(const Database& database, const HistoryChunk& chunk, HistoryTier tier) {
-  database.change("INSERT OR REPLACE INTO history VALUES(?, ?, ?, ?, ?)", chunk.life, chunk.since, chunk.until,
-                  static_cast<int>(tier), Blob{gzip(chunk.encoded)});
+  database.change("INSERT OR REPLACE INTO history VALUES(?, ?, ?, ?, ?)", chunk.life, chunk.since,
+                  chunk.until, static_cast<int>(tier), Blob{gzip(chunk.encoded)});
 }
 
 std::vector<RecordedLife> select_lives(const Database& database, const RecordQuery& query) {
@@ -169,12 +180,13 @@ std::vector<RecordedLife> select_lives(const Database& database, const RecordQue
 }
 
 std::vector<Incident> select_incidents(const Database& database, const RecordQuery& query) {
-  Statement rows(database,
-                 fmt::format("SELECT * FROM incidents WHERE {} AND {} AND {} AND (closed IS NULL OR closed >= ?4) "
-                             "AND opened <= ?5 ORDER BY opened DESC LIMIT ?6",
-                             if_given("target", 1, query.target), if_given("life", 2, query.life),
-                             if_given("id", 3, query.incident)),
-                 query.target, query.life, query.incident, query.since, query.until, sql_limit_of(query));
+  Statement rows(
+      database,
+      fmt::format("SELECT * FROM incidents WHERE {} AND {} AND {} AND (closed IS NULL OR closed >= ?4) "
+                  "AND opened <= ?5 ORDER BY opened DESC LIMIT ?6",
+                  if_given("target", 1, query.target), if_given("life", 2, query.life),
+                  if_given("id", 3, query.incident)),
+      query.target, query.life, query.incident, query.since, query.until, sql_limit_of(query));
   std::vector<Incident> incidents;
   for (;;) {
     Incident one;
@@ -207,7 +219,8 @@ RecordRows select_unfinished(const Database& database) {
   for (Incident& incident : select_incidents(database, lasting)) unfinished.put(std::move(incident));
   Statement states(database, "SELECT id, saved, bytes FROM states");
   for (SavedState state; states.next(state.id, state.saved, state.bytes);) {
-    if (auto bytes = unpack_blob(state.bytes)) unfinished.put(SavedState{state.id, state.saved, std::move(*bytes)});
+    if (auto bytes = unpack_blob(state.bytes))
+      unfinished.put(SavedState{state.id, state.saved, std::move(*bytes)});
   }
   return unfinished;
 }

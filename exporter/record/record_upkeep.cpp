@@ -16,6 +16,7 @@ namespace {
 constexpr int kRowsDroppedAtOnce = 16;
 constexpr int kMostShortJobs = 2000;
 constexpr int kShortJobsWhenFull = 100;
+constexpr int kMostGaps = 1000;
 constexpr int kMostServiceStates = 512;
 
 // In seconds.
@@ -27,8 +28,16 @@ struct Coarsening {
   double chunk_length;
 };
 constexpr std::array<Coarsening, 2> kCoarsenings{{
-    {.from = HistoryTier::kFine, .to = HistoryTier::kMedium, .age = 6 * 3600, .step = 30, .chunk_length = 3600},
-    {.from = HistoryTier::kMedium, .to = HistoryTier::kCoarse, .age = 7 * 86400, .step = 300, .chunk_length = 6 * 3600},
+    {.from = HistoryTier::kFine,
+     .to = HistoryTier::kMedium,
+     .age = 6 * 3600,
+     .step = 30,
+     .chunk_length = 3600},
+    {.from = HistoryTier::kMedium,
+     .to = HistoryTier::kCoarse,
+     .age = 7 * 86400,
+     .step = 300,
+     .chunk_length = 6 * 3600},
 }};
 
 // A chunk from ten minutes before an incident or an exit to two minutes after.
@@ -45,9 +54,10 @@ constexpr const char* kEndedWell = "coalesce(exit_reason, 'orderly') = 'orderly'
 template <typename... Values>
 bool drop_some(const Database& database, std::string_view table, std::string_view choice, int most,
                const Values&... values) {
-  return database.change(fmt::format("DELETE FROM {0} WHERE rowid IN (SELECT rowid FROM {0} WHERE {1} LIMIT {2})",
-                                     table, choice, most),
-                         values...) > 0;
+  return database.change(
+             fmt::format("DELETE FROM {0} WHERE rowid IN (SELECT rowid FROM {0} WHERE {1} LIMIT {2})", table,
+                         choice, most),
+             values...) > 0;
 }
 
 // With all that is theirs, but for their `spared` first.
@@ -55,9 +65,10 @@ template <typename... Values>
 bool drop_lives(const Database& database, const std::string& choice, int spared, const Values&... values) {
   std::vector<std::string> ids;
   {
-    Statement rows(database,
-                   fmt::format("SELECT id FROM lives WHERE {} LIMIT {} OFFSET {}", choice, kRowsDroppedAtOnce, spared),
-                   values...);
+    Statement rows(
+        database,
+        fmt::format("SELECT id FROM lives WHERE {} LIMIT {} OFFSET {}", choice, kRowsDroppedAtOnce, spared),
+        values...);
     for (std::string id; rows.next(id);) ids.push_back(id);
   }
   // A long life's history goes piece by piece, to keep the log short.
@@ -90,9 +101,11 @@ bool drop_oldest_attachment(const Database& database) {
 
 // An exit that was not orderly counts as an incident.
 bool drop_oldest_incidents(const Database& database) {
-  const double oldest = database.value<double>("SELECT opened FROM incidents WHERE closed IS NOT NULL ORDER BY opened")
-                            .value_or(std::numeric_limits<double>::max());
-  return drop_lives(database, fmt::format("ended < ? AND {} ORDER BY ended", kEndedWithoutIncident), 0, oldest) ||
+  const double oldest =
+      database.value<double>("SELECT opened FROM incidents WHERE closed IS NOT NULL ORDER BY opened")
+          .value_or(std::numeric_limits<double>::max());
+  return drop_lives(database, fmt::format("ended < ? AND {} ORDER BY ended", kEndedWithoutIncident), 0,
+                    oldest) ||
          drop_some(database, "incidents", "closed IS NOT NULL ORDER BY opened", 4);
 }
 
@@ -100,7 +113,8 @@ bool coarsen_one(const Database& database, const Coarsening& rule, double now) {
   const int tier = static_cast<int>(rule.from);
   const double due = std::floor((now - rule.age) / rule.chunk_length) * rule.chunk_length;
   HistoryChunk joined{.since = std::numeric_limits<double>::max()};
-  if (!Statement(database, "SELECT life, until FROM history WHERE tier = ? AND until < ? ORDER BY until", tier, due)
+  if (!Statement(database, "SELECT life, until FROM history WHERE tier = ? AND until < ? ORDER BY until",
+                 tier, due)
            .next(joined.life, joined.until))
     return false;
   // By the index of the life, which has far fewer chunks than the tier.
@@ -108,12 +122,14 @@ bool coarsen_one(const Database& database, const Coarsening& rule, double now) {
   const double end = (std::floor(joined.until / rule.chunk_length) + 1) * rule.chunk_length;
   int moved = 0;
   if (rule.from == HistoryTier::kFine) {
-    moved = database.change(fmt::format("UPDATE history SET tier = ?4 WHERE {} AND {}", chosen, kLedToSomething),
-                            tier, joined.life, end, static_cast<int>(HistoryTier::kKeptFine));
+    moved =
+        database.change(fmt::format("UPDATE history SET tier = ?4 WHERE {} AND {}", chosen, kLedToSomething),
+                        tier, joined.life, end, static_cast<int>(HistoryTier::kKeptFine));
   }
   HistoryMerger merger(rule.step);
   {
-    Statement chunks(database, "SELECT since, until, steps FROM history WHERE " + chosen, tier, joined.life, end);
+    Statement chunks(database, "SELECT since, until, steps FROM history WHERE " + chosen, tier, joined.life,
+                     end);
     double since = 0;
     double until = 0;
     for (std::string gzipped; chunks.next(since, until, gzipped);) {
@@ -134,6 +150,10 @@ bool coarsen_one(const Database& database, const Coarsening& rule, double now) {
 }  // namespace
 
 bool drop_expired_rows(const Database& database, double time) {
+  database.change(
+      "DELETE FROM gaps WHERE until < ? OR until <= (SELECT until FROM gaps ORDER BY until DESC LIMIT 1 "
+      "OFFSET ?)",
+      time, kMostGaps);
   const std::string of_services = fmt::format("id GLOB '{}*'", kServiceStatePrefix);
   return drop_some(database, "history", "tier IN (0, 1, 2, 3) AND until < ?", kRowsDroppedAtOnce, time) ||
          drop_some(database, "attachments", "taken < ?", 1, time) ||
@@ -141,25 +161,32 @@ bool drop_expired_rows(const Database& database, double time) {
          drop_lives(database, "ended < ?", 0, time) || drop_short_jobs(database, kMostShortJobs) ||
          drop_some(database, "states", of_services + " AND saved < ?", kRowsDroppedAtOnce, time) ||
          drop_some(database, "states",
-                   fmt::format("{0} AND (SELECT count(*) FROM states WHERE {0}) > {1} ORDER BY saved", of_services,
-                               kMostServiceStates),
+                   fmt::format("{0} AND (SELECT count(*) FROM states WHERE {0}) > {1} ORDER BY saved",
+                               of_services, kMostServiceStates),
                    kRowsDroppedAtOnce);
 }
 
 bool coarsen_history(const Database& database, double now) {
-  return std::ranges::any_of(kCoarsenings, [&](const Coarsening& rule) { return coarsen_one(database, rule, now); });
+  return std::ranges::any_of(kCoarsenings,
+                             [&](const Coarsening& rule) { return coarsen_one(database, rule, now); });
 }
 
 bool drop_least_worth(const Database& database, std::int64_t room) {
   // Or else a finding that flaps would leave no room for any chart.
-  const bool has_many_attachments = database.value<std::int64_t>("SELECT sum(length(json)) FROM attachments") > room / 2;
-  return drop_short_jobs(database, kShortJobsWhenFull) || (has_many_attachments && drop_oldest_attachment(database)) ||
-         drop_history_of(database, HistoryTier::kCoarse, "1") || drop_history_of(database, HistoryTier::kMedium, "1") ||
+  const bool has_many_attachments =
+      database.value<std::int64_t>("SELECT sum(length(json)) FROM attachments") > room / 2;
+  return drop_short_jobs(database, kShortJobsWhenFull) ||
+         (has_many_attachments && drop_oldest_attachment(database)) ||
+         drop_history_of(database, HistoryTier::kCoarse, "1") ||
+         drop_history_of(database, HistoryTier::kMedium, "1") ||
          drop_history_of(database, HistoryTier::kFine, fmt::format("NOT {}", kLedToSomething)) ||
-         drop_history_of(database, HistoryTier::kKeptFine, "1") || drop_history_of(database, HistoryTier::kFine, "1") ||
-         drop_lives(database, fmt::format("{} AND {} ORDER BY ended", kEndedWell, kEndedWithoutIncident), 0) ||
+         drop_history_of(database, HistoryTier::kKeptFine, "1") ||
+         drop_history_of(database, HistoryTier::kFine, "1") ||
+         drop_lives(database, fmt::format("{} AND {} ORDER BY ended", kEndedWell, kEndedWithoutIncident),
+                    0) ||
          drop_oldest_attachment(database) ||
-         drop_some(database, "states", "(SELECT sum(length(bytes)) FROM states) > ? ORDER BY saved", 1, room / 2) ||
+         drop_some(database, "states", "(SELECT sum(length(bytes)) FROM states) > ? ORDER BY saved", 1,
+                   room / 2) ||
          drop_oldest_incidents(database);
 }
 

@@ -11,7 +11,9 @@
 namespace jvmpulse {
 namespace {
 
-bool is_any_or(const std::string& wanted, const std::string& value) { return wanted.empty() || wanted == value; }
+bool is_any_or(const std::string& wanted, const std::string& value) {
+  return wanted.empty() || wanted == value;
+}
 
 bool fits_query(const RecordedLife& life, const RecordQuery& query) {
   const double ended = life.exit ? life.exit->time : life.last_seen;
@@ -26,8 +28,8 @@ bool fits_query(const Incident& incident, const RecordQuery& query) {
 }
 
 template <typename Row>
-std::vector<Row> overlaid(std::vector<Row> rows, const RecordRows::Table<Row>& newer, const RecordQuery& query,
-                          double Row::*time) {
+std::vector<Row> overlaid(std::vector<Row> rows, const RecordRows::Table<Row>& newer,
+                          const RecordQuery& query, double Row::*time) {
   std::erase_if(rows, [&](const Row& row) { return newer.contains(row.id); });
   for (const auto& [id, row] : newer) {
     if (fits_query(*row, query)) rows.push_back(*row);
@@ -44,7 +46,8 @@ std::vector<Attachment> attachments_for(const Incident& incident, const std::vec
   std::array<const Attachment*, kAttachmentKindCount> last{};
   const auto distance = [&](const Attachment& one) { return std::abs(one.taken - incident.opened); };
   for (const Attachment& one : all) {
-    if (one.taken < incident.opened - lead_of(one.kind) || one.taken > incident.closed.value_or(one.taken)) continue;
+    if (one.taken < incident.opened - lead_of(one.kind) || one.taken > incident.closed.value_or(one.taken))
+      continue;
     const auto kind = static_cast<std::size_t>(one.kind);
     if (at_opening[kind] == nullptr || distance(one) < distance(*at_opening[kind])) at_opening[kind] = &one;
     last[kind] = &one;
@@ -60,7 +63,8 @@ std::vector<Attachment> attachments_for(const Incident& incident, const std::vec
 std::vector<Attachment> last_of_each_kind(std::vector<Attachment> all) {
   std::array<std::string, kAttachmentKindCount> last;
   for (const Attachment& one : all) last[static_cast<std::size_t>(one.kind)] = one.id;
-  std::erase_if(all, [&](const Attachment& one) { return one.id != last[static_cast<std::size_t>(one.kind)]; });
+  std::erase_if(all,
+                [&](const Attachment& one) { return one.id != last[static_cast<std::size_t>(one.kind)]; });
   return all;
 }
 
@@ -79,7 +83,8 @@ void widen_extent(RecordExtent& extent, std::optional<double> oldest, std::optio
 }
 
 template <typename... Values>
-void widen_extent_by(RecordExtent& extent, const Database* file, std::string_view sql, const Values&... values) {
+void widen_extent_by(RecordExtent& extent, const Database* file, std::string_view sql,
+                     const Values&... values) {
   std::optional<double> oldest;
   std::optional<double> newest;
   if (file != nullptr) Statement(*file, sql, values...).next(oldest, newest);
@@ -96,8 +101,16 @@ RecordExtent RecordView::extent() const {
   widen_extent_by(extent, file_, "SELECT min(since), max(since) FROM history");
   for (const auto& [id, life] : memory_.lives)
     widen_extent(extent, life->last_seen, life->exit ? life->exit->time : life->last_seen);
-  for (const auto& [id, incident] : memory_.incidents) widen_extent(extent, incident->opened, incident->opened);
+  for (const auto& [id, incident] : memory_.incidents)
+    widen_extent(extent, incident->opened, incident->opened);
   for (const auto& [id, chunk] : memory_.history) widen_extent(extent, chunk->since, chunk->until);
+  std::map<double, double> gaps;  // by their ends
+  if (file_ != nullptr) {
+    Statement rows(*file_, "SELECT since, until FROM gaps");
+    for (RecordGap gap; rows.next(gap.since, gap.until);) gaps[gap.until] = gap.since;
+  }
+  for (const auto& [id, gap] : memory_.gaps) gaps[gap->until] = gap->since;
+  for (const auto& [until, since] : gaps) extent.gaps.push_back({since, until});
   return extent;
 }
 
@@ -115,8 +128,9 @@ std::vector<RecordedLife> RecordView::lives(const RecordQuery& query) const {
 }
 
 std::vector<Incident> RecordView::incidents(const RecordQuery& query) const {
-  std::vector<Incident> found = overlaid(file_ != nullptr ? select_incidents(*file_, query) : std::vector<Incident>(),
-                                         memory_.incidents, query, &Incident::opened);
+  std::vector<Incident> found =
+      overlaid(file_ != nullptr ? select_incidents(*file_, query) : std::vector<Incident>(),
+               memory_.incidents, query, &Incident::opened);
   std::map<std::string, std::vector<Attachment>> by_life;
   for (Incident& incident : found) {
     const auto [entry, is_new] = by_life.try_emplace(incident.life);
@@ -127,7 +141,8 @@ std::vector<Incident> RecordView::incidents(const RecordQuery& query) const {
 }
 
 std::vector<Attachment> RecordView::attachments_of(const std::string& life) const {
-  std::vector<Attachment> all = file_ != nullptr ? select_attachments(*file_, life) : std::vector<Attachment>();
+  std::vector<Attachment> all =
+      file_ != nullptr ? select_attachments(*file_, life) : std::vector<Attachment>();
   std::erase_if(all, [&](const Attachment& one) { return memory_.attachments.contains(one.id); });
   for (const auto& [id, stored] : memory_.attachments) {
     if (stored->life == life) all.push_back({id, life, stored->kind, stored->taken});
@@ -156,7 +171,8 @@ RecordedHistory RecordView::history(const RecordQuery& query, std::size_t most_s
     widen_extent(covered, chunk->since, chunk->until);
   }
   for (const RecordedLife& life : owners)
-    widen_extent_by(covered, file_, "SELECT min(since), max(until)" + of_life, life.id, query.since, query.until);
+    widen_extent_by(covered, file_, "SELECT min(since), max(until)" + of_life, life.id, query.since,
+                    query.until);
   const double seconds =
       std::min(query.until, covered.newest.value_or(0)) - std::max(query.since, covered.oldest.value_or(0));
 

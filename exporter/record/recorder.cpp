@@ -10,6 +10,7 @@
 namespace jvmpulse {
 namespace {
 
+constexpr double kShortestGap = 5;  // seconds
 constexpr std::size_t kMostRenderings = 256;
 constexpr std::size_t kMostStatesInMemory = 1024;
 
@@ -34,6 +35,14 @@ class AttachmentRendering final : public Task {
   std::shared_ptr<RecordQueue> queue_;
 };
 
+// A server saves some state whenever a life begins or ends, and when it stops.
+std::optional<double> last_write_in(const RecordRows& unfinished) {
+  std::optional<double> last;
+  for (const auto& [id, life] : unfinished.lives) last = std::max(last.value_or(0), life->last_seen);
+  for (const auto& [id, state] : unfinished.states) last = std::max(last.value_or(0), state->saved);
+  return last;
+}
+
 std::string record_file_of(const RecordSettings& settings) {
   const std::string folder = settings.is_on ? settings.folder() : "";
   return folder.empty() ? "" : folder + '/' + std::string(kRecordFileName);
@@ -46,15 +55,6 @@ Recorder::Recorder(const RecordSettings& settings, const TaskGroup& tasks)
         return current_rows(history);
       }) {
   if (settings.is_on) writer_.emplace(settings, tasks, queue_);
-}
-
-std::optional<std::string> Recorder::open_incident(std::string_view target, std::string_view finding) const {
-  const std::scoped_lock lock(mutex_);
-  for (const LifeRecorder& life : lives_) {
-    const Incident* open = life.life().target == target ? life.incidents().find_open(finding) : nullptr;
-    if (open != nullptr) return open->id;
-  }
-  return std::nullopt;
 }
 
 std::optional<RecordHealth> Recorder::health() const {
@@ -75,6 +75,7 @@ bool Recorder::recall() {
   std::optional<RecordRows> unfinished = queue_->take_unfinished();
   if (!unfinished) return false;
   const std::scoped_lock lock(mutex_);
+  if (!std::exchange(has_recalled_, true)) earlier_end_ = last_write_in(*unfinished);
   // What this server knows is newer.
   RecordRows known = changes_.rows;
   for (LifeRecorder& life : lives_) {
@@ -210,6 +211,12 @@ double Recorder::age_clock(Nanos now, Nanos wall_time) {
 void Recorder::begin_tick(Nanos now, Nanos wall_time) { time_ = age_clock(now, wall_time); }
 
 void Recorder::end_tick() {
+  if (!began_) began_ = time_;
+  if (const auto since = std::exchange(earlier_end_, std::nullopt);
+      since && *began_ - *since >= kShortestGap) {
+    const std::scoped_lock lock(mutex_);
+    changes_.rows.put(RecordGap{*since, *began_});
+  }
   queue_changes();
   if (writer_) writer_->write_if_due(time_);
 }
@@ -219,7 +226,7 @@ bool Recorder::finish() {
   const Nanos deadline = steady_now() + kLongestFinish;
   {
     const std::scoped_lock lock(mutex_);
-    for (LifeRecorder& life : lives_) life.save(changes_.rows);
+    for (LifeRecorder& life : lives_) life.stop(changes_);
   }
   queue_->lift_limit();
   queue_changes();

@@ -28,10 +28,8 @@ class Recorder {
   // Opens the record, but waits no longer than RecordQueue::kPatience. One that is off stays in memory.
   Recorder(const RecordSettings& settings, const TaskGroup& tasks);
 
-  // These two and health() are for any thread.
+  // These two are for any thread.
   const RecordReader& reader() const { return reader_; }
-  // Its id, with no I/O.
-  std::optional<std::string> open_incident(std::string_view target, std::string_view finding) const;
   // Empty if the record is off.
   std::optional<RecordHealth> health() const;
 
@@ -74,6 +72,9 @@ class Recorder {
   RecordChanges changes_;
   RecordRows left_;  // and the states of services
   std::list<TaskHandle> renderings_;
+  bool has_recalled_ = false;
+  std::optional<double> earlier_end_;  // of the server before, until the gap is noted
+  std::optional<double> began_;
   double time_ = 0;                    // as age_clock() has it
   std::optional<Nanos> trusted_lead_;  // of the wall clock over the monotonic one
   Nanos trusted_at_{};

@@ -47,7 +47,7 @@ void SavePace::note_advice(const SizingFigures& sizing) {
 
 SavePace::Due SavePace::at(Nanos now, const Figures& figures, Circumstances circumstances) {
   const bool has_news = circumstances.has_news;
-  const bool has_trouble = circumstances.has_trouble;
+  const bool has_trouble = circumstances.worst != Severity::kInfo;
   if (!first_at_) first_at_ = now;
   if (has_news) news_at_ = now;
   note_growth(figures);
@@ -57,7 +57,8 @@ SavePace::Due SavePace::at(Nanos now, const Figures& figures, Circumstances circ
   const auto quiet_wait = [&](Nanos last, Nanos most) {
     return std::clamp(2 * (last - *first_at_), kLeastBetweenQuietSaves, most);
   };
-  const bool is_fresh_trouble = has_trouble && news_at_ && now - *news_at_ < kTroubleSavedInHasteFor;
+  const bool is_fresh_trouble =
+      circumstances.worst == Severity::kCritical && news_at_ && now - *news_at_ < kTroubleSavedInHasteFor;
   const Nanos wait = has_moved_ || is_fresh_trouble ? kBetweenHastySaves
                      : has_trouble                  ? quiet_wait(saved_at_, kBetweenSavesInTrouble)
                                                     : quiet_wait(saved_at_, kMostBetweenQuietSaves);

@@ -16,9 +16,9 @@ class SavePace {
   enum class Due { kNothing, kHistory, kAll };
 
   struct Circumstances {
-    bool has_news = false;  // of an incident that opened, changed or ended
-    bool has_trouble = false;
-    bool is_tick_full = false;  // other lives have saved so much that only news cannot wait
+    bool has_news = false;             // of an incident that opened, changed or ended
+    Severity worst = Severity::kInfo;  // of its findings
+    bool is_tick_full = false;         // other lives have saved so much that only news cannot wait
   };
 
   // At each sample.

@@ -29,6 +29,8 @@ class ServerRecordReader final : public RecordReader {
 
   template <typename Question>
   auto answer(Question question, const RecordQuery* history = nullptr) const;
+  template <typename Question>
+  auto answer_with_file(Question question, const RecordRows& memory) const;
   bool may_read_file() const;
 
   std::string file_;

@@ -54,6 +54,9 @@ EndedTarget ended_target_of(const Recorder::LeftLife& left, TargetExit exit) {
   findings.reserve(left.incidents.size());
   for (const Incident& one : left.incidents)
     findings.push_back({one.finding, one.severity, one.subject, one.evidence, one.remedy});
+  ended.exit.heap_was_full = std::ranges::any_of(left.incidents, [](const Incident& one) {
+    return one.finding == "heap_full" || one.finding == "out_of_memory";
+  });
   describe_last_state(ended.last, life.gc, findings);
   return ended;
 }

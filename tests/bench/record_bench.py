@@ -52,6 +52,9 @@ def write_rows(classes, folder, minutes):
         before, log_before = bytes_written(exporter), log.stat().st_size
         time.sleep(60 * minutes)
         running = bytes_written(exporter) - before
+        if " opened. " in exporter.log():
+            yield "Writes of a quiet JVM", "unknown: it had a finding; try on an idle machine", "1 MB an hour"
+            return
     if not before:
         yield "Writes of a quiet JVM", f"unknown: {folder} is on no disk", "1 MB an hour"
         return

@@ -69,7 +69,7 @@ class RecorderConcurrent : public testing::Test {
 TEST_F(RecorderConcurrent, AnIncidentHasItsWorstMomentAndEndsWithItsJvm) {
   hold("It began.", Severity::kWarning);
   run(2);
-  const std::string id = recorder_->open_incident("shop", "frozen").value();
+  const std::string id = recorder_->reader().incidents({}).at(0).id;
   hold("It is bad.", Severity::kCritical, "shop.Orders.find:88");
   run(2);
   hold("It is better.", Severity::kWarning);
@@ -134,6 +134,7 @@ TEST_F(RecorderConcurrent, AnIncidentGoesOnAfterARestartEvenIfItsFindingIsLate) 
   hold("It is so.");
   run(3);
   const std::string id = finished()->incidents({}).at(0).id;
+  facts_.wall_time += 1h;
   start();
   figures_.findings.clear();
   run(30);
@@ -143,6 +144,26 @@ TEST_F(RecorderConcurrent, AnIncidentGoesOnAfterARestartEvenIfItsFindingIsLate) 
   ASSERT_EQ(incidents.size(), 1);
   EXPECT_EQ(std::tie(incidents[0].id, incidents[0].evidence), std::tuple(id, "It is still so."));
   EXPECT_FALSE(incidents[0].closed);
+  EXPECT_THAT(finished()->extent().gaps, testing::ElementsAre(testing::FieldsAre(
+                                             to_seconds(kStart + 3s), to_seconds(kStart + 1h + 4s))));
+}
+
+TEST_F(RecorderConcurrent, AClosedIncidentFollowsItsJvmToANewName) {
+  hold("It is so.");
+  run(1);
+  figures_.findings.clear();
+  run(1);
+  facts_.target.name = "till";
+  run(1);
+  EXPECT_EQ(finished()->incidents({.target = "till"}).size(), 1);
+}
+
+TEST_F(RecorderConcurrent, ARangeWithinALongPauseHasThatPause) {
+  run(60);
+  figures_.gc_forecasts.pauses = {{.kind = PauseKind::kFull, .duration = 55s}};
+  run(1);
+  const RecordQuery within{.since = to_seconds(kStart + 20s), .until = to_seconds(kStart + 30s)};
+  EXPECT_EQ(finished()->history(within, 100).pauses.at(0).seconds, 55);
 }
 
 TEST_F(RecorderConcurrent, AJumpOfTheWallClockExpiresNothingAndEndsNothingBeforeItBegan) {
