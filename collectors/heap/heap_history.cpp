@@ -146,7 +146,18 @@ void HistoryOfOldGeneration::learn(const JvmStats& stats, double now, double who
 }
 
 std::optional<Exhaustion> HistoryOfOldGeneration::confirmed(double limit, double now) const {
-  return whole_grew_too_ ? course_.confirmed(limit, now) : std::nullopt;
+  constexpr double kLongRest = 10;
+  if (!whole_grew_too_ || whole_.is_empty()) return std::nullopt;
+  // A program that makes little garbage has few cycles, and to have none is no sign that its growth has
+  // ended.
+  const GrowthTrend::Point& last = whole_.newest();
+  auto growth = course_.confirmed(limit, last.time);
+  if (!growth || now - last.time > 2 * growth->window_seconds) return std::nullopt;
+  // Much of what it leaks is then still young.
+  if (last.time - whole_.time_before(1) >= kLongRest)
+    growth->seconds = std::min(growth->seconds, (limit - last.size) / growth->growth_per_second);
+  growth->seconds = std::max(0.0, growth->seconds - (now - last.time));
+  return growth;
 }
 
 }  // namespace jvmpulse

@@ -203,6 +203,18 @@ TEST(GenerationalZgcsCourse, IsJudgedOnceAMajorCycleHasFreedWhatItFound) {
   EXPECT_EQ(confirmed_under_generational_zgc(4, 1, true), std::nullopt);
 }
 
+TEST(GenerationalZgcsCourse, StandsBetweenRareCyclesAndCountsWhatIsStillYoung) {
+  HistoryOfOldGeneration history;
+  for (int cycle = 1; cycle <= 8; ++cycle) {
+    const JvmStats stats{.gc = GcKind::kZgc,
+                         .pools = {{"young", {.used = 200}}, {"old", {.used = 50.0 * cycle}}},
+                         .collections = {{"concurrent", 5.0 * cycle}}};
+    history.learn(stats, 50.0 * cycle, 200 + 50.0 * cycle, 1000);
+  }
+  EXPECT_NEAR(history.confirmed(1000, 400).value_or(Exhaustion{}).seconds, 400, 1);
+  EXPECT_NEAR(history.confirmed(1000, 650).value_or(Exhaustion{}).seconds, 150, 1);
+}
+
 TEST(FewOldCollections, ThreeThatRiseSteadilyConfirmALeakAndAStepDoesNot) {
   const auto growth_of = [](std::initializer_list<double> sizes) {
     HeapHistory history;
