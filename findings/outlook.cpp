@@ -78,8 +78,8 @@ std::string how_to_free(const Culprit& culprit) {
     return "Cancel the scheduled tasks that are no longer needed, and call setRemoveOnCancelPolicy(true)";
   if (contains(subject, "ThreadPoolExecutor.workQueue"))
     return "Give that executor more threads, or its queue a bound";
-  if (contains(subject, "ThreadLocal") || contains(subject, "threadLocals"))
-    return "Call remove() on that ThreadLocal when a task is done";
+  if (contains(culprit.sentence, "> ThreadLocal >") || contains(subject, "threadLocals"))
+    return fmt::format("Call remove() on the ThreadLocal {} when a task is done", subject);
   if (contains(culprit.sentence, "ThreadPoolExecutor > "))
     return fmt::format("Give the executor {} more threads, or its queue a bound", subject);
   return culprit.is_holder

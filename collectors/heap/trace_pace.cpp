@@ -9,7 +9,7 @@
 namespace jvmpulse {
 namespace {
 
-constexpr double kNoTraceNeeded = std::numeric_limits<double>::infinity();
+constexpr double kNoTraceNeeded = std::numeric_limits<double>::max();
 constexpr double kLongestRestOfTraces = 3600;
 
 double doubled_rest(double first, int times, double longest) {
@@ -76,7 +76,7 @@ bool TracePace::is_due(const Facts& facts, const Figures& figures) {
       std::min(for_cause, std::max(routine_rest(facts, figures, now), 30 * (waited_ - kShortWait)));
   // Until a rise is proved or refuted, each second counts.
   const double least_rest = std::max(2.0, (figures.leaks.leak ? 9 : 4) * cost_);
-  if (std::isinf(rest) || (traced_at_ && now - *traced_at_ < std::max(rest, least_rest))) return false;
+  if (rest >= kNoTraceNeeded || (traced_at_ && now - *traced_at_ < std::max(rest, least_rest))) return false;
   if (asked_at_) ++failures_;
   asked_at_ = now;
   asked_for_cause_ = now - traced_at_.value_or(now) >= for_cause;
