@@ -94,8 +94,10 @@ TEST_F(GoldenPage, IsWhatTwoMinutesOfAThrottledJvmGive) {
   expect_page("golden_page.prom");
   // These have nothing to say of G1, or of a JVM that exists only as files.
   const std::map<std::string_view, std::string> idle{
-      {"gc_stalls", "other_collector"}, {"java_threads", "memory_not_read"}, {"executors", "memory_not_read"},
-      {"stacks", "memory_not_read"},    {"vm", "memory_not_read"},           {"micrometer", "not running"}};
+      {"gc_stalls", "other_collector"},  {"java_threads", "memory_not_read"},
+      {"executors", "memory_not_read"},  {"stacks", "memory_not_read"},
+      {"vm", "memory_not_read"},         {"micrometer", "not running"},
+      {"heap_trace", "memory_not_read"}, {"native_memory", "memory_not_read"}};
   for (const Plugin& plugin : all_collectors()) {
     EXPECT_EQ(reason(plugin.name), idle.contains(plugin.name) ? idle.at(plugin.name) : "none") << plugin.name;
   }
