@@ -16,6 +16,7 @@
 #include "exporter/http/gzip.h"
 #include "exporter/http/request.h"
 #include "exporter/log.h"
+#include "exporter/record/record_reader.h"
 
 namespace jvmpulse {
 namespace {
@@ -165,6 +166,8 @@ Responder::Reply Responder::reply_to(const mg_connection* connection) try {
   std::unique_lock turn(one_page_at_a_time_, std::defer_lock);
   if (!is_probe && route->takes_turn) turn.lock();
   return Reply(route->respond({query}), compress);
+} catch (const RecordError& error) {
+  return Reply(plain_refusal(503, "The record cannot be read just now: " + printable(error.what())));
 } catch (const std::exception& error) {
   log_error(std::string("cannot answer a request: ") + error.what());
   return Reply(plain_refusal(500, "Internal error; the log has the cause."));

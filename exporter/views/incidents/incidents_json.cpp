@@ -139,6 +139,18 @@ std::string keep_newest_incidents(std::vector<ListedIncident>& listed, std::size
       "Only {} are listed: the newest, and warnings before the rest. Name a JVM, or a shorter time.", limit);
 }
 
+// A time when jvmpulse was down must not read as a quiet one.
+std::string note_on_gaps(std::vector<RecordGap> gaps, const RecordQuery& range) {
+  std::erase_if(gaps,
+                [&](const RecordGap& gap) { return gap.until < range.since || gap.since > range.until; });
+  if (gaps.empty()) return "";
+  const RecordGap longest =
+      std::ranges::max(gaps, {}, [](const RecordGap& gap) { return gap.until - gap.since; });
+  return fmt::format("Nothing is recorded from {} to {} UTC, between two runs of jvmpulse{}.",
+                     date_text(longest.since), date_text(longest.until),
+                     gaps.size() > 1 ? ", nor in " + counted(gaps.size() - 1, "shorter gap") : "");
+}
+
 }  // namespace
 
 std::vector<std::string> recorded_names(const RecordReader& record, const std::string& wanted) {
@@ -194,6 +206,7 @@ StatusJson incidents_json(const RecordReader& record, const IncidentQuery& query
   if (const std::string note = keep_newest_incidents(listed, query.limit); !note.empty())
     notes.push_back(note);
 
+  if (const std::string note = note_on_gaps(extent.gaps, within); !note.empty()) notes.push_back(note);
   return {{"time", json_moment(now.count())},
           {"since", bound_or_null(query.range.since)},
           {"until", bound_or_null(query.range.until)},
