@@ -11,6 +11,9 @@ using MonotonicClock = std::function<std::chrono::nanoseconds()>;
 
 inline std::chrono::nanoseconds steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
+// Since the Unix epoch. It may jump.
+inline std::chrono::nanoseconds wall_now() { return std::chrono::system_clock::now().time_since_epoch(); }
+
 inline std::chrono::nanoseconds own_thread_cpu() {
   timespec time{};
   ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <utility>
 
+#include "base/clock.h"
 #include "exporter/commands/record_search.h"
 #include "exporter/views/check/text_writer.h"
 #include "exporter/views/incidents/attachment_text.h"
@@ -34,7 +35,7 @@ std::string incidents_on_disk(const ConfigOrigin& origin, const IncidentQuery& q
                               const IncidentsOptions& options) {
   const FoundRecord record = find_record(origin);
   if (options.id.empty()) {
-    const StatusJson list = incidents_json(*record.reader, query, wall_time_now());
+    const StatusJson list = incidents_json(*record.reader, query, wall_now());
     return wants_json(options) ? serialize_status(list) + '\n'
                                : incidents_text(list, "in " + record.path, terminal_columns());
   }
@@ -50,7 +51,7 @@ std::string incidents_on_disk(const ConfigOrigin& origin, const IncidentQuery& q
 
 void print_incidents(const ConfigOrigin& origin, const IncidentsOptions& options) {
   const RecordOptions& part = options.record;
-  const IncidentQuery query{part.target, read_time_range(part.since, part.until, wall_time_now())};
+  const IncidentQuery query{part.target, read_time_range(part.since, part.until, wall_now())};
   std::cout << terminal_text(part.server.is_given() ? incidents_of_server(query, options)
                                                     : incidents_on_disk(origin, query, options));
 }

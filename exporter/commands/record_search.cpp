@@ -10,6 +10,7 @@
 #include <iostream>
 #include <set>
 
+#include "base/clock.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "exporter/discovery/target_choice.h"
@@ -107,7 +108,7 @@ std::string as_known_here(const std::string& wanted, std::span<const TargetIdent
     return wanted;
   std::vector<TargetIdentity> as_recorded;
   const FoundRecord record = open_newest_record(record_places(config));
-  for (const RecordedLife& life : record.reader->lives({.since = wall_time_now().count()})) {
+  for (const RecordedLife& life : record.reader->lives({.since = to_seconds(wall_now())})) {
     const auto same = std::ranges::find(targets, life.pid, &TargetIdentity::pid);
     if (same != targets.end() && same->started_at && life.started &&
         std::abs(to_seconds(*same->started_at) - *life.started) <= kMostSecondsApart)

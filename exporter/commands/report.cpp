@@ -6,6 +6,7 @@
 #include <iostream>
 #include <string>
 
+#include "base/clock.h"
 #include "exporter/commands/record_search.h"
 #include "exporter/config/values.h"
 #include "exporter/views/report/record_report.h"
@@ -26,7 +27,7 @@ std::string report_from_server(const RecordOptions& options, const TimeRange& ra
 }  // namespace
 
 void print_report(const ConfigOrigin& origin, const RecordOptions& options) {
-  const Seconds now = wall_time_now();
+  const Seconds now = wall_now();
   const TimeRange range = read_time_range(options.since, options.until, now);
   if (isatty(STDOUT_FILENO) == 1) {
     throw ConfigError(

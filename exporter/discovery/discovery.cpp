@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "sources/jvm/hsperfdata/perf_file.h"
 #include "sources/jvm/launch/jvm_options.h"
@@ -224,7 +225,7 @@ void Discovery::drop_those_to_open_anew() {
 // The kernel's boot time wavers by a second, so it is taken anew only after a step of the wall clock.
 void Discovery::follow_wall_clock() {
   constexpr Nanos kWavering = std::chrono::seconds(1);
-  const Nanos lead = std::chrono::system_clock::now().time_since_epoch() - host_->now();
+  const Nanos lead = wall_now() - host_->now();
   if (watched_.empty() || (booted_at_ && std::chrono::abs(lead - wall_clock_lead_) <= kWavering)) return;
   wall_clock_lead_ = lead;
   const auto booted_at = read_boot_time(*host_);

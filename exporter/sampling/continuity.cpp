@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "collectors/state_archive.h"
@@ -40,8 +41,6 @@ std::string service_state_prefix(const FoundTarget& target) {
   return fmt::format("{}{}/", kServiceStatePrefix, target.service);
 }
 
-Nanos wall_time_now() { return std::chrono::system_clock::now().time_since_epoch(); }
-
 Nanos from_epoch_seconds(double seconds) { return std::chrono::duration_cast<Nanos>(Seconds(seconds)); }
 
 EndedTarget ended_target_of(const Recorder::LeftLife& left, TargetExit exit) {
@@ -74,7 +73,7 @@ Continuity::Continuity(Recorder& recorder, std::shared_ptr<const Host> host, Exi
   if (recorder_.recall()) {
     left_lives_due_ = host_->now() + kLeftLifeAwaitedFor;
   } else {
-    without_file_since_ = to_seconds(wall_time_now());
+    without_file_since_ = to_seconds(wall_now());
   }
   restore_own_state();
 }
@@ -83,7 +82,7 @@ void Continuity::restore_own_state() {
   const SavedState* saved = recorder_.state(kOwnStateId);
   if (saved == nullptr) return;
   const Nanos now = host_->now();
-  const Nanos lead = wall_time_now() - now;
+  const Nanos lead = wall_now() - now;
   ExitHistory exits;
   std::vector<SavedName> names;
   std::string machine;
@@ -109,7 +108,7 @@ void Continuity::restore_own_state() {
 
 std::size_t Continuity::save_own_state() {
   Nanos now = host_->now();
-  Nanos lead = wall_time_now() - now;
+  Nanos lead = wall_now() - now;
   std::string machine = machine_.save(&Collector::keep);
   std::string bytes = save_as_bytes([&](StateArchive& archive) {
     archive.version(1)(boot_id_, now, lead, names_, machine);
@@ -123,7 +122,7 @@ std::size_t Continuity::save_own_state() {
 }
 
 void Continuity::begin_tick() {
-  recorder_.begin_tick(host_->now(), wall_time_now());
+  recorder_.begin_tick(host_->now(), wall_now());
   if (!recorder_.recall()) return;
   inherits_late_ = std::exchange(without_file_since_, std::nullopt);
   is_own_state_stale_ = true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/clock.h"
 #include "collectors/exits/exits_collector.h"
 #include "exporter/config/yaml_file.h"
 #include "exporter/log.h"
@@ -78,7 +79,7 @@ std::shared_ptr<const Snapshot> Sampler::tick() {
 std::shared_ptr<const Snapshot> Sampler::end_tick() {
   if (continuity_) continuity_->begin_tick();
   take_survey();
-  Facts common{.now = host_->now(), .wall_time = std::chrono::system_clock::now().time_since_epoch()};
+  Facts common{.now = host_->now(), .wall_time = wall_now()};
   common.exits = &exits_.ledger();
   common.dropped_log_lines = dropped_log_lines();
   auto machine_sources = machine_sources_.take_into(common);

@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/clock.h"
 #include "sources/hotspot/profile/profile_task.h"
 #include "sources/hotspot/stacks/dump_task.h"
 
@@ -91,9 +92,7 @@ std::optional<Problem> StackReader::await(const TaskHandle& task, Nanos deadline
 }
 
 StackOrigin StackReader::origin_now() const {
-  return {.target = identity_,
-          .wall_time = std::chrono::system_clock::now().time_since_epoch(),
-          .thread_rules = thread_rules_};
+  return {.target = identity_, .wall_time = wall_now(), .thread_rules = thread_rules_};
 }
 
 Result<TakenDump> StackReader::dump() const {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "exporter/config/yaml_file.h"
 #include "exporter/http/target_parameter.h"
@@ -47,7 +48,7 @@ HttpResponse IncidentRoutes::answer(const HttpRequest& request) {
 }
 
 HttpResponse IncidentRoutes::list(const HttpRequest& request) const try {
-  const Seconds now = wall_time_now();
+  const Seconds now = wall_now();
   IncidentQuery query{.target = request.parameter("target").value_or(""),
                       .range = read_time_range(request.parameter("since").value_or(""),
                                                request.parameter("until").value_or(""), now)};

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "base/clock.h"
 #include "exporter/sampling/memory_reader.h"
 #include "model/figures.h"
 
@@ -31,7 +32,7 @@ Result<MemoryReport> take_memory_report(const TargetIdentity& target, const Targ
   }
   if (!taken.resident && !taken.trace) return taken.resident.problem();
   report.now = steady_now();
-  report.wall_time = std::chrono::system_clock::now().time_since_epoch();
+  report.wall_time = wall_now();
   report.resident = taken.resident;
   report.trace = taken.trace;
   return report;

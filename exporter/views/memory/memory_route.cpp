@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "exporter/http/target_parameter.h"
 #include "exporter/sampling/memory_reader.h"
@@ -101,8 +102,7 @@ MemoryReport MemoryRoute::latest_report(const Snapshot& snapshot, const TargetId
                              [](const TargetSnapshot& each) { return each.identity.id; });
   };
   const Collected& collected = find(target.id)->collected;
-  MemoryReport report = memory_report_of(target, collected.figures, steady_now(),
-                                         std::chrono::system_clock::now().time_since_epoch());
+  MemoryReport report = memory_report_of(target, collected.figures, steady_now(), wall_now());
   explain_lack_of_reading(report.resident, &Facts::native_memory, collected);
   explain_lack_of_reading(report.trace, &Facts::heap_trace, collected);
 

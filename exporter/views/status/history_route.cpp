@@ -47,7 +47,7 @@ StatusJson recorded_exits_json(const std::vector<RecordedLife>& lives, const Rec
 
 Route HistoryRoute::route() {
   return {.path = "/api/v1/history",
-          .respond = [this](const HttpRequest& request) { return answer(request, wall_time_now()); },
+          .respond = [this](const HttpRequest& request) { return answer(request, wall_now()); },
           .takes_turn = false};
 }
 

@@ -63,7 +63,7 @@ HttpResponse ReportRoute::answer(const HttpRequest& request) try {
                                      "of them one a second.",
                                      RequestQuota::kBurst));
   }
-  const Seconds now = wall_time_now();
+  const Seconds now = wall_now();
   const auto given = [&](const char* name) { return request.parameter(name).value_or(""); };
   const std::optional<IncidentQuery> query =
       request.parameter("incident")

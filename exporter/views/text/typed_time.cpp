@@ -154,6 +154,4 @@ std::string local_time_text(Seconds time, const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &fields)};
 }
 
-Seconds wall_time_now() { return std::chrono::system_clock::now().time_since_epoch(); }
-
 }  // namespace jvmpulse

@@ -29,6 +29,4 @@ std::vector<std::pair<std::string, std::string>> range_parameters(const TimeRang
 // `format` is that of strftime.
 std::string local_time_text(Seconds time, const char* format);
 
-Seconds wall_time_now();
-
 }  // namespace jvmpulse
