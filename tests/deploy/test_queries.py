@@ -13,7 +13,7 @@ from tools import eventually
 EMPTY_WHILE_HEALTHY = re.compile(
     r"jvmpulse_(finding|unchecked|collector_state|resource_exhaustion_seconds|target_exits_total|stopped_now_"
     r"|cgroup_oom_kills_total|gc_stalled_|accept_queue_|contended_lock_|thread_pool_saturation_"
-    r"|virtual_thread)")
+    r'|virtual_thread|thread_activities\{[^}]*"idle\|running\|sleep")')
 
 
 @pytest.fixture(scope="module")
