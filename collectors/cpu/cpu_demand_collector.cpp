@@ -94,10 +94,10 @@ class CpuDemandCollector final : public Collector {
     archive.version(1)(start_up_, has_started_, load_since_, ticked_at_, steps_);
     if (!archive.is_restoring()) return;
     Nanos end = ticked_at_;
-    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-      step->end = end;
-      end -= std::chrono::duration_cast<Nanos>(Seconds(step->seconds));
-    }
+    std::for_each(steps_.rbegin(), steps_.rend(), [&](auto& step) {
+      step.end = end;
+      end -= std::chrono::duration_cast<Nanos>(Seconds(step.seconds));
+    });
   }
 
  private:

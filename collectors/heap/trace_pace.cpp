@@ -111,7 +111,8 @@ double TracePace::rest_for_heap(const Figures& figures) const {
   }
   // Where no trace finds what is reachable, one is needed only to compare the classes with.
   if (signs_.has_sign() && (reachable_ || !traced_at_)) return 0;
-  double rest = needs_second_look_ ? kTimeToSecondLook : kNoTraceNeeded;
+  double rest = kNoTraceNeeded;
+  if (needs_second_look_) rest = kTimeToSecondLook;
   if (heap.counted_growth_window) rest = std::min(rest, rest_for_forecast(*heap.counted_growth_window));
   if (leaks.traced && leaks.traced->fastest_rise > 0) {
     const double time_of_a_step =
@@ -135,7 +136,8 @@ double TracePace::routine_rest(const Facts& facts, const Figures& figures, doubl
     return doubled_rest(5, traces_, std::max(600.0, 2000 * cost_));
   const bool has_news =
       traced_at_ ? signs_.has_collected() : figures.heap_outlook.after_collection.has_value();
-  return has_news && is_settled ? kLongestRestOfTraces : kNoTraceNeeded;
+  if (has_news && is_settled) return kLongestRestOfTraces;
+  return kNoTraceNeeded;
 }
 
 void TracePace::note_trace(const HeapTrace& trace, const Facts& facts, const Figures& figures) {

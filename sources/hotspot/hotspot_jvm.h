@@ -25,7 +25,9 @@ class HotSpotJvm {
   const VmTables& tables() const { return tables_; }
   const VmFlags& flags() const { return flags_.values; }
   // For a flag that changes while the JVM runs, or that is not exported.
-  std::optional<Address> address_of_flag(std::string_view name) const { return flags_.address_of(name); }
+  std::optional<Address> address_of_flag(MemoryReader& memory, std::string_view name) const {
+    return flags_.address_of(memory, name);
+  }
   ClassCache& classes() const { return classes_; }
   KnownCode& code() const { return code_; }
 

@@ -79,10 +79,11 @@ FlagTable read_flags(MemoryReader& memory, const VmTables& tables) {
     const auto* known = std::find_if(kKnownFlags.begin(), kKnownFlags.end(),
                                      [&](const KnownFlag& flag) { return flag.name == name; });
     if (known == kKnownFlags.end()) continue;
-    const Address address = flags.addresses[known->name] = memory.pointer(row + value_place);
-    if (known->kind == FlagKind::kAddressOnly) continue;
-    if (const auto value = flag_value(memory, address, known->kind))
+    if (known->kind == FlagKind::kAddressOnly) {
+      flags.pointers[known->name] = row + value_place;
+    } else if (const auto value = flag_value(memory, memory.pointer(row + value_place), known->kind)) {
       flags.values.values[known->name] = *value;
+    }
   }
   return flags;
 }

@@ -63,6 +63,8 @@ TEST(Checks, NoneThatRestsOnASourceIsMadeWithoutIt) {
   facts.gc_log = refused;
   facts.waits = refused;
   facts.stacks = refused;
+  facts.heap_trace = refused;
+  facts.native_memory = refused;
   Figures figures{.entitlement = refused, .pause_stream = refused};
   Report report;
   findings_plugin().make()->collect(facts, {}, figures, report);

@@ -20,7 +20,7 @@ bool may_have_been_full(const CodeCache::Segment& segment) {
 }  // namespace
 
 CompilerSwitch::CompilerSwitch(MemoryReader& memory, const HotSpotJvm& jvm)
-    : memory_(memory), jvm_(jvm), use_compiler_(jvm.address_of_flag("UseCompiler").value_or(0)) {}
+    : memory_(memory), jvm_(jvm), use_compiler_(jvm.address_of_flag(memory, "UseCompiler").value_or(0)) {}
 
 CompilerState CompilerSwitch::read(const Result<CodeCache>& cache,
                                    const std::function<bool()>& has_compiled) {

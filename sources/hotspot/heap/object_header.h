@@ -25,18 +25,17 @@ class ObjectHeader {
     }
     if (has_compressed_classes_) {
       std::uint32_t narrow = 0;
-      std::memcpy(&narrow, head + kClassAt, sizeof(narrow));
+      std::memcpy(&narrow, head + class_at_, sizeof(narrow));
       return class_base_ + (Address{narrow} << class_shift_);
     }
-    std::memcpy(&stored, head + kClassAt, sizeof(stored));
+    std::memcpy(&stored, head + class_at_, sizeof(stored));
     return stored;
   }
 
  private:
-  static constexpr std::size_t kClassAt = 8;  // after the mark word
-
+  std::size_t class_at_;
+  std::size_t array_length_at_;
   bool has_compressed_classes_;
-  std::size_t array_length_at_ = kClassAt + sizeof(Address);
   Address class_base_ = 0;
   unsigned class_shift_ = 0;
   std::optional<unsigned> class_in_mark_;  // with compact headers, the bit at which it begins

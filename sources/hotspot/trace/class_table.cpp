@@ -95,7 +95,7 @@ ClassTable::ClassTable(MemoryReader& memory, const HotSpotJvm& jvm, const Loaded
       mirror_size_at_(offset_kept_at(memory, jvm.tables().field({"java_lang_Class::_oop_size_offset"}))),
       static_count_at_(
           offset_kept_at(memory, jvm.tables().field({"java_lang_Class::_static_oop_field_count_offset"}))) {
-  if (const auto flag = jvm.address_of_flag("ObjectAlignmentInBytes"))
+  if (const auto flag = jvm.address_of_flag(memory, "ObjectAlignmentInBytes"))
     alignment_ = memory.get<std::uint32_t>(*flag);
   expect(alignment_ >= 8 && alignment_ <= 256 && (alignment_ & (alignment_ - 1)) == 0,
          "objects have an odd alignment");

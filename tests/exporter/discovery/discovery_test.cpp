@@ -47,8 +47,9 @@ TEST_F(DiscoveryTest, FindsJvmsAsTheyComeAndGo) {
   EXPECT_THAT(page, testing::Not(testing::HasSubstr("secret")));
   for (std::string_view rest = page; !rest.empty();) {
     const std::string_view line = next_line(rest);
-    const bool outlives_it =
-        line.starts_with("jvmpulse_target_exits_total") || line.starts_with("jvmpulse_target_service_info");
+    const bool outlives_it = line.starts_with("jvmpulse_target_exits_total") ||
+                             line.starts_with("jvmpulse_target_last_exit_") ||
+                             line.starts_with("jvmpulse_target_service_info");
     EXPECT_TRUE(outlives_it || !contains(line, "Shop")) << line;
   }
 }
