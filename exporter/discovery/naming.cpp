@@ -63,17 +63,17 @@ std::pair<int, std::int64_t> pid_and_start_of(const NameBearer& bearer) {
 
 void resume_names(const std::vector<NameBearer*>& bearers, const std::vector<SavedName>& saved,
                   TargetNames& names) {
-  for (auto one = saved.rbegin(); one != saved.rend(); ++one) {
+  std::for_each(saved.rbegin(), saved.rend(), [&](const SavedName& one) {
     const auto bearer = std::ranges::find_if(bearers, [&](const NameBearer* other) {
-      return one->process == pid_and_start_of(*other) && one->request.wanted == other->request.wanted;
+      return one.process == pid_and_start_of(*other) && one.request.wanted == other->request.wanted;
     });
     if (bearer == bearers.end()) {
-      names.release(one->name, one->request, one->at);
-    } else if (names.reclaim(one->name)) {
-      (*bearer)->name = one->name;
+      names.release(one.name, one.request, one.at);
+    } else if (names.reclaim(one.name)) {
+      (*bearer)->name = one.name;
       (*bearer)->named_at = started_on_host_clock(*(*bearer)->process);
     }
-  }
+  });
 }
 
 std::vector<SavedName> names_to_save(const std::vector<NameBearer*>& bearers, const TargetNames& names,

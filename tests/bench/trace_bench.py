@@ -20,7 +20,7 @@ from jdks import tool_of  # noqa: E402
 from vm.programs import Program, compile_programs  # noqa: E402
 
 COST_HEADS = ["Heap", "CPU, s", "More memory, MB", "Objects read", "Against a full collection",
-              "The JVM's RSS, kB", "Pause of `GC.class_histogram`, s"]
+              "The JVM's RSS, anonymous / files, kB", "Pause of `GC.class_histogram`, s"]
 HARM_HEADS = ["While traces follow one another", "Without", "With", "Change"]
 # About how many bytes an element takes. See Heaps.java.
 SHAPES = {"map": 250, "tree_map": 250, "linked_list": 209, "nested": 190}
@@ -52,10 +52,9 @@ def histogram_of(jvm, folder):
 
 
 def peak_of(*arguments):
-    """The output of jvmpulse, and its largest resident size in MB."""
-    with subprocess.Popen([BINARY, *arguments], stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        return output, os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6
+    """jvmpulse's output, and its peak size in MB. A child of Python would inherit Python's peak."""
+    result = subprocess.run(["time", "--format=%M", BINARY, *arguments], capture_output=True, check=True)
+    return result.stdout, int(result.stderr.split()[-1]) * 1024 / 1e6
 
 
 def cost_rows(folder, sizes=(0.8, 8), shapes=("map", "tree_map", "linked_list")):
@@ -64,15 +63,15 @@ def cost_rows(folder, sizes=(0.8, 8), shapes=("map", "tree_map", "linked_list"))
         for shape in shapes:
             with start_filled(folder, shape, gigabytes) as jvm:
                 _, base = peak_of("threads", str(jvm.pid))
-                resident = kilobytes_of(jvm.pid, "VmRSS")
+                before = {part: kilobytes_of(jvm.pid, part) for part in ("RssAnon", "RssFile")}
                 output, peak = peak_of("memory", str(jvm.pid), "--format=json")
-                resident = kilobytes_of(jvm.pid, "VmRSS") - resident
+                resident = " / ".join(f"{kilobytes_of(jvm.pid, part) - before[part]:+}" for part in before)
                 answer = json.loads(output)
                 trace = answer["heap"]
                 assert trace, answer["heap_reason"]
                 live, pause = histogram_of(jvm, folder)
             yield (f"{live / 1e9:.1f} GB, {shape}", f"{trace['cpu_seconds']:.2f}", f"{peak - base:.0f}",
-                   f"{trace['coverage']:.1%}", f"{trace['bytes'] / live - 1:+.1%}", f"{resident:+}",
+                   f"{trace['coverage']:.1%}", f"{trace['bytes'] / live - 1:+.1%}", resident,
                    f"{pause:.1f}")
 
 

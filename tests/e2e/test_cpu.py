@@ -37,7 +37,7 @@ def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_expor
         assert len(prometheus.query("jvmpulse_target_info")) == 1
         jvm.kill()
         when_prometheus_has(
-            'absent({target="Workload", __name__!~"jvmpulse_target_(exits_total|service_info)"})'
+            'absent({target="Workload", __name__!~"jvmpulse_target_(exits_total|last_exit_.*|service_info)"})'
         )
 
 

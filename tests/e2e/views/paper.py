@@ -29,6 +29,10 @@ class PrintedPages:
     """What the browser prints on A4."""
 
     def __init__(self, browser):
+        if hasattr(browser.driver, "execute_cdp_cmd"):  # chromedriver's own command gives up after 10 s
+            inches = {"paperWidth": 21.0 / 2.54, "paperHeight": 29.7 / 2.54, "preferCSSPageSize": True}
+            self.pdf = base64.b64decode(browser.driver.execute_cdp_cmd("Page.printToPDF", inches)["data"])
+            return
         options = PrintOptions()
         options.page_width, options.page_height = 21.0, 29.7
         options.shrink_to_fit = False
