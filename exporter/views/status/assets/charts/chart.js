@@ -8,6 +8,8 @@ const NARROWEST_PLOT_PIXELS = 120;
 // long as its value, and ended at its time.
 class Chart {
   constructor(definition) {
+    // The others are not used, and its own legend forces a layout at each drawing even while it is off.
+    Dygraph.PLUGINS = [Dygraph.Plugins.Axes, Dygraph.Plugins.Grid];
     Object.assign(this, { definition, graph: null, series: [], plotted: [] });
     this.legend = element('div.legend');
     this.moment = element('span.moment');
@@ -73,7 +75,6 @@ class Chart {
       series: Object.fromEntries(styles),
       stackedGraph: this.definition.stacked ?? false,
       connectSeparatedPoints: true,
-      legend: 'never',
       interactionModel: {},
       highlightCircleSize: 0,
       gridLineColor: cssColour('grid'),
