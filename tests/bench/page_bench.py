@@ -27,7 +27,7 @@ JVMS, THREADS, FRAMES = 50, 2000, 20_000
 
 # Its title, what is clicked, with what text, and what is then in sight.
 CLICKS = [
-    ("a JVM in the table", "a[title=orders]", "", ".chart-heap canvas"),
+    ("a JVM in the table, until its charts are drawn too", "a[title=orders]", "", ".chart-heap canvas"),
     ("its finding's line: 2,000 threads, as kept", ".subject a", "", ".frames mark"),
     ("a group of threads", ".group:not([open]) summary", "", ".group:not(.named) .frames"),
     ("more groups", ".groups button", "Show more", ".group:nth-child(100)"),
@@ -55,19 +55,21 @@ TIMED_CLICK = """
 
 
 class LargeExporter(StagedExporter):
-    """Its dumps and profiles are serialized once, so that Python's time is not counted as the page's."""
+    """Its clock moves only in steps, and each answer is made once, so that Python's time is not counted."""
 
     def __init__(self):
         super().__init__()
         self.jvms += [StagedJvm(f"service-{number}") for number in range(JVMS - len(self.jvms))]
         self.dump = staged_data.dump("orders", THREADS, groups=200, depth=80)
         self.profile = staged_data.profile("orders", FRAMES)
-        self.kept_body = functools.cache(
-            lambda route, *items: StagedExporter.body_of(self, route, dict(items)))
+        self.kept_body = functools.lru_cache(64)(
+            lambda now, route, *items: StagedExporter.body_of(self, route, dict(items)))
+
+    def now(self):
+        return self.began + self.skipped_seconds
 
     def body_of(self, route, parameters):
-        is_large = route in ("threads", "profile") or "id" in parameters
-        return self.kept_body(route, *parameters.items()) if is_large else super().body_of(route, parameters)
+        return self.kept_body(self.now(), route, *parameters.items())
 
 
 def cpu_of_tab(browser):
@@ -98,7 +100,10 @@ def timed_rows(browser, url, clicks, rounds):
 
 def click_rows(rounds=5):
     with Chromium() as browser, ExitStack() as started:
-        yield from timed_rows(browser, started.enter_context(LargeExporter()).url, CLICKS, rounds)
+        site = started.enter_context(LargeExporter())
+        click = ("a JVM in the table, until its finding and figures", "a[title=orders]", "", ".subject a")
+        yield from timed_rows(browser, site.url, [click], rounds)
+        yield from timed_rows(browser, site.url, CLICKS, rounds)
         sleepers = [started.enter_context(Child(["sleep", "600"])) for _ in range(JVMS)]
         log = Path(started.enter_context(tempfile.TemporaryDirectory()), "log")
         exporter = started.enter_context(Exporter(log, *(f"--target.pid={one.pid}" for one in sleepers)))

@@ -2,10 +2,11 @@
 
 By itself it takes `cost` or `harm`, and then sizes in GB and shapes, as in `cost 0.8 8 map`."""
 
+import contextlib
 import json
-import math
 import os
 import re
+import signal
 import statistics
 import subprocess
 import sys
@@ -17,6 +18,7 @@ TESTS = Path(__file__).resolve().parents[1]
 sys.path.append(str(TESTS / "e2e"))
 from harness import BINARY, LOOPBACK, Cgroup, Exporter  # noqa: E402
 from jdks import tool_of  # noqa: E402
+from profile_bench import median_and_interval  # noqa: E402
 from vm.programs import Program, compile_programs  # noqa: E402
 
 COST_HEADS = ["Heap", "CPU, s", "More memory, MB", "Objects read", "Against a full collection",
@@ -75,11 +77,15 @@ def cost_rows(folder, sizes=(0.8, 8), shapes=("map", "tree_map", "linked_list"))
                    f"{pause:.1f}")
 
 
-def ask_beside_traces(jvm, request, folder, traces):
-    name = f"jvmpulse-bench-{os.getpid()}"
-    with (Cgroup(name, SIDECAR_CORES, SIDECAR_MEMORY) as cgroup,
+@contextlib.contextmanager
+def tracing_without_rest(jvm, folder, traces):
+    """An exporter under a sidecar's limits and on a core of its own, asked for one trace after another."""
+    with (Cgroup(f"jvmpulse-bench-{os.getpid()}", SIDECAR_CORES, SIDECAR_MEMORY) as cgroup,
           Exporter(folder / "log", f"--target.pid={jvm.pid}", prefix=cgroup.prefix) as exporter):
         exporter.wait_for(lambda page: "Heaps" in page.text, "the JVM")
+        own, *others = map(str, sorted(os.sched_getaffinity(0)))
+        for cores, pid in (own, exporter.pid), (",".join(others), jvm.pid):
+            subprocess.run(["taskset", "-apc", cores, str(pid)], check=True, stdout=subprocess.DEVNULL)
         is_over = threading.Event()
 
         def ask():
@@ -88,32 +94,33 @@ def ask_beside_traces(jvm, request, folder, traces):
                     traces.append(json.load(answer)["heap"])
         asker = threading.Thread(target=ask)
         asker.start()
-        served = jvm.ask(request)
+        yield exporter
         is_over.set()
+        os.kill(exporter.pid, signal.SIGCONT)
         asker.join()
-        return served
 
 
-def harm_rows(folder, gigabytes=0.8, pairs=8, seconds=6):
-    """The JVM has all cores but one, and jvmpulse a sidecar's limits. The order within pairs alternates."""
+def harm_rows(folder, gigabytes=0.8, pairs=360):
+    """The JVM has all cores but one. The machine's speed drifts, so fifths of a second are compared in pairs,
+    in alternating order. For one of each pair jvmpulse is stopped."""
     traces, runs = [], {False: [], True: []}
     with start_filled(folder, "map", gigabytes) as jvm:
-        jvm.ask(f"serve {seconds}")
-        for pair in range(pairs):
-            for is_traced in (pair % 2 == 0, pair % 2 == 1):
-                before = kilobytes_of(jvm.pid, "VmRSS")
-                request = f"serve {seconds}"
-                (line,) = ask_beside_traces(jvm, request, folder, traces) if is_traced else jvm.ask(request)
-                runs[is_traced].append((*map(float, line.split()), kilobytes_of(jvm.pid, "VmRSS") - before))
+        jvm.ask("serve 6000")
+        with tracing_without_rest(jvm, folder, traces) as exporter:
+            for pair in range(pairs):
+                for is_traced in (pair % 2 == 0, pair % 2 == 1):
+                    os.kill(exporter.pid, signal.SIGCONT if is_traced else signal.SIGSTOP)
+                    before = kilobytes_of(jvm.pid, "VmRSS")
+                    (line,) = jvm.ask("serve 200")
+                    growth = kilobytes_of(jvm.pid, "VmRSS") - before
+                    runs[is_traced].append((*map(float, line.split()), growth))
         live, pause = histogram_of(jvm, folder)
     for index, title in enumerate(("Requests a second", "p99 latency, µs")):
         without, beside = ([run[index] for run in runs[is_traced]] for is_traced in (False, True))
-        changes = [100 * (one / other - 1) for one, other in zip(beside, without)]
-        noise = 2 * statistics.stdev(changes) / math.sqrt(pairs)
-        yield (title, f"{statistics.mean(without):,.0f}", f"{statistics.mean(beside):,.0f}",
-               f"{statistics.mean(changes):+.1f}% ± {noise:.1f}%")
+        yield (title, f"{statistics.median(without):,.0f}", f"{statistics.median(beside):,.0f}",
+               median_and_interval(100 * (one / other - 1) for one, other in zip(beside, without)))
     growths = (statistics.median(run[2] for run in runs[is_traced]) for is_traced in (False, True))
-    yield "Median growth of the JVM's RSS in a run, kB", *(f"{growth:.0f}" for growth in growths), ""
+    yield "Median growth of the JVM's RSS, kB", *(f"{growth:.0f}" for growth in growths), ""
     errors = [abs(trace["bytes"] / live - 1) for trace in traces if trace]
     yield "Traces done, and their worst error", "", f"{len(errors)} of {len(traces)}", f"{max(errors):.1%}"
     yield "Pause of `GC.class_histogram`, s", f"{pause:.1f}", "", ""

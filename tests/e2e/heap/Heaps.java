@@ -11,7 +11,7 @@ import java.util.zip.Inflater;
 /**
  * Fills its heap as each line of its input says, and answers "end": "SHAPE COUNT" adds so many
  * elements to one holder. From then on, "garbage MB" makes that much garbage a second, and "churn COUNT"
- * replaces so many of the open carts and of a queue's a second, and keeps them as many. "serve SECONDS" runs requests on
+ * replaces so many of the open carts and of a queue's a second, and keeps them as many. "serve MILLISECONDS" runs requests on
  * all cores but one, and prints their rate and their 99th percentile in microseconds.
  */
 public class Heaps {
@@ -271,8 +271,8 @@ class Churn {
 class Requests {
   static volatile Object page;
 
-  static void serve(int seconds) throws InterruptedException {
-    long end = System.nanoTime() + seconds * 1_000_000_000L;
+  static void serve(int milliseconds) throws InterruptedException {
+    long end = System.nanoTime() + milliseconds * 1_000_000L;
     long[][] counts = new long[Math.max(1, Runtime.getRuntime().availableProcessors() - 1)][100_000];
     List<Thread> threads = new ArrayList<>();
     for (long[] byMicroseconds : counts) threads.add(new Thread(() -> serveUntil(end, byMicroseconds)));
@@ -284,7 +284,7 @@ class Requests {
       percentile++;
       for (long[] byMicroseconds : counts) faster += byMicroseconds[percentile];
     }
-    System.out.println(all / (double) seconds + " " + percentile);
+    System.out.println(all * 1000.0 / milliseconds + " " + percentile);
   }
 
   static void serveUntil(long end, long[] byMicroseconds) {
