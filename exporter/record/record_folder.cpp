@@ -34,7 +34,8 @@ std::int64_t size_of_record_part(const std::string& path) {
 // A link, in a folder that others may write, could lead anywhere.
 bool require_regular_or_absent(const std::string& path) {
   const auto status = status_of_record_part(path);
-  if (status && !S_ISREG(status->st_mode)) throw RecordError(Reason::kNotRegularFile, path + ": not a regular file");
+  if (status && !S_ISREG(status->st_mode))
+    throw RecordError(Reason::kNotRegularFile, path + ": not a regular file");
   return status.has_value();
 }
 
@@ -66,7 +67,8 @@ struct flock whole_file_lock() {
 
 RecordFolder::RecordFolder(const std::string& path) : file_(std::filesystem::path(path) / kRecordFileName) {
   if (path.empty())
-    throw RecordError(Reason::kDiskReadOnly, "none of STATE_DIRECTORY, XDG_STATE_HOME and HOME names a folder");
+    throw RecordError(Reason::kDiskReadOnly,
+                      "none of STATE_DIRECTORY, XDG_STATE_HOME and HOME names a folder");
   make_private_folders(path);
   lock_ = open_private_file(file_ + kLockEnding);
   struct flock lock = whole_file_lock();
@@ -76,7 +78,8 @@ RecordFolder::RecordFolder(const std::string& path) : file_(std::filesystem::pat
 }
 
 bool RecordFolder::has_file() const {
-  for (const char* ending : {kLogEnding, kLogIndexEnding, "-journal"}) require_regular_or_absent(file_ + ending);
+  for (const char* ending : {kLogEnding, kLogIndexEnding, "-journal"})
+    require_regular_or_absent(file_ + ending);
   return require_regular_or_absent(file_);
 }
 
@@ -130,7 +133,8 @@ std::int64_t RecordFolder::bytes_set_aside() const {
 }
 
 std::int64_t RecordFolder::bytes() const {
-  return size_of_record_part(file_) + log_bytes() + size_of_record_part(file_ + kLogIndexEnding) + bytes_set_aside();
+  return size_of_record_part(file_) + log_bytes() + size_of_record_part(file_ + kLogIndexEnding) +
+         bytes_set_aside();
 }
 
 bool is_record_being_written(const std::string& file) {

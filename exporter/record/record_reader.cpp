@@ -65,7 +65,8 @@ void require_readable_file(const std::string& path) {
 Database open_record_file(const std::string& path) {
   require_readable_file(path);
   {
-    Database file(path, is_record_being_written(path) ? Database::Access::kRead : Database::Access::kReadAlone);
+    Database file(path,
+                  is_record_being_written(path) ? Database::Access::kRead : Database::Access::kReadAlone);
     if (has_record_tables(file)) return file;
   }
   // A server has only just made it.
@@ -77,7 +78,8 @@ Database open_record_file(const std::string& path) {
 std::unique_ptr<RecordReader> open_record(const std::string& path) {
   std::error_code unknown;
   const bool is_folder = std::filesystem::is_directory(path, unknown);
-  return std::make_unique<RecordFileReader>(is_folder ? (std::filesystem::path(path) / kRecordFileName).string() : path);
+  return std::make_unique<RecordFileReader>(
+      is_folder ? (std::filesystem::path(path) / kRecordFileName).string() : path);
 }
 
 }  // namespace jvmpulse

@@ -19,7 +19,8 @@ std::string default_record_folder() {
   // systemd gives a list if the unit has several.
   if (const std::string all = absolute_path_in("STATE_DIRECTORY"); !all.empty())
     return all.substr(0, all.find(':'));
-  if (const std::string state = absolute_path_in("XDG_STATE_HOME"); !state.empty()) return state + "/jvmpulse";
+  if (const std::string state = absolute_path_in("XDG_STATE_HOME"); !state.empty())
+    return state + "/jvmpulse";
   const std::string home = absolute_path_in("HOME");
   return home.empty() ? "" : home + "/.local/state/jvmpulse";
 }

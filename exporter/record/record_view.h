@@ -16,7 +16,8 @@ constexpr double lead_of(AttachmentKind kind) { return kind == AttachmentKind::k
 // A record's file, if there is one, with newer rows from memory laid over it. For one thread.
 class RecordView final : public RecordReader {
  public:
-  explicit RecordView(const Database* file, RecordRows memory = {}) : file_(file), memory_(std::move(memory)) {}
+  explicit RecordView(const Database* file, RecordRows memory = {})
+      : file_(file), memory_(std::move(memory)) {}
 
   RecordExtent extent() const override;
   std::vector<RecordedLife> lives(const RecordQuery& query) const override;

@@ -147,7 +147,8 @@ Table pauses_table(const ShownTarget& target) {
   if (!figures.pauses) return table;
   table.title += fmt::format(", from {}", title_of(figures.pauses->source));
   for (const PausesOfKind& pauses : figures.pauses->kinds) {
-    const auto [forecast, score] = target.has_ended() ? ScoredForecast() : figures.gc_forecasts.next(pauses.kind);
+    const auto [forecast, score] =
+        target.has_ended() ? ScoredForecast() : figures.gc_forecasts.next(pauses.kind);
     table.rows.push_back(
         {std::string(name_of(pauses.kind)), std::to_string(pauses.count), duration_text(pauses.seconds),
          duration_text(forecast.expected), duration_text(forecast.upper),
