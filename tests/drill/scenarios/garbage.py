@@ -16,7 +16,8 @@ def survived_out_of_memory(stage):
     stage.watch_until_failure(60)
     stage.watch(20)  # ZGC's counters take 11 s to show it, and the alert waits too
     stage.check(stage.found(stage.page), "the heap is still full, but the finding has gone")
-    stage.check_said("heap_full", "remedy", str(stage.jvm.pid))
+    # Under ZGC only the class is known.
+    stage.check_said("heap_full", "remedy", "byte[]" if stage.runtime.collector == "Z" else "Workload.leaked")
 
 
 @scenario(expect=["explicit_gc"], forbid=all_but("explicit_gc"), on=EACH_COLLECTOR, cores=0.4, quick=True)
