@@ -100,9 +100,10 @@ def tracing_without_rest(jvm, folder, traces):
         asker.join()
 
 
-def harm_rows(folder, gigabytes=0.8, pairs=360):
+def harm_rows(folder, gigabytes=0.8, pairs=240):
     """The JVM has all cores but one. The machine's speed drifts, so fifths of a second are compared in pairs,
-    in alternating order. For one of each pair jvmpulse is stopped."""
+    in alternating order. For one of each pair jvmpulse is stopped. More pairs would use up the
+    quota of the route."""
     traces, runs = [], {False: [], True: []}
     with start_filled(folder, "map", gigabytes) as jvm:
         jvm.ask("serve 6000")
