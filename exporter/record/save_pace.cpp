@@ -24,8 +24,11 @@ void SavePace::note_growth(const Figures& figures) {
     highest = value;
     has_moved_ = true;
   };
-  for (const ResourceOutlook& outlook : figures.resources.outlooks)
+  for (const ResourceOutlook& outlook : figures.resources.outlooks) {
+    // Any neighbour moves the machine's memory. The JVM's own part of it is its resident size, below.
+    if (outlook.resource == Resource::kMachineMemory) continue;
     note(highest_use_[outlook.resource], outlook.used, kShareOfLimit * outlook.limit);
+  }
   if (figures.pauses && figures.pauses->heap_after) {
     note(highest_heap_after_, *figures.pauses->heap_after,
          kShareOfLimit * figures.heap.max.value_or(kLeastBytes / kShareOfLimit));
