@@ -4,6 +4,7 @@ By itself it takes `cost` or `harm`, and then sizes in GB and shapes, as in `cos
 
 import contextlib
 import json
+import math
 import os
 import re
 import signal
@@ -12,13 +13,14 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path.append(str(TESTS / "e2e"))
 from harness import BINARY, LOOPBACK, Cgroup, Exporter  # noqa: E402
 from jdks import tool_of  # noqa: E402
-from profile_bench import median_and_interval  # noqa: E402
+from side_by_side import cpu_seconds  # noqa: E402
 from vm.programs import Program, compile_programs  # noqa: E402
 
 COST_HEADS = ["Heap", "CPU, s", "More memory, MB", "Objects read", "Against a full collection",
@@ -27,7 +29,7 @@ HARM_HEADS = ["While traces follow one another", "Without", "With", "Change"]
 # About how many bytes an element takes. See Heaps.java.
 SHAPES = {"map": 250, "tree_map": 250, "linked_list": 209, "nested": 190}
 # Those of a sidecar in a Guaranteed pod: see helm/jvmpulse/values.yaml.
-SIDECAR_CORES, SIDECAR_MEMORY = 0.1, 64 << 20
+SIDECAR_CORES, SIDECAR_MEMORY = 0.1, 96 << 20
 
 
 def start_filled(folder, shape, gigabytes):
@@ -79,8 +81,9 @@ def cost_rows(folder, sizes=(0.8, 8), shapes=("map", "tree_map", "linked_list"))
 
 @contextlib.contextmanager
 def tracing_without_rest(jvm, folder, traces):
-    """An exporter under a sidecar's limits and on a core of its own, asked for one trace after another."""
-    with (Cgroup(f"jvmpulse-bench-{os.getpid()}", SIDECAR_CORES, SIDECAR_MEMORY) as cgroup,
+    """An exporter under a sidecar's limits and on a core of its own, asked for one trace after another.
+    It will be stopped for half of the time, and spends the quota of that half while it runs."""
+    with (Cgroup(f"jvmpulse-bench-{os.getpid()}", SIDECAR_CORES / 2, SIDECAR_MEMORY) as cgroup,
           Exporter(folder / "log", f"--target.pid={jvm.pid}", prefix=cgroup.prefix) as exporter):
         exporter.wait_for(lambda page: "Heaps" in page.text, "the JVM")
         own, *others = map(str, sorted(os.sched_getaffinity(0)))
@@ -100,26 +103,36 @@ def tracing_without_rest(jvm, folder, traces):
         asker.join()
 
 
-def harm_rows(folder, gigabytes=0.8, pairs=240):
-    """The JVM has all cores but one. The machine's speed drifts, so fifths of a second are compared in pairs,
-    in alternating order. For one of each pair jvmpulse is stopped. More pairs would use up the
-    quota of the route."""
+def change_and_interval(without, beside, block=20):
+    """Of the means, in percent. Neighbouring pairs share their noise, so the interval is that of blocks."""
+    base = statistics.mean(without)
+    changes = [100 * (one - other) / base for one, other in zip(beside, without)]
+    blocks = [statistics.mean(changes[start:start + block]) for start in range(0, len(changes), block)]
+    return f"{statistics.mean(changes):+.2f}% ± {2 * statistics.stdev(blocks) / math.sqrt(len(blocks)):.2f}"
+
+
+def harm_rows(folder, gigabytes=0.8, pairs=1500):
+    """The JVM has all cores but one. The machine's speed drifts, so tenths of a second are compared in pairs.
+    For one of each pair jvmpulse is stopped. More pairs would use up the quota of the route."""
     traces, runs = [], {False: [], True: []}
     with start_filled(folder, "map", gigabytes) as jvm:
         jvm.ask("serve 6000")
         with tracing_without_rest(jvm, folder, traces) as exporter:
-            for pair in range(pairs):
-                for is_traced in (pair % 2 == 0, pair % 2 == 1):
-                    os.kill(exporter.pid, signal.SIGCONT if is_traced else signal.SIGSTOP)
-                    before = kilobytes_of(jvm.pid, "VmRSS")
-                    (line,) = jvm.ask("serve 200")
-                    growth = kilobytes_of(jvm.pid, "VmRSS") - before
-                    runs[is_traced].append((*map(float, line.split()), growth))
+            cpu_before, traced_for = cpu_seconds(exporter.pid), 0.0
+            for is_traced in (True, False) * pairs:
+                os.kill(exporter.pid, signal.SIGCONT if is_traced else signal.SIGSTOP)
+                before, began = kilobytes_of(jvm.pid, "VmRSS"), time.monotonic()
+                (line,) = jvm.ask("serve 100")
+                traced_for += (time.monotonic() - began) * is_traced
+                growth = kilobytes_of(jvm.pid, "VmRSS") - before
+                runs[is_traced].append((*map(float, line.split()), growth))
+            cores = (cpu_seconds(exporter.pid) - cpu_before) / traced_for
         live, pause = histogram_of(jvm, folder)
+    yield "Cores that jvmpulse uses", "0", f"{cores:.3f}", ""
     for index, title in enumerate(("Requests a second", "p99 latency, µs")):
         without, beside = ([run[index] for run in runs[is_traced]] for is_traced in (False, True))
-        yield (title, f"{statistics.median(without):,.0f}", f"{statistics.median(beside):,.0f}",
-               median_and_interval(100 * (one / other - 1) for one, other in zip(beside, without)))
+        yield (title, f"{statistics.mean(without):,.0f}", f"{statistics.mean(beside):,.0f}",
+               change_and_interval(without, beside))
     growths = (statistics.median(run[2] for run in runs[is_traced]) for is_traced in (False, True))
     yield "Median growth of the JVM's RSS, kB", *(f"{growth:.0f}" for growth in growths), ""
     errors = [abs(trace["bytes"] / live - 1) for trace in traces if trace]
