@@ -85,7 +85,6 @@ struct ConfirmedError {
 
 struct GcSymptomFigures {
   std::vector<ConfirmedError> new_errors;  // of this tick
-  std::optional<ConfirmedError> last_error;
 
   std::optional<GcSymptoms> now;
   // In a replay, where a tick spans any stretch of the log: moments of that stretch, the last being `now`.

@@ -89,8 +89,6 @@ class GcSymptomsStep final : public Collector {
     } else {
       follow_live(events, facts, figures);
     }
-    if (!figures.gc_symptoms.new_errors.empty()) last_error_ = figures.gc_symptoms.new_errors.back();
-    figures.gc_symptoms.last_error = last_error_;
     return State::ok();
   }
 
@@ -197,7 +195,6 @@ class GcSymptomsStep final : public Collector {
 
   std::optional<GcWatch> watch_;
   OutOfMemoryWatch errors_;
-  std::optional<ConfirmedError> last_error_;
   std::optional<double> last_tick_;
   bool in_backlog_ = false;
 

@@ -66,9 +66,6 @@ struct ReachableHeap {
   // Part of it is estimated from a sample of all objects, as the rest of a very long linked list is. Growth
   // may then be garbage.
   bool may_count_garbage = false;
-  // What the old space has beyond a thinned trace's `old_bytes`: garbage, or a leak under one element that
-  // the sample has missed. 0 for a whole trace.
-  double unexplained_bytes = 0;
   std::vector<HeapHolder> holders;            // largest first; no byte counts in two
   std::vector<NativeOwnerUse> native_owners;  // most objects first
 };

@@ -70,9 +70,6 @@ void TraceRun::advance(const std::function<bool()>& is_spent) {
       if (!summary_) summary_.emplace(*tools_, *outcome_->paths, outcome_->estimates);
       if (!summary_->prepare_more()) return;
       result_ = summary_->finish();
-      if (result_.is_thinned)
-        result_.reachable->unexplained_bytes =
-            std::max(static_cast<double>(used_bytes(false)) - result_.reachable->old_bytes, 0.0);
       stage_ = Stage::kDone;
       return;
     case Stage::kDone:

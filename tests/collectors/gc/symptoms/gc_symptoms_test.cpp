@@ -46,15 +46,15 @@ TEST_F(LiveSymptoms, AQuotedErrorNeedsMoreThanARoutineFullCollection) {
     collect_in_full("Ergonomics");
     output.errors.push_back({.form = ErrorForm::kQuoted});
     tick(5);
+    EXPECT_FALSE(symptoms().out_of_memory);
   }
-  EXPECT_FALSE(figures.gc_symptoms.last_error);
 
   output.errors.push_back({.form = ErrorForm::kQuoted});
   tick();
   collect_in_full("Allocation Failure");
   collect_in_full("Allocation Failure");
   tick();
-  EXPECT_TRUE(figures.gc_symptoms.last_error);
+  EXPECT_EQ(figures.gc_symptoms.new_errors.size(), 1U);
   tick(290);
   EXPECT_EQ(symptoms().out_of_memory, OutOfMemoryKind::kHeap);
   tick(20);

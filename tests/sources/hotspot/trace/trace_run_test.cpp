@@ -97,7 +97,7 @@ TEST_F(HeapTraces, LeaveOutTheOutgrownArrayInAStaleWordOfAStack) {
   EXPECT_EQ(traced().bytes, jvm.allocated - 100'024);
 }
 
-TEST(LargeHeapTraces, FindALeakUnderOneElementOrSayHowMuchIsUnexplained) {
+TEST(LargeHeapTraces, FindALeakUnderOneElementOrSayThatTheyAreThinned) {
   FakeG1 jvm(36, 22);
   jvm.add_class("shop/Customers", {}, {"all"});
   jvm.add_class("shop/Customer", {"history"});
@@ -110,10 +110,10 @@ TEST(LargeHeapTraces, FindALeakUnderOneElementOrSayHowMuchIsUnexplained) {
   jvm.set_static("shop/Customers", "all", jvm.list(customers));
   const Result<HeapTrace> whole = jvm.trace();
   EXPECT_EQ(whole->reachable->bytes, jvm.allocated);
-  EXPECT_EQ(whole->reachable->unexplained_bytes, 0);
+  EXPECT_FALSE(whole->is_thinned);
   // With no time for a second pass.
   const Result<HeapTrace> thinned = jvm.trace([](int step) { return step < 4 ? 0ms : 2200ms; });
-  EXPECT_GT(thinned->reachable->unexplained_bytes, 0.9 * jvm.allocated);
+  EXPECT_TRUE(thinned->is_thinned);
 }
 
 TEST_F(HeapTraces, ThinALargeHolderAndKeepASmallOneWhole) {
