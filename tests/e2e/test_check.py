@@ -49,6 +49,12 @@ def problems(text):
     return {entry[1]: entry[0] for entry in entries}
 
 
+def topics(text, opening):
+    """What the verdict's sentences with that opening list."""
+    lists = re.findall(rf"^  {opening}: ([^.]*)\.", text, re.MULTILINE)
+    return {topic for listed in lists for topic in listed.split("; ")}
+
+
 def advised_flag(entry, start):
     return re.search(rf"Fix: .*?({re.escape(start)}\S*)", entry)[1]
 
@@ -209,7 +215,9 @@ def test_no_findings_is_said_only_of_checks_that_were_made(check, start_jvm):
     hoarding = ["prlimit", "--nofile=1000", "bash", "-c",
                 'for _ in {1..865}; do exec {held}</dev/null; done; exec "$@"', "bash"]
     early = check(f"--target.pid={start_jvm('pool=idle:1:0', prefix=hoarding).pid}")
-    assert "Too early for: file descriptors" in early and "too early to say" in early
+    # The checks that need a thread dump are on that list too, unless the first dump was quick.
+    assert "file descriptors" in topics(early, "Too early for") and "too early to say" in early, early
+    assert "file descriptors" not in topics(early, "Checked") and "the heap" in topics(early, "Checked")
     log_alone = check(NO_PROCESS, f"--gc-log={OPENJ9_LOG}", duration="4s")
     assert "Not checked: " in log_alone and log_alone.endswith("1 target, not fully checked.\n")
     assert "no findings" not in (early + log_alone).lower()
