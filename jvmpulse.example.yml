@@ -12,6 +12,7 @@ web:
 
 metrics:
   set: full    # or lean: about a quarter of the series, on which every shipped alert works
+  drop-in-labels: false    # each JVM's instance, application, namespace and pod on jvm_* and process_*
 
 # With neither pid nor match, every JVM is watched.
 target:

@@ -113,9 +113,9 @@ class Service {
 
   void publish(const std::shared_ptr<const Snapshot>& snapshot) {
     interval_ = config_.settings.interval;
-    metric_set_ = config_.metric_set;
+    page_options_ = PageOptions{.set = config_.metric_set, .drop_in_labels = config_.drop_in_labels};
     store_.publish(snapshot);
-    rendering_ = render_ahead_if_due(sampler_.own_tasks(), metrics_, snapshot, interval_, metric_set_);
+    rendering_ = render_ahead_if_due(sampler_.own_tasks(), metrics_, snapshot, interval_, page_options_);
     status_page_.record(snapshot, interval_);
   }
 
@@ -146,7 +146,7 @@ class Service {
   }
 
   HttpResponse metrics() const {
-    return metrics_->answer(store_.newest(), interval_, reload_succeeded_, metric_set_);
+    return metrics_->answer(store_.newest(), interval_, reload_succeeded_, page_options_);
   }
 
   // Reads that hang make a tick long, but a restart would not help: the watchdog leaves them behind.
@@ -200,7 +200,7 @@ class Service {
   CommandRoutes command_routes_;
   IncidentRoutes incident_routes_;
   std::atomic<Nanos> interval_;
-  std::atomic<MetricSet> metric_set_;
+  std::atomic<PageOptions> page_options_;
   std::atomic<bool> reload_succeeded_ = true;
 };
 

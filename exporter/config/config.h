@@ -38,6 +38,7 @@ struct Config {
   WebSettings web{.listen_addresses = {":10147"}};
   std::string telemetry_path = "/metrics";
   MetricSet metric_set = MetricSet::kFull;
+  bool drop_in_labels = false;
   std::string procfs = "/proc";
   std::string sysfs = "/sys";
   std::string logs = "/var/log";

@@ -44,6 +44,9 @@ std::vector<Option> plain_options() {
        [](Value value, Config& config) {
          config.metric_set = static_cast<MetricSet>(read_choice(value, {"full", "lean"}));
        }},
+      {"metrics.drop-in-labels", "",
+       "Give jvm_* and process_* each JVM's instance, application, namespace and pod",
+       [](Value value, Config& config) { config.drop_in_labels = read_switch(value); }, Form::kSwitch},
 
       {"target.pid", "PID", "Watch this process, JVM or not; repeatable",
        [](Value value, Config& config) { config.pids = read_list(value, read_pid); }, Form::kRepeatable},

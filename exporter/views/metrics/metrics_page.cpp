@@ -16,7 +16,7 @@ namespace {
 struct SeriesInSnapshot {
   const Sample* sample;
   const Report* report;
-  std::string_view target;
+  const TargetIdentity* target;  // null for the machine's
 };
 
 struct SeriesOfMetric {
@@ -27,7 +27,7 @@ struct SeriesOfMetric {
 std::vector<SeriesOfMetric> group_by_metric(const Snapshot& snapshot, MetricSet set) {
   std::vector<SeriesOfMetric> groups;
   std::unordered_map<const Metric*, std::size_t> places;
-  const auto add = [&](const Report& report, std::string_view target) {
+  const auto add = [&](const Report& report, const TargetIdentity* target) {
     for (const Sample& sample : report.samples) {
       if (set == MetricSet::kLean && !is_lean(*sample.metric, report.labels_of(sample))) continue;
       const auto [place, is_new] = places.try_emplace(sample.metric, groups.size());
@@ -35,8 +35,8 @@ std::vector<SeriesOfMetric> group_by_metric(const Snapshot& snapshot, MetricSet 
       groups[place->second].series.push_back({&sample, &report, target});
     }
   };
-  add(snapshot.machine.report, "");
-  for (const TargetSnapshot& target : snapshot.targets) add(target.collected.report, target.identity.name);
+  add(snapshot.machine.report, nullptr);
+  for (const TargetSnapshot& target : snapshot.targets) add(target.collected.report, &target.identity);
   std::ranges::sort(groups, {}, [](const SeriesOfMetric& group) { return group.metric->name; });
   return groups;
 }
@@ -68,7 +68,7 @@ class AppendingBuffer final : public std::streambuf {
 // metric takes over the objects of the one before, so that few are allocated.
 class ClientFamily {
  public:
-  explicit ClientFamily(MetricSet set) : set_(set) {}
+  explicit ClientFamily(PageOptions options) : options_(options) {}
 
   const std::vector<prometheus::MetricFamily>& fill(const SeriesOfMetric& group) {
     using Type = prometheus::MetricType;
@@ -77,10 +77,14 @@ class ClientFamily {
     family.name = group.metric->name;
     family.help = group.metric->help;
     family.type = kTypes.at(static_cast<std::size_t>(group.metric->type));
+    const bool names_jvm = options_.drop_in_labels && !group.metric->name.starts_with("jvmpulse_");
     resize(family.metric, group.series.size());
     for (std::size_t index = 0; index < group.series.size(); ++index) {
-      set_labels(family.metric[index].label, group.series[index]);
-      set_value(family.metric[index], *group.series[index].sample);
+      const SeriesInSnapshot& series = group.series[index];
+      set_labels(family.metric[index].label, series);
+      if (names_jvm && series.target != nullptr)
+        add_drop_in_labels(family.metric[index].label, *series.target);
+      set_value(family.metric[index], *series.sample);
     }
     return family_;
   }
@@ -103,10 +107,25 @@ class ClientFamily {
       labels[index].name = name;
       labels[index].value = value;
     };
-    if (metric.scope == Scope::kTarget) set(0, "target", series.target);
+    if (metric.scope == Scope::kTarget)
+      set(0, "target", series.target != nullptr ? std::string_view(series.target->name) : "");
     const auto values = series.report->labels_of(*series.sample);
     for (std::size_t index = 0; index < own; ++index)
       set(first_own + index, metric.labels[index], values[index]);
+  }
+
+  // Under honor_labels an empty label removes the scrape's, so a JVM in no pod does not get the exporter's
+  // pod. Only a pod makes `instance` unique among machines; for other JVMs the scrape's relabelling does
+  // that.
+  static void add_drop_in_labels(std::vector<prometheus::ClientMetric::Label>& labels,
+                                 const TargetIdentity& target) {
+    const TargetLabels& names = target.labels;
+    labels.push_back({"application", names.service.empty() ? target.name : names.service});
+    labels.push_back({"namespace", names.pod_namespace});
+    labels.push_back({"pod", names.pod});
+    labels.push_back({"container", names.container});
+    if (!names.pod_namespace.empty() && !names.pod.empty())
+      labels.push_back({"instance", names.pod_namespace + '/' + names.pod + '/' + target.name});
   }
 
   // The serializer reads the member that the family's type names, and adds the bucket +Inf.
@@ -116,7 +135,7 @@ class ClientFamily {
     const Histogram& histogram = *sample.histogram;
     series.summary.sample_count = series.histogram.sample_count = histogram.count;
     series.summary.sample_sum = series.histogram.sample_sum = histogram.sum;
-    series.histogram.bucket.resize(set_ == MetricSet::kLean ? 0 : histogram.bounds.size());
+    series.histogram.bucket.resize(options_.set == MetricSet::kLean ? 0 : histogram.bounds.size());
     std::uint64_t so_far = 0;
     for (std::size_t index = 0; index < series.histogram.bucket.size(); ++index) {
       so_far += histogram.counts[index];
@@ -124,21 +143,21 @@ class ClientFamily {
     }
   }
 
-  MetricSet set_;
+  PageOptions options_;
   std::vector<prometheus::MetricFamily> family_{1};
   std::vector<prometheus::ClientMetric> spare_;
 };
 
 }  // namespace
 
-std::string render_metrics_page(const Snapshot& snapshot, MetricSet set, std::size_t expected_bytes) {
+std::string render_metrics_page(const Snapshot& snapshot, PageOptions options, std::size_t expected_bytes) {
   std::string page;
   page.reserve(expected_bytes);
   AppendingBuffer buffer(page);
   std::ostream out(&buffer);
   out.exceptions(std::ios::badbit);  // else a lack of memory would cut the page short without a word
-  ClientFamily family(set);
-  for (const SeriesOfMetric& group : group_by_metric(snapshot, set))
+  ClientFamily family(options);
+  for (const SeriesOfMetric& group : group_by_metric(snapshot, options.set))
     prometheus::TextSerializer().Serialize(out, family.fill(group));
   return page;
 }

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "exporter/views/metrics/metrics_page.h"
-
 namespace jvmpulse {
 
 bool MetricsRoute::is_scrape_due(Nanos interval) const {
@@ -12,14 +10,14 @@ bool MetricsRoute::is_scrape_due(Nanos interval) const {
   return rhythm_.expects_scrape(now, now + interval);
 }
 
-void MetricsRoute::prepare(const std::shared_ptr<const Snapshot>& snapshot, MetricSet set) const {
-  text_of(snapshot, set)->gzipped();
+void MetricsRoute::prepare(const std::shared_ptr<const Snapshot>& snapshot, PageOptions options) const {
+  text_of(snapshot, options)->gzipped();
 }
 
 HttpResponse MetricsRoute::answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
-                                  bool reload_succeeded, MetricSet set) const {
+                                  bool reload_succeeded, PageOptions options) const {
   note_scrape(snapshot);
-  auto text = text_of(snapshot, set);
+  auto text = text_of(snapshot, options);
   Snapshot ending;
   ending.machine.report.add(kSnapshotAge, to_seconds(now_() - snapshot->taken_at));
   ending.machine.report.add(kSampleInterval, to_seconds(interval));
@@ -37,14 +35,14 @@ void MetricsRoute::note_scrape(const std::shared_ptr<const Snapshot>& snapshot) 
 }
 
 std::shared_ptr<const SharedText> MetricsRoute::text_of(const std::shared_ptr<const Snapshot>& snapshot,
-                                                        MetricSet set) const {
+                                                        PageOptions options) const {
   const std::scoped_lock lock(text_mutex_);
   if (rendered_.lock() != snapshot) {
     const std::size_t last_size = text_ ? text_->plain()->size() : 0;
     rendered_.reset();
     text_.reset();  // first, so that two pages are not held for nothing
-    text_ =
-        std::make_shared<const SharedText>(render_metrics_page(*snapshot, set, last_size + last_size / 16));
+    text_ = std::make_shared<const SharedText>(
+        render_metrics_page(*snapshot, options, last_size + last_size / 16));
     rendered_ = snapshot;
   }
   return text_;

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "exporter/http/server.h"
+#include "exporter/views/metrics/metrics_page.h"
 #include "exporter/views/metrics/scrape_rhythm.h"
 #include "model/metric.h"
 #include "model/snapshot.h"
@@ -33,16 +34,16 @@ class MetricsRoute {
   // Whether a scrape is expected within `interval`, judging by those so far. It never waits for a render.
   bool is_scrape_due(Nanos interval) const;
   // Renders and compresses the page now, so that the scrape that is due finds it ready.
-  void prepare(const std::shared_ptr<const Snapshot>& snapshot, MetricSet set = MetricSet::kFull) const;
+  void prepare(const std::shared_ptr<const Snapshot>& snapshot, PageOptions options = {}) const;
 
   // The page ends with what may change between two scrapes of one snapshot, such as its age.
   HttpResponse answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval, bool reload_succeeded,
-                      MetricSet set = MetricSet::kFull) const;
+                      PageOptions options = {}) const;
 
  private:
   void note_scrape(const std::shared_ptr<const Snapshot>& snapshot) const;
   std::shared_ptr<const SharedText> text_of(const std::shared_ptr<const Snapshot>& snapshot,
-                                            MetricSet set) const;
+                                            PageOptions options) const;
 
   std::function<Nanos()> now_;
 

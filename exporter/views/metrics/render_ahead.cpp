@@ -10,26 +10,28 @@ namespace {
 class RenderTask final : public Task {
  public:
   RenderTask(std::shared_ptr<const MetricsRoute> route, std::shared_ptr<const Snapshot> snapshot,
-             MetricSet set)
-      : route_(std::move(route)), snapshot_(std::move(snapshot)), set_(set) {}
+             PageOptions options)
+      : route_(std::move(route)), snapshot_(std::move(snapshot)), options_(options) {}
 
   NextStep step(const StepBudget& /*budget*/) override {
-    route_->prepare(snapshot_, set_);
+    route_->prepare(snapshot_, options_);
     return NextStep::none();
   }
 
  private:
   std::shared_ptr<const MetricsRoute> route_;
   std::shared_ptr<const Snapshot> snapshot_;
-  MetricSet set_;
+  PageOptions options_;
 };
 
 }  // namespace
 
 TaskHandle render_ahead_if_due(const TaskGroup& tasks, std::shared_ptr<const MetricsRoute> route,
-                               std::shared_ptr<const Snapshot> snapshot, Nanos interval, MetricSet set) try {
+                               std::shared_ptr<const Snapshot> snapshot, Nanos interval,
+                               PageOptions options) try {
   if (!route->is_scrape_due(interval)) return {};
-  return tasks.start_timer(std::make_unique<RenderTask>(std::move(route), std::move(snapshot), set), Nanos());
+  return tasks.start_timer(std::make_unique<RenderTask>(std::move(route), std::move(snapshot), options),
+                           Nanos());
 } catch (const std::system_error&) {
   return {};  // the lane could get no thread
 }

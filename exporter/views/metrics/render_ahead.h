@@ -12,6 +12,6 @@ namespace jvmpulse {
 [[nodiscard]] TaskHandle render_ahead_if_due(const TaskGroup& tasks,
                                              std::shared_ptr<const MetricsRoute> route,
                                              std::shared_ptr<const Snapshot> snapshot, Nanos interval,
-                                             MetricSet set);
+                                             PageOptions options);
 
 }  // namespace jvmpulse

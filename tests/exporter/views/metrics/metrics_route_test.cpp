@@ -25,6 +25,30 @@ TEST(MetricsRoute, ScrapesOfOneSnapshotShareItsTextAndEachHasItsOwnAge) {
   EXPECT_NE(route.answer(std::make_shared<const Snapshot>(), 1s, true).shared_start, first.shared_start);
 }
 
+TEST(MetricsRoute, DropInSeriesSayWhoseTheyAreOnlyIfAsked) {
+  static constexpr Metric kDropIn{.name = "jvm_threads_current", .help = "Threads."};
+  static constexpr Metric kOwn{.name = "jvmpulse_threads", .help = "Threads."};
+  Snapshot snapshot;
+  snapshot.targets.resize(2);
+  snapshot.targets[0].identity.name = "app";
+  snapshot.targets[0].identity.labels = {
+      .service = "shop", .pod_namespace = "sales", .pod = "shop-0", .container = "web"};
+  snapshot.targets[1].identity.name = "Kafka";
+  for (TargetSnapshot& target : snapshot.targets) {
+    target.collected.report.add(kDropIn, 7);
+    target.collected.report.add(kOwn, 7);
+  }
+
+  const std::string page = render_metrics_page(snapshot, {.drop_in_labels = true});
+  EXPECT_THAT(page,
+              testing::HasSubstr(R"(jvm_threads_current{target="app",application="shop",namespace="sales",)"
+                                 R"(pod="shop-0",container="web",instance="sales/shop-0/app"} 7)"));
+  EXPECT_THAT(
+      page, testing::HasSubstr(R"({target="Kafka",application="Kafka",namespace="",pod="",container=""} 7)"));
+  EXPECT_THAT(page, testing::HasSubstr(R"(jvmpulse_threads{target="app"} 7)"));
+  EXPECT_THAT(render_metrics_page(snapshot), testing::HasSubstr(R"(jvm_threads_current{target="app"} 7)"));
+}
+
 // How many snapshots, one a second, are prepared, and how many scrapes find theirs unprepared.
 struct Renders {
   int ahead = 0;
@@ -80,10 +104,10 @@ TEST(MetricsRoute, AScrapeThatIsDueTakesThePageThatTheSlowLanePrepared) {
   const auto snapshot = std::make_shared<Snapshot>();
   snapshot->machine.report.add(kSampleInterval, 1);
   for (; now < 30s; now += 15s) {
-    EXPECT_FALSE(render_ahead_if_due(*tasks, route, snapshot, 1s, MetricSet::kFull).wait_for(60s));
+    EXPECT_FALSE(render_ahead_if_due(*tasks, route, snapshot, 1s, PageOptions()).wait_for(60s));
     route->answer(std::make_shared<const Snapshot>(), 1s, true);
   }
-  ASSERT_EQ(render_ahead_if_due(*tasks, route, snapshot, 1s, MetricSet::kFull).wait_for(60s),
+  ASSERT_EQ(render_ahead_if_due(*tasks, route, snapshot, 1s, PageOptions()).wait_for(60s),
             TaskHandle::End::kFinished);
   snapshot->machine.report.samples.clear();  // a second render would show this
   EXPECT_THAT(*route->answer(snapshot, 1s, true).shared_start->plain(), testing::EndsWith("_seconds 1\n"));
