@@ -1,5 +1,11 @@
 # Each alert has an entry in docs/runbook.md. A JVM is identified by job, instance and target.
 # `incident_url` opens its incident on the status page, at the address that Prometheus scrapes.
+#
+# One JVM can have two series of a metric. A restart of Prometheus leaves those that ended meanwhile in view for five
+# minutes, recorded ones too, and a range may span a change of the scrape's labels. A single duplicate would fail a
+# join for every JVM, so each join
+# - takes the newest location: `topk by (…) (1, timestamp(…)) ^ 0`, which is 1;
+# - first drops from its other side the labels that it will set: `max without (service, namespace, pod, container)`.
 groups:
   - name: jvmpulse.recording
     rules:
@@ -10,15 +16,19 @@ groups:
       - record: target:jvmpulse_location:info
         expr: |
           group by (job, instance, target, service, namespace, pod, container) (
-            label_replace(label_replace(label_replace(label_replace(jvmpulse_target_service_info,
+            label_replace(label_replace(label_replace(label_replace(
+              topk by (job, instance, target) (1, timestamp(jvmpulse_target_service_info)),
               "service", "$1", "exported_service", "(.+)"),
               "namespace", "$1", "exported_namespace", "(.+)"),
               "pod", "$1", "exported_pod", "(.+)"),
               "container", "$1", "exported_container", "(.+)")
             or on (job, instance, target)
-              (target:jvmpulse_location:info and on (job, instance, target) jvmpulse_target_exits_total)
+              topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info))
+              and on (job, instance, target) jvmpulse_target_exits_total
             or on (job, instance, target)
-              label_replace(jvmpulse_collector_state{target!=""} or jvmpulse_target_exits_total,
+              label_replace(
+                topk by (job, instance, target)
+                  (1, timestamp(jvmpulse_collector_state{target!=""}) or timestamp(jvmpulse_target_exits_total)),
                 "service", "$1", "target", "(.+)")
           )
 
@@ -26,32 +36,42 @@ groups:
       # start an alert anew; their descriptions look it up.
       - record: target:jvmpulse_finding:info
         expr: |
-          max without (subject) (jvmpulse_finding_info)
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (subject, service, namespace, pod, container) (jvmpulse_finding_info)
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
 
       - record: target:jvmpulse_process_cpu_seconds:rate5m
         expr: |
-          sum without (mode) (rate(jvmpulse_process_cpu_seconds_total[5m]))
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (service, namespace, pod, container) (sum without (mode) (rate(jvmpulse_process_cpu_seconds_total[5m])))
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
 
       - record: target:jvmpulse_cpu_seconds_per_entitled:ratio_rate5m
         expr: |
-          target:jvmpulse_process_cpu_seconds:rate5m
-          / on (job, instance, target) group_left () rate(jvmpulse_process_cpu_entitled_seconds_total[5m])
+          max without (service, namespace, pod, container) (
+            sum without (mode) (rate(jvmpulse_process_cpu_seconds_total[5m]))
+            / rate(jvmpulse_process_cpu_entitled_seconds_total[5m])
+          )
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
 
       - record: target:jvmpulse_throttled_per_period:ratio_rate5m
         expr: |
-          rate(jvmpulse_cgroup_cpu_throttled_periods_total[5m]) / (rate(jvmpulse_cgroup_cpu_periods_total[5m]) > 0)
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (service, namespace, pod, container) (
+            rate(jvmpulse_cgroup_cpu_throttled_periods_total[5m]) / (rate(jvmpulse_cgroup_cpu_periods_total[5m]) > 0)
+          )
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
 
       # From the single pauses, else from the JVM's own totals.
       - record: target:jvmpulse_gc_pause_seconds:rate5m
         expr: |
-          (
+          max without (service, namespace, pod, container) (
             sum without (kind) (rate(jvmpulse_gc_pause_seconds_sum[5m]))
             or sum without (kind) (rate(jvmpulse_gc_collection_seconds_total[5m]))
           )
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
 
   # Every finding of these severities that has no alert of its own below.
   - name: jvmpulse.findings
@@ -90,9 +110,12 @@ groups:
       # Use cannot pass a hard limit, so a forecast that learns from it may stay just below.
       - alert: JvmCpuForecastOverEntitlement
         expr: |
-          max without (horizon, estimate) (jvmpulse_process_cpu_forecast_cores{horizon="1m", estimate="upper"})
-          / jvmpulse_process_cpu_entitlement_cores
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (service, namespace, pod, container) (
+            max without (horizon, estimate) (jvmpulse_process_cpu_forecast_cores{horizon="1m", estimate="upper"})
+            / jvmpulse_process_cpu_entitlement_cores
+          )
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
           > 0.98
         for: 15m
         labels: {severity: warning}
@@ -104,13 +127,14 @@ groups:
       # The finding also counts the time that the thread was kept from a CPU, as under steal.
       - alert: JvmThreadPinned
         expr: |
-          (
+          max without (service, namespace, pod, container) (
             max without (stat) (jvmpulse_thread_duty_cycle_ratio{stat="max"}) > 0.9
             or on (job, instance, target)
               topk by (job, instance, target) (1, max without (stat) (jvmpulse_thread_duty_cycle_ratio{stat="max"}))
               and on (job, instance, target) jvmpulse_finding{finding="thread_pinned"}
           )
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -139,12 +163,14 @@ groups:
       # have none. A forecast moves only with a pause, so an idle JVM's is left out.
       - alert: JvmPauseForecastOverGoal
         expr: |
-          (
+          max without (service, namespace, pod, container) (
               max without (kind, estimate) (jvmpulse_gc_pause_forecast_seconds{kind="any", estimate="upper"})
             > on (job, instance, target) group_left ()
-              (jvmpulse_g1_pause_goal_seconds or on (job, instance, target) 0.2 * target:jvmpulse_location:info)
+              max by (job, instance, target)
+                (jvmpulse_g1_pause_goal_seconds or on (job, instance, target) 0.2 * target:jvmpulse_location:info)
           )
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
           and on (job, instance, target) increase(jvmpulse_gc_pause_seconds_count[10m]) > 0
           unless on (job, instance, target) jvmpulse_target_info{gc=~"parallel|serial"}
         for: 15m
@@ -156,8 +182,9 @@ groups:
 
       - alert: JvmEvacuationFailures
         expr: |
-          increase(jvmpulse_gc_evacuation_failures_total[15m])
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (service, namespace, pod, container) (increase(jvmpulse_gc_evacuation_failures_total[15m]))
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
           > 0
         labels: {severity: warning}
         annotations:
@@ -169,7 +196,10 @@ groups:
     rules:
       - alert: JvmHeapRunningOut
         expr: |
-          last_over_time(jvmpulse_heap_exhaustion_seconds[1h])
+          (
+            min by (job, instance, target) (jvmpulse_heap_exhaustion_seconds)
+            or min by (job, instance, target) (last_over_time(jvmpulse_heap_exhaustion_seconds[1h]))
+          )
           * on (job, instance, target) group_right () target:jvmpulse_finding:info{finding="heap_growing", severity="critical"}
         for: 2m
         annotations:
@@ -183,7 +213,10 @@ groups:
       - alert: JvmResourceRunningOut
         expr: |
           label_replace(target:jvmpulse_finding:info{finding=~".+_running_out", severity="critical"}, "resource", "$1", "finding", "(.+)_running_out")
-          * on (job, instance, target, resource) group_left () (jvmpulse_resource_exhaustion_seconds or 0 * last_over_time(jvmpulse_resource_utilization_ratio[1h]))
+          * on (job, instance, target, resource) group_left () (
+            min by (job, instance, target, resource) (jvmpulse_resource_exhaustion_seconds)
+            or 0 * group by (job, instance, target, resource) (last_over_time(jvmpulse_resource_utilization_ratio[1h]))
+          )
         for: 2m
         annotations:
           summary: Something that the JVM needs is growing toward its limit.
@@ -195,8 +228,10 @@ groups:
       # Garbage may fill the heap and direct memory of a healthy JVM, and a full machine is no one JVM's doing.
       - alert: JvmResourceAtLimit
         expr: |
-          (jvmpulse_resource_utilization_ratio{resource!~"heap|direct_memory|machine_memory"} > 0.95)
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (service, namespace, pod, container)
+            (jvmpulse_resource_utilization_ratio{resource!~"heap|direct_memory|machine_memory"} > 0.95)
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -273,8 +308,9 @@ groups:
 
       - alert: JvmThreadPoolSaturated
         expr: |
-          (jvmpulse_thread_pool_saturation_ratio >= 0.8)
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (service, namespace, pod, container) (jvmpulse_thread_pool_saturation_ratio >= 0.8)
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -286,15 +322,19 @@ groups:
   # ended before its first scrape, or from the record after jvmpulse restarts. The time of the exit tells which.
   - name: jvmpulse.exits
     rules:
-      # Two failures, allowing for how increase() extrapolates. Other exits may be a probe's, a job's or a rollout's,
-      # so they count only where jvmpulse finds a loop.
+      # Two failures, allowing for how increase() extrapolates: from fewer than five scrapes it can make two of one.
+      # Other exits may be a probe's, a job's or a rollout's, so they count only where jvmpulse finds a loop.
       - alert: JvmRestartLoop
         expr: |
-          (
-            sum without (reason) (increase(jvmpulse_target_exits_total{reason=~"oom_kill|out_of_memory_error|crash"}[15m])) > 1.5
+          max without (service, namespace, pod, container) (
+            sum without (reason) (
+              increase(jvmpulse_target_exits_total{reason=~"oom_kill|out_of_memory_error|crash"}[15m])
+              and count_over_time(jvmpulse_target_exits_total[15m]) > 4
+            ) > 1.5
             or max without (finding) (max_over_time(jvmpulse_finding{finding="restart_loop"}[5m]))
           )
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
         labels: {severity: critical}
         annotations:
           summary: The JVM keeps ending and starting again.
@@ -303,14 +343,15 @@ groups:
 
       - alert: JvmOomKilled
         expr: |
-          (
+          max without (service, namespace, pod, container) (
             sum without (reason) (increase(jvmpulse_target_exits_total{reason="oom_kill"}[15m])) > 0
             or sum without (reason) (
               time() - jvmpulse_target_last_exit_timestamp_seconds{reason="oom_kill"} < 900
             )
             or increase(jvmpulse_cgroup_oom_kills_total[15m]) > 0
           )
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
         labels: {severity: critical}
         annotations:
           summary: The kernel killed a process for lack of memory.
@@ -319,11 +360,12 @@ groups:
 
       - alert: JvmDied
         expr: |
-          (
+          max without (service, namespace, pod, container) (
             increase(jvmpulse_target_exits_total{reason=~"crash|out_of_memory_error"}[15m]) > 0
             or time() - jvmpulse_target_last_exit_timestamp_seconds{reason=~"crash|out_of_memory_error"} < 900
           )
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
         labels: {severity: warning}
         annotations:
           summary: The JVM crashed or ran out of memory.
@@ -353,8 +395,9 @@ groups:
       # A standing lack of rights pages nobody.
       - alert: JvmpulseBlindSpot
         expr: |
-          max without (check) (jvmpulse_unchecked)
-          * on (job, instance, target) group_left (service, namespace, pod, container) target:jvmpulse_location:info
+          max without (check, service, namespace, pod, container) (jvmpulse_unchecked)
+          * on (job, instance, target) group_left (service, namespace, pod, container)
+            topk by (job, instance, target) (1, timestamp(target:jvmpulse_location:info)) ^ 0
         for: 30m
         labels: {severity: info}
         annotations:

@@ -307,6 +307,13 @@ tests:
               incident_url: http:///#bad?finding=exit
               description: shop is in a restart loop.
 
+  - name: one crash is no loop, though it comes between the first two scrapes, which are a minute apart
+    interval: 10s
+    input_series:
+      - {series: 'jvmpulse_target_exits_total{target="good", reason="crash"}', values: _ 0 _x5 1 _x5 1 _x5 1 _x5 1 _x5 1 _x5 1}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertname="JvmRestartLoop"}[10m])', eval_time: 8m, exp_samples: []}
+
   - name: the finding of a restart loop, while the JVM is down
     interval: 1m
     input_series:

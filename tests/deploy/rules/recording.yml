@@ -29,6 +29,21 @@ tests:
         exp_samples:
           - {labels: '{instance="n", target="shop", service="shop-api", namespace="sales", pod="shop-1", container="app"}', value: 0.25}
 
+  - name: of two locations in view the newer counts, also where labels are not honoured or a JVM is only a log
+    interval: 1m
+    input_series:
+      - {series: 'jvmpulse_target_service_info{pod="ds", target="shop", service="shop", exported_pod="shop-2"}', values: 1 1}
+      - {series: 'jvmpulse_target_service_info{pod="ds", target="shop", service="shop", exported_pod="shop-1"}', values: _ _ 1 1}
+      - {series: 'jvmpulse_collector_state{pod="ds-1", service="a", target="log"}', values: 1 1}
+      - {series: 'jvmpulse_collector_state{pod="ds-2", service="a", target="log"}', values: _ _ 1 1}
+      - {series: 'jvmpulse_collector_state{pod="ds-2", service="b", target="log"}', values: _ _ 1 1}
+    promql_expr_test:
+      - expr: target:jvmpulse_location:info + 0
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{target="shop", service="shop", pod="shop-1"}', value: 1}
+          - {labels: '{target="log", service="log", pod="ds-2"}', value: 1}
+
   - name: pause time comes from the log where there is one, and is not counted twice
     interval: 1m
     input_series:
