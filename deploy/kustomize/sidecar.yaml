@@ -6,10 +6,10 @@ metadata:
 spec:
   template:
     metadata:
+      labels:
+        jvmpulse/annotated: service
       annotations:
-        prometheus.io/scrape: "true"
-        prometheus.io/port: "10147"
-        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: jvmpulse-record
+        jvmpulse/patching: "true"  # kustomization.yaml removes it
     spec:
       shareProcessNamespace: true
       initContainers:

@@ -55,6 +55,11 @@ daemonset:
   # Mounts the node's /sys/fs/cgroup read-only. On cgroup v2 only the pod's cgroup still tells of an OOM kill once
   # the container has gone.
   cgroups: true
+  # Added to `tolerations`, so that the JVMs of tainted nodes are watched too. Set [] to keep off those nodes.
+  tolerations:
+    - {effect: NoSchedule, operator: Exists}
+  # Gives the drop-in names, jvm_* and process_*, each JVM's own instance, application, namespace and pod.
+  dropInLabels: true
   # docs/kubernetes.md has the measurements. No CPU limit: a throttled exporter samples late.
   resources:
     requests: {cpu: 20m, memory: 112Mi}
@@ -125,11 +130,15 @@ podLabels: {}
 podAnnotations: {}
 nodeSelector: {kubernetes.io/os: linux}
 tolerations: []
+# Without a nodeAffinity here, the DaemonSet keeps off Fargate and virtual nodes, which cannot run it.
 affinity: {}
 priorityClassName: ""
 
 # prometheus.io/* annotations on the pods.
 scrapeAnnotations: true
+# Puts them on a headless Service instead, for pods whose application needs the pod's annotations for itself.
+# The application's prometheus.io/port in podAnnotations does so too.
+scrapeService: false
 
 # These two need the Prometheus Operator, which picks them by their labels.
 podMonitor:

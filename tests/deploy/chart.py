@@ -1,5 +1,6 @@
-"""Renders the Helm chart."""
+"""Renders the Helm chart and the Kustomize component."""
 import json
+import os
 
 import yaml
 
@@ -21,3 +22,13 @@ def only(kind, documents):
 
 def pod_spec(kind, values):
     return only(kind, render(values))["spec"]["template"]["spec"]
+
+
+def with_component(folder, workloads):
+    """The workloads as the component leaves them, in the same order."""
+    (folder / "workloads.yaml").write_text(yaml.safe_dump_all(workloads))
+    component = os.path.relpath(ROOT / "deploy/kustomize", folder)
+    (folder / "kustomization.yaml").write_text(
+        json.dumps({"resources": ["workloads.yaml"], "components": [component]}))
+    built = {each["metadata"]["name"]: each for each in yaml.safe_load_all(run("kustomize", "build", folder))}
+    return [built[each["metadata"]["name"]] for each in workloads]

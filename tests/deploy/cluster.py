@@ -1,4 +1,4 @@
-"""A real Kubernetes API server on loopback, with admission but no nodes and no controllers."""
+"""A real Kubernetes API server on loopback, with admission but no kubelet. Controllers run only on demand."""
 import contextlib
 import json
 import ssl
@@ -14,8 +14,9 @@ class Cluster:
     def __init__(self, folder, port):
         self.url = f"https://127.0.0.1:{port}"
         self.trust = ssl.create_default_context(cafile=folder / "api.crt")
+        self.folder = folder
         self.kubeconfig = folder / "kubeconfig"
-        server = {"server": self.url, "certificate-authority": "api.crt"}
+        server = {"server": self.url, "certificate-authority": str(folder / "api.crt")}
         self.kubeconfig.write_text(json.dumps({
             "apiVersion": "v1", "kind": "Config", "current-context": "test",
             "clusters": [{"name": "test", "cluster": server}],
@@ -23,11 +24,13 @@ class Cluster:
             "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}]}))
         self.kubeconfig.chmod(0o600)
 
-    def call(self, path, body=None):
+    def call(self, path, body=None, method=None):
         """GETs, or POSTs a body. A refusal becomes an AssertionError with the server's words."""
-        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
+        kind = "merge-patch+json" if method == "PATCH" else "json"
+        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": f"application/{kind}"}
         data = json.dumps(body).encode() if body else None
-        request = urllib.request.Request(f"{self.url}{path}?fieldValidation=Strict", data, headers)
+        url = f"{self.url}{path}?fieldValidation=Strict"
+        request = urllib.request.Request(url, data, headers, method=method)
         try:
             with urllib.request.urlopen(request, context=self.trust, timeout=60) as response:
                 return json.load(response)
@@ -37,6 +40,16 @@ class Cluster:
     def helm(self, *arguments):
         return run("helm", "--kubeconfig", self.kubeconfig, *arguments)
 
+    def create(self, manifest, namespace):
+        group = "/api/v1" if manifest["apiVersion"] == "v1" else f"/apis/{manifest['apiVersion']}"
+        return self.call(f"{group}/namespaces/{namespace}/{manifest['kind'].lower()}s", manifest)
+
+    def controllers(self, *names):
+        """A context in which these of Kubernetes' own controllers run."""
+        return running("kube-controller-manager", f"--kubeconfig={self.kubeconfig}", "--secure-port=0",
+                       "--leader-elect=false", f"--controllers={','.join(names)}",
+                       log=self.folder / "controllers.log")
+
     def add_namespace(self, name, standard):
         labels = {"pod-security.kubernetes.io/enforce": standard}
         return self.call("/api/v1/namespaces", {"metadata": {"name": name, "labels": labels}})
@@ -44,8 +57,14 @@ class Cluster:
     def add_pod_of(self, workload, namespace):
         """Does what the workload's controller would; Pod Security is enforced at this step."""
         template = workload["spec"]["template"]
-        metadata = {**template["metadata"], "generateName": "pod-"}
+        metadata = {**template["metadata"], "generateName": workload["metadata"]["name"] + "-"}
         return self.call(f"/api/v1/namespaces/{namespace}/pods", {**template, "metadata": metadata})
+
+    def start_pod(self, pod, address):
+        """Reports what a kubelet would of a pod that runs, but is not ready."""
+        path = "/api/v1/namespaces/{namespace}/pods/{name}/status".format(**pod["metadata"])
+        status = {"phase": "Running", "podIP": address, "podIPs": [{"ip": address}]}
+        self.call(path, {"status": status}, "PATCH")
 
     def add_operator_kind(self, kind):
         """A stand-in for one of the Prometheus Operator's definitions, without its schema."""
@@ -70,7 +89,8 @@ def start_cluster(folder):
            "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--token-auth-file=tokens.csv",
            "--tls-cert-file=api.crt", "--tls-private-key-file=api.key", "--service-account-issuer=test",
            "--service-account-key-file=api.crt", "--service-account-signing-key-file=api.key",
-           "--service-cluster-ip-range=10.0.0.0/24", "--disable-admission-plugins=ServiceAccount"]
+           "--service-cluster-ip-range=10.0.0.0/24",
+           "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition"]
     with (running(*etcd, log=folder / "etcd.log", cwd=folder),
           running(*api, log=folder / "api.log", cwd=folder)):
         cluster = Cluster(folder, port)

@@ -2,6 +2,7 @@ import contextlib
 
 import pytest
 
+from cluster import start_cluster
 from image import build_image
 from pod import Node
 
@@ -9,6 +10,12 @@ from pod import Node
 @pytest.fixture(scope="session")
 def image(tmp_path_factory):
     return build_image(tmp_path_factory.mktemp("image"))
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    with start_cluster(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
 
 
 @pytest.fixture(scope="module")

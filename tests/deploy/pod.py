@@ -9,6 +9,7 @@ from tools import ROOT, run
 
 NOBODY = 65534  # has a passwd entry, which the JVM needs to write hsperfdata
 POD = {"metadata.namespace": "sales", "metadata.name": "shop-7d9c6b5f4-x2k8p"}
+IDLE = ["pool=idle:1:0"]
 APP_CORES = 0.75
 EXPORTER_CORES = 0.5
 MEMORY_LIMIT = 512 * 2**20
@@ -35,18 +36,25 @@ def user_of(container, gid):
 class Node:
     """Has a pid namespace of its own, so that an exporter with host pids finds no other JVM."""
 
-    def __init__(self, folder, cleanup):
+    def __init__(self, folder, cleanup, workload=()):
         self.folder = folder
         self.cleanup = cleanup
         self.volume = compile_workload(folder / "volume")
         (self.volume / "jvmpulse.yml").write_text(only("ConfigMap", render({}))["data"]["jvmpulse.yml"])
         self.pod_uid = str(uuid.uuid4())
         self.app_id = os.urandom(32).hex()
-        self._write_kubelet_logs(self.volume / "log")
+        self._write_kubelet_logs(*POD.values(), self.pod_uid, self.app_id)
         run("chmod", "-R", "a+rX", self.volume)
         self.host_pids = self._add_pid_namespace([])
         self.pod_pids = self._add_pid_namespace(self.host_pids)
-        self._start_app()
+        self._start_app(self.pod_pids, self.pod_uid, self.app_id, workload)
+
+    def add_idle_jvm(self, namespace=None, pod=None):
+        """In a container of its own, which is in no known pod unless one is named."""
+        pod_uid, container_id = str(uuid.uuid4()), os.urandom(32).hex()
+        if pod:
+            self._write_kubelet_logs(namespace, pod, pod_uid, container_id)
+        self._start_app(self._add_pid_namespace(self.host_pids), pod_uid, container_id, IDLE)
 
     def add_sidecar(self, uid=NOBODY, gid=NOBODY):
         [container] = pod_spec("Deployment", SIDECAR)["initContainers"]
@@ -64,13 +72,12 @@ class Node:
         [container] = pod_spec("DaemonSet", values)["containers"]
         return self._add_exporter(container, self.host_pids, str(uuid.uuid4()), user_of(container, 65532))
 
-    def _write_kubelet_logs(self, logs):
-        namespace, pod = POD.values()
-        log = f"pods/{namespace}_{pod}_{self.pod_uid}/app/0.log"
+    def _write_kubelet_logs(self, namespace, pod, pod_uid, container_id):
+        logs, log = self.volume / "log", f"pods/{namespace}_{pod}_{pod_uid}/app/0.log"
         (logs / log).parent.mkdir(parents=True)
         (logs / log).touch()
-        (logs / "containers").mkdir()
-        (logs / f"containers/{pod}_{namespace}_app-{self.app_id}.log").symlink_to(f"/var/log/{log}")
+        (logs / "containers").mkdir(exist_ok=True)
+        (logs / f"containers/{pod}_{namespace}_app-{container_id}.log").symlink_to(f"/var/log/{log}")
 
     def _add_pid_namespace(self, outer):
         """Starts a pause process, and returns the start of a command that joins its namespace."""
@@ -86,12 +93,12 @@ class Node:
         return [*pids, *cgroup.prefix, "unshare", "--cgroup", "--mount-proc",
                 ROOT / "tests/deploy/enter-container", self.volume, *cgroup.paths, "--"]
 
-    def _start_app(self):
+    def _start_app(self, pids, pod_uid, container_id, workload):
         [app] = pod_spec("Deployment", {**SIDECAR, "gcLog": {"enabled": True}})["containers"]
-        prefix = [*self._container(self.pod_pids, self.pod_uid, self.app_id, APP_CORES),
+        prefix = [*self._container(pids, pod_uid, container_id, APP_CORES),
                   "sh", "-c", OWN_FILES + ' && exec "$@"', "sh", *as_user(NOBODY, NOBODY),
-                  "env", *(f"{each['name']}={each['value']}" for each in app["env"])]
-        self.cleanup(Jvm("/mnt", prefix=prefix))
+                  "env", "--unset=HOSTNAME", *(f"{each['name']}={each['value']}" for each in app["env"])]
+        self.cleanup(Jvm("/mnt", *workload, prefix=prefix))
 
     def _add_exporter(self, container, pids, pod_uid, user):
         container_id = os.urandom(32).hex()

@@ -5,19 +5,14 @@ import shutil
 import pytest
 import yaml
 
-from chart import CHART, SIDECAR, only, pod_spec, render
-from cluster import start_cluster
+from chart import CHART, SIDECAR, only, pod_spec, render, with_component
 from tools import ROOT, run
 
 EXTRAS = {name: {"enabled": True} for name in ("podMonitor", "prometheusRule", "dashboards", "networkPolicy")}
 GUARANTEED = {"limits": {"cpu": 2, "memory": "1Gi"}}
+GPU = {"key": "gpu", "operator": "Exists"}
+ANY_NO_SCHEDULE = {"effect": "NoSchedule", "operator": "Exists"}
 SECURED = {"web": {"tlsSecret": "tls", "basicAuthUsers": {"prometheus": "$2y$10$" + "a" * 53}}}
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    with start_cluster(tmp_path_factory.mktemp("cluster")) as started:
-        yield started
 
 
 @pytest.fixture
@@ -83,10 +78,21 @@ def test_the_record_has_a_volume_that_its_user_can_write_and_that_it_cannot_outg
     assert ({"name": "jvmpulse-record", "mountPath": folder} in exporter["volumeMounts"]) == bool(source)
 
 
-def test_the_resources_of_the_last_release_still_leave_a_pod_best_effort():
+@pytest.mark.parametrize("app, limits", [({}, None), ({"requests": {"cpu": 1}}, {"memory": "96Mi"})])
+def test_the_resources_of_the_last_release_count_as_the_default(app, limits):
     released = {"requests": {"cpu": "5m", "memory": "24Mi"}, "limits": {"memory": "64Mi"}}
-    [sidecar] = pod_spec("Deployment", {**SIDECAR, "sidecar": {"resources": released}})["initContainers"]
-    assert not sidecar["resources"]
+    values = {**SIDECAR, "app": {"image": "shop:1", "resources": app}, "sidecar": {"resources": released}}
+    [sidecar] = pod_spec("Deployment", values)["initContainers"]
+    assert sidecar["resources"].get("limits") == limits and bool(sidecar["resources"]) == bool(limits)
+
+
+@pytest.mark.parametrize("kind, values, expected", [
+    ("DaemonSet", {"tolerations": [GPU]}, [GPU, ANY_NO_SCHEDULE]),
+    ("DaemonSet", {"daemonset": {"tolerations": None}}, [ANY_NO_SCHEDULE]),  # as under --reuse-values
+    ("DaemonSet", {"daemonset": {"tolerations": []}}, None),
+    ("Deployment", {**SIDECAR, "tolerations": [GPU]}, [GPU])])
+def test_the_daemonset_alone_tolerates_more_than_it_is_told(kind, values, expected):
+    assert pod_spec(kind, values).get("tolerations") == expected
 
 
 def test_a_sidecar_that_reads_memory_has_the_right_to_trace_and_the_jvm_does_not(cluster, install):
@@ -104,6 +110,16 @@ def test_a_sidecar_that_reads_memory_has_the_right_to_trace_and_the_jvm_does_not
 def test_the_pod_monitor_keeps_the_jvms_own_pod_labels_unless_told(endpoint, honoured):
     monitor = only("PodMonitor", render({"podMonitor": {"enabled": True, "endpoint": endpoint}}))
     assert monitor["spec"]["podMetricsEndpoints"][0]["honorLabels"] == honoured
+
+
+@pytest.mark.parametrize("values, wanted", [
+    ({}, True), ({"daemonset": {"dropInLabels": False}}, False), (SIDECAR, False)])
+def test_drop_in_names_are_relabelled_under_the_daemonset_before_the_users_own_rules(values, wanted):
+    own = {"action": "labeldrop", "regex": "target"}
+    documents = render({**values, "podMonitor": {"enabled": True, "endpoint": {"metricRelabelings": [own]}}})
+    *shipped, last = only("PodMonitor", documents)["spec"]["podMetricsEndpoints"][0]["metricRelabelings"]
+    assert last == own and bool(shipped) == wanted
+    assert ("--metrics.drop-in-labels" in json.dumps(documents)) == wanted
 
 
 def test_native_sidecar_is_admitted_under_restricted(cluster, install):
@@ -169,13 +185,35 @@ def test_another_chart_can_include_the_sidecar(cluster, tmp_path):
 def test_kustomize_component_adds_the_sidecar_to_labelled_workloads(cluster):
     found, classes = {}, {}
     for workload in yaml.safe_load_all(run("kustomize", "build", ROOT / "tests/deploy/overlay")):
-        path = f"/apis/{workload['apiVersion']}/namespaces/restricted/{workload['kind'].lower()}s"
-        pod = cluster.add_pod_of(cluster.call(path, workload), "restricted")
+        created = cluster.create(workload, "restricted")
+        if workload["kind"] == "Service":
+            continue
+        pod = cluster.add_pod_of(created, "restricted")
         found[workload["metadata"]["name"]] = names(pod["spec"].get("initContainers", []))
         classes[workload["metadata"]["name"]] = pod["status"]["qosClass"]
     assert found == {"web": ["jvmpulse", "migrate"], "store": ["jvmpulse", "migrate"],
                      "nightly": ["jvmpulse"], "unlabelled": []}
     assert (classes["web"], classes["store"], classes["nightly"]) == ("Guaranteed", "Burstable", "BestEffort")
+
+
+def test_kustomize_component_changes_no_label_or_annotation_that_was_there(tmp_path):
+    cases = [({}, "pod"), ({"scrape": "true"}, "pod"), ({"scrape": "true", "port": "10147"}, "pod"),
+             ({"scrape": "false"}, "service"), ({"scrape": "true", "path": "/actuator"}, "service"),
+             ({"scrape": "true", "port": "8443", "scheme": "https"}, "service")]
+    workloads = [{
+        "apiVersion": "apps/v1", "kind": "Deployment",
+        "metadata": {"name": f"app-{number}", "labels": {"jvmpulse/sidecar": "true"},
+                     "annotations": {"team": "sales"}},
+        "spec": {"template": {"metadata": {"annotations": {
+            "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes": "cache,jvmpulse-record",
+            **{f"prometheus.io/{key}": value for key, value in given.items()}}}}}}
+        for number, (given, _) in enumerate(cases)]
+    for before, after, (given, carrier) in zip(workloads, with_component(tmp_path, workloads), cases):
+        assert after.keys() == before.keys() and after["metadata"] == before["metadata"]
+        added = {} if given else {"prometheus.io/scrape": "true", "prometheus.io/port": "10147"}
+        assert after["spec"]["template"]["metadata"] == {
+            "annotations": {**before["spec"]["template"]["metadata"]["annotations"], **added},
+            "labels": {"jvmpulse/annotated": carrier}}
 
 
 def test_kustomize_component_and_chart_agree_on_the_sidecar():

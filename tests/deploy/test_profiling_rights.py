@@ -1,13 +1,11 @@
 """The switch for sampling running threads: in the chart, the Kustomize component and the unit."""
-import json
 import os
 import re
 import shutil
 
 import pytest
-import yaml
 
-from chart import SIDECAR, pod_spec, render
+from chart import SIDECAR, pod_spec, render, with_component
 from tools import ROOT, run
 
 TRACING = ["SYS_PTRACE", "DAC_READ_SEARCH"]
@@ -53,12 +51,8 @@ def test_the_kustomize_label_gives_what_the_chart_gives(tmp_path):
         return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name, "labels": labels},
                 "spec": {"template": {"spec": {"containers": [{"name": "app", "image": "shop:1"}]}}}}
 
-    (tmp_path / "workloads.yaml").write_text(yaml.safe_dump_all(
-        [workload("plain", sidecar="true"), workload("profiled", sidecar="true", profiling="true")]))
-    component = os.path.relpath(ROOT / "deploy/kustomize", tmp_path)
-    (tmp_path / "kustomization.yaml").write_text(
-        json.dumps({"resources": ["workloads.yaml"], "components": [component]}))
-    built = yaml.safe_load_all(run("kustomize", "build", tmp_path))
+    built = with_component(
+        tmp_path, [workload("plain", sidecar="true"), workload("profiled", sidecar="true", profiling="true")])
     for each, values in zip(built, [SIDECAR, {**SIDECAR, **ENABLED}], strict=True):
         [sidecar] = each["spec"]["template"]["spec"]["initContainers"]
         [of_chart] = pod_spec("Deployment", values)["initContainers"]

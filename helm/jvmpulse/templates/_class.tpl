@@ -23,14 +23,23 @@
 {{- if eq $fixed 2 }}Guaranteed{{ else if $given }}Burstable{{ else }}BestEffort{{ end }}
 {{- end }}
 
-{{- define "jvmpulse.podClass" -}}
-{{- $defaults := dict "requests" (dict "cpu" "5m" "memory" "56Mi") "limits" (dict "memory" "96Mi") }}
-{{- /* Those of 0.2, which `helm upgrade --reuse-values` keeps. */}}
+{{- define "jvmpulse.defaultResources" -}}
+{requests: {cpu: 5m, memory: 56Mi}, limits: {memory: 96Mi}}
+{{- end }}
+
+{{/* `helm upgrade --reuse-values` keeps the defaults of 0.1.0, which leave no room for a trace of the heap. */}}
+{{- define "jvmpulse.givenResources" -}}
 {{- $released := dict "requests" (dict "cpu" "5m" "memory" "24Mi") "limits" (dict "memory" "64Mi") }}
+{{- $given := .Values.sidecar.resources | default dict }}
+{{- deepEqual $given $released | ternary (include "jvmpulse.defaultResources" .) (toYaml $given) }}
+{{- end }}
+
+{{- define "jvmpulse.podClass" -}}
+{{- $isDefault := deepEqual (include "jvmpulse.givenResources" . | fromYaml) (include "jvmpulse.defaultResources" . | fromYaml) }}
 {{- $own := eq .Values.mode "sidecar" | ternary (include "jvmpulse.classOf" (.Values.app.resources | default dict)) "" }}
 {{- if .Values.sidecar.podClass }}
   {{- .Values.sidecar.podClass }}
-{{- else if and (ne $own "Guaranteed") (not (has .Values.sidecar.resources (list $defaults $released))) }}
+{{- else if and (ne $own "Guaranteed") (not $isDefault) }}
   {{- "Burstable" }}{{/* which takes the user's resources as they are */}}
 {{- else }}
   {{- $own | default "Guaranteed" }}{{/* another chart's pod: this keeps a Burstable one's class too */}}
@@ -39,7 +48,7 @@
 
 {{- define "jvmpulse.sidecarResources" -}}
 {{- $class := include "jvmpulse.podClass" . }}
-{{- $resources := deepCopy (.Values.sidecar.resources | default dict) }}
+{{- $resources := include "jvmpulse.givenResources" . | fromYaml }}
 {{- if eq $class "Guaranteed" }}
   {{- $requests := $resources.requests | default dict }}
   {{- $cpu := gt (include "jvmpulse.amount" ($requests.cpu | default 0) | float64) 0.1 | ternary $requests.cpu "100m" }}

@@ -108,6 +108,9 @@ args:
   {{- range include "jvmpulse.storageFlags" . | fromYamlArray }}
   - {{ . }}
   {{- end }}
+  {{- if include "jvmpulse.hasDropInLabels" . }}
+  - --metrics.drop-in-labels
+  {{- end }}
   {{- range .Values.extraArgs }}
   - {{ quote . }}
   {{- end }}
@@ -141,6 +144,27 @@ volumeMounts:
   {{- end }}
 {{- end }}
 
+{{/* The DaemonSet's tolerations and affinity. The default is repeated for `helm upgrade --reuse-values`. */}}
+{{- define "jvmpulse.nodePlacement" -}}
+{{- if eq .Values.mode "daemonset" }}
+{{- $own := dig "tolerations" (list (dict "effect" "NoSchedule" "operator" "Exists")) .Values.daemonset }}
+{{- $affinity := .Values.affinity | default dict }}
+tolerations: {{ concat (.Values.tolerations | default list) ($own | default list) | uniq | toJson }}
+affinity:
+  {{- with $affinity }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+  {{- if not (hasKey $affinity "nodeAffinity") }}
+  nodeAffinity:
+    requiredDuringSchedulingIgnoredDuringExecution:
+      nodeSelectorTerms:
+        - matchExpressions:
+            - {key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate]}
+            - {key: type, operator: NotIn, values: [virtual-kubelet]}
+  {{- end }}
+{{- end }}
+{{- end }}
+
 {{/* The pod template of the chart's own workloads, as far as they agree. */}}
 {{- define "jvmpulse.podTemplate" -}}
 metadata:
@@ -148,11 +172,19 @@ metadata:
     {{- $own := print (include "jvmpulse.labels" .) "\n" (include "jvmpulse.podLabels" .) | fromYaml }}
     {{- merge dict .Values.podLabels $own | toYaml | nindent 4 }}
   annotations:
-    {{- merge dict .Values.podAnnotations (include "jvmpulse.podAnnotations" . | fromYaml) | toYaml | nindent 4 }}
+    {{- $annotations := merge dict .Values.podAnnotations (include "jvmpulse.podAnnotations" . | fromYaml) }}
+    {{- if and .Values.scrapeAnnotations (hasKey $annotations "prometheus.io/port") }}
+      {{- $annotations = merge $annotations (dict "prometheus.io/scrape" "true") }}
+    {{- end }}
+    {{- toYaml $annotations | nindent 4 }}
 spec:
   automountServiceAccountToken: false
-  {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
-  {{- with get $.Values $key }}
+  {{- $fields := pick .Values "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+  {{- range $key, $value := include "jvmpulse.nodePlacement" . | fromYaml }}
+    {{- $_ := set $fields $key $value }}
+  {{- end }}
+  {{- range $key, $value := $fields }}
+  {{- with $value }}
   {{ $key }}: {{- toYaml . | nindent 4 }}
   {{- end }}
   {{- end }}

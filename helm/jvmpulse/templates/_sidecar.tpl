@@ -10,10 +10,8 @@ checksum/jvmpulse: {{ print (toYaml .Values.config) (include "jvmpulse.webConfig
 {{- if and (ne .Values.mode "daemonset") (include "jvmpulse.recordVolume" .) }}
 cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: jvmpulse-record
 {{- end }}
-{{- if .Values.scrapeAnnotations }}
-prometheus.io/scrape: "true"
-prometheus.io/port: {{ .Values.port | int | quote }}
-prometheus.io/scheme: {{ include "jvmpulse.scheme" . }}
+{{- if eq (include "jvmpulse.annotatedObject" .) "pod" }}
+{{ include "jvmpulse.scrapeAnnotations" . }}
 {{- end }}
 {{- end }}
 

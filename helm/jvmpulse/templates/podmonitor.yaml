@@ -10,5 +10,9 @@ spec:
     {{- $own := dict "port" "jvmpulse" "scheme" (include "jvmpulse.scheme" .) "interval" .Values.podMonitor.interval }}
     {{- /* So that the namespace, pod and container of jvmpulse_target_service_info stay the JVM's. */}}
     {{- $_ := set $own "honorLabels" (dig "honorLabels" true .Values.podMonitor.endpoint) }}
-    {{- list (merge dict .Values.podMonitor.endpoint $own (dict "relabelings" (list $node))) | toYaml | nindent 4 }}
+    {{- $endpoint := merge dict .Values.podMonitor.endpoint $own (dict "relabelings" (list $node)) }}
+    {{- with include "jvmpulse.dropInRelabelings" . | fromYamlArray }}
+      {{- $_ = set $endpoint "metricRelabelings" (concat . ($endpoint.metricRelabelings | default list)) }}
+    {{- end }}
+    {{- list $endpoint | toYaml | nindent 4 }}
 {{- end }}

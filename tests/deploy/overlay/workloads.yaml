@@ -24,7 +24,13 @@ metadata: {name: store, labels: {jvmpulse/sidecar: "true"}}
 spec:
   selector: {matchLabels: {app: store}}
   template:
-    metadata: {labels: {app: store}}
+    metadata:
+      labels: {app: store}
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "8080"
+        prometheus.io/path: /actuator/prometheus
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: cache,jvmpulse-record
     spec:
       securityContext: {runAsUser: 1000, runAsGroup: 1000, runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
       initContainers:
