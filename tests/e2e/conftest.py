@@ -3,6 +3,7 @@ import itertools
 import json
 import os
 import tempfile
+import uuid
 
 import pytest
 
@@ -53,11 +54,9 @@ def start_prometheus(cleanup, tmp_path):
 
 @pytest.fixture
 def make_cgroup(cleanup):
-    names = (f"jvmpulse-test-{os.getpid()}-{number}" for number in itertools.count())
-
     def make(cores):
         try:
-            return cleanup(Cgroup(next(names), cores))
+            return cleanup(Cgroup(f"jvmpulse-test-{uuid.uuid4().hex}", cores))
         except OSError as error:
             pytest.skip(f"needs the right to make a cgroup: {error}")
     return make

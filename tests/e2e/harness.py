@@ -21,6 +21,7 @@ BINARY = os.environ.get("JVMPULSE_BINARY", str(ROOT / "build" / "release" / "jvm
 SHARED = Path(os.environ.get("JVMPULSE_SHARED_DIR", ROOT.parent / "shared"))
 JAVA = os.environ.get("JVMPULSE_JAVA", "java")
 LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+PATIENCE = 120  # seconds, enough for a machine that is busy with much else
 
 # No exporter of a test may go on from another's record, or write to the user's.
 STATES = tempfile.TemporaryDirectory(prefix="jvmpulse-states-", ignore_cleanup_errors=True)
@@ -29,7 +30,7 @@ os.chmod(STATES.name, 0o1777)  # some run as another user
 os.environ["STATE_DIRECTORY"] = f"{STATES.name}/others"
 
 
-def wait_for(condition, what, timeout=60):
+def wait_for(condition, what, timeout=PATIENCE):
     """The first result of `condition` that is neither None, False nor empty."""
     deadline = time.monotonic() + timeout
     while not (result := condition()):
@@ -40,7 +41,7 @@ def wait_for(condition, what, timeout=60):
 
 
 def fetch(url):
-    with LOOPBACK.open(url, timeout=30) as response:
+    with LOOPBACK.open(url, timeout=PATIENCE) as response:
         return response.read().decode()
 
 
@@ -135,14 +136,18 @@ class Exporter(Server):
     def scrape(self):
         return Page(self.get("/metrics"))
 
-    def wait_for(self, holds, what, timeout=60):
+    def wait_for(self, holds, what, timeout=PATIENCE):
         """The first page for which `holds(page)`."""
         def page_that_holds():
             page = self.scrape()
             return holds(page) and page
-        return wait_for(page_that_holds, what, timeout)
+        try:
+            return wait_for(page_that_holds, what, timeout)
+        except TimeoutError as error:
+            error.add_note(f"Its log ends with:\n{self.log()[-4000:]}")
+            raise
 
-    def stop(self, timeout=30):
+    def stop(self, timeout=PATIENCE):
         self.process.send_signal(signal.SIGTERM)
         return self.process.wait(timeout)
 

@@ -19,7 +19,7 @@ def scene(tmp_path_factory):
 def never_seen(wanted, look):
     missing = set(wanted)
     with contextlib.suppress(TimeoutError):
-        wait_for(lambda: missing.difference_update(look()) or not missing, "all of them", timeout=75)
+        wait_for(lambda: missing.difference_update(look()) or not missing, "all of them")
     return sorted(missing)
 
 

@@ -109,6 +109,6 @@ def test_every_collector_has_its_switches(tmp_path, switched_on, left_out):
     flags = [f"--{'' if switched_on else 'no-'}collector.{name}" for name in names]
     with Exporter(tmp_path / "log", f"--config.file={tmp_path}/a.yml", f"--target.pid={os.getpid()}",
                   *flags) as exporter:
-        exporter.wait_for_log("watching pid")
+        wait_for(lambda: json.loads(exporter.get("/api/v1/status"))["targets"], "the target")
         running = {labels["collector"] for labels, _ in exporter.scrape().series("collector_state")}
     assert running & names == (names if switched_on else set())

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from jdks import java_of
+from jdks import own_jdk
 from stacks.shop import SECRET, holds_secret, run
 from vm.programs import Program
 
@@ -18,7 +18,7 @@ MIB = 1 << 20
 @functools.cache
 def compiled():
     folder = tempfile.TemporaryDirectory()
-    headers = Path(java_of(17)).resolve().parents[1] / "include"
+    headers = own_jdk() / "include"
     subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-source", "8", "-target", "8", "-Xlint:-options",
                     "-d", folder.name, HERE / "Hoard.java"], check=True)
     subprocess.run(["cc", "-shared", "-fPIC", f"-I{headers}", f"-I{headers}/linux", HERE / "hoard.c",

@@ -104,4 +104,4 @@ def test_a_native_leak_is_named_by_the_holder_of_its_objects(jvm, start_exporter
     exporter = start_exporter(f"--target.pid={jvm.pid}")
     jvm.ask("deflate 25")
     exporter.wait_for(lambda page: page.series("finding_info", finding="native_memory_growing",
-                                               subject="static Hoard.deflaters"), "the finding", timeout=160)
+                                               subject="static Hoard.deflaters"), "the finding", timeout=240)

@@ -6,6 +6,8 @@ from harness import wait_for
 
 UNIFIED = re.compile(r"GC\((\d+)\) (?:[yYO]: )?Pause (.*) ([\d.]+)ms$", re.MULTILINE)
 LEGACY = re.compile(r"\[(Full GC|GC)([^\n]*?), ([\d.]+) secs\]$", re.MULTILINE)
+# A JVM that is preempted between its counter and its log disagrees with itself.
+SELDOM_PREEMPTED = ["nice", "-n", "-15"]
 
 
 def log_options(version, path):

@@ -33,8 +33,10 @@ def test_the_example_builds_against_the_installed_package(cleanup, tmp_path):
     if not (build / "cmake_install.cmake").exists():
         pytest.skip("needs the binary to be in its build folder")
     example = shutil.copytree(ROOT / "examples" / "copying_traversal", tmp_path / "example")
-    for arguments in (["--build", build, "--target", "jvmpulse_prometheus"],
-                      ["--install", build, "--component", "library", "--prefix", tmp_path / "prefix"],
+    # Under the lock of ./dev, which may be building too.
+    subprocess.run(["flock", build / "lock", "cmake", "--build", build, "--target", "jvmpulse_prometheus"],
+                   check=True)
+    for arguments in (["--install", build, "--component", "library", "--prefix", tmp_path / "prefix"],
                       ["-S", example, "-B", example / "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"],
                       ["--build", example / "build"]):
         subprocess.run(["cmake", *arguments], check=True)

@@ -24,6 +24,9 @@ def advice_for(jvm):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_one_restart_with_the_advised_option_gives_all_detail(start_jvm, start_exporter, tmp_path, version):
+    if subprocess.run([*UNPRIVILEGED, "test", "-x", java_of(version)]).returncode != 0:
+        pytest.skip("needs a JDK in a folder that other users may enter: set JVMPULSE_JDKS")
+
     def start(*options, **more):
         return start_jvm("garbage=60", "cache=2000", options=["-Xmn8m", *options], prefix=UNPRIVILEGED,
                          java=java_of(version), cwd="/", **more)

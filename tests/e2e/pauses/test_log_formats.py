@@ -15,6 +15,7 @@ import pytest
 
 from harness import BINARY, ROOT, Page
 from jdks import java_of, tool_of
+from vm.programs import eventually
 
 PRINTING_FLAGS = """
     +PrintTLAB +PrintHeapAtGC +PrintHeapAtGC,+PrintHeapAtGCExtended +PrintClassHistogramBeforeFullGC
@@ -154,6 +155,7 @@ def test_a_live_jvms_stalls_equal_those_in_its_log(start_jvm, start_exporter, tm
             len(logged), pytest.approx(sum(logged)))
     page = exporter.wait_for(agrees_with_log, "the count and sum of the log")
     assert 0 < page.value("gc_stalled_seconds_total") <= page.value("gc_stall_seconds_total") + 1e-9
+    jvm.kill()  # a last cycle may still be writing
     assert agrees_with_log(Page(replay(log, "prometheus")))
 
 
@@ -163,10 +165,13 @@ def test_jdk_26_has_its_threads_roles_and_g1s_whole_model(start_jvm, start_expor
                     options=["-Xmn8m", f"-Xlog:{selection}:file={tmp_path}/gc.log"])
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--no-read-memory")  # for the kernel's short names
 
-    page = exporter.wait_for(lambda page: page.reason("g1_model") == "none" and page.value("threads")
-                             and page.value("g1_predicted_dirtied_cards_per_second"), "G1's model")
-
-    pools = {labels["pool"]: (labels["role"], count) for labels, count in page.series("threads")}
-    assert pools["a-pool.."] == ("app", 11)
-    assert pools["C2 CompilerThre"][0] == "jit" and pools["VM Periodic Tas"][0] == "vm"
-    assert page.value("g1_predicted_pause_seconds") > 0
+    def check():
+        page = exporter.scrape()
+        assert page.reason("g1_model") == "none"
+        assert page.value("g1_predicted_dirtied_cards_per_second")
+        assert (page.value("g1_predicted_pause_seconds") or 0) > 0
+        pools = {labels["pool"]: (labels["role"], count) for labels, count in page.series("threads")}
+        assert pools.keys() >= {"a-pool..", "C2 CompilerThre", "VM Periodic Tas"}
+        assert pools["a-pool.."] == ("app", 11)
+        assert pools["C2 CompilerThre"][0] == "jit" and pools["VM Periodic Tas"][0] == "vm"
+    eventually(check)

@@ -69,6 +69,7 @@ def test_both_logs_are_found_and_followed(cleanup, start_exporter, tmp_path):
     jvm = cleanup(Child(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
     assert jvm.process.stdout.readline() == "ready\n"
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=100ms")
+    exporter.wait_for(lambda page: page.series("target_info"), "the process, before its pauses")
 
     append_over_several_ticks(exporter, tmp_path / "verbosegc.log", HEADER + cycle(0) + cycle(1) + cycle(2))
     append_over_several_ticks(exporter, tmp_path / "tgc.log", TGC)

@@ -8,13 +8,11 @@ import subprocess
 
 import pytest
 
-from gc_oracle import settled_page, wait_for_collections
+from gc_oracle import SELDOM_PREEMPTED, settled_page, wait_for_collections
 from harness import wait_for
 from jdks import java_of, tool_of
 
 BUSY = ["-Xms128m", "-Xmn5m"]
-# A JVM that is preempted between its counter and its log disagrees with itself.
-SELDOM_PREEMPTED = ["nice", "-n", "-15"]
 
 
 @pytest.fixture
@@ -41,9 +39,7 @@ def assert_nothing_lost_unannounced(jvm, exporter, least_missing):
 
 
 def wait_for_source(exporter, source):
-    exporter.wait_for(
-        lambda page: page.value("gc_pause_source_info", source=source), f"the source {source}", 90
-    )
+    exporter.wait_for(lambda page: page.value("gc_pause_source_info", source=source), f"the source {source}")
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from gc_oracle import log_options, logged_pauses, settled_page
+from gc_oracle import SELDOM_PREEMPTED, log_options, logged_pauses, settled_page
 from harness import JAVA, Child, wait_for
 from jdks import java_of
 
@@ -38,7 +38,7 @@ def told_pauses(exporter, groups=False):
     return pauses
 
 
-@pytest.mark.quiet  # a JVM that is preempted between its counter and its log disagrees with itself
+@pytest.mark.quiet
 @pytest.mark.parametrize("version, gc", CASES)
 def test_count_sum_and_single_pauses_equal_the_jvms_own_log(start_jvm, start_exporter, tmp_path, version, gc):
     log = HiddenLog(tmp_path / "pipe")
@@ -46,9 +46,9 @@ def test_count_sum_and_single_pauses_equal_the_jvms_own_log(start_jvm, start_exp
     heap = ["-Xmx256m", "-XX:ZCollectionInterval=0.1"] if gc == "Z" else ["-Xms128m", "-Xmn5m"]
     if gc == "Z" and version >= 23:
         heap = ["-Xmx256m", "-XX:ZCollectionIntervalMinor=0.1"]
-    jvm = start_jvm("garbage=30", java=java_of(version),
+    jvm = start_jvm("garbage=30", java=java_of(version), prefix=SELDOM_PREEMPTED,
                     options=[f"-XX:+Use{gc}GC", *heap, *log_options(version, tmp_path / "pipe")])
-    exporter = start_exporter(f"--target.pid={jvm.pid}", "--log.level=debug")
+    exporter = start_exporter(f"--target.pid={jvm.pid}", "--log.level=debug", prefix=SELDOM_PREEMPTED)
     exporter.wait_for(lambda page: page.value("gc_pause_forecast_seconds", estimate="upper"), "a forecast")
     settled = exporter.scrape().value("gc_pause_seconds_count")
     exporter.wait_for(lambda page: page.value("gc_pause_seconds_count") > settled + 100, "more pauses", 120)

@@ -186,4 +186,4 @@ def test_the_pauses_of_a_jvm_with_the_same_output_are_left_out(cleanup, classes,
         exporter.wait_for(lambda page: page.value("gc_pause_source_info", source="stdout"), "its own pauses")
         busy = cleanup(LoggingJvm(classes, 17, output))
     busy.collect_more(path.read_text, quiet.collections(path.read_text) + 20)
-    assert counted(exporter.scrape()) == quiet.collections(path.read_text)
+    assert counted(exporter.wait_for(counted, "its pauses")) == quiet.collections(path.read_text)

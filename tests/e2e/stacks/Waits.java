@@ -222,7 +222,7 @@ public class Waits {
                 locks[1 - own].lock();
             });
         }
-        withLocks.await();
+        while (!locks[0].hasQueuedThreads() || !locks[1].hasQueuedThreads()) Thread.sleep(1);  // while carriers are free
         for (int each = 0; each < 2; each++) {
             int own = each;
             starter.start(prefix + "monitor-" + own, () -> {

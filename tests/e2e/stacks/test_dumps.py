@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from harness import wait_for
 from jdks import VERSIONS
 from thread_print import COMPILING, Dump, jcmd, parse_frame, parse_thread_print
 from vm.programs import Program, compile_programs, eventually, runtimes
@@ -73,10 +74,15 @@ def assert_equals_thread_print(jvm):
     return eventually(compare)
 
 
+def wait_until_sockets_are_read(jvm):
+    wait_for(lambda: sum(bool(thread["peer"]) for thread in Dump.of(jvm.pid).threads) >= 2, "both readers")
+
+
 @pytest.mark.parametrize("runtime", runtimes(*EACH_JDK, *EACH_COLLECTOR))
 def test_frames_lines_and_locks_equal_thread_print(start, runtime):
     jvm = start(runtime, "waits", "collect")
     port, = jvm.ask("sockets")
+    wait_until_sockets_are_read(jvm)
     dump, printed = assert_equals_thread_print(jvm)
     assert len(printed) >= 27
     assert any(frame.get("inlined") for frame in dump.named["hot-sleep"]["group"]["frames"])
@@ -104,6 +110,7 @@ def test_deadlocks_of_monitors_locks_and_class_initialisers(start, runtime):
 
 def test_a_stopped_jvm_gives_the_same_dump(start):
     jvm = start("21-G1", "waits", "sockets")
+    wait_until_sockets_are_read(jvm)
     running, printed = assert_equals_thread_print(jvm)
     os.kill(jvm.pid, signal.SIGSTOP)
     stopped = Dump.of(jvm.pid)
@@ -178,13 +185,16 @@ def assert_summary(jvm, **wanted):
     return summary
 
 
-def served(exporter):
-    """An exporter keeps what it has decoded from one dump to the next."""
-    return Dump(exporter.get("/api/v1/threads"))
-
-
 def own_frames(dump, name):
     return [frame for frame in dump.named[name]["frames"] if frame[0].startswith("Plug")]
+
+
+def served_frames(exporter, name):
+    """An exporter keeps what it has decoded from one dump to the next."""
+    def dump_at_rest():  # Java calls a thread asleep a moment before it is
+        dump = Dump(exporter.get("/api/v1/threads"))
+        return dump.named[name]["frames"] and not dump.named[name]["sampled"] and dump
+    return own_frames(wait_for(dump_at_rest, f"{name} to sleep"), name)
 
 
 def plug_frames(name, lines):
@@ -198,7 +208,7 @@ def test_a_class_in_the_place_of_an_unloaded_one_has_its_own_name(start, start_e
     exporter.wait_for(lambda page: page.series("threads"), "the threads")
     for name, lines in (("Plug00", 0), ("Plug01", 0), ("Plug01", 2), ("Plug02", 2), ("Plug03", 0)):
         jvm.ask(f"plug {plugs[lines]} {name}")
-        assert own_frames(served(exporter), "plug") == plug_frames(name, lines)
+        assert served_frames(exporter, "plug") == plug_frames(name, lines)
         jvm.ask("unplug")
 
 
@@ -209,8 +219,8 @@ def test_old_frames_keep_their_lines_after_a_redefinition(start, start_exporter,
     jvm = start(runtime, f"plug {plugs[0]} Plug00", options=[f"-javaagent:{tmp_path}/agent.jar"])
     exporter = start_exporter("--read-memory", f"--target.pid={jvm.pid}")
     exporter.wait_for(lambda page: page.series("threads"), "the threads")
-    assert own_frames(served(exporter), "plug") == plug_frames("Plug00", 0)
+    assert served_frames(exporter, "plug") == plug_frames("Plug00", 0)
     jvm.ask(f"redefine {plugs[2]}")
-    assert own_frames(served(exporter), "plug") == plug_frames("Plug00", 0)
-    assert own_frames(served(exporter), "redefined") == plug_frames("Plug00", 2)
+    assert served_frames(exporter, "plug") == plug_frames("Plug00", 0)
+    assert served_frames(exporter, "redefined") == plug_frames("Plug00", 2)
     assert own_frames(Dump.of(jvm.pid), "plug") == plug_frames("Plug00", 0)

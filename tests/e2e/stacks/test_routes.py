@@ -129,7 +129,7 @@ def test_a_password_or_the_switch_lets_a_remote_client_in(shop, start_exporter, 
     assert ask(guarded, "/api/v1/threads")[0] == 401
     guarded = start_exporter(f"--target.pid={shop.pid}", f"--web.config.file={tmp_path}/web.yml")
     password = {"Authorization": "Basic " + base64.b64encode(b"ops:U*U").decode(), "Host": "jvmpulse.example"}
-    guarded.wait_for_log("Shop: watching")
+    wait_for(lambda: b"jvmpulse_target_info{" in ask(guarded, "/metrics", password)[1], "the target")
     assert ask(guarded, "/api/v1/threads", password, source=REMOTE)[0] == 200
 
     (tmp_path / "jvmpulse.yml").write_text("web: {share-code: true}")

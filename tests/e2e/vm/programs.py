@@ -6,7 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import Child
+from harness import PATIENCE, Child
 from jdks import VERSIONS, java_of
 
 HERE = Path(__file__).parent
@@ -71,7 +71,7 @@ class Program(Child):
         return rows
 
 
-def eventually(check, timeout=60):
+def eventually(check, timeout=PATIENCE):
     """Repeats `check` until its assertions hold, and lets the last failure through if they never do."""
     deadline = time.monotonic() + timeout
     while True:

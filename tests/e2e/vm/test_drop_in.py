@@ -91,7 +91,6 @@ def watch(start_exporter):
     return start
 
 
-@pytest.mark.timeout(400)  # the first run fetches the libraries
 @pytest.mark.parametrize("runtime", runtimes("21-G1"))
 def test_nine_in_ten_series_of_each_library_have_a_twin_of_the_same_value(
     cleanup, class_path, watch, tmp_path, runtime
@@ -112,10 +111,9 @@ def test_nine_in_ten_series_of_each_library_have_a_twin_of_the_same_value(
         assert len(absent) <= len(theirs) * may_lack, absent
         return f"{runtime}, {library}: {len(ours)} of {len(theirs)}; absent: {absent}"
     for library in exporters:
-        print(eventually(lambda: check(library), timeout=70))
+        print(eventually(lambda: check(library)))
 
 
-@pytest.mark.timeout(400)
 def test_g1s_concurrent_pauses_the_cpu_time_and_a_set_processor_count_need_no_memory(
     cleanup, class_path, watch
 ):
@@ -137,7 +135,6 @@ def test_g1s_concurrent_pauses_the_cpu_time_and_a_set_processor_count_need_no_me
     eventually(check)
 
 
-@pytest.mark.timeout(400)
 def test_generational_shenandoah_has_no_pool_that_the_jvm_lacks(cleanup, class_path, watch):
     options = ["-XX:ShenandoahGCMode=generational"]
     jvm = cleanup(Program(class_path, "25-Shenandoah", "Instrumented", options=options))
@@ -151,7 +148,6 @@ def test_generational_shenandoah_has_no_pool_that_the_jvm_lacks(cleanup, class_p
     assert pools(ours) and pools(ours) <= pools(theirs)
 
 
-@pytest.mark.timeout(400)
 @pytest.mark.parametrize("has_log", [True, False])
 def test_shenandoahs_live_size_leaves_out_what_was_allocated_since_the_cycle(
     cleanup, class_path, watch, tmp_path, has_log

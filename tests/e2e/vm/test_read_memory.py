@@ -168,8 +168,9 @@ def test_a_stopped_jvm_in_a_pid_namespace_of_its_own_still_shows_its_deadlocks(c
     jvm.ask("deadlock")
     wait_for(lambda: len(jvm.report()["deadlocked"]) == 6, "the deadlocks")
     os.kill(pid, signal.SIGSTOP)
-    page = watch(pid).wait_for(lambda page: page.value("deadlocked_threads") == 6, "the deadlocks")
-    assert page.value("thread_states", pool="ledger-booking-clerk", state="blocked") == 5
+    watch(pid).wait_for(lambda page: page.value("deadlocked_threads") == 6
+                        and page.value("thread_states", pool="ledger-booking-clerk", state="blocked") == 5,
+                        "the deadlocks and the blocked clerks")
 
 
 def test_tomcat_is_saturated_on_a_slow_backend_and_not_when_idle(cleanup, watch, tmp_path):
@@ -181,7 +182,8 @@ def test_tomcat_is_saturated_on_a_slow_backend_and_not_when_idle(cleanup, watch,
 
     tomcat.get_stuck()
     tomcat.send("/slow", 7)
-    page = exporter.wait_for(lambda page: page.value("finding", finding="pool_saturated"), "the finding")
+    page = exporter.wait_for(lambda page: page.value("finding", finding="pool_saturated")
+                             and page.value("executor_queued_tasks") == 7, "the finding and the queue")
     (pool,) = [labels["pool"] for labels, share in page.series("thread_pool_saturation_ratio") if share > 0]
     assert page.value("executor_busy_workers", pool=pool) == page.value("threads", pool=pool) == WORKERS
     assert page.value("executor_queued_tasks", pool=pool) == 7
@@ -195,15 +197,14 @@ def test_tomcat_is_saturated_on_a_slow_backend_and_not_when_idle(cleanup, watch,
 def test_switched_off_or_without_the_right_the_reason_is_given(start_jvm, start_exporter):
     jvm = start_jvm()
     off = start_exporter("--no-read-memory", f"--target.pid={jvm.pid}")
-    page = off.wait_for(lambda page: page.reason("java_threads"), "the collector's state")
-    assert page.reason("java_threads") == page.reason("vm") == "memory_not_read"
+    page = off.wait_for(lambda page: page.reason("java_threads") == page.reason("vm") == "memory_not_read",
+                        "the reason")
     assert not page.series("deadlocked_threads")
     if os.geteuid() != 0:
         pytest.skip("needs root, to run jvmpulse as another user")
     other = start_exporter("--read-memory", f"--target.pid={jvm.pid}",
                            prefix=["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"])
-    page = other.wait_for(lambda page: page.reason("java_threads"), "the collector's state")
-    assert page.reason("java_threads") in ("other_uid", "yama_forbids")
+    other.wait_for(lambda page: page.reason("java_threads") in ("other_uid", "yama_forbids"), "the reason")
 
 
 @pytest.mark.parametrize("runtime", runtimes("11-G1"))
@@ -212,9 +213,9 @@ def test_counters_that_are_not_shared_equal_those_of_a_twin_that_shares_them(
 ):
     pages = []
     for switch in "-+":
-        jvm = cleanup(
-            Program(programs, runtime, "Staged", options=[f"-XX:{switch}PerfDisableSharedMem", "-Xms128m"])
-        )
+        # With more compilers, each twin would start as many threads as it happens to need.
+        options = [f"-XX:{switch}PerfDisableSharedMem", "-Xms128m", "-XX:CICompilerCount=2"]
+        jvm = cleanup(Program(programs, runtime, "Staged", options=options))
         jvm.ask("gc")
         pages.append(watch(jvm.pid).wait_for(lambda page: page.value("metaspace_used_bytes"), "the counters"))
     shared, private = pages

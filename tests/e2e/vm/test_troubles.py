@@ -47,9 +47,9 @@ def test_no_secret_in_a_threads_name_comes_out(start, watch, runtime):
     for exporter in (reading, not_reading):
         exporter.wait_for(lambda page: page.series("threads"), "the pools")
     jvm.ask("serve")
-    page = reading.wait_for(lambda page: page.value("finding", finding="deadlock")
-                            and page.value("executor_busy_workers", pool="shop-worker") == 4, "the deadlock")
-    assert pools_of(page)["shop-worker"] == 4
+    reading.wait_for(lambda page: page.value("finding", finding="deadlock")
+                     and page.value("executor_busy_workers", pool="shop-worker") == 4
+                     and pools_of(page).get("shop-worker") == 4, "the deadlock and the busy pool")
     for exporter in (reading, not_reading):
         status = exporter.get("/api/v1/status")
         assert json.loads(status)["targets"]
@@ -112,7 +112,6 @@ def test_deadlocks_of_virtual_threads_are_never_ruled_out_and_healthy_ones_are_c
     healthy.wait_for(lambda page: page.value("deadlocked_threads") == 0, "the healthy JVM to be checked")
 
 
-@pytest.mark.timeout(400)  # the first run fetches Netty
 @pytest.mark.parametrize("runtime, version, options, counts_itself", [
     ("25-G1", "4.2.21.Final", ["--enable-native-access=ALL-UNNAMED"], True),
     ("25-G1", "4.2.21.Final", [], False),  # it then takes the JDK's buffers
