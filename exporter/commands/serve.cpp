@@ -36,6 +36,8 @@ auto fixed_at_start(const Config& config) {
 // Hands the newest snapshot from the sampler to any number of readers.
 class SnapshotStore {
  public:
+  PageOptions page_options() const { return {.set = metric_set_, .drop_in_labels = drop_in_labels_}; }
+
   void publish(std::shared_ptr<const Snapshot> snapshot) {
     const std::scoped_lock lock(mutex_);
     newest_.swap(snapshot);
@@ -113,9 +115,10 @@ class Service {
 
   void publish(const std::shared_ptr<const Snapshot>& snapshot) {
     interval_ = config_.settings.interval;
-    page_options_ = PageOptions{.set = config_.metric_set, .drop_in_labels = config_.drop_in_labels};
+    metric_set_ = config_.metric_set;
+    drop_in_labels_ = config_.drop_in_labels;
     store_.publish(snapshot);
-    rendering_ = render_ahead_if_due(sampler_.own_tasks(), metrics_, snapshot, interval_, page_options_);
+    rendering_ = render_ahead_if_due(sampler_.own_tasks(), metrics_, snapshot, interval_, page_options());
     status_page_.record(snapshot, interval_);
   }
 
@@ -146,7 +149,7 @@ class Service {
   }
 
   HttpResponse metrics() const {
-    return metrics_->answer(store_.newest(), interval_, reload_succeeded_, page_options_);
+    return metrics_->answer(store_.newest(), interval_, reload_succeeded_, page_options());
   }
 
   // Reads that hang make a tick long, but a restart would not help: the watchdog leaves them behind.
@@ -200,7 +203,8 @@ class Service {
   CommandRoutes command_routes_;
   IncidentRoutes incident_routes_;
   std::atomic<Nanos> interval_;
-  std::atomic<PageOptions> page_options_;
+  std::atomic<MetricSet> metric_set_;
+  std::atomic<bool> drop_in_labels_;
   std::atomic<bool> reload_succeeded_ = true;
 };
 
