@@ -36,8 +36,6 @@ auto fixed_at_start(const Config& config) {
 // Hands the newest snapshot from the sampler to any number of readers.
 class SnapshotStore {
  public:
-  PageOptions page_options() const { return {.set = metric_set_, .drop_in_labels = drop_in_labels_}; }
-
   void publish(std::shared_ptr<const Snapshot> snapshot) {
     const std::scoped_lock lock(mutex_);
     newest_.swap(snapshot);
@@ -112,6 +110,8 @@ class Service {
       return true;
     }
   }
+
+  PageOptions page_options() const { return {.set = metric_set_, .drop_in_labels = drop_in_labels_}; }
 
   void publish(const std::shared_ptr<const Snapshot>& snapshot) {
     interval_ = config_.settings.interval;
