@@ -1,7 +1,5 @@
 #include "exporter/commands/top.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <cstdlib>
 #include <future>
@@ -17,7 +15,7 @@
 namespace jvmpulse {
 namespace {
 
-// Also how soon a signal or a new size of the terminal is noticed.
+// Also how soon a signal to stop is noticed.
 constexpr std::chrono::milliseconds kKeyPatience{200};
 
 // The stacks of one JVM, for as long as the user looks at them. They are read in the background, so that keys
@@ -49,19 +47,20 @@ class StacksVisit {
 // The feed is made late, since its threads must inherit which signals are blocked.
 void show_live(const std::function<std::unique_ptr<TopFeed>()>& make_feed, const std::string& target) {
   const Signals signals;
-  const std::unique_ptr<TopFeed> feed = make_feed();
-  const Terminal terminal;
+  std::unique_ptr<TopFeed> feed;  // its end may take a while, so the terminal is given back first
+  Terminal terminal;
+  feed = make_feed();
   TopScreen screen(target);
   const auto view_of = [&](const TopQuery& query) { return feed->view(query); };
   std::optional<StacksVisit> stacks;
-  for (Key key = Key::kNone; key != Key::kQuit; key = Terminal::wait_for_key(kKeyPatience)) {
+  for (Key key = Key::kNone; key != Key::kQuit; key = terminal.wait_for_key(kKeyPatience)) {
     if (signals.wait_until(steady_now()) != Signals::Event::kTimeIsUp) return;
     const Frame of_targets = screen.next_frame(view_of, stacks ? Key::kNone : key, Terminal::size());
     if (stacks && stacks->is_ended_by(key)) stacks.reset();
     if (!stacks && key == Key::kStacks && !screen.chosen().empty()) {
       if (TopFeed::StacksReading read = feed->stacks_of(screen.chosen())) stacks.emplace(std::move(read));
     }
-    Terminal::draw(stacks ? stacks->next_frame(key, Terminal::size()) : of_targets);
+    terminal.draw(stacks ? stacks->next_frame(key, Terminal::size()) : of_targets);
   }
 }
 
@@ -105,8 +104,7 @@ int top_of_server(const TopOptions& options, const TopQuery& query, bool is_live
 }  // namespace
 
 int top(const ConfigOrigin& origin, const TopOptions& options) {
-  const bool is_live = !options.once && !options.json && !options.brief.fail_on &&
-                       isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1;
+  const bool is_live = !options.once && !options.json && !options.brief.fail_on && has_screen();
   TopQuery query{.target = options.target, .wants_news = !is_live && !options.json};
   if (options.server.is_given()) return top_of_server(options, query, is_live);
 

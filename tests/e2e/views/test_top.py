@@ -11,13 +11,14 @@ import pytest
 from harness import BINARY, Child, wait_for
 from stacks.shop import Shop
 
+NO_JVM = "--target.match=^no such process$"
 
-class Terminal:
-    """A tmux server of its own, in which a shell runs `top` and then says how it ended."""
 
-    def __init__(self, folder, *flags):
+class Tmux:
+    """A tmux server of its own, in which a shell runs `command`."""
+
+    def __init__(self, folder, command):
         self.tmux = ["tmux", "-u", "-f", "/dev/null", "-S", str(folder / "tmux")]
-        command = f"trap : INT; {shlex.join([BINARY, 'top', *flags])}; echo status $?; stty -a; sleep 600"
         self.run("new-session", "-d", "-x", "120", "-y", "50", "sh", "-c", command)
 
     def __enter__(self):
@@ -29,8 +30,29 @@ class Terminal:
     def run(self, *arguments):
         return subprocess.check_output([*self.tmux, *arguments], text=True)
 
-    def wait_for(self, pattern):
-        return wait_for(lambda: re.search(pattern, self.run("capture-pane", "-p"), re.DOTALL), pattern).string
+    def screen(self, *options):
+        return self.run("capture-pane", "-p", *options)
+
+    def wait_for(self, pattern, *options):
+        return wait_for(lambda: re.search(pattern, self.screen(*options), re.DOTALL), pattern).string
+
+    def wait_until_held_by(self, owner):
+        """Until the screen, the cursor and wrapping are as "top" or "the shell" has them."""
+        flags = "#{alternate_on}#{cursor_flag}#{wrap_flag}"
+        wait_for(lambda: self.run("display", "-p", flags) == {"top": "100\n", "the shell": "011\n"}[owner],
+                 f"the terminal to be held by {owner}")
+
+
+class Terminal(Tmux):
+    """Runs `top` with no TERM and no locale, and then says how it ended."""
+
+    def __init__(self, folder, *flags, variables=()):
+        top = "env -u TERM -u NO_COLOR LC_ALL=C " + shlex.join([*variables, BINARY, "top", *flags])
+        super().__init__(folder, f"trap : INT QUIT; {top}; echo status $?; stty -a; sleep 600")
+
+    def assert_given_back(self):
+        assert " icanon " in self.wait_for(r"status 0.* echo ")
+        self.wait_until_held_by("the shell")
 
 
 @pytest.fixture
@@ -60,11 +82,11 @@ def test_it_shows_the_table_then_one_jvm_and_gives_the_terminal_back(two_targets
     terminal.run("send-keys", "Enter")
     terminal.wait_for(r"\(shop\): pid.*more below")
     jvm.kill()
-    terminal.wait_for(r"Killed, \d+ s ago")
+    terminal.wait_for(r"\x1b\[31m[^\n]*Killed, \d+ s ago", "-e")
 
     terminal.run("resize-window", "-x", "120", "-y", "50")
     terminal.run("send-keys", "q")
-    assert " icanon " in terminal.wait_for(r"status 0.* echo ")
+    terminal.assert_given_back()
 
 
 def test_it_shows_the_stacks_of_a_pool(cleanup, tmp_path):
@@ -78,11 +100,31 @@ def test_it_shows_the_stacks_of_a_pool(cleanup, tmp_path):
     terminal.wait_for(r"Service +State")
 
 
-def test_an_interrupt_gives_the_terminal_back(cleanup, tmp_path):
-    terminal = cleanup(Terminal(tmp_path, "--target.match=^no such process$"))
-    terminal.wait_for("No JVM in sight")
-    terminal.run("send-keys", "C-c")
-    assert " icanon " in terminal.wait_for(r"status 0.* echo ")
+@pytest.mark.parametrize("key, kind", [("C-c", "xterm"), ("C-\\", "no-such")])
+def test_an_interrupt_gives_the_terminal_back(key, kind, cleanup, tmp_path):
+    terminal = cleanup(Terminal(tmp_path, NO_JVM, variables=[f"TERM={kind}"]))
+    terminal.wait_for("No JVM in sight.*q quit")
+    terminal.run("send-keys", key)
+    terminal.assert_given_back()
+
+
+def test_the_shell_has_the_terminal_while_it_is_suspended(cleanup, tmp_path):
+    terminal = cleanup(Tmux(tmp_path, "exec env PS1='ready> ' dash -i"))  # dash mends no modes by itself
+    terminal.wait_for("ready>")
+    terminal.run("send-keys", shlex.join([BINARY, "top", NO_JVM]), "Enter")
+    terminal.wait_for("No JVM in sight.*q quit")
+    terminal.run("send-keys", "C-z")
+    terminal.wait_for("Stopped.*ready>")
+    terminal.run("send-keys", "bg; stty -a", "Enter")
+    assert " icanon " in terminal.wait_for(r" echo .*ready>")
+    terminal.wait_until_held_by("the shell")
+
+    terminal.run("resize-window", "-x", "100", "-y", "30")
+    terminal.run("send-keys", "fg", "Enter")
+    terminal.wait_for(r"\Ajvmpulse [^\n]*\nNo JVM in sight[^\n]*\n{28}Up/Down[^\n]*\n\Z")
+    terminal.wait_until_held_by("top")
+    terminal.run("send-keys", "q")
+    terminal.wait_until_held_by("the shell")
 
 
 def test_once_prints_plain_text_or_json(two_targets):
@@ -98,16 +140,18 @@ def test_once_prints_plain_text_or_json(two_targets):
     assert {target["name"] for target in json.loads(status)["targets"]} == {"shop", "a-sleeper"}
 
 
-def test_an_unknown_terminal_is_refused_with_a_way_out():
+def test_a_dumb_terminal_gets_one_plain_print(cleanup, tmp_path):
+    terminal = cleanup(Terminal(tmp_path, NO_JVM, "--duration=1s", variables=["TERM=dumb"]))
+    terminal.wait_for("No JVM in sight.*status 3")
+
+
+def test_it_needs_no_size_and_ends_with_its_terminal(cleanup):
     ours, theirs = os.openpty()
-    with open(ours), open(theirs) as terminal:
-        result = subprocess.run(
-            [BINARY, "top", "--target.match=^no such process$"],
-            stdin=terminal,
-            stdout=terminal,
-            stderr=subprocess.PIPE,
-            text=True,
-            env={**os.environ, "TERM": "no-such"},
-            timeout=60,
-        )
-    assert result.returncode == 1 and "--once" in result.stderr
+    top = cleanup(Child([BINARY, "top", NO_JVM], stdin=theirs, stdout=theirs, env={}))
+    os.close(theirs)
+    with open(ours, "rb", buffering=0) as terminal:
+        drawn = b""
+        while b"q quit" not in drawn:
+            drawn += terminal.read(4096)
+    assert re.search(rb"\x1b\[24;1H[^H]*q quit", drawn)
+    assert top.process.wait(60) == 0
