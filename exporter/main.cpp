@@ -1,4 +1,6 @@
 #include <malloc.h>
+#include <nss.h>
+#include <openssl/crypto.h>
 #include <sys/resource.h>
 
 #include "exporter/commands/command_line.h"
@@ -11,5 +13,9 @@ int main(int count, char** arguments) {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
+  // A static binary cannot load the host's shared objects, which nsswitch.conf and openssl.cnf may name.
+  // These two ways to find a host are built into glibc.
+  ::__nss_configure_lookup("hosts", "files dns");
+  ::OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
   return jvmpulse::run_command_line(count, arguments);
 }

@@ -24,6 +24,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/format.h"
+#include "base/host_name.h"
 #include "exporter/http/request.h"
 
 namespace jvmpulse {
@@ -227,7 +228,7 @@ HttpAnswer http_get(const HttpGet& request) {
   const addrinfo wanted{.ai_socktype = SOCK_STREAM};
   addrinfo* first = nullptr;
   if (const int error =
-          ::getaddrinfo(server.host.c_str(), std::to_string(server.port).c_str(), &wanted, &first))
+          ::getaddrinfo(host_to_look_up(server.host), std::to_string(server.port).c_str(), &wanted, &first))
     throw std::runtime_error(
         fmt::format("cannot find the host of {}: {}", server.url(), ::gai_strerror(error)));
   const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> addresses(first, ::freeaddrinfo);
