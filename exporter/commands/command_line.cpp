@@ -11,13 +11,17 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "exporter/commands/check.h"
+#include "exporter/commands/completion.h"
 #include "exporter/commands/flags.h"
 #include "exporter/commands/incidents.h"
+#include "exporter/commands/manual_page.h"
 #include "exporter/commands/memory.h"
 #include "exporter/commands/reference.h"
 #include "exporter/commands/report.h"
 #include "exporter/commands/serve.h"
 #include "exporter/commands/stacks.h"
+#include "exporter/commands/syntax.h"
+#include "exporter/commands/time_zone.h"
 #include "exporter/commands/top.h"
 #include "exporter/config/nearest.h"
 #include "exporter/config/options.h"
@@ -35,11 +39,9 @@ const CLI::App* add_replay_command(CLI::App& app, ConfigOrigin& origin, ReplayOp
                    "GC logs: plain, gzip, a rotated set in any order, or - for standard input")
       ->required()
       ->type_name("");
-  replay
-      ->add_option("--format", options.format,
-                   fmt::format("One of {} (default text)", fmt::join(replay_formats(), ", ")))
+  replay->add_option("--format", options.format, "What to print (default text)")
       ->transform(CLI::IsMember(replay_formats(), CLI::ignore_case).description(""))
-      ->type_name("FORMAT");
+      ->type_name(fmt::format("{}", fmt::join(replay_formats(), "|")));
   replay
       ->add_option("--since", options.since,
                    "Leave out what came before an uptime (10m) or a date (2026-01-31T02:30)")
@@ -99,6 +101,17 @@ const CLI::App* add_memory_command(CLI::App& app, ConfigOrigin& origin, MemoryOp
              "json");
   add_target_options(*command, origin, options.target);
   add_server_options(*command, options.server);
+  return command;
+}
+
+const CLI::App* add_completion_command(CLI::App& app, Shell& shell) {
+  CLI::App* command = app.add_subcommand("completion", "Print the script that completes commands and flags");
+  const auto set = [&shell](const std::string& text) {
+    shell = static_cast<Shell>(read_choice(flag_value("completion", text), {"bash", "zsh", "fish"}));
+  };
+  command->add_option_function<std::string>("SHELL", set, "The shell that will read it")
+      ->required()
+      ->type_name("bash|zsh|fish");
   return command;
 }
 
@@ -166,6 +179,9 @@ int parse_and_run(int count, const char* const* arguments) {
   const CLI::App* replay = add_replay_command(app, origin, replay_options);
   const CLI::App* metrics = app.add_subcommand("metrics", "List every metric, as Markdown");
   const CLI::App* findings = app.add_subcommand("findings", "List every finding, as Markdown");
+  Shell shell{};
+  const CLI::App* completion = add_completion_command(app, shell);
+  const CLI::App* manual = app.add_subcommand("man", "Print the manual page, in roff");
   app.footer(list_collectors());
 
   try {
@@ -191,6 +207,12 @@ int parse_and_run(int count, const char* const* arguments) {
     std::cout << (metrics->parsed() ? render_metrics_reference() : render_findings_reference());
     return 0;
   }
+  if (completion->parsed() || manual->parsed()) {
+    const Syntax syntax = syntax_of(app);
+    std::cout << (manual->parsed() ? render_manual_page(syntax) : render_completion(syntax, shell));
+    return 0;
+  }
+  if (incidents->parsed() || report->parsed()) settle_time_zone(std::cerr);
   if (threads->parsed()) {
     print_threads(origin, threads_options);
   } else if (profile->parsed()) {
