@@ -10,6 +10,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "base/host_name.h"
+
 namespace jvmpulse {
 
 std::string ListenAddress::text() const {
@@ -43,7 +45,7 @@ ListenAddress resolve(const ListenAddress& address) {
   addrinfo hints{};
   hints.ai_socktype = SOCK_STREAM;
   addrinfo* first = nullptr;
-  if (const int error = getaddrinfo(address.host.c_str(), nullptr, &hints, &first); error != 0) {
+  if (const int error = getaddrinfo(host_to_look_up(address.host), "0", &hints, &first); error != 0) {
     throw std::runtime_error(fmt::format("cannot listen on {}: {}", address.text(), gai_strerror(error)));
   }
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(first, freeaddrinfo);

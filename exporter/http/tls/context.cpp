@@ -4,6 +4,7 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include <cstdlib>
 #include <stdexcept>
 #include <system_error>
 
@@ -54,6 +55,20 @@ void trust_certificates(SSL_CTX* context, const std::filesystem::path& file) {
                               X509_V_FLAG_PARTIAL_CHAIN);
 }
 
+// OpenSSL knows only the place of the distribution that built it.
+void trust_system_certificates(SSL_CTX* context) {
+  SSL_CTX_set_default_verify_paths(context);
+  if (::secure_getenv("SSL_CERT_FILE") != nullptr || ::secure_getenv("SSL_CERT_DIR") != nullptr) return;
+  for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt",                 // Debian, Alpine, Arch
+                             "/etc/pki/tls/certs/ca-bundle.crt",                   // RHEL, Amazon Linux
+                             "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora
+                             "/etc/ssl/ca-bundle.pem",                             // SUSE
+                             "/etc/ssl/cert.pem"}) {
+    if (SSL_CTX_load_verify_file(context, bundle) == 1) break;
+  }
+  ERR_clear_error();
+}
+
 void verify_clients(SSL_CTX* context, const TlsConfig& config) {
   trust_certificates(context, config.client_ca_file);
   SSL_CTX_set_client_CA_list(context, SSL_load_client_CA_file(config.client_ca_file.c_str()));
@@ -98,7 +113,7 @@ TlsContext load_client_tls_context(const ClientTlsFiles& files) {
   SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
   SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
   if (files.ca_file.empty()) {
-    SSL_CTX_set_default_verify_paths(context);
+    trust_system_certificates(context);
   } else {
     trust_certificates(context, files.ca_file);
   }
