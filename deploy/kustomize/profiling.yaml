@@ -1,4 +1,4 @@
-# For workloads that also have the label jvmpulse/profiling: "true" (docs/stacks.md). Kubernetes gives added
+# For workloads that also have the label jvmpulse/profiling: "true" (docs/rights.md). Kubernetes gives added
 # capabilities only to root, so the namespace needs the privileged standard.
 apiVersion: apps/v1
 kind: Deployment
