@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "sources/hotspot/arch/cpu.h"
 
 namespace jvmpulse::hotspot {
@@ -16,12 +18,14 @@ std::optional<std::uint64_t> entry_loaded_on_aarch64(std::string_view code) {
 
 }  // namespace
 
-Cpu aarch64_cpu() {
+// A signature takes the bits that addresses leave free. Kernels give those 39 to 48 bits.
+Cpu aarch64_cpu(Address highest_code) {
+  constexpr Address kNarrowestMask = (Address{1} << 39U) - 1;
   return {.kind = Cpu::Kind::kAarch64,
           .bytecode_slot = -9,
           .call_wrapper_slot = -8,
           .fp_register = 58,
-          .address_mask = ~std::uint64_t{0} >> 16U,
+          .address_mask = ~Address{0} >> std::countl_zero(highest_code | kNarrowestMask),
           .entry_loaded_by_barrier = entry_loaded_on_aarch64};
 }
 

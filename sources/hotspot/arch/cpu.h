@@ -24,8 +24,8 @@ struct Cpu {
 };
 
 Cpu x86_64_cpu();
-Cpu aarch64_cpu();
+Cpu aarch64_cpu(Address highest_code);
 // The one for which the library that is loaded at `library` was built. Throws for any other.
-Cpu cpu_of(MemoryReader& memory, Address library);
+Cpu cpu_of(MemoryReader& memory, Address library, Address code_cache_end);
 
 }  // namespace jvmpulse::hotspot

@@ -85,6 +85,12 @@ BlobReader::BlobReader(MemoryReader& memory, const VmTables& tables)
   }
 }
 
+Address BlobReader::end() const {
+  Address end = 0;
+  for (const Heap& heap : heaps_) end = std::max(end, heap.end);
+  return end;
+}
+
 const BlobReader::Heap* BlobReader::heap_of(Address pc) const {
   const auto found =
       std::ranges::find_if(heaps_, [&](const Heap& heap) { return heap.low <= pc && pc < heap.end; });

@@ -22,6 +22,8 @@ class BlobReader {
   BlobReader(MemoryReader& memory, const VmTables& tables);
 
   bool contains(Address pc) const { return heap_of(pc) != nullptr; }
+  // Of the highest part of the code cache.
+  Address end() const;
   // Throws if no code lies at `pc`.
   Header header_at(Address pc) const;
   Blob read(const Header& header) const;

@@ -33,7 +33,7 @@ CodeMap::CodeMap(MemoryReader& memory, const HotSpotJvm& jvm)
       known_(jvm.code()),
       blob_reader_(memory, jvm.tables()),
       method_reader_(memory, jvm.tables()),
-      cpu_(cpu_of(memory, jvm.library())),
+      cpu_(cpu_of(memory, jvm.library(), blob_reader_.end())),
       bias_(NumberStream::bias_of(jvm.tables())),
       narrow_location_(jvm.tables().constant({"Location::narrowoop"})) {}
 

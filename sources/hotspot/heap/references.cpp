@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace jvmpulse::hotspot {
 
@@ -62,7 +63,9 @@ References::Epoch References::read_epoch() {
 }
 
 bool References::begin() {
-  epoch_ = read_epoch();
+  const Epoch before = std::exchange(epoch_, read_epoch());
+  // One read has no order within it, and may pair a new pause's count with the flag from before that pause.
+  if (!epoch_.in_pause && epoch_ != before && read_epoch() != epoch_) epoch_.in_pause = true;
   return !epoch_.in_pause;
 }
 

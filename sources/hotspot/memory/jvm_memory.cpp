@@ -4,6 +4,7 @@
 #include <sys/uio.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <charconv>
 #include <vector>
@@ -23,6 +24,9 @@ Problem explain_closed_memory(const Process& process, const Problem& problem) {
   const bool is_above_yama = scope < 3 && OwnCapabilities(process.host->procfs).may_trace();
   return explain_trace_refusal(explain_refusal(process, problem), is_above_yama ? 0 : scope);
 }
+
+// Checks for races rely on the order of reads. On aarch64 a system call is no barrier, so this one is.
+void order_reads() { std::atomic_thread_fence(std::memory_order_acquire); }
 
 struct LoadedLibrary {
   Address start = 0;
@@ -98,6 +102,7 @@ std::optional<std::size_t> JvmMemory::read_batch(std::span<const Extent> extents
   }
   const iovec local{into.data(), into.size()};
   const ssize_t copied = ::process_vm_readv(pid_, &local, 1, remote.data(), remote.size(), 0);
+  order_reads();
   if (copied < 0) return errno == EFAULT ? std::optional<std::size_t>(0) : std::nullopt;
   std::size_t whole = 0;
   for (auto left = static_cast<std::size_t>(copied); whole < extents.size() && extents[whole].size <= left;) {
@@ -108,6 +113,7 @@ std::optional<std::size_t> JvmMemory::read_batch(std::span<const Extent> extents
 
 bool JvmMemory::read_own(Address address, std::span<char> into) const {
   const auto filled = file_.read_at(address, into);
+  order_reads();
   return filled && filled->size() == into.size();
 }
 

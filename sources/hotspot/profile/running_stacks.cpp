@@ -67,11 +67,12 @@ void RunningStacks::add_frames_in_heap(Address carrier, const ThreadSample& samp
 // another frame takes its place. It reaches from the barrier's address down to its callee's return address.
 bool RunningStacks::has_kept_its_oldest_frame(const ThreadSample& sample, const Frame& barrier) {
   const StackCopy copy{sample.sp, sample.stack};
+  const auto return_address = [&](Address slot) { return copy.word(slot) & tools_.code.cpu().address_mask; };
   Address low = barrier.sp - sizeof(Address);
-  while (copy.word(low) != barrier.pc) low -= sizeof(Address);
+  while (return_address(low) != barrier.pc) low -= sizeof(Address);
   do {
     low -= sizeof(Address);
-  } while (low > copy.low && !tools_.code.contains(copy.word(low)));
+  } while (low > copy.low && !tools_.code.contains(return_address(low)));
   expect(low >= copy.low, "a frame lies below its stack");
 
   const std::string_view sampled =

@@ -5,16 +5,9 @@
 #include "sources/linux/perf/sample_ring.h"
 
 // A sample stops a thread at any instruction, where its top frame may be half built, or not Java's at all. So
-// the first complete frame is guessed, and the first guess from which FrameWalker reaches the root wins. On
-// x86-64 the guesses are, by where the pc lies:
-//
-//   compiled code    By the instruction: no frame yet, only fp pushed, or a whole frame. Then a whole frame
-//                    with one or two more words pushed.
-//   the interpreter  The frame at fp, unless that is still being built.
-//   anything else    The return address is at sp. Then a chain of frame pointers leads to one: from fp,
-//                    or from one that a library has saved.
-//
-// The last resort is to scan the stack for words that point into the code cache.
+// the first complete frame is guessed, and the first guess from which FrameWalker reaches the root wins.
+// search_x86_64.cpp and search_aarch64.cpp have the guesses. The last resort of both is to scan the stack for
+// words that point into the code cache.
 //
 // To reach the root proves the outer frames, but not the top: a stack is full of stale return addresses. So
 // the order matters, and the first return address is checked against the call before it.
@@ -37,10 +30,13 @@ struct UnwoundSample {
 
 class SampleUnwinder {
  public:
-  static constexpr int kMostGuesses = 128;
-  static constexpr int kMostLinks = 1024;
-  static constexpr std::size_t kScanInCode = 512;
-  static constexpr std::size_t kScanFromLibrary = std::size_t{16} << 10U;
+  struct Tools {
+    MemoryReader& memory;
+    CodeMap& code;
+    FrameWalker& walker;
+    InterpreterCodelets codelets;
+    Address call_stub;  // where a call from the VM into Java returns
+  };
 
   SampleUnwinder(MemoryReader& memory, const HotSpotJvm& jvm, CodeMap& code, FrameWalker& walker);
 
@@ -49,13 +45,7 @@ class SampleUnwinder {
   UnwoundSample unwind(const ThreadSample& sample, Address stack_base);
 
  private:
-  class Search;
-
-  MemoryReader& memory_;
-  CodeMap& code_;
-  FrameWalker& walker_;
-  InterpreterCodelets codelets_;
-  Address call_stub_;
+  Tools tools_;
 };
 
 }  // namespace jvmpulse::hotspot

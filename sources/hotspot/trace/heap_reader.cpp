@@ -49,7 +49,8 @@ void HeapReader::expect_undisturbed() {
 
 void HeapReader::survey() {
   const Collections before = read_collections();
-  if (before.in_pause) throw Disturbed();
+  // One read has no order within it, and may pair a new pause's count with the flag from before that pause.
+  if (before.in_pause || read_collections() != before) throw Disturbed();
   lines_.zero();
   wanted_.clear();
   collections_ = before;

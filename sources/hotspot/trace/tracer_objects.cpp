@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "sources/hotspot/trace/tracer.h"
 
@@ -292,7 +293,9 @@ void Tracer::scan_words(Address start, std::string_view words, const Work& paren
       continue;
     }
     // Half of a pointer to code or to a stack would lead to some object by chance, and bring garbage to life.
-    const bool is_pointer = word >> 48 == 0 && word >> 46 != 0;
+    // Some kernels for aarch64 have addresses of only 39 or 42 bits.
+    const bool is_pointer = (word >> 48 == 0 && word >> 46 != 0) ||
+                            (word >> 32 != 0 && std::bit_width(word) == std::bit_width(tools_.jvm.library()));
     if (tools_.references.field_size() != 4 || is_pointer) continue;
     for (const std::size_t half : {offset, offset + 4}) guess(half, tools_.reference_at(&words[half]), true);
   }

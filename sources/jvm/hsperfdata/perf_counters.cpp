@@ -38,7 +38,9 @@ std::optional<Problem> PerfCounters::check_layout(std::string_view bytes) {
   const auto header = parse_perf_header(bytes);
   if (!header) return header.problem();
   if (header->used > bytes.size()) return Problem{Reason::kMalformed, "shorter than its header says"};
-  if (!layout_ || *header != layout_->header) {
+  const bool has_changed = !layout_ || *header != layout_->header;
+  // The bytes of a new entry may arrive in any order. So a layout is read once more before it is kept.
+  if (std::exchange(layout_is_new_, has_changed) || has_changed) {
     const auto index = PerfIndex::parse(bytes);
     // The JVM counts a new entry before it fills it in. The old layout serves until then.
     if (!index && !layout_) return index.problem();

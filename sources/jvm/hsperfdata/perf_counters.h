@@ -33,6 +33,7 @@ class PerfCounters {
   std::optional<Seconds> time_in_pause(const GcCounters& counters, std::chrono::nanoseconds now);
 
   std::optional<Layout> layout_;
+  bool layout_is_new_ = false;
   // Two JVMs that share /tmp and a pid number may come to map one file. The later one rewrites this time.
   std::optional<std::int64_t> created_;
   PauseInference inference_;

@@ -3,6 +3,7 @@
 #include <linux/perf_event.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -21,8 +22,8 @@ std::uint64_t take_word(std::string_view& record) {
 // A thread that is ending has neither registers nor a stack.
 ThreadSample parse_sample(std::string_view body) {
   if (take_word(body) != PERF_SAMPLE_REGS_ABI_64) return {};
-  ThreadSample sample{
-      .fp = take_word(body), .sp = take_word(body), .pc = take_word(body), .r13 = take_word(body)};
+  ThreadSample sample;
+  for (const SampledRegister& each : sampled_registers()) sample.*each.value = take_word(body);
   // The room that was asked for, and then how much of it was filled.
   const std::uint64_t size = take_word(body);
   const std::string_view room = body.substr(0, size);
@@ -32,6 +33,24 @@ ThreadSample parse_sample(std::string_view body) {
 }
 
 }  // namespace
+
+std::span<const SampledRegister> sampled_registers() {
+#if defined(__x86_64__)
+  static constexpr auto kRegisters = std::to_array<SampledRegister>(
+      {{6, &ThreadSample::fp}, {7, &ThreadSample::sp}, {8, &ThreadSample::pc}, {21, &ThreadSample::r13}});
+#elif defined(__aarch64__)
+  static constexpr auto kRegisters = std::to_array<SampledRegister>({{13, &ThreadSample::r13},
+                                                                     {19, &ThreadSample::x19},
+                                                                     {22, &ThreadSample::x22},
+                                                                     {29, &ThreadSample::fp},
+                                                                     {30, &ThreadSample::lr},
+                                                                     {31, &ThreadSample::sp},
+                                                                     {32, &ThreadSample::pc}});
+#else
+  static constexpr std::array<SampledRegister, 0> kRegisters{};
+#endif
+  return kRegisters;
+}
 
 std::string_view SampleRing::bytes_at_tail(std::size_t size, std::span<char> scratch) const {
   const std::span<char> to_end = records_.subspan(tail_ % records_.size());

@@ -9,15 +9,24 @@ namespace jvmpulse {
 
 // Where a thread was in its own program when its clock ticked. A tick in a system call gives the caller's.
 struct ThreadSample {
-  // x86-64's bp, sp, ip and r13, as perf numbers them.
-  static constexpr std::uint64_t kRegisters = 1U << 6U | 1U << 7U | 1U << 8U | 1U << 21U;
-
   std::uint64_t fp = 0;
   std::uint64_t sp = 0;
   std::uint64_t pc = 0;
+  // The interpreter keeps its bytecode pointer and its caller's sp in these. x86-64 has only the first.
   std::uint64_t r13 = 0;
+  std::uint64_t x19 = 0;
+  std::uint64_t x22 = 0;
+  std::uint64_t lr = 0;    // aarch64's return address
   std::string_view stack;  // from sp on. It holds the program's data: never copy it or show it
 };
+
+struct SampledRegister {
+  unsigned number;  // perf's
+  std::uint64_t ThreadSample::*value;
+};
+
+// Those of this CPU, in the order of their numbers. None if it is neither x86-64 nor aarch64.
+std::span<const SampledRegister> sampled_registers();
 
 // Reads the ring into which the kernel writes samples of registers and stacks.
 class SampleRing {

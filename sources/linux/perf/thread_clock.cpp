@@ -12,12 +12,6 @@
 namespace jvmpulse {
 namespace {
 
-#ifdef __x86_64__
-constexpr bool kKnowsRegisters = true;
-#else
-constexpr bool kKnowsRegisters = false;
-#endif
-
 // For a record's header and registers, and the note of a loss.
 constexpr std::size_t kBytesBesideStack = 128;
 constexpr rlim_t kDescriptorsLeftFree = 64;
@@ -58,8 +52,9 @@ void ThreadClock::stop() {
 
 ClockOpener::ClockOpener(std::shared_ptr<const Host> host, std::chrono::nanoseconds period)
     : host_(std::move(host)), period_(period), rights_(PerfRights::read(host_->procfs)) {
-  if (!kKnowsRegisters) {
-    refusal_ = Problem{Reason::kPerfUnsupported, "jvmpulse unwinds running threads only on x86-64"};
+  if (sampled_registers().empty()) {
+    refusal_ =
+        Problem{Reason::kPerfUnsupported, "jvmpulse unwinds running threads only on x86-64 and aarch64"};
   } else if (!host_->own_pid_namespace) {
     refusal_ = Problem{Reason::kPerfUnsupported, "the procfs is of another pid namespace than jvmpulse's",
                        "Run jvmpulse in that namespace, as with hostPID: true or docker run --pid=host."};
@@ -74,7 +69,8 @@ Result<Descriptor> ClockOpener::open_event(int tid, std::size_t ring_size, std::
   attributes.sample_period = static_cast<std::uint64_t>(period.count());
   attributes.disabled = 1;
   attributes.sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-  attributes.sample_regs_user = ThreadSample::kRegisters;
+  for (const SampledRegister& each : sampled_registers())
+    attributes.sample_regs_user |= std::uint64_t{1} << each.number;
   attributes.sample_stack_user = static_cast<std::uint32_t>(record_size_for(ring_size) - kBytesBesideStack);
   // Nobody polls the ring, so the thread should pay for few wake-ups.
   attributes.watermark = 1;

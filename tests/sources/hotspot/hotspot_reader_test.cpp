@@ -242,6 +242,26 @@ TEST_F(WatchedJvm, ANameReadAcrossACollectionIsDropped) {
   EXPECT_EQ(threads.at(thread.tid).name, "");
 }
 
+TEST_F(WatchedJvm, APausesCountWithTheFlagFromBeforeItIsNoProofOfRest) {
+  jvm.start("main");
+  tick();
+  const auto thread = jvm.start("worker");
+  const Address secret = jvm.heap.string("password");
+  jvm.heap.link(thread.object, "name", secret);
+  set_collector("_total_collections", 1);
+  // The first look misses the flag, and the pause lasts until the name is read.
+  int looks = 0;
+  bool has_ended = false;
+  jvm.image.before_read = [&](const Extent& extent) {
+    has_ended |= extent.address == secret;
+    if (extent.address == jvm.heap.collector)
+      set_collector("_is_gc_active", ++looks > 1 && !has_ended ? 1 : 0);
+  };
+  tick();
+  EXPECT_GT(looks, 1);
+  EXPECT_NE(threads[thread.tid].name, "password");
+}
+
 TEST_F(ZgcReaderTest, ANameThatMayHaveMovedCountsOnlyIfTheKernelAgrees) {
   const auto kept = jvm.start("a name of over 15 bytes");
   const auto lost = jvm.start("overwritten");

@@ -12,7 +12,7 @@
 
 namespace jvmpulse::hotspot {
 
-// The code cache of a JVM on x86-64: an interpreter, a stub, and the compiled methods `outer` and `inner`.
+// The code cache of a JVM: an interpreter, a stub, and the compiled methods `outer` and `inner`.
 class FakeCode {
  public:
   // Offsets in the code of each compiled method. From kLeafReturn on, it runs `inlined`.
@@ -21,7 +21,8 @@ class FakeCode {
   static constexpr std::size_t kFrameWords = 4;
   static constexpr Address kLibrary = 0x7000'0000;
 
-  FakeCode() {
+  // The instructions are those of x86-64. A test of another CPU writes its own over them.
+  explicit FakeCode(Elf64_Half cpu = EM_X86_64) : machine(cpu) {
     define_tables();
     for (const char* name : {"main", "outer", "inner", "inlined", "interpreted"}) add_method(name);
     stub = add_blob("StubRoutines", 0) + kHeader;
@@ -31,7 +32,11 @@ class FakeCode {
     inner = add_compiled("inner", stub);
     outer = add_compiled("outer", inner);
     address_ = library_.publish();
-    image.put<Elf64_Half>(address_ + offsetof(Elf64_Ehdr, e_machine), EM_X86_64);
+    image.put<Elf64_Half>(address_ + offsetof(Elf64_Ehdr, e_machine), machine);
+  }
+
+  void end_prologue(Address code, Address offset) {
+    library_.set(code - kHeader, "CodeBlob::_frame_complete_offset", offset);
   }
 
   // Throws Misread if the image is damaged.
@@ -41,6 +46,15 @@ class FakeCode {
     CodeMap code(memory, jvm);
     FrameWalker walker(memory, jvm, code);
     return SampleUnwinder(memory, jvm, code, walker).unwind(sample, stack_base);
+  }
+
+  // "inner outer main .", where "." is the root, "..." a cut and "?" a failure.
+  std::string names_in(const ThreadSample& sample, Address stack_base) const {
+    using End = UnwoundSample::End;
+    const UnwoundSample unwound = unwind(sample, stack_base);
+    std::string names;
+    for (const StackFrame& frame : unwound.stack) names += frame.method->name + ' ';
+    return names + (unwound.end == End::kRoot ? "." : unwound.end == End::kCut ? "..." : "?");
   }
 
  private:
@@ -168,6 +182,7 @@ class FakeCode {
     Address bytecode = 0;
   };
 
+  Elf64_Half machine;
   MemoryImage& image = *owned_image_;
   std::map<std::string, FakeMethod> methods;
   Address stub = 0, call_stub = 0, method_entry = 0, interpreter = 0, outer = 0, inner = 0;
@@ -182,7 +197,7 @@ class FakeThread {
     grow(4);
     const Address wrapper = sp();
     enter_native(FakeCode::kLibrary);
-    grow(5);
+    grow(code.machine == EM_AARCH64 ? 7 : 5);
     push(wrapper);
     enter_interpreted(code.call_stub, "main");
   }

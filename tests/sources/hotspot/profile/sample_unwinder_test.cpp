@@ -19,12 +19,7 @@ class SampleUnwinderTest : public testing::Test {
   SampleUnwinderTest() { thread_.enter_compiled(code_.interpreter); }
 
   std::string names_at(Address pc) const { return names_in(thread_.at(pc)); }
-  std::string names_in(const ThreadSample& sample) const {
-    const UnwoundSample unwound = code_.unwind(sample, FakeThread::kBase);
-    std::string names;
-    for (const StackFrame& frame : unwound.stack) names += frame.method->name + ' ';
-    return names + (unwound.end == End::kRoot ? "." : unwound.end == End::kCut ? "..." : "?");
-  }
+  std::string names_in(const ThreadSample& sample) const { return code_.names_in(sample, FakeThread::kBase); }
   Address call_in_outer() const { return code_.outer + FakeCode::kReturn; }
   Address leaf_call_in_outer() const { return code_.outer + FakeCode::kLeafReturn; }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 
 #include "sources/jvm/hsperfdata/read_pace.h"
@@ -114,6 +115,49 @@ TEST_F(CountersOfParallel, AReadingBetweenTwoOfTheJvmsWritesLosesNothing) {
   EXPECT_EQ(read(), Logged());
   file.add("sun.gc.collector.0.time", 6'000'000);
   EXPECT_EQ(read(), Logged{"1 young 6 Allocation Failure"});
+}
+
+// aarch64 may show the JVM's writes in any order, and a copy may take them in any.
+TEST_F(CountersOfParallel, AnyMixOfOldAndNewCountersKeepsTheCountAndTheTotal) {
+  const std::array<std::string, 4> names{"invocations", "lastEntryTime", "time", "lastExitTime"};
+  for (unsigned mix = 0; mix < 32; ++mix) {
+    const bool has_unread_pause = mix >= 16;
+    std::uint64_t count = 0;
+    Seconds total{};
+    const auto read_and_add = [&] {
+      read();
+      for (const CountedPause& one : pauses) {
+        count += one.count;
+        total += one.pause.duration;
+      }
+    };
+    if (has_unread_pause) collect(0, 3);
+    const FakeCounters before = file;
+    collect(0, 5);
+    const FakeCounters after = file;
+    for (unsigned index = 0; index < names.size(); ++index) {
+      const std::string name = "sun.gc.collector.0." + names.at(index);
+      if ((mix >> index & 1U) != 0) file.set(name, before.number(name));
+    }
+    read_and_add();
+    file = after;
+    read_and_add();
+    collect(0, 7);
+    read_and_add();
+    EXPECT_EQ(count, has_unread_pause ? 3 : 2) << mix;
+    EXPECT_NEAR(total.count(), has_unread_pause ? 0.015 : 0.012, 1e-6) << mix;
+  }
+}
+
+TEST_F(CountersOfParallel, AnEntryWhoseNameArrivesLateIsStillFound) {
+  const std::string name = "sun.gc.collector.0.invocations";
+  std::string early = file.bytes();
+  early.replace(early.find(name), name.size(), name.size(), '\0');
+  counters = {};
+  ASSERT_TRUE(counters.read(early, clock));
+  read();
+  collect(0, 5);
+  EXPECT_EQ(read(), Logged{"1 young 5 Allocation Failure"});
 }
 
 TEST_F(CountersOfParallel, TellWhatACollectionDidToTheHeap) {

@@ -24,8 +24,11 @@ class SampleRingTest : public testing::Test {
     for (const char byte : bytes) mapping_.records[mapping_.control.data_head++ % kSize] = byte;
   }
   void write_sample(std::uint64_t pc, std::uint64_t filled = 16) {
-    write(PERF_RECORD_SAMPLE, {PERF_SAMPLE_REGS_ABI_64, 1, 2, pc, 4, 24, 0x6161616161616161,
-                               0x6262626262626262, 0x6363636363636363, filled});
+    const ThreadSample registers{.fp = 1, .sp = 2, .pc = pc, .r13 = 4};
+    std::vector<std::uint64_t> words{PERF_SAMPLE_REGS_ABI_64};
+    for (const SampledRegister& each : sampled_registers()) words.push_back(registers.*each.value);
+    words.insert(words.end(), {24, 0x6161616161616161, 0x6262626262626262, 0x6363636363636363, filled});
+    write(PERF_RECORD_SAMPLE, words);
   }
   std::optional<ThreadSample> front() { return ring_.front(scratch_); }
 
