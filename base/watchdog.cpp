@@ -1,14 +1,29 @@
 #include "base/watchdog.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <exception>
 #include <mutex>
+#include <string>
 #include <system_error>
 #include <thread>
 #include <utility>
 
 #include "base/clock.h"
+#include "base/directory.h"
 
 namespace jvmpulse {
+namespace {
+
+bool is_own_thread_runnable(pid_t tid) {
+  const auto thread = Directory::open("/proc/self/task/" + std::to_string(tid));
+  const auto stat = thread ? thread->read_kernel_file("stat") : thread.problem();
+  // The state follows the name, which may itself hold a parenthesis.
+  return stat && stat->find(") R ", stat->rfind(')')) != std::string::npos;
+}
+
+}  // namespace
 
 // All that a worker which was left behind may still touch.
 struct Watchdog::Progress {
@@ -31,11 +46,13 @@ struct Watchdog::Progress {
   std::size_t next_job = 0;
   std::optional<std::chrono::nanoseconds> job_started;
   int worker = 0;
+  pid_t worker_tid = 0;
   bool is_over = false;
   std::exception_ptr error;
 };
 
 void Watchdog::work(const Round& round, const std::shared_ptr<Progress>& progress, int worker) const {
+  const pid_t tid = ::gettid();
   std::exception_ptr error;
   try {
     // Any worker but the first takes over in the middle of a round.
@@ -43,6 +60,7 @@ void Watchdog::work(const Round& round, const std::shared_ptr<Progress>& progres
       auto jobs = takes_over ? std::nullopt : round.begin();
       if (!takes_over && !jobs) break;
       std::unique_lock lock(progress->mutex);
+      progress->worker_tid = tid;
       if (jobs) {
         progress->jobs = std::move(*jobs);
         progress->next_job = 0;
@@ -62,6 +80,13 @@ void Watchdog::work(const Round& round, const std::shared_ptr<Progress>& progres
   alarm_.ring_in({});
 }
 
+std::chrono::nanoseconds Watchdog::patience_left(const Progress& progress) const {
+  const auto spent = steady_now() - *progress.job_started;
+  if (spent < patience_ || spent >= patience_while_runnable_ || !is_own_thread_runnable(progress.worker_tid))
+    return patience_ - spent;
+  return std::min(patience_, patience_while_runnable_ - spent);
+}
+
 void Watchdog::repeat(const Round& round) {
   const auto progress = std::make_shared<Progress>();
   const auto start = [&](int number) {
@@ -74,7 +99,7 @@ void Watchdog::repeat(const Round& round) {
     if (progress->is_over) break;
     if (!progress->job_started) continue;
     last_busy_ = *progress->job_started;
-    if (const auto left = *progress->job_started + patience_ - steady_now(); left.count() > 0) {
+    if (const auto left = patience_left(*progress); left.count() > 0) {
       alarm_.ring_in(left);
       continue;
     }

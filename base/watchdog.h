@@ -25,7 +25,10 @@ class Watchdog {
     std::function<void()> end;
   };
 
-  explicit Watchdog(std::chrono::nanoseconds patience) : patience_(patience) {}
+  // A job whose thread is ready to run does not hang: it may lack a CPU, as a new worker would. It gets
+  // `patience_while_runnable`, if that is longer.
+  explicit Watchdog(std::chrono::nanoseconds patience, std::chrono::nanoseconds patience_while_runnable = {})
+      : patience_(patience), patience_while_runnable_(patience_while_runnable) {}
 
   // The worker runs whole rounds while the caller sleeps, so a round costs no wake-up but its own. Throws
   // what `begin` or `end` throws.
@@ -39,8 +42,11 @@ class Watchdog {
   struct Progress;
 
   void work(const Round& round, const std::shared_ptr<Progress>& progress, int worker) const;
+  // For the job under way. Zero or less if it is to be left behind.
+  std::chrono::nanoseconds patience_left(const Progress& progress) const;
 
   std::chrono::nanoseconds patience_;
+  std::chrono::nanoseconds patience_while_runnable_;
   Alarm alarm_;
   std::atomic<std::chrono::nanoseconds> last_busy_{};
 };

@@ -191,7 +191,7 @@ class Service {
   ChangeLog changes_;
   TaskHandle rendering_;
   // These are read by the server's threads.
-  Watchdog watchdog_{Sampler::kDefaultPatience};
+  Watchdog watchdog_{Sampler::kDefaultPatience, Sampler::kPatienceWhileRunnable};
   std::atomic<Nanos> next_tick_at_;
   SnapshotStore store_;
   const std::shared_ptr<const MetricsRoute> metrics_ = std::make_shared<MetricsRoute>(steady_now);

@@ -47,7 +47,7 @@ Sampler::Sampler(const Config& config, MonotonicClock clock, Nanos patience)
                  .cpu_clock = std::make_shared<CpuClock>(),
                  .tasks = lane_.make_group()},
       machine_collectors_(host_->now),
-      watchdog_(patience) {
+      watchdog_(patience, kPatienceWhileRunnable) {
   configure(config);
 }
 

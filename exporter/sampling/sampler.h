@@ -21,6 +21,7 @@ namespace jvmpulse {
 class Sampler {
  public:
   static constexpr Nanos kDefaultPatience = std::chrono::seconds(1);
+  static constexpr Nanos kPatienceWhileRunnable = std::chrono::seconds(5);
   // How long a target may rest after this sample. It is read at the tick nearest to that time.
   using Pace = std::function<Nanos(const TargetSnapshot&)>;
 

@@ -1,8 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <future>
+#include <stop_token>
 
 #include "exporter/sampling/watchdog/guarded_read.h"
+#include "tests/support/tasks.h"
 
 namespace jvmpulse {
 namespace {
@@ -37,7 +40,7 @@ TEST(WatchdogConcurrent, AHungReadBlocksOnlyItsOwnSourceAndLosesNothing) {
   open.set_value();
   GatedRead hung(shut.get_future().share());
   GatedRead healthy(open.get_future().share());
-  Watchdog watchdog(std::chrono::milliseconds(20));
+  Watchdog watchdog(std::chrono::milliseconds(20), std::chrono::hours(1));
   for (int tick = 1; tick <= 3; ++tick) {
     EXPECT_EQ(first_answer(watchdog, healthy, &hung).optional(), tick);
     EXPECT_TRUE(hung.take().failed_with(Reason::kBlocked));
@@ -67,6 +70,28 @@ TEST(WatchdogConcurrent, RoundsGoOnPastAHungReadUntilOneThrows) {
   shut.set_value();
   Watchdog watchdog(std::chrono::milliseconds(20));
   EXPECT_EQ(first_answer(watchdog, hung).optional(), 1);
+}
+
+// Whether the watchdog waits for a job that is ready to run all the time.
+bool waits_out_busy_job(Watchdog& watchdog, std::chrono::nanoseconds length) {
+  const auto has_ended = std::make_shared<std::atomic<bool>>();
+  std::stop_source stop;
+  watchdog.run({[has_ended, length, token = stop.get_token()] {
+    burn({.stop = token, .deadline = steady_now() + length});
+    *has_ended = true;
+  }});
+  const bool has_waited = *has_ended;
+  stop.request_stop();
+  EXPECT_TRUE(comes_true([&] { return has_ended->load(); }));
+  return has_waited;
+}
+
+TEST(WatchdogConcurrent, AJobThatIsReadyToRunGetsLongerButNotForEver) {
+  Watchdog lenient(std::chrono::milliseconds(20), std::chrono::hours(1));
+  // Any thread may be caught asleep, as in a page fault.
+  EXPECT_TRUE(comes_true([&] { return waits_out_busy_job(lenient, std::chrono::milliseconds(300)); }));
+  Watchdog strict(std::chrono::milliseconds(20), std::chrono::milliseconds(60));
+  EXPECT_FALSE(waits_out_busy_job(strict, std::chrono::hours(1)));
 }
 
 TEST(WatchdogConcurrent, WhatAReadThrowsBecomesItsProblem) {
