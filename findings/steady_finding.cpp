@@ -50,8 +50,8 @@ void SteadyFinding::restore(Finding finding) {
 }
 
 bool SteadyFinding::awaits_place(const Answer& answer, Nanos now) const {
-  const Nanos longest = rule_->timing == Timing::kAtOnce ? kTimeToShow : kLongestWaitForPlace;
-  return !shown_ && answer.diagnosis && answer.diagnosis->awaits_place && now - *worse_since_ < longest;
+  return !shown_ && answer.diagnosis && answer.diagnosis->awaits_place &&
+         now - *worse_since_ < kLongestWaitForPlace;
 }
 
 bool SteadyFinding::has_lasted(const std::optional<Finding>& answer, Nanos now) {

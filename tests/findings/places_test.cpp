@@ -182,9 +182,9 @@ TEST_F(Places, ADeadlockWaitsForItsPlaceOnlyBriefly) {
   start(2, "bank", parked_in({"shop.Bank.move:9"}));
   run(30);
   java.deadlocks = {{{{{1, "bank-1"}, "shop.Account"}, {{2, "bank-2"}, "shop.Account"}}}};
-  run(1);
+  run(7);
   EXPECT_EQ(obstacle_of("deadlocks"), Reason::kUnconfirmed);
-  run(3);
+  run(1);
   EXPECT_EQ(found("deadlock").subject, "shop.Account");
 }
 
