@@ -1,32 +1,40 @@
-FROM debian:13-slim AS build
-RUN apt-get update && apt-get install -y --no-install-recommends \
-      cmake dpkg-dev file g++ ninja-build patch pkgconf xz-utils \
-      libcli11-dev libcrypt-dev libevent-dev libexpat1-dev libfmt-dev libjs-dygraphs libncurses-dev libprotozero-dev \
-      libre2-dev libspdlog-dev libsqlite3-dev libssl-dev libutf8proc-dev libyaml-cpp-dev nlohmann-json3-dev \
-      node-d3-hierarchy prometheus-cpp-dev zlib1g-dev
-COPY scripts/fetch-civetweb scripts/gather-runtime /usr/local/bin/
-RUN fetch-civetweb /civetweb
+# The compiler always runs on the building machine's own architecture: for another it cross-compiles.
+FROM --platform=$BUILDPLATFORM debian:13-slim AS tools
+RUN apt-get update && apt-get install -y --no-install-recommends ccache cmake dpkg-dev ninja-build rpm \
+      libcli11-dev libjs-dygraphs libprotozero-dev nlohmann-json3-dev node-d3-hierarchy
+COPY scripts/fetch-sources /usr/local/bin/
+RUN fetch-sources /usr/src/debian civetweb fmtlib prometheus-cpp spdlog
+ENV CCACHE_DIR=/ccache
 
+FROM tools AS toolchain
+ARG TARGETARCH
+RUN arch=${TARGETARCH:-$(dpkg --print-architecture)} && dpkg --add-architecture "$arch" && apt-get update \
+ && apt-get install -y --no-install-recommends "g++-$(dpkg-architecture -a "$arch" -q DEB_HOST_GNU_TYPE | tr _ -)" \
+      $(printf "%s-dev:$arch " libc6 libcrypt libevent libexpat1 libfmt libre2 libspdlog libsqlite3 libssl \
+          libutf8proc libyaml-cpp libzstd zlib1g)
+
+# For scripts/in-toolchain.
+FROM toolchain AS test-toolchain
+ARG TARGETARCH
+RUN arch=${TARGETARCH:-$(dpkg --print-architecture)} && apt-get update \
+ && apt-get install -y --no-install-recommends "libgmock-dev:$arch" "librapidcheck-dev:$arch" qemu-user
+
+FROM toolchain AS build
 COPY . /src
+ARG TARGETARCH
 # Off, so that a new warning from an updated library does not stop your build.
 ARG WERROR=OFF
 ARG BUILD_TYPE=Release
-RUN CXXFLAGS="-D_FORTIFY_SOURCE=2 -fstack-protector-strong" && export CXXFLAGS CFLAGS="$CXXFLAGS" \
- && LDFLAGS="-Wl,-z,relro,-z,now" cmake -S /src -B /build -G Ninja -DJVMPULSE_WERROR="$WERROR" \
-      -DCMAKE_BUILD_TYPE="$BUILD_TYPE" -DBUILD_TESTING=OFF -DJVMPULSE_WHOLE_LAYERS=ON \
-      -DJVMPULSE_CIVETWEB_SOURCE=/civetweb \
- && cmake --build /build --target jvmpulse --parallel "$(nproc)" \
- && install -D --strip /build/jvmpulse /image/usr/bin/jvmpulse \
- && install -D -m 644 /civetweb/LICENSE.md /image/usr/share/doc/civetweb/copyright \
- && install -d -m 1777 /image/var/lib/jvmpulse \
- && cp -r --parents /usr/share/terminfo /usr/lib/locale/C.utf8 /image \
- && gather-runtime /image/usr/bin/jvmpulse /image libcli11-dev libjs-dygraphs libprotozero-dev ncurses-base \
-      nlohmann-json3-dev node-d3-hierarchy
-RUN cpack --config /build/CPackConfig.cmake -B /package
+RUN arch=${TARGETARCH:-$(dpkg --print-architecture)} \
+ && /src/scripts/build-release "$arch" jvmpulse && /src/scripts/package "$arch" /build /dist /image
 
-# A package for Debian 13: docker build --target deb --output . .
+# docker build --target deb --output . .
 FROM scratch AS deb
-COPY --from=build /package/*.deb /
+COPY --from=build /dist/*.deb /
+
+# The same with the tarball and the .rpm.
+FROM scratch AS packages
+COPY --from=build /dist/ /
 
 FROM scratch
 ARG VERSION=0.2.0

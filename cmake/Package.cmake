@@ -1,5 +1,6 @@
 # The engines, the predictors and their Collectable as a CMake package, in the install component `library`.
 include(CMakePackageConfigHelpers)
+find_package(prometheus-cpp REQUIRED)
 
 jvmpulse_layer(prometheus SOURCES library/*.cpp LINKS jvmpulse_engines jvmpulse_predictors prometheus-cpp::core)
 # The Collectable writes its series with the collector's own code, but needs none of the collectors' libraries.

@@ -1,9 +1,10 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+add_compile_options("$<$<CONFIG:Release>:SHELL:-U _FORTIFY_SOURCE>")  # it needs optimisation
 
 jvmpulse_layer(test_support SOURCES support/*.cpp
-  LINKS jvmpulse_hotspot GTest::gmock nlohmann_json::nlohmann_json rapidcheck fmt::fmt)
+  LINKS jvmpulse_hotspot GTest::gmock nlohmann_json::nlohmann_json rapidcheck libs::fmt)
 target_compile_definitions(jvmpulse_test_support PRIVATE JVMPULSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 function(jvmpulse_test_program name layer)
@@ -27,7 +28,7 @@ target_compile_options(jvmpulse_test_support PRIVATE -O0)
 jvmpulse_tests(predictors predictors predictors)
 jvmpulse_tests(engines engines engines)
 jvmpulse_tests(sources hotspot base sources)
-target_link_libraries(sources_test PRIVATE ZLIB::ZLIB)
+target_link_libraries(sources_test PRIVATE libs::z)
 # These take their plugins from the exporter's table.
 jvmpulse_tests(collectors exporter collectors findings)
 jvmpulse_tests(exporter exporter exporter)

@@ -19,9 +19,7 @@ WebSecurity::WatchedFile::WatchedFile(std::filesystem::path file) : path(std::mo
 
 WebSecurity::WebSecurity(std::filesystem::path config_file)
     : config_file_(std::move(config_file)), loaded_(load()) {
-  if constexpr (kBuildHasTls) {
-    if (loaded_.tls) listening_context_ = make_switching_tls_context([this] { return current().tls; });
-  }
+  if (loaded_.tls) listening_context_ = make_switching_tls_context([this] { return current().tls; });
 }
 
 WebSecurity::Loaded WebSecurity::load() {
@@ -32,17 +30,11 @@ WebSecurity::Loaded WebSecurity::load() {
   Loaded loaded{nullptr, std::make_shared<Passwords>(std::move(config.users))};
   if (!config.tls) return loaded;
 
-  if constexpr (kBuildHasTls) {
-    for (const auto& file : {config.tls->cert_file, config.tls->key_file, config.tls->client_ca_file}) {
-      if (!file.empty()) watched_.emplace_back(file);
-    }
-    loaded.tls = load_tls_context(*config.tls);
-    return loaded;
+  for (const auto& file : {config.tls->cert_file, config.tls->key_file, config.tls->client_ca_file}) {
+    if (!file.empty()) watched_.emplace_back(file);
   }
-  throw std::runtime_error(
-      config_file_.string() +
-      ": tls_server_config: this build uses the system's civetweb, which cannot start TLS "
-      "with OpenSSL 3; use the image or the .deb, or build as docs/tls.md says");
+  loaded.tls = load_tls_context(*config.tls);
+  return loaded;
 }
 
 WebSecurity::Loaded WebSecurity::current() {

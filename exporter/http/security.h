@@ -11,10 +11,6 @@
 
 namespace jvmpulse {
 
-// Debian's civetweb library cannot start TLS with OpenSSL 3; a build from its source can (docs/tls.md).
-// Other builds never call into OpenSSL, and so do not pay for loading it.
-inline constexpr bool kBuildHasTls = JVMPULSE_HAS_TLS;
-
 // The certificates and passwords of a web configuration file, read again whenever it or a file that it
 // names has changed. A change that does not load is logged, and the last good state stays. Thread-safe.
 class WebSecurity {

@@ -23,28 +23,17 @@ namespace {
 // These leave room for 150 such clients, and for probes and scrapes besides.
 constexpr const char* kHttpWorkers = "160";
 
-bool civetweb_has_ipv6() { return mg_check_feature(MG_FEATURES_IPV6) != 0; }
-
 std::vector<ListenAddress> usable_addresses(const std::vector<std::string>& texts) {
   if (texts.empty()) throw std::runtime_error("no address to listen on");
   std::vector<ListenAddress> addresses;
-  for (const auto& text : texts) {
-    auto address = resolve(parse_listen_address(text));
-    if (address.is_ipv6() && !civetweb_has_ipv6()) {
-      throw std::runtime_error(
-          fmt::format("cannot listen on {}: this build uses the system's civetweb, which has no IPv6; use "
-                      "the image or the "
-                      ".deb, or build as docs/tls.md says",
-                      text));
-    }
-    addresses.push_back(std::move(address));
-  }
+  addresses.reserve(texts.size());
+  for (const auto& text : texts) addresses.push_back(resolve(parse_listen_address(text)));
   return addresses;
 }
 
 // In civetweb's notation "+80" is one socket for IPv4 and IPv6, and a final "s" asks for TLS.
 std::string civetweb_ports(const std::vector<ListenAddress>& addresses, bool tls) {
-  const auto* everywhere = civetweb_has_ipv6() && kernel_has_ipv6() ? "+" : "";
+  const auto* everywhere = kernel_has_ipv6() ? "+" : "";
   std::string list;
   for (const auto& address : addresses) {
     if (!list.empty()) list += ',';

@@ -1,16 +1,14 @@
-"""TLS, client certificates and IPv6, served from the image's file tree."""
+"""TLS, client certificates and IPv6, served from a root that holds only the binary and its configuration."""
 import contextlib
 import json
+import os
 import shutil
 import socket
 import subprocess
-import uuid
 
 import pytest
 
 from tools import eventually, free_port, in_tree, make_certificate, run, running
-
-pytestmark = pytest.mark.timeout(3600)  # the first test builds the image
 
 HASH_OF_SECRET = "$2y$04$abcdefghijklmnopqrstuu2r9OfJnfCsdneAXAGHnS4UpFFP8WIrW"
 SERVER = {"cert_file": "server.crt", "key_file": "server.key"}
@@ -21,15 +19,16 @@ STRANGER = ["--cert", "stranger.crt", "--key", "stranger.key"]
 
 
 class Site:
-    def __init__(self, image):
-        self.folder = image.tree / f"etc/{uuid.uuid4()}"
+    def __init__(self, root, binary):
+        root.chmod(0o755)
+        shutil.copy(binary, root / "jvmpulse")
+        self.folder = root / "web"
         self.folder.mkdir()
         for name, issuer in [("ca", None), ("server", "ca"), ("client", "ca"), ("stranger", None)]:
             make_certificate(self.folder, name, issuer)
         self.port = free_port()
         self.log = self.folder / "log"
-        self.command = [*in_tree(image.tree, image.config["User"]), *image.config["Entrypoint"],
-                        f"--web.config.file=/etc/{self.folder.name}/web.yml",
+        self.command = [*in_tree(root, "65532:65532"), "/jvmpulse", "--web.config.file=/web/web.yml",
                         f"--web.listen-address=localhost:{self.port}",
                         f"--web.listen-address=[::1]:{self.port}"]
 
@@ -53,11 +52,8 @@ class Site:
 
 
 @pytest.fixture
-def site(image):
-    (image.tree / "etc/hosts").write_text("127.0.0.1 localhost\n")  # a container runtime provides it
-    made = Site(image)
-    yield made
-    shutil.rmtree(made.folder)
+def site(tmp_path):
+    return Site(tmp_path, os.environ["JVMPULSE_BINARY"])
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "[::1]"])
@@ -103,7 +99,7 @@ def test_a_renewed_certificate_is_served_once_its_key_is_there_too(site):
     with site.serving():
         shutil.copy(site.folder / "stranger.crt", site.folder / "server.crt")
         assert site.status("/-/healthy") == 200
-        assert "keeping the previous web configuration" in site.log.read_text()
+        eventually(lambda: "keeping the previous web configuration" in site.log.read_text())
         shutil.copy(site.folder / "stranger.key", site.folder / "server.key")
         assert site.status("/-/healthy", trust="stranger.crt") == 200
         assert site.status("/-/healthy") == 0

@@ -7,7 +7,7 @@ foreach(source IN LISTS targets)
   if(upper_includes)
     target_link_libraries(${name} PRIVATE jvmpulse_exporter)
   else()
-    target_link_libraries(${name} PRIVATE jvmpulse_hotspot ZLIB::ZLIB)
+    target_link_libraries(${name} PRIVATE jvmpulse_hotspot libs::z)
   endif()
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   jvmpulse_warnings(${name})
@@ -16,5 +16,5 @@ target_compile_definitions(stacks_fuzz PRIVATE JVMPULSE_SOURCE_DIR="${PROJECT_SO
 
 # For tests/data/stacks/record.py.
 add_executable(record_jvm EXCLUDE_FROM_ALL record_jvm.cpp)
-target_link_libraries(record_jvm PRIVATE jvmpulse_hotspot ZLIB::ZLIB)
+target_link_libraries(record_jvm PRIVATE jvmpulse_hotspot libs::z)
 jvmpulse_warnings(record_jvm)

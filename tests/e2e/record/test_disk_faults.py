@@ -94,11 +94,11 @@ def test_a_read_only_disk(watch, sleeper, tmp_path):
 
 
 def test_a_disk_that_hangs_at_the_start_and_at_the_end(watch, sleeper, tmp_path):
-    library, hang = tmp_path / "hanging_disk.so", tmp_path / "hang"
+    program, hang = tmp_path / "hanging_disk", tmp_path / "hang"
     source = Path(__file__).with_name("hanging_disk.c")
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+    subprocess.run(["cc", "-o", program, source], check=True)
     hang.touch()
-    exporter = watch(prefix=["env", f"LD_PRELOAD={library}", f"HANG_WHILE={hang}"])
+    exporter = watch(prefix=[program, hang])
     incident = goes_on_from_memory(exporter, sleeper, "blocked")
     hang.unlink()
     recovers(exporter, incident)

@@ -88,7 +88,7 @@ TEST_F(WebSecurityTest, APlainPasswordIsRefusedAndNotRepeated) {
 }
 
 TEST_F(WebSecurityTest, TlsThatCannotStartIsRefusedNeverServedPlain) {
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, kBuildHasTls ? files_.path("a") : "docs/tls.md",
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, files_.path("a"),
                       refusal_of("tls_server_config: {cert_file: a, key_file: b}"));
 }
 
