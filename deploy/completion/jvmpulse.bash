@@ -27,6 +27,7 @@ _jvmpulse() {
       offers["--web.config.file"]='FILES'
       flags+=(--web.share-code --no-web.share-code)
       offers["--metrics.set"]='full lean'
+      flags+=(--metrics.drop-in-labels --no-metrics.drop-in-labels)
       offers["--target.pid"]='JVMS'
       offers["--target.match"]=''
       offers["--target.exclude"]=''

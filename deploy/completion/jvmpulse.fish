@@ -31,6 +31,8 @@ complete -c jvmpulse -n '__jvmpulse_runs server check top' -l web.config.file -r
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l web.share-code -d 'Give stacks and profiles to every client, not only to local or signed-in ones'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l no-web.share-code -d 'Give stacks and profiles to every client, not only to local or signed-in ones'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l metrics.set -r -f -a 'full lean' -d 'All series, or the few on which the alerts work (default full)'
+complete -c jvmpulse -n '__jvmpulse_runs server check top' -l metrics.drop-in-labels -d 'Give jvm_* and process_* each JVM'\''s instance, application, namespace and pod'
+complete -c jvmpulse -n '__jvmpulse_runs server check top' -l no-metrics.drop-in-labels -d 'Give jvm_* and process_* each JVM'\''s instance, application, namespace and pod'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l target.pid -r -f -a '(command -q pgrep; and pgrep -x java)' -d 'Watch this process, JVM or not; repeatable'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l target.match -r -f -d 'Watch processes whose name or command line matches; repeatable'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l target.exclude -r -f -d 'Leave alone processes whose name or command line matches; repeatable'
