@@ -13,8 +13,12 @@ std::vector<SourceEntry> source_entries(const Collected& collected) {
     });
     return found != entries.end() ? *found : entries.emplace_back(SourceEntry{{}, state, of_collectors});
   };
-  for (const SourceOutcome& source : collected.sources)
+  for (const SourceOutcome& source : collected.sources) {
+    // These are read on demand, so having no problem may only mean that they were never tried.
+    const bool is_on_demand = source.fact == &Facts::profile || source.fact == &Facts::heap_trace;
+    if (is_on_demand && source.state.reason == Reason::kNone) continue;
     entry_for(source.state, false).subjects.push_back(source.title);
+  }
   for (const auto& [collector, state] : collected.outcomes) {
     if (state.remedy().empty() || collector == kRecordOutcome) continue;
     SourceEntry& entry = entry_for(state, true);

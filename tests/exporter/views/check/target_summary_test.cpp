@@ -25,6 +25,7 @@ TEST_F(TargetSummaryTest, TellsEachProblemOnceAndOnlyThoseOfCollectorsThatCanBeM
   collected.sources = {{&Facts::process, "process CPU", State::ok()},
                        {&Facts::limits, "CPU limits", refused},
                        {&Facts::threads, "threads", State::ok()},
+                       {&Facts::profile, "CPU profiles", State::ok()},
                        {&Facts::jvm_stats, "hsperfdata", refused},
                        {&Facts::gc_log, "GC log", Problem{Reason::kNone, "/logs/gc.log"}}};
   collected.outcomes = {{"hsperfdata", refused},
