@@ -25,17 +25,19 @@ CLICK_HEADS = ["Click, with 50 JVMs", "Median, ms", "Slowest, ms", "The tab's CP
 MEMORY_HEADS = ["Minutes on the page, sped up", "JavaScript heap, MB", "Nodes", "Listeners"]
 JVMS, THREADS, FRAMES = 50, 2000, 20_000
 
+PAINTED = ".charts:not([aria-busy], .is-loading)"  # all of them, in view or not, with the record's answer
+
 # Its title, what is clicked, with what text, and what is then in sight.
 CLICKS = [
-    ("a JVM in the table, until its charts are drawn too", "a[title=orders]", "", ".chart-heap canvas"),
+    ("a JVM in the table, until all five charts are drawn", "a[title=orders]", "", f"{PAINTED} canvas"),
     ("its finding's line: 2,000 threads, as kept", ".subject a", "", ".frames mark"),
     ("a group of threads", ".group:not([open]) summary", "", ".group:not(.named) .frames"),
     ("more groups", ".groups button", "Show more", ".group:nth-child(100)"),
     ("the flame graph: 20,000 frames", ".steps a", "Flame graph", ".flame canvas:not([width='0'])"),
     ("a frame of it", ".flame canvas", "", ".flame canvas"),
     ("the memory", ".steps a", "Memory", ".holder"),
-    ("the moment on the charts", ".steps a", "Charts", ".flag"),
-    ("three days of charts", ".zoom button", "All", ".is-zoomed ~ .charts .flags :nth-child(2)"),
+    ("the moment on the charts", ".steps a", "Charts", f"{PAINTED} .flag"),
+    ("three days of charts", ".zoom button", "All", f".is-zoomed ~ {PAINTED} .flags :nth-child(2)"),
     ("the stacks now: 2,000 threads", ".tabs a", "Stacks", ".group"),
     ("its incidents", ".tabs a", "Incidents", ".table-incidents"),
     ("back to the table", ".back", "", ".table-jvms"),
@@ -109,7 +111,7 @@ def click_rows(rounds=5):
         exporter = started.enter_context(Exporter(log, *(f"--target.pid={one.pid}" for one in sleepers)))
         wait_for(lambda: all(one["cpu"]["usage_cores"] is not None
                              for one in json.loads(exporter.get("/api/v1/status"))["targets"]), "figures")
-        click = ("a target in the table of a real jvmpulse", "a[title]", "", ".chart-cpu canvas")
+        click = ("a target in the table of a real jvmpulse", "a[title]", "", f"{PAINTED} .chart-cpu canvas")
         yield from timed_rows(browser, exporter.url, [click], rounds)
 
 

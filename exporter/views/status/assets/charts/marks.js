@@ -9,16 +9,18 @@ const FLAG_ROW_PIXELS = 20;
 const WIDEST_FLAG_PIXELS = 300;
 const FLAG_PADDING_PIXELS = 14;
 
-// The marks that show in `area`, each with its index and the pixels of its ends.
-function marksInView(marks, graph, area) {
-  const pixel = (time) => Math.round(Math.max(area.x - 1, Math.min(graph.toDomXCoord(time), area.x + area.w + 1)));
+// The marks that show, each with its index and the pixels of its ends.
+function marksInView(marks, projection) {
+  const { area } = projection;
+  const pixel = (time) => Math.round(Math.max(area.x - 1, Math.min(projection.x(time), area.x + area.w + 1)));
   return marks.map((mark, index) => ({ mark, index, left: pixel(mark.at), right: pixel(mark.until ?? mark.at) }))
     .filter(({ left, right }) => right >= area.x && left <= area.x + area.w);
 }
 
 // The stretches of one colour are one shape, so that many on top of each other hide nothing.
-function drawMarks(context, area, graph, marks, highlight) {
-  const shown = marksInView(marks, graph, area);
+function drawMarks(context, projection, marks, highlight) {
+  const { area } = projection;
+  const shown = marksInView(marks, projection);
   for (const colour of new Set(shown.map(({ mark }) => mark.colour))) {
     const own = shown.filter(({ mark }) => mark.colour === colour);
     for (const [alpha, widthOf] of [[0.08, ({ left, right }) => right - left], [0.8, () => 1]]) {
@@ -28,7 +30,7 @@ function drawMarks(context, area, graph, marks, highlight) {
       context.fill();
     }
   }
-  for (const { left, right } of marksInView(highlight ? [highlight] : [], graph, area)) {
+  for (const { left, right } of marksInView(highlight ? [highlight] : [], projection)) {
     Object.assign(context, { fillStyle: cssColour('text'), globalAlpha: 0.55 });
     for (const x of new Set([left, right])) {
       for (let y = 0; y < area.h; y += 6) context.fillRect(x, area.y + y, 1, 3);
@@ -41,10 +43,10 @@ function drawMarks(context, area, graph, marks, highlight) {
 const FLAG_RULER = Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), { font: '11px system-ui, sans-serif' });
 
 // Gives each flag the lowest row in which it covers no other, or leaves it out.
-function placeFlags(marks, graph, rowCount) {
-  const area = graph.getArea();
+function placeFlags(marks, projection, rowCount) {
+  const { area } = projection;
   const rows = Array.from({ length: rowCount }, () => []);
-  const shown = marksInView(marks, graph, area);
+  const shown = marksInView(marks, projection);
   const placed = [];
   for (const { mark, index, left: line } of shown) {
     const x = Math.max(line, area.x);
@@ -63,8 +65,8 @@ function placeFlags(marks, graph, rowCount) {
 }
 
 // The keyboard stops only at the leading chart's flags: the other charts repeat them.
-function showFlags(lane, graph, marks, isLeading) {
-  const { placed, leftOut } = placeFlags(marks, graph, isLeading ? FLAG_ROWS : 1);
+function showFlags(lane, projection, marks, isLeading) {
+  const { placed, leftOut } = placeFlags(marks, projection, isLeading ? FLAG_ROWS : 1);
   const flag = ({ mark: { at, label, colour, href }, index, left, width, row, isTurned }) =>
     element(`${href ? 'a' : 'button'}.flag${isTurned ? '.turned' : ''}`, {
       style: `--colour: var(--${colour}); left: ${left}px; width: ${width}px; bottom: ${row * FLAG_ROW_PIXELS}px`,

@@ -28,7 +28,7 @@ function visibleDots({ times, values, isDuration }, { from, to }, { width, heigh
 function indicesAround(times, { from, to }) {
   const first = Math.max(0, times.findLastIndex((time) => time < from));
   const after = times.findIndex((time) => time > to);
-  return Array.from({ length: Math.max(0, (after < 0 ? times.length : after + 1) - first) }, (_, step) => first + step);
+  return times.slice(first, after < 0 ? times.length : after + 1).map((_, step) => first + step);
 }
 
 // The most time between two samples with none missing. It may depend on their age.
@@ -38,9 +38,9 @@ const strideAt = (longestStride, time) => (typeof longestStride === 'function' ?
 // they can be stacked; dots never do, as two may have one time.
 function rowsOf(series, { from, to }, { longestStride, marks }) {
   // A line stops where samples are missing, and at a restart.
-  const restarts = marks.filter(({ breaksLines }) => breaksLines);
-  const breaks = (start, end) => end - start > strideAt(longestStride, start) || restarts.some(({ at }) => at >= start && at < end);
-  const emptyRow = (time) => [time, ...series.map(() => null)];
+  const restarts = marks.filter(({ breaksLines }) => breaksLines).map(({ at }) => at).sort((one, other) => one - other);
+  const nulls = series.map(() => null);
+  const emptyRow = (time) => [time].concat(nulls);
   const rows = [emptyRow(from), emptyRow(to)];
   const shared = new Map();
   series.forEach(({ times, values, dots, isSampled }, column) => {
@@ -50,8 +50,13 @@ function rowsOf(series, { from, to }, { longestStride, marks }) {
       if (isSampled) shared.set(time, row);
       row[column + 1] = value;
     };
+    let next = 0;
+    const breaks = (start, end) => {
+      while (restarts[next] < start) next++;
+      return restarts[next] < end || end - start > strideAt(longestStride, start);
+    };
     for (const index of dots ?? indicesAround(times, { from, to })) {
-      if (isSampled && breaks(times[index - 1], times[index])) put((times[index] + times[index - 1]) / 2, NaN);
+      if (isSampled && index > 0 && breaks(times[index - 1], times[index])) put((times[index] + times[index - 1]) / 2, NaN);
       put(times[index], values[index] ?? NaN);
     }
   });
@@ -76,20 +81,26 @@ function peakIndex({ times, values, shape }, range) {
 
 // The drawn dot nearest to a place on the screen, as {series, index}; null if none is within `reach` pixels. The whole
 // bar of a duration counts, after any dot that is near.
-function nearestDot(allSeries, graph, place, reach) {
+function nearestDot(allSeries, projection, place, reach) {
   let nearest = null;
   let bar = null;
-  const time = graph.toDataXCoord(place.x);
+  const time = projection.timeAt(place.x);
   for (const series of allSeries.filter(({ shape }) => shape === 'dots')) {
     for (const index of series.dots) {
       const [end, value] = [series.times[index], series.values[index]];
-      const [x, y] = graph.toDomCoords(end, value);
-      const distance = Math.hypot(x - place.x, y - place.y);
+      const distance = Math.hypot(projection.x(end) - place.x, projection.y(value) - place.y);
       if (distance <= reach) [nearest, reach] = [{ series, index }, distance];
       if (series.isDuration && time <= end && time >= end - value) bar = { series, index };
     }
   }
   return nearest ?? bar;
+}
+
+// A step of nextPoint, once a refresh has moved the indices; null if it has gone.
+function foundAgain(allSeries, step) {
+  const { times = [], dots } = allSeries[step.column] ?? {};
+  const index = times[step.index] === step.time ? step.index : dots?.find((one) => times[one] === step.time) ?? times.indexOf(step.time);
+  return index < 0 ? null : { ...step, index };
 }
 
 // The dot or sample after `last`, or before it, as {time, column, index}. With no last one it is the first, or the last.

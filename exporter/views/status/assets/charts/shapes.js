@@ -12,21 +12,25 @@ function unbrokenRuns(points) {
   return runs.filter((run) => run.length > 0);
 }
 
-function fillBetween(context, top, bottom, colour, alpha) {
-  context.beginPath();
-  for (const [x, y] of [...top, ...bottom.reverse()]) context.lineTo(x, y);
-  Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
-  context.fill();
-  context.globalAlpha = 1;
-}
+// A long jagged shape is slow to fill, so it is filled in slices. They meet on whole pixels, and leave no seam.
+const POINTS_IN_SLICE = 32;
 
 // Fills from each point down to `floor(point, plot)`.
 const areaPlotter = (alpha, floor) => (plot) => {
+  const { drawingContext: context, dygraph: graph } = plot;
+  const ratio = devicePixelRatio;
+  const xOf = (point) => Math.round(point.canvasx * ratio) / ratio;
+  Object.assign(context, { fillStyle: plot.color, globalAlpha: alpha });
   for (const run of unbrokenRuns(plot.points)) {
-    const top = run.map((point) => [point.canvasx, point.canvasy]);
-    const bottom = run.map((point) => [point.canvasx, plot.dygraph.toDomYCoord(floor(point, plot))]);
-    fillBetween(plot.drawingContext, top, bottom, plot.color, alpha);
+    for (let start = 0; start < run.length - 1; start += POINTS_IN_SLICE) {
+      const slice = run.slice(start, start + POINTS_IN_SLICE + 1);
+      context.beginPath();
+      for (const point of slice) context.lineTo(xOf(point), point.canvasy);
+      for (const point of slice.reverse()) context.lineTo(xOf(point), graph.toDomYCoord(floor(point, plot)));
+      context.fill();
+    }
   }
+  context.globalAlpha = 1;
 };
 
 const markPlotter = (draw) => (plot) => {
@@ -34,13 +38,14 @@ const markPlotter = (draw) => (plot) => {
   for (const point of plot.points) if (isKnown(point.yval)) draw(plot.drawingContext, point, plot);
 };
 
-const { linePlotter } = Dygraph.Plotters;
+// With more points than pixels, a thick line is a blot.
+const linePlotter = (plot) => Dygraph.Plotters.linePlotter(plot.points.length > plot.plotArea.w ? { ...plot, strokeWidth: 1 } : plot);
 // A band reaches down to the series that follows it. dygraphs' columns begin with the time.
 const valueOfNextSeries = (point, plot) => plot.dygraph.getValue(point.idx, plot.seriesIndex + 2);
 
 // The ways to draw a series, as dygraphs' options. Each has a swatch of the same name in charts.css.
 const SHAPES = {
-  line: { strokeWidth: 2 },
+  line: { strokeWidth: 2, plotter: linePlotter },
   limit: { strokeWidth: 1.5, strokePattern: [6, 4] },
   area: { strokeWidth: 1, plotter: (plot) => [areaPlotter(0.15, () => 0), linePlotter].forEach((draw) => draw(plot)) },
   layer: { plotter: areaPlotter(0.75, (point) => point.yval_stacked - point.yval) },
@@ -57,8 +62,9 @@ const SHAPES = {
 };
 
 // A ratio, shown by the strength of a strip along the top.
-function drawStrip(context, area, graph, { colour, times, values }) {
-  const toPixel = (time) => Math.max(area.x, Math.min(Math.round(graph.toDomXCoord(time)), area.x + area.w));
+function drawStrip(context, projection, { colour, times, values }) {
+  const { area } = projection;
+  const toPixel = (time) => Math.max(area.x, Math.min(Math.round(projection.x(time)), area.x + area.w));
   context.fillStyle = cssColour(colour);
   for (let index = 1; index < times.length; index++) {
     const left = toPixel(times[index - 1]);
@@ -69,13 +75,13 @@ function drawStrip(context, area, graph, { colour, times, values }) {
 }
 
 // What lasted longer than its dot is wide gets a bar over its length.
-function drawDurations(context, area, graph, { colour, times, values, dots }) {
+function drawDurations(context, projection, { colour, times, values, dots }) {
+  const { area, secondsPerPixel } = projection;
   context.fillStyle = cssColour(colour);
-  const secondsPerPixel = graph.toDataXCoord(1) - graph.toDataXCoord(0);
   for (const index of dots.filter((one) => values[one] > 3 * secondsPerPixel)) {
-    const left = Math.max(graph.toDomXCoord(times[index] - values[index]), area.x);
-    const width = Math.min(graph.toDomXCoord(times[index]), area.x + area.w) - left;
-    const top = graph.toDomYCoord(values[index]);
+    const left = Math.max(projection.x(times[index] - values[index]), area.x);
+    const width = Math.min(projection.x(times[index]), area.x + area.w) - left;
+    const top = projection.y(values[index]);
     context.globalAlpha = 0.25;
     context.fillRect(left, top, width, area.y + area.h - top);
     context.globalAlpha = 1;

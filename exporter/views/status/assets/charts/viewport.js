@@ -4,6 +4,8 @@ const NARROWEST_SECONDS = 0.02;
 // Around a moment: enough to see what led there.
 const SURROUNDINGS_SECONDS = 300;
 
+const isRange = (range) => isKnown(range?.from) && isKnown(range.to) && range.from <= range.to;
+
 class Viewport {
   constructor(onChange) {
     this.onChange = onChange;
@@ -19,7 +21,7 @@ class Viewport {
   // Keeps the width where the range would reach past an end.
   choose(range) {
     this.chosen = null;
-    if (!isKnown(range?.from) || !isKnown(range.to)) return;
+    if (!isRange(range)) return;
     const { from, to } = this.whole;
     if (range.from >= from && range.to <= to && range.to - range.from >= NARROWEST_SECONDS) {
       this.chosen = { from: range.from, to: range.to };
@@ -40,7 +42,7 @@ class Viewport {
   }
 
   zoomTo(from, to) {
-    if (!isKnown(from) || !isKnown(to)) return;
+    if (!isRange({ from, to })) return;
     this.choose({ from, to });
     this.onChange();
   }

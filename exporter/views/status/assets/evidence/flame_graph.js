@@ -8,11 +8,15 @@ const FLAME_LEAST_LABEL_PIXELS = 28;
 const withoutPackage = (name) => (name.startsWith('[') ? name : name.split('.').slice(-2).join('.'));
 
 function flameTree({ names, nodes }) {
-  const children = nodes.parent.map(() => []);
-  nodes.parent.forEach((parent, index) => index > 0 && children[parent].push(index));
+  const children = new Array(nodes.parent.length);
+  nodes.parent.forEach((parent, index) => index > 0 && (children[parent] ??= []).push(index));
   const root = d3.hierarchy(0, (index) => children[index]).sum((index) => nodes.self_seconds[index]);
-  root.each((node) => Object.assign(node, { number: nodes.name[node.data], name: names[nodes.name[node.data]] }));
-  return d3.partition()(root.sort((one, other) => other.value - one.value));
+  root.eachBefore((node) => {
+    node.number = nodes.name[node.data];
+    node.name = names[node.number];
+    node.children?.sort((one, other) => other.value - one.value);
+  });
+  return d3.partition()(root);
 }
 
 class FlameGraph {
@@ -68,10 +72,11 @@ class FlameGraph {
 
   // Once it has a size, it scrolls to what was searched for, which may lie under a hundred frames of a framework.
   fit() {
+    const { clientWidth, clientHeight } = this.plot;
     const isFirst = !this.hasSize;
-    this.hasSize ||= this.plot.clientHeight > 0;
+    this.hasSize ||= clientHeight > 0;
     if (isFirst && this.hasSize && this.matches?.length > 0) this.choose(this.matches[0]);
-    else this.draw();
+    else if (`${clientWidth} ${clientHeight}` !== this.drawnSize) this.draw();
   }
 
   press(event) {
@@ -159,6 +164,7 @@ class FlameGraph {
 
   draw() {
     const { clientWidth, clientHeight } = this.plot;
+    this.drawnSize = `${clientWidth} ${clientHeight}`;
     Object.assign(this.canvas, { width: clientWidth * devicePixelRatio, height: clientHeight * devicePixelRatio });
     Object.assign(this.canvas.style, { width: `${clientWidth}px`, height: `${clientHeight}px` });
     const style = getComputedStyle(this.plot);

@@ -114,6 +114,7 @@ class EvidencePanel {
     this.drawn?.destroy?.();
     this.drawn = answer && EVIDENCE[view].draw(answer, { subject, search, onSearch });
     this.result.replaceChildren(this.drawn?.node ?? '');
+    this.drawn?.fit?.();  // two frames before it would learn its size by itself
     if (hadFocus && this.drawn) this.result.querySelector('input, summary')?.focus({ preventScroll: true });
   }
 }

@@ -6,7 +6,7 @@ const SHORTEST_WINDOW_SECONDS = 60;
 // Unix seconds, or the milliseconds that Grafana writes. Undefined for anything else.
 function addressedTime(text) {
   const number = Number(text || NaN);
-  if (!isKnown(number)) return undefined;
+  if (Number.isNaN(new Date(number).getTime())) return undefined;
   return number > 1e11 ? number / 1000 : number;
 }
 
@@ -59,12 +59,13 @@ class LiveCharts {
       amend({ from, to, at });
       onChange();
     };
-    this.grid = new ChartGrid(TARGET_CHARTS, { onRange });
+    this.grid = new ChartGrid(TARGET_CHARTS, { onRange, isGradual: true });
   }
 
   hide() {
     this.shownAddress = null;
     show(this.note);
+    part('charts').classList.remove('is-loading');
     if (this.grid.scene) this.grid.show();
   }
 
@@ -121,7 +122,7 @@ class LiveCharts {
       const { range } = this.grid.viewport;
       if (range.from !== expected.from || range.to !== expected.to) this.grid.show(subject, scene(range));
     }
-    this.recorded(jvm, this.grid.viewport.range);
+    part('charts').classList.toggle('is-loading', Boolean(this.recorded(jvm, this.grid.viewport.range).request));
 
     const asked = addressed ?? { from: at ?? incident?.opened, to: at ?? incident?.closed ?? to };
     const isOutside = answer && (asked.to < whole.from || asked.from > whole.to + recentStride);

@@ -2,6 +2,8 @@
 
 const ROWS_WITHOUT_FILTER = 8;
 const INCIDENTS_POLL_SECONDS = 10;
+// A view that is whole within this time takes the place of the last one with no "Loading" between them.
+const PROMPT_MILLISECONDS = 80;
 
 // What the status has of the JVM of that name. It has `view` and `history` once the status was asked for it.
 function jvmIn(status, name) {
@@ -48,6 +50,11 @@ class Page {
     const isNew = this.focus.arrive();
     if (isNew && this.status && jvmIn(this.status, this.address.name).isRunning) this.evidence.forgetOld();
     this.scrollsToCharts = isNew || !this.status;
+    clearTimeout(this.patience);
+    this.patience = setTimeout(() => {
+      this.patience = null;
+      if (this.isLoading) this.render();
+    }, PROMPT_MILLISECONDS);
     this.render();
   }
 
@@ -63,30 +70,33 @@ class Page {
     const { status, address: { name, parameters } } = this;
     const jvm = name !== '' && jvmIn(status, name);
     const view = jvm ? this.targetView(jvm) : this.fleetView();
+    Object.assign(this, { isLoading: view.isLoading, drawCharts: null });
+    if (view.isLoading && this.patience) return;
     this.showTitle(jvm, view.title);
     show(part('list'), recordNotice(status.view.record));
-    show(part('overview'), view.overview);
     this.filter.hidden = !(view.rowCount > ROWS_WITHOUT_FILTER || (isKnown(view.rowCount) && (parameters.q || document.activeElement === this.filter)));
     show(this.rows, view.rows);
     show(part('details'), view.details);
+    if (!view.charts) this.charts.hide();
+    if (!view.evidence) this.evidence.hide();
+    // Keeping the focus in it lays the page out, so what goes has gone by now.
+    show(part('overview'), view.overview);
     if (view.evidence) this.evidence.show({ jvm, parameters, ...view.evidence });
-    else this.evidence.hide();
     this.drawCharts = view.charts && (() => {
       this.charts.show(jvm, { status, parameters, ...view.charts });
       this.settle(view);
     });
-    if (view.charts) return this.drawChartsSoon();
-    this.charts.hide();
-    if (!view.isLoading) this.settle(view);
+    if (view.charts) this.drawChartsSoon();
+    else if (!view.isLoading) this.settle(view);
   }
 
-  // Charts take longest, so the words are shown first, and answers that come together are drawn once. A tab in the
-  // background has no frames, and draws none.
+  // They take their room in the frame that shows the words, so nothing jumps, and answers that come together are drawn
+  // once. A tab in the background has no frames, and draws none.
   drawChartsSoon() {
-    this.frame ??= requestAnimationFrame(() => setTimeout(() => {
+    this.frame ??= requestAnimationFrame(() => {
       this.frame = null;
       this.drawCharts?.();
-    }));
+    });
   }
 
   settle(view) {
@@ -194,4 +204,5 @@ class Page {
   }
 }
 
-addEventListener('DOMContentLoaded', () => new Poller(window.page = new Page()).poll());
+// The poller is the first to hear of a new address, so its request is under way while the page changes.
+addEventListener('DOMContentLoaded', () => new Poller().follow(window.page = new Page()));

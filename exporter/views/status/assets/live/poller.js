@@ -23,11 +23,15 @@ function showNotice(headline, text) {
 }
 
 class Poller {
-  constructor(page) {
-    this.page = page;
+  constructor() {
     this.round = 0;
     addEventListener('hashchange', () => addressedName() !== this.name && this.poll());
     document.addEventListener('visibilitychange', () => this.poll());
+  }
+
+  follow(page) {
+    this.page = page;
+    this.poll();
   }
 
   // A tab in the background asks seldom, to keep its title true. A newer round overtakes an older one.

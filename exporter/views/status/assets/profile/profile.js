@@ -6,4 +6,5 @@ addEventListener('DOMContentLoaded', () => {
   show(part('overview'), heading(profile.target, profile.title));
   window.flameGraph = new FlameGraph(profile);
   part('stacks').append(window.flameGraph.node);
+  window.flameGraph.fit();
 });
