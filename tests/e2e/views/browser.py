@@ -1,8 +1,11 @@
 """A headless browser, with what the tests ask of a page: Chromium, unless JVMPULSE_BROWSER is firefox."""
 
+import json
 import os
 import shutil
 import tempfile
+import urllib.error
+import urllib.parse
 
 from selenium import webdriver
 from selenium.webdriver import ActionChains
@@ -11,7 +14,7 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.firefox.service import Service as FirefoxService
 
-from harness import wait_for
+from harness import PATIENCE, wait_for
 from jdks import conda_program
 
 CHROMIUM_FLAGS = [
@@ -49,13 +52,15 @@ REFRESH = """
     const [done] = arguments;
     const before = page.status;
     document.dispatchEvent(new Event('visibilitychange'));
-    const check = () => (page.status === before || page.frame ? setTimeout(check, 2) : done());
+    const isShown = () => page.status !== before && !page.frame && !document.querySelector('[aria-busy]');
+    const check = () => (isShown() ? done() : setTimeout(check, 2));
     check();
 """
 
 
 class Browser:
     def __enter__(self):
+        self.driver.set_script_timeout(PATIENCE)
         return self
 
     def __exit__(self, *_):
@@ -66,6 +71,7 @@ class Browser:
         self.console_errors()
         self.resize(width)
         self.driver.get(url)
+        self.next_frame()  # in which charts make room for a scroll bar
 
     def evaluate(self, expression, *arguments):
         return self.driver.execute_script("return " + expression, *arguments)
@@ -85,14 +91,21 @@ class Browser:
         return [row.split("\t") for row in self.texts(f".table-{table} tbody tr")]
 
     def figures(self):
-        return dict(zip(self.texts(".figure dt"), self.texts(".figure .value")))
+        return dict(self.evaluate("[...document.querySelectorAll('.figure')].map((node) => "
+                                  "[node.firstChild.innerText, node.querySelector('.value').innerText])"))
 
     def wait_for_text(self, selector, text):
         wait_for(lambda: any(text in shown for shown in self.texts(selector)), f"{text} in {selector}")
 
     def wait_for_charts(self, *names):
+        """Until these show something, and the live page has nothing more to fetch or paint for any."""
         for name in names:
             wait_for(lambda: self.driver.execute_script(HAS_COLOURED_PIXEL, f".chart-{name}"), name)
+        wait_for(lambda: not self.evaluate("document.querySelectorAll('[aria-busy], .is-loading').length"),
+                 "the other charts")
+
+    def wait_for_focus(self, key):
+        wait_for(lambda: self.focused() == key, f"the focus on {key}")
 
     def click(self, selector, text=""):
         """Clicks the first in sight that has this text, once there is one. A refresh cannot get between."""
@@ -195,6 +208,19 @@ class Firefox(Browser):
         return [
             line for line in self.log if line.startswith(("JavaScript error: http", "JavaScript error: file"))
         ]
+
+
+def once_recorded(exporter):
+    """Its address, once its record knows each target. Until then the page gets a 404, which browsers log."""
+    def knows(name):
+        try:
+            return exporter.get(f"/api/v1/incidents?target={urllib.parse.quote(name)}")
+        except urllib.error.HTTPError:
+            return None
+
+    for target in json.loads(exporter.get("/api/v1/status"))["targets"]:
+        wait_for(lambda: knows(target["name"]), f"{target['name']} in the record")
+    return exporter.url
 
 
 def start_browser():

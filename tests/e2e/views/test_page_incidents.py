@@ -43,8 +43,8 @@ def test_a_quiet_jvm_runs_out_of_memory_and_is_restarted(browser, start_exporter
     exporter = start_exporter(f"--target.match=-Dhome={tmp_path}")
     browser.open(exporter.url + "/#Brittle")
     browser.wait_for_charts("cpu")
-    wait_for(lambda: "not measured yet" not in notes(browser).values(), "each figure")
-    assert "not known" not in notes(browser).values() and "last 15 s" in notes(browser)["Time in pauses"]
+    wait_for(lambda: not {"not measured yet", "not known"} & set(notes(browser).values()), "each figure")
+    wait_for(lambda: "last 15 s" in notes(browser)["Time in pauses"], "the window of the pauses' share")
     browser.wait_for_text(".table-limits", "not yet known: no collection yet")
     assert "not growing" not in browser.texts(".table-limits")[0]
 

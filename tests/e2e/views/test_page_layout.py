@@ -33,6 +33,8 @@ FAINT_TEXTS = """
         return contrast < 4.5 ? [`${node.placeholder || node.textContent}: ${contrast.toFixed(2)}`] : [];
       });
 """
+# How many charts are painted, and where the tables under them begin.
+CHARTS_SO_FAR = "[document.querySelectorAll('.canvas:has(canvas)').length, part('details').offsetTop]"
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +43,10 @@ def browser():
         yield started
 
 
-@pytest.fixture(scope="module")
-def site():
-    with StagedExporter() as started:
-        yield started
+@pytest.fixture
+def site(cleanup):
+    """One for each test, since its incidents leave the last ten minutes as time passes."""
+    return cleanup(StagedExporter())
 
 
 def charts_fit(browser):
@@ -54,6 +56,28 @@ def charts_fit(browser):
         const width = plot.querySelector('canvas')?.getBoundingClientRect().width;
         return ticks >= 1 && ticks <= 20 && Math.abs(width - plot.clientWidth) <= 1;
     })""")
+
+
+def test_the_words_come_before_the_charts_which_move_nothing_and_are_all_printed(browser, site):
+    browser.open(site.url)
+    browser.wait_for_text(".table-jvms", "idle")
+    browser.driver.execute_script(  # an observer is called just before a frame is painted
+        f"new ResizeObserver(() => part('figures') && (window.atFirst ??= {CHARTS_SO_FAR}))"
+        ".observe(part('details'))")
+    browser.click("a[title=idle]")
+    browser.wait_for_charts("heap")
+    painted, top = browser.evaluate("atFirst")
+    assert painted == 0
+    wait_for(lambda: browser.evaluate(CHARTS_SO_FAR) == [4, top], "four charts, with the tables unmoved")
+
+    assert browser.driver.execute_script(f"""
+        page.charts.hide();
+        page.drawCharts();
+        const counts = [{CHARTS_SO_FAR}[0]];
+        dispatchEvent(new Event('beforeprint'));
+        counts.push({CHARTS_SO_FAR}[0]);
+        dispatchEvent(new Event('afterprint'));
+        return counts;""") == [0, 4]
 
 
 def test_hidden_charts_outlast_a_resize_a_turn_and_a_full_page_capture(browser, site):
@@ -72,6 +96,7 @@ def test_hidden_charts_outlast_a_resize_a_turn_and_a_full_page_capture(browser, 
 
     browser.open(site.url + "#shop?finding=exit&view=charts")
     browser.wait_for_charts(*CHARTS)
+    wait_for(lambda: not browser.texts(".notice"), "fresh figures, since stale ones are grey")
     lowest = browser.find(".chart-memory .plot").rect["y"]
     picture = red_places_in(browser, full_page_capture(browser))
     assert any(y > lowest for _, y in picture["places"]), "the exit's line on the last chart"
@@ -82,6 +107,7 @@ def test_hidden_charts_outlast_a_resize_a_turn_and_a_full_page_capture(browser, 
 def test_an_incident_is_printed_whole(browser, site):
     browser.open(site.url + "#shop?finding=exit&view=charts")
     browser.wait_for_charts(*CHARTS)
+    wait_for(lambda: not browser.texts(".notice"), "fresh figures, since stale ones are grey")
     paper = PrintedPages(browser)
     assert all(words in paper.text() for words in ("OutOfMemoryError", "GC pauses", "Last traced"))
     assert "File for the ticket" not in paper.text()
@@ -107,9 +133,9 @@ def test_leaks_show_their_time_left_at_any_width(browser, site, width):
 def test_a_taps_reading_goes_away(browser, site):
     browser.open(site.url + "#carts", width=390)
     browser.wait_for_charts("pauses")
-    box = browser.plot_box("pauses")
 
     def tap_gives_a_reading():
+        box = browser.plot_box("pauses")
         browser.stroke("touch", [(box["x"] + 200, box["y"] + 60)])
         return browser.texts(".reading")
 

@@ -56,7 +56,7 @@ def test_each_step_is_one_click_with_an_address_that_survives_a_reload_and_back(
     browser.driver.back()
     browser.wait_for_text(*steps[0][1])
     browser.driver.back()
-    wait_for(lambda: browser.focused() == "?state orders", "the focus on the link that was followed")
+    browser.wait_for_focus("?state orders")
     for address, (_, sight) in zip(addresses, steps):
         browser.open(site.url + address)
         browser.wait_for_text(*sight)
@@ -131,6 +131,14 @@ def test_the_charts_reach_over_the_whole_record_and_their_range_is_in_the_addres
     browser.wait_for_text(".charts-note", "Nothing is kept of")
 
 
+@pytest.mark.parametrize("query", ["from=1800000600&to=1800000000", "at=1000", "from=1&to=1e26"])
+def test_times_that_make_no_range_leave_the_charts_readable(browser, site, query):
+    browser.open(f"{site.url}#idle?{query}")
+    browser.wait_for_charts("heap")
+    since, until = shown_range(browser)
+    assert until - since >= 599 and browser.console_errors() == []
+
+
 def test_a_refusal_shows_the_way_in_beside_what_is_public(browser, site):
     site.shares_code = False
     browser.open(site.url + "#orders?finding=pool_stuck")
@@ -156,7 +164,7 @@ def test_the_page_says_when_the_record_is_not_being_written(browser, site):
 # Notes each element that the focus reaches with a visible ring, and gives how many there are to reach.
 WATCH_FOCUS = """
     const isReachable = (node) => node.checkVisibility() && node.tabIndex >= 0;
-    const nameOf = (node) => node.dataset.key ?? node.outerHTML.split('>')[0] + node.textContent.slice(0, 40);
+    const nameOf = (node) => node.dataset.key ?? node;  // a refresh may replace one that has a key
     const all = [...document.querySelectorAll('a, button, input, summary, [tabindex]')].filter(isReachable);
     window.unreached = new Set(all.map(nameOf));
     document.onkeyup = () => {
@@ -179,12 +187,13 @@ def test_the_keyboard_reaches_everything_with_a_visible_focus(browser, site, add
     wait_for(lambda: browser.texts(sight) and not browser.texts(".waiting"), sight)
     count = browser.driver.execute_script(WATCH_FOCUS)
     browser.press(*[Keys.TAB] * (count - 1))
-    assert count > 8 and browser.evaluate("[...unreached]") == []
+    assert count > 8 and browser.evaluate("[...unreached].map((one) => one.outerHTML ?? one)") == []
 
 
 def test_a_refresh_steals_neither_the_focus_nor_what_was_typed(browser, site):
     browser.open(site.url + "#orders")
     browser.wait_for_text(".finding", LINE)
+    browser.wait_for_focus("?heading")
     browser.evaluate("focusKey('?threads pool_stuck')")
     site.jvms[0].findings.insert(0, LEAK)
     browser.refresh_figures()

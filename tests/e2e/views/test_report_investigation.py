@@ -184,6 +184,18 @@ def test_charts_follow_the_window_and_never_draw_while_hidden(browser, open_repo
     assert browser.evaluate(ticks) == [0, 0, 0, 49]
 
 
+def test_flags_and_pointers_have_the_places_that_dygraphs_gives_its_points(browser, open_report):
+    open_report(**{"gc.log": logs.steady_log()})
+    ours, theirs = browser.evaluate(
+        "report.charts.shown.slice(0, 1).flatMap(({projection, graph}) => [[projection.x(100), "
+        "projection.y(0.002), projection.timeAt(900)], "
+        "[...graph.toDomCoords(100, 0.002), graph.toDataXCoord(900)]])")
+    assert ours == pytest.approx(theirs)
+    box = browser.plot_box("pauses")
+    browser.stroke("mouse", [(box["x"] + 10, box["y"] + 90), (box["x"] + 50, box["y"] + 90)])
+    assert not browser.texts(".is-zoomed"), "a drag across the axis' labels chooses no range"
+
+
 def test_the_axis_of_tiny_values_has_distinct_labels(browser, open_report):
     open_report(**{"gc.log": logs.steady_log(milliseconds=0.001)})
     assert axis_labels(browser, "pauses", "y") == ["0", "0.001 ms"]

@@ -162,7 +162,7 @@ def test_it_is_whole_on_paper_in_a_capture_and_on_a_phone(browser, open_report, 
     assert printed.count("GC pauses") == 3
     line = [y for x, y in pages.red_places() if 0.75 < x < 0.8 and y > 0.6]
     assert max(line) - min(line) > 0.1, "the exit is drawn through the first chart, near its right end"
-    assert len(browser.texts(".kept[open]")) == 3, "what was opened for paper is shut again"
+    wait_for(lambda: len(browser.texts(".kept[open]")) == 3, "what was opened for paper to be shut again")
 
     capture = red_places_in(browser, full_page_capture(browser))
     assert capture["height"] == pytest.approx(browser.evaluate("document.body.scrollHeight"), abs=40)

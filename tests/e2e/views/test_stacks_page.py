@@ -6,7 +6,7 @@ import re
 import pytest
 from selenium.webdriver import Keys
 
-from browser import start_browser
+from browser import once_recorded, start_browser
 from harness import wait_for
 from stacks.shop import MARKUP, Shop, run
 
@@ -26,7 +26,7 @@ def shop():
 
 
 def test_the_page_takes_a_dump_and_a_profile_when_asked(browser, shop, start_exporter):
-    browser.open(start_exporter(f"--target.pid={shop.pid}").url, width=390)
+    browser.open(once_recorded(start_exporter(f"--target.pid={shop.pid}")), width=390)
     browser.wait_for_charts("cpu")
     assert not any(re.search("threads|profile|memory", address) for address in browser.requests())
 

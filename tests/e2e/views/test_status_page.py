@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from selenium.webdriver import Keys
 
-from browser import start_browser
+from browser import once_recorded, start_browser
 from harness import ROOT, Child, wait_for
 
 MARKUP = "<img src=x>"  # short enough for a thread's name, of which the kernel keeps 15 bytes
@@ -45,40 +45,43 @@ def test_a_jvm_with_no_flags_is_drawn_and_outside_text_stays_text(browser, start
     # A thread's name is cut where markup begins, but a rule may put it in that of a pool.
     exporter = watch_named({"shop": jvm.pid}, "--sizing.min-window=10s",
                            threads={"rules": [{"match": "^<img", "pool": MARKUP}]})
-    browser.open(exporter.url)
+    browser.open(once_recorded(exporter))
 
     browser.wait_for_charts("cpu", "roles", "pauses", "heap", "memory")
     assert browser.driver.current_url.endswith("#shop") and "shop" in browser.texts("h1")[0]
-    assert re.search(rf"pid {jvm.pid}, .*, up \d+ s", browser.texts(".heading p")[0])
+    assert re.search(rf"pid {jvm.pid}, .*, up \d+ (s|min)", browser.texts(".heading p")[0])
     wait_for(
         lambda: ["unnamed", MARKUP] in [row[:2] for row in browser.rows("threads")],
         "a thread and its pool",
     )
     browser.wait_for_text(".table-pauses h2", "from the JVM's counters")
-    assert "file descriptors" in [row[0] for row in browser.rows("limits")]
+    wait_for(lambda: "file descriptors" in [row[0] for row in browser.rows("limits")], "its descriptors")
     browser.wait_for_text(".notes", "The JVM counts")
     assert not re.search(r"\b(gc_pauses|process_cpu|g1_model)\b", browser.texts("main")[0])
     assert browser.evaluate("document.images.length") == 0
 
-    box = browser.plot_box("cpu")
-    browser.stroke("mouse", [(box["right"] - 200, box["y"] + 80), (box["right"] - 15, box["y"] + 80)])
-    assert browser.texts(".is-zoomed")
-    browser.stroke("mouse", [(box["right"] - 30, box["y"] + 80)], press=False)
-    moments = browser.texts(".chart .moment")
-    assert moments[0] and moments == moments[:1] * 5
+    # A finding that comes or goes moves the charts from under the pointer, so each stroke may be repeated.
+    def stroke(kind, *from_the_right, press=True):
+        box = browser.plot_box("cpu")
+        browser.stroke(kind, [(box["right"] - x, box["y"] + 80) for x in from_the_right], press=press)
+
+    def all_show_one_moment():
+        moments = browser.texts(".chart .moment")
+        return re.search(r"\d:\d\d$", moments[0]) and moments == moments[:1] * 5
+
+    wait_for(lambda: stroke("mouse", 200, 15) or browser.texts(".is-zoomed"), "a drag to zoom")
+    wait_for(lambda: stroke("mouse", 30, press=False) or all_show_one_moment(), "the moment under the mouse")
 
     browser.open(exporter.url, width=360)
     browser.wait_for_charts("cpu", "roles", "pauses", "heap")
-    box = browser.plot_box("cpu")
-    browser.stroke("touch", [(box["right"] - 20, box["y"] + 80)])
-    assert browser.texts(".chart .moment")[0]
+    wait_for(lambda: stroke("touch", 20) or all_show_one_moment(), "the moment under a finger")
     assert not browser.overflows_sideways()
     assert "Id" in browser.texts(".table-threads th")
     assert browser.evaluate(
         "[...document.querySelectorAll('.bar > *')].every((node) => node.scrollWidth <= node.clientWidth)"
     )
 
-    wait_for(lambda: len(browser.rows("sizing")) == 4, "the advised sizes", timeout=120)
+    wait_for(lambda: len(browser.rows("sizing")) == 4, "the advised sizes")
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "status-page.md").read_text()))
     answers = [status_of(exporter, "?target=shop"), json.loads(exporter.get("/api/v1/history?target=shop"))]
     assert stable_keys(answers) - documented == set()
@@ -94,24 +97,25 @@ def test_the_worst_jvm_is_first_and_keeps_its_findings_once_it_has_ended(
     slow = start_jvm("pool=worker:2:1", prefix=cgroup.prefix)
     blind = start_jvm("pool=idle:1:0", options=["-XX:-UsePerfData"])
     cgroup.set_quota(0.1)
-    browser.open(watch_named({"a-blind": blind.pid, "slow": slow.pid}).url)
+    cgroup.go_first()
+    browser.open(once_recorded(watch_named({"a-blind": blind.pid, "slow": slow.pid})))
 
     browser.wait_for_text(".table-jvms", "Throttled by its CPU quota")
-    assert listed(browser) == ["slow", "a-blind"]
-    assert "of 0.1" in browser.texts(".table-jvms [data-label=Cores]")[0]
-    browser.find("a[title=a-blind]").click()
+    wait_for(lambda: listed(browser) == ["slow", "a-blind"], "the worst to be first")
+    wait_for(lambda: "of 0.1" in browser.texts(".table-jvms [data-label=Cores]")[0], "its quota")
+    browser.click("a[title=a-blind]")
     browser.wait_for_text(".verdict.unsure", "Not fully checked")
-    assert re.search(r"Not checked: .*GC pauses.*Checked: .*CPU", browser.texts(".verdict")[0], re.DOTALL)
+    checks = re.compile(r"Not checked: .*GC pauses.*Checked: .*CPU", re.DOTALL)
+    wait_for(lambda: any(map(checks.search, browser.texts(".verdict"))), "what was checked, and what not")
     assert "-XX:-UsePerfData" in browser.texts(".sources code")
 
     browser.driver.back()
-    wait_for(lambda: listed(browser), "the table")
-    browser.find("a[title=slow]").click()
+    browser.click("a[title=slow]")
     browser.wait_for_text(".finding.warning", "Throttled by its CPU quota")
     assert browser.texts("main h2")[0] in browser.texts(".finding h2") and "finding" in browser.driver.title
     slow.kill()
     browser.wait_for_text(".verdict", "below are its last")
-    assert browser.texts(".verdict h2")[0].startswith("Killed")
+    wait_for(lambda: browser.texts(".verdict h2")[0].startswith("Killed"), "how it ended")
     assert "Throttled by its CPU quota" in browser.texts(".finding h2")
     assert "worker" in [row[1] for row in browser.rows("threads")] and browser.figures()["CPU"] != "-"
     browser.wait_for_charts("cpu")
@@ -132,12 +136,13 @@ def test_a_restart_is_marked_with_its_reason_and_breaks_the_lines(
     pid = start().pid
     browser.wait_for_text(".heading", f"pid {pid}")
 
-    assert re.search(r"The JVM before this one ended \d+ s ago\. Killed", browser.texts(".restart")[0])
+    restart = re.compile(r"The JVM before this one ended \d+ (s|min) ago\. Killed")
+    wait_for(lambda: any(map(restart.search, browser.texts(".restart"))), "how the last one ended")
     browser.wait_for_text(".flag", "Killed")
-    assert browser.evaluate(
-        "((graph) => Array.from({length: graph.numRows()}, (_, row) => graph.getValue(row, 1)))"
+    wait_for(lambda: browser.evaluate(
+        "((graph) => Array.from({length: graph?.numRows()}, (_, row) => graph.getValue(row, 1)))"
         "(page.charts.grid.charts[3].graph).some(Number.isNaN)"
-    )
+    ), "a break in the heap's line")
 
 
 def test_the_longest_pause_agrees_with_the_chart_after_jvmpulse_starts_late(
@@ -155,9 +160,9 @@ def test_the_longest_pause_agrees_with_the_chart_after_jvmpulse_starts_late(
 def test_the_address_names_what_is_shown(browser, watch_named, sleeper):
     names = ["api@eu", "c++", "charts", "night job"]
     exporter = watch_named({name: sleeper().pid for name in names})
-    browser.open(exporter.url)
-    assert wait_for(lambda: listed(browser), "the table") == names
-    browser.find(".table-jvms tr:nth-child(2) a").click()
+    browser.open(once_recorded(exporter))
+    wait_for(lambda: listed(browser) == names, "the table, in the order of the names")
+    browser.click(".table-jvms tr:nth-child(2) a")
     browser.wait_for_text("h1", "c++")
     browser.driver.back()
     wait_for(lambda: listed(browser) and not browser.texts(".heading"), "the table again")
@@ -181,12 +186,12 @@ def test_one_of_fifty_is_found_by_keys_and_the_focus_survives(browser, watch_nam
     browser.find(".filter").send_keys("job-4x")
     assert browser.texts(".rows") == ['No JVM\'s name contains "job-4x".']
     browser.find(".filter").send_keys(Keys.BACKSPACE)
-    assert listed(browser) == [f"job-4{digit}" for digit in range(10)]
+    wait_for(lambda: listed(browser) == [f"job-4{digit}" for digit in range(10)], "the ten that match")
     browser.find("a[title=job-42]").send_keys(Keys.ENTER)
     browser.wait_for_text(".heading", f"pid {sleepers['job-42'].pid}")
-    assert browser.focused() == "?heading"
+    browser.wait_for_focus("?heading")
     browser.driver.back()
-    wait_for(lambda: browser.focused() == "job-42", "the focus on the link that was followed")
+    browser.wait_for_focus("job-42")
     sleepers["job-42"].kill()
     wait_for(lambda: listed(browser).index("job-42") != 2, "the list to shift")
     assert browser.focused() == "job-42"
@@ -196,7 +201,7 @@ def test_the_page_says_when_the_exporter_stops_answering_and_recovers(browser, w
     exporter = watch_named({"sleep": sleeper().pid})
     browser.open(exporter.url)
     browser.wait_for_text("h1", "sleep")
-    assert browser.texts(".notice") == []
+    wait_for(lambda: not browser.texts(".notice"), "a page with no notice")
 
     exporter.process.send_signal(signal.SIGSTOP)
     browser.wait_for_text(".notice", "not answering (timed out)")
@@ -243,7 +248,7 @@ def test_the_page_follows_a_change_to_dark(browser, watch_named, sleeper):
     browser.open(watch_named({"sleep": sleeper().pid}).url)
     browser.wait_for_charts("cpu")
     colours = "page.charts.grid.charts[0].graph.getColors()"
-    light = browser.evaluate(colours)
+    light = browser.evaluate(colours)[0]
     browser.prefer_dark(True)
-    wait_for(lambda: browser.evaluate(colours) != light, "other colours")
+    wait_for(lambda: browser.evaluate(colours)[0] != light, "other colours")
     browser.prefer_dark(False)
