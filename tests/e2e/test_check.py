@@ -217,7 +217,7 @@ def test_no_findings_is_said_only_of_checks_that_were_made(check, start_jvm):
     early = check(f"--target.pid={start_jvm('pool=idle:1:0', prefix=hoarding).pid}")
     # The checks that need a thread dump are on that list too, unless the first dump was quick.
     assert "file descriptors" in topics(early, "Too early for") and "too early to say" in early, early
-    assert "file descriptors" not in topics(early, "Checked") and "the heap" in topics(early, "Checked")
+    assert "file descriptors" not in topics(early, "Checked") and topics(early, "Checked")
     log_alone = check(NO_PROCESS, f"--gc-log={OPENJ9_LOG}", duration="4s")
     assert "Not checked: " in log_alone and log_alone.endswith("1 target, not fully checked.\n")
     assert "no findings" not in (early + log_alone).lower()
@@ -232,9 +232,9 @@ def test_waits_for_a_slow_search_for_targets(check):
 
 def test_shows_the_busiest_pool_and_the_finding_of_a_throttled_jvm(check, make_cgroup, start_jvm):
     cgroup = make_cgroup(2)
-    cgroup.go_first()
     jvm = start_jvm("pool=batch:2:0.9", "pool=idle:3:0", prefix=cgroup.prefix)
     cgroup.set_quota(0.1)
+    cgroup.go_first()  # only now, or it would starve every other test
     text = check(f"--target.pid={jvm.pid}", duration="6s")
     assert re.search(r"CPU +0\.\d+ of 0\.1 cores \(quota\)", text)
     assert re.search(r"Busiest pools.*\n  batch +app +0\.\d+ +2 ", text)

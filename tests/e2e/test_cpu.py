@@ -26,6 +26,7 @@ def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_expor
         exported = {labels["pool"]: seconds for labels, seconds in answer}
         for pool, seconds in jvm.report()["cpu_seconds"].items():
             assert exported.get(pool) == pytest.approx(seconds, rel=0.05), pool
+        assert len(prometheus.query("jvmpulse_target_info")) == 1  # none after a scrape that timed out
 
     for _ in range(2):
         jvm = start_jvm(*POOLS, options=[mark])
@@ -34,10 +35,10 @@ def test_prometheus_reads_each_pools_cpu_across_a_restart(start_jvm, start_expor
                             '{target="Workload", horizon="5s", estimate="expected"} < 1')
         jvm.rest()
         eventually(lambda: assert_same_seconds_as(jvm))
-        assert len(prometheus.query("jvmpulse_target_info")) == 1
         jvm.kill()
         when_prometheus_has(
             'absent({target="Workload", __name__!~"jvmpulse_target_(exits_total|last_exit_.*|service_info)"})'
+            ' and on() up == 1'
         )
 
 
@@ -51,11 +52,11 @@ def test_a_quota_binds_and_throttles(cleanup, make_cgroup, start_exporter):
 
     first = exporter.wait_for(lambda page: page.value(THROTTLED), "throttling")
     page = exporter.wait_for(lambda page: (page.value("process_cpu_entitled_seconds_total") or 0) > 2
-                             and (page.value("process_cpu_utilization_ratio") or 0) > 0.9,
-                             "4 s, and a utilisation over 90%")
+                             and (page.value("process_cpu_utilization_ratio") or 0) > 0.9
+                             and (page.value(THROTTLED) or 0) > first.value(THROTTLED),
+                             "4 s, a utilisation over 90%, and more throttling")
     assert page.value("process_cpu_entitlement_cores") == 0.5
     assert page.value("process_cpu_entitlement_info", limit="quota") == 1
-    assert page.value(THROTTLED) > first.value(THROTTLED)
 
     cgroup.set_quota(0.25)
     exporter.wait_for(lambda page: page.value("process_cpu_entitlement_cores") == 0.25, "the new quota")
@@ -69,9 +70,14 @@ def test_pools_add_up_to_the_process_while_threads_come_and_go(start_jvm, watch_
                              and page.value("thread_cpu_seconds_total", pool="other"), "too many pools")
 
     assert len(page.series("thread_cpu_seconds_total")) <= 64 + 4  # `other` of each role
-    assert page.value("thread_cpu_seconds_total") == pytest.approx(page.value("process_cpu_seconds_total"),
-                                                                   abs=0.1)
     subprocess.run(["promtool", "check", "metrics"], input=page.text, text=True, check=True)
+
+    # A tick that is held up reads the threads later than the process. Time that is lost would stay lost.
+    def add_up():
+        page = exporter.scrape()
+        of_process = page.value("process_cpu_seconds_total")
+        assert of_process and page.value("thread_cpu_seconds_total") == pytest.approx(of_process, abs=0.1)
+    eventually(add_up)
 
 
 @pytest.mark.quiet

@@ -84,7 +84,7 @@ def replay(path):
 def test_an_end_is_counted_and_logged(start_ending, start_exporter, version, way, reason, evidence):
     jvm = start_ending(version)
     exporter = start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=200ms")
-    page = exporter.wait_for(lambda page: page.value("process_start_time_seconds"), "the target")
+    page = exporter.wait_for(lambda page: page.value("heap_used_bytes"), "the target and its heap")
     assert page.value("target_exits_total", target="Ending", reason=reason) == 0
     end(jvm, way)  # it stays a zombie, which tells its status on any kernel
     page = exporter.wait_for(lambda page: page.value("target_exits_total"), "the exit")
@@ -177,6 +177,7 @@ def test_a_stop_with_a_full_heap_and_no_status_is_unknown(start_ending, watch):
     assert reason == "unknown" and "heap was full" in evidence, evidence
 
 
+@pytest.mark.quiet  # the kill may be counted where another test's JVM would be taken for its victim
 def test_an_oom_kill_whose_cgroup_goes_with_it(start_ending, watch):
     with contextlib.ExitStack() as container:
         try:
@@ -206,8 +207,9 @@ def test_status_0_is_a_restart_loop_only_for_a_containers_main_process(start_end
             break
         for jvm in jvms.values():
             end(jvm, "return")
-            assert jvm.process.wait() == 0
         exporter.wait_for(lambda page: page.value("target_exits_total") == 2 * life + 2, "their exits")
+        # Only now: an older kernel tells the status of a zombie alone.
+        assert [jvm.process.wait() for jvm in jvms.values()] == [0, 0]
     page = exporter.wait_for(lambda page: page.value("finding", finding="restart_loop", target="service"),
                              "the finding")
     assert page.value("target_exits_total", target="job") == 3

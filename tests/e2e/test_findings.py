@@ -23,6 +23,18 @@ def first_in_line(make_cgroup):
 
 
 @pytest.fixture
+def start_under_quota(make_cgroup, start_jvm):
+    """Starts a JVM that only its quota holds up."""
+    def start(cores, *arguments, **options):
+        cgroup = make_cgroup(2)
+        jvm = start_jvm(*arguments, prefix=cgroup.prefix, **options)
+        cgroup.set_quota(cores)
+        cgroup.go_first()  # only now, or it would starve every other test
+        return jvm
+    return start
+
+
+@pytest.fixture
 def watch(start_exporter):
     return lambda jvm: start_exporter(f"--target.pid={jvm.pid}", "--sample.interval=250ms")
 
@@ -59,13 +71,12 @@ def test_a_healthy_jvm_has_none(first_in_line, start_jvm, watch, gc_log):
     assert 0.9 * page.value("process_cpu_usage_cores") <= covering <= len(CPUS)
 
 
-def test_bursts_are_throttled_although_the_mean_is_low(make_cgroup, start_jvm, watch):
-    cgroup = make_cgroup(2)
-    cgroup.go_first()
-    jvm = start_jvm("pool=burst:1:0.08:1000", options=["-XX:+UseSerialGC"], prefix=cgroup.prefix)
-    cgroup.set_quota(0.2)
+def test_bursts_are_throttled_although_the_mean_is_low(start_under_quota, watch):
+    jvm = start_under_quota(0.2, "pool=burst:1:0.08:1000", options=["-XX:+UseSerialGC"])
 
+    # A slow start may leave the compilers enough work for jit_warmup, which passes.
     page = watch(jvm).wait_for(lambda page: "cpu_throttled" in findings(page)
+                               and "jit_warmup" not in findings(page)
                                and (page.value("process_cpu_utilization_ratio") or 1) < 0.7,
                                "cpu_throttled at a low mean")
 
@@ -73,11 +84,8 @@ def test_bursts_are_throttled_although_the_mean_is_low(make_cgroup, start_jvm, w
     assert page.value("process_cpu_covering_limit_cores", bound="lower") > 0
 
 
-def test_gc_workers_under_a_tight_quota(make_cgroup, start_jvm, watch, gc_log):
-    cgroup = make_cgroup(2)
-    cgroup.go_first()
-    jvm = start_jvm("garbage=500", options=[gc_log, "-XX:ParallelGCThreads=4"], prefix=cgroup.prefix)
-    cgroup.set_quota(0.1)
+def test_gc_workers_under_a_tight_quota(start_under_quota, watch, gc_log):
+    jvm = start_under_quota(0.1, "garbage=500", options=[gc_log, "-XX:ParallelGCThreads=4"])
 
     wait_for_findings(watch(jvm), "gc_pauses_throttled", "gc_workers_exceed_cores", "cpu_throttled")
 
@@ -108,9 +116,9 @@ def test_a_pinned_thread_is_named_by_its_pool(first_in_line, start_jvm, watch):
 def test_a_heap_too_small_for_its_load(first_in_line, start_jvm, watch, gc_log):
     jvm = start_jvm("garbage=600", options=[gc_log, "-Xmx14m", "-XX:+UseSerialGC"], prefix=first_in_line)
 
-    page = wait_for_findings(watch(jvm), "gc_overhead")
-
-    assert page.value("gc_pause_time_ratio", window="long") > 0.1
+    watch(jvm).wait_for(lambda page: "gc_overhead" in findings(page)
+                        and (page.value("gc_pause_time_ratio", window="long") or 0) > 0.1,
+                        "gc_overhead, with a tenth of the time in pauses")
 
 
 def test_no_all_clear_while_the_counters_are_hidden(start_jvm, start_exporter):

@@ -5,7 +5,7 @@ import subprocess
 import time
 import uuid
 
-from harness import BINARY, JAVA, Child
+from harness import BINARY, JAVA, Child, wait_for
 from tomcat import Tomcat
 
 NAP = """public class Nap {
@@ -56,10 +56,9 @@ def test_names_do_not_move_between_jvms(start_jvm, start_exporter):
     assert name == "Workload-2"
     again, name = start("a")
     assert name == "Workload"
-    exporter.wait_for(
-        lambda page: time.time() - page.value("process_start_time_seconds", target="Workload") > 2,
-        "it to be older than its successor",
-    )
+    started = wait_for(lambda: exporter.scrape().value("process_start_time_seconds", target="Workload"),
+                       "its start time")
+    wait_for(lambda: time.time() - started > 2, "it to be older than its successor")
     overlapping, name = start("a")
     assert name == "Workload-3"
     again.kill()

@@ -19,7 +19,9 @@ def anonymous_bytes(pid):
 def test_memory_and_descriptors_are_the_kernels_and_the_heap_is_set_apart(
     start_jvm, start_exporter, touching
 ):
-    jvm = start_jvm("garbage=60", options=["-Xms128m", touching], prefix=["prlimit", "--nofile=500"])
+    # Long pauses would make G1 choose a young generation that touches too little of the heap.
+    options = ["-Xms128m", "-Xmn80m", touching]
+    jvm = start_jvm("garbage=60", options=options, prefix=["prlimit", "--nofile=500"])
     exporter = start_exporter(f"--target.pid={jvm.pid}")
     exporter.wait_for(lambda page: (page.value("process_anonymous_memory_bytes") or 0) > 90 * MIB,
                       "the heap to be touched")
@@ -27,7 +29,8 @@ def test_memory_and_descriptors_are_the_kernels_and_the_heap_is_set_apart(
 
     def agrees(page):
         return (page.value("process_open_fds") == len(os.listdir(f"/proc/{jvm.pid}/fd"))
-                and page.value("process_anonymous_memory_bytes") == anonymous_bytes(jvm.pid))
+                and page.value("process_anonymous_memory_bytes") == anonymous_bytes(jvm.pid)
+                and page.series("process_outside_heap_bytes"))
     page = exporter.wait_for(agrees, "the figures of a JVM at rest")
     assert page.value("process_max_fds") == 500
     assert page.value("resource_utilization_ratio", resource="file_descriptors") == pytest.approx(

@@ -57,6 +57,7 @@ def test_a_client_that_would_keep_its_connection_gets_several_gzipped_scrapes(st
         assert b"jvmpulse_snapshot_age_seconds" in gzip.decompress(response.read())
 
 
+@pytest.mark.quiet  # all must begin before the server gives up on the first, and they starve other tests
 def test_a_full_node_under_48_scrapes_at_once_stays_below_128_mb(start_exporter, tmp_path):
     exporter = start_exporter(f"--path.procfs={crowd.write_procfs(tmp_path / 'proc')}")
     wait_for(lambda: crowd.is_read(exporter), "the JVMs")
@@ -66,9 +67,9 @@ def test_a_full_node_under_48_scrapes_at_once_stays_below_128_mb(start_exporter,
     assert crowd.peak_resident_bytes(exporter.pid) < 128e6
 
 
-def test_a_busy_port_gets_a_plain_message(start_exporter):
+def test_a_busy_port_gets_a_plain_message(start_exporter, tmp_path):
     address = urllib.parse.urlsplit(start_exporter(NO_TARGET).url).netloc
-    result = run(f"--web.listen-address={address}")
+    result = run(f"--web.listen-address={address}", NO_TARGET, f"--storage.path={tmp_path}")
     assert result.returncode == 1
     assert address in result.stderr and "in use" in result.stderr and result.stderr.count("\n") == 1
 
@@ -119,6 +120,7 @@ def test_sampling_scraping_and_reloading_together(start_jvm, start_exporter, tmp
     path.write_text("")
     jvm = start_jvm("garbage=100", "churn=20", options=[f"-Xlog:gc*,gc+phases=debug:file={tmp_path}/gc.log"])
     exporter = start_exporter(f"--config.file={path}", f"--target.pid={jvm.pid}", "--sample.interval=10ms")
+    exporter.wait_for(lambda page: page.series("target_info", target="Workload"), "the JVM")
     routes = ["/metrics", "/api/v1/status", "/api/v1/status?target=Workload", "/"]
     with ThreadPoolExecutor(4) as scrapers:
         for cores in range(1, 21):

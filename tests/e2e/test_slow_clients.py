@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import crowd
-from harness import wait_for
+from harness import PATIENCE, wait_for
 
 SCRAPE = b"GET /metrics HTTP/1.1\r\nHost: test\r\n"
 STALLS = {
@@ -46,10 +46,12 @@ def is_cut_while_dripping(client):
     for _ in range(12):
         if answered([client], seconds=1):
             return True
-        client.send(b"x")
+        with contextlib.suppress(ConnectionError):  # it may have hung up just now
+            client.send(b"x")
     return False
 
 
+@pytest.mark.quiet  # all must be over before the server's timeout drops the first
 @pytest.mark.parametrize("stall", STALLS)
 def test_150_stalled_clients_hold_up_neither_scrapes_nor_probes_nor_the_exit(exporter, connect, stall):
     clients = [connect(STALLS[stall]) for _ in range(150)]
@@ -68,13 +70,13 @@ def test_a_silent_client_and_one_that_drips_its_first_or_second_request_are_drop
     assert response.read() == b"OK\n"
     second.send(STALLS["half a request"])
     assert is_cut_while_dripping(first) and is_cut_while_dripping(second)
-    assert answered([silent], seconds=30)
+    assert answered([silent], seconds=PATIENCE)
 
 
 def test_a_client_that_never_reads_is_dropped_though_it_has_more_requests_queued(connect):
     hang_up = select.poll()
     hang_up.register(connect(STALLS["never reads"]), select.POLLRDHUP)
-    assert hang_up.poll(30_000)
+    assert hang_up.poll(1000 * PATIENCE)
 
 
 def unsent_bytes(port):
@@ -83,6 +85,7 @@ def unsent_bytes(port):
     return [int(row[4].partition(":")[0], 16) for row in rows if row[1] == f"0100007F:{port:04X}"]
 
 
+@pytest.mark.quiet  # the longer it takes, the more memory goes to history
 @pytest.mark.timeout(400)  # sixteen samples of a full node
 def test_slow_readers_of_a_large_page_take_bounded_memory_and_a_prompt_one_is_served(
         start_exporter, cleanup, tmp_path):

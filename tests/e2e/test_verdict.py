@@ -18,7 +18,9 @@ def run(*arguments, **options):
 def bank(cleanup, tmp_path):
     subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-d", tmp_path,
                     Path(__file__).with_name("Deadlocks.java")], check=True)
-    jvm = cleanup(Child([JAVA, "-cp", tmp_path, "Deadlocks"], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+    # It must be healthy on a busy machine too, where even idle threads wait for a CPU and memory is short.
+    command = ["nice", "-n", "-15", JAVA, "-Xmx32m", "-cp", tmp_path, "Deadlocks"]
+    jvm = cleanup(Child(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
     assert jvm.process.stdout.readline() == "ready\n"
     return jvm
 

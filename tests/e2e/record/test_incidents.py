@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import urllib.error
@@ -53,15 +54,21 @@ def night(tmp_path_factory):
         shop.kill()
         await_incident(folder, kind="exit")
         server = [f"--server={exporter.url}", "--server.timeout=60s"]
-
-        def lists_agree():
-            return json.loads(exporter.get("/api/v1/incidents"))["incidents"] == incidents_in(folder)
-        wait_for(lists_agree, "the server and its record to agree")
         deadlock = await_incident(folder, name="deadlock", end="exit")["id"]
-        said = {"list": output_of("incidents", "--since=1h", shop.pid, *server),
-                "deadlock": output_of("incidents", f"--id={deadlock}", *server),
-                "no such": run("incidents", "Shoe", *server)}
-    return folder, said
+
+        def said_of_what_is_stored():
+            """The exit's evidence may follow at any time, so the server is left stopped."""
+            listed = json.loads(exporter.get("/api/v1/incidents"))["incidents"]
+            said = {"list": output_of("incidents", "--since=1h", shop.pid, *server),
+                    "deadlock": output_of("incidents", f"--id={deadlock}", *server),
+                    "no such": run("incidents", "Shoe", *server)}
+            exporter.process.send_signal(signal.SIGSTOP)
+            os.waitid(os.P_PID, exporter.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+            if incidents_in(folder) == listed:
+                return said
+            exporter.process.send_signal(signal.SIGCONT)
+            return None
+        return folder, wait_for(said_of_what_is_stored, "the server and its record to agree")
 
 
 def stories_in(text):

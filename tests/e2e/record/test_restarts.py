@@ -13,6 +13,8 @@ import subprocess
 import time
 import uuid
 
+import pytest
+
 from harness import BINARY, Child, Exporter
 from records import FAST, Sleeper, ids, served, stored, wait_until_stored
 
@@ -139,6 +141,7 @@ def kill_again_and_again(folder, seed, kills):
     return len(owed)
 
 
+@pytest.mark.quiet  # the 5 s are promised of a jvmpulse that gets its turn on the CPU and the disk
 def test_sigkills_leave_a_record_that_opens_and_has_every_incident(tmp_path):
     kills = int(os.environ.get("JVMPULSE_KILLS", 6))
     servers = max(1, kills // 16)

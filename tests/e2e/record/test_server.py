@@ -87,7 +87,7 @@ def test_a_profile_comes_in_each_format(server):
     assert re.search(r"^\[clerk\];.*Shop.book \d+$", profile("collapsed"), re.MULTILINE)
     assert 'class="profile-data"' in profile("html")
     pprof = subprocess.check_output(
-        [BINARY, "profile", "--kind=wall", "--duration=1s", "--format=pprof", server])
+        [BINARY, "profile", "--kind=wall", "--duration=1s", "--format=pprof", server, "--server.timeout=60s"])
     assert b"Shop.book" in gzip.decompress(pprof)
     assert "120 s at most" in failure_of("profile", "--duration=3m", server, status=2)
 
@@ -138,7 +138,7 @@ def test_the_live_top_shows_stacks_and_outlasts_its_server(exporter, cleanup, tm
     terminal.run("send-keys", "Left", "Enter")
     terminal.wait_for(r"Shop \(till\): pid")
     is_down = True
-    assert "Shop" not in terminal.wait_for("keeps asking.*answers 502")
+    terminal.wait_for(r"\A(?!.*Shop).*keeps asking.*answers 502")
     is_down = False
     terminal.wait_for(r"Shop \(till\): pid")
     terminal.run("send-keys", "q")
