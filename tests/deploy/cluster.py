@@ -54,11 +54,12 @@ class Cluster:
         labels = {"pod-security.kubernetes.io/enforce": standard}
         return self.call("/api/v1/namespaces", {"metadata": {"name": name, "labels": labels}})
 
-    def add_pod_of(self, workload, namespace):
+    def add_pod_of(self, workload, namespace, node=None):
         """Does what the workload's controller would; Pod Security is enforced at this step."""
         template = workload["spec"]["template"]
         metadata = {**template["metadata"], "generateName": workload["metadata"]["name"] + "-"}
-        return self.call(f"/api/v1/namespaces/{namespace}/pods", {**template, "metadata": metadata})
+        spec = {**template["spec"], "nodeName": node}
+        return self.call(f"/api/v1/namespaces/{namespace}/pods", {"metadata": metadata, "spec": spec})
 
     def start_pod(self, pod, address):
         """Reports what a kubelet would of a pod that runs, but is not ready."""
