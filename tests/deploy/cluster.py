@@ -5,9 +5,11 @@ import ssl
 import urllib.error
 import urllib.request
 
+from harness import fetch
 from tools import eventually, free_port, make_certificate, run, running
 
 TOKEN = "only-for-this-test"
+AGGREGATED_DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 
 
 class Cluster:
@@ -24,18 +26,22 @@ class Cluster:
             "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}]}))
         self.kubeconfig.chmod(0o600)
 
-    def call(self, path, body=None, method=None):
-        """GETs, or POSTs a body. A refusal becomes an AssertionError with the server's words."""
-        kind = "merge-patch+json" if method == "PATCH" else "json"
-        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": f"application/{kind}"}
-        data = json.dumps(body).encode() if body else None
-        url = f"{self.url}{path}?fieldValidation=Strict"
-        request = urllib.request.Request(url, data, headers, method=method)
+    def text_of(self, path, data=None, method=None, headers=()):
+        """A refusal becomes an AssertionError with the server's words."""
+        headers = {"Authorization": f"Bearer {TOKEN}", **dict(headers)}
+        request = urllib.request.Request(self.url + path, data, headers, method=method)
         try:
-            with urllib.request.urlopen(request, context=self.trust, timeout=60) as response:
-                return json.load(response)
+            with urllib.request.urlopen(request, context=self.trust, timeout=120) as response:
+                return response.read().decode()
         except urllib.error.HTTPError as refusal:
             raise AssertionError(refusal.read().decode()) from None
+
+    def call(self, path, body=None, method=None):
+        """GETs, or POSTs a body."""
+        kind = "merge-patch+json" if method == "PATCH" else "json"
+        data = json.dumps(body).encode() if body else None
+        return json.loads(self.text_of(f"{path}?fieldValidation=Strict", data, method,
+                                       {"Content-Type": f"application/{kind}"}))
 
     def helm(self, *arguments):
         return run("helm", "--kubeconfig", self.kubeconfig, *arguments)
@@ -75,7 +81,20 @@ class Cluster:
             "metadata": {"name": f"{plural}.{group}"},
             "spec": {"group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
                      "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}]}})
-        eventually(lambda: kind in json.dumps(self.call(f"/apis/{group}/v1")))
+        eventually(lambda: kind in self.text_of(f"/apis/{group}/v1"))
+        # Helm asks here, where a new kind appears later.
+        eventually(lambda: kind in self.text_of("/apis", headers={"Accept": AGGREGATED_DISCOVERY}))
+
+
+def start_api_server(command, cluster, stack):
+    """It exits if a step of its start takes half a minute, as one can on a busy machine."""
+    log = cluster.folder / "api.log"
+    for _ in range(3):
+        server = stack.enter_context(running(*command, log=log, cwd=cluster.folder))
+        eventually(lambda: server.poll() is not None or cluster.text_of("/readyz"))
+        if server.poll() is None:
+            return
+    raise AssertionError(f"the API server keeps exiting:\n{log.read_text()[-4000:]}")
 
 
 @contextlib.contextmanager
@@ -92,10 +111,11 @@ def start_cluster(folder):
            "--service-account-key-file=api.crt", "--service-account-signing-key-file=api.key",
            "--service-cluster-ip-range=10.0.0.0/24",
            "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition"]
-    with (running(*etcd, log=folder / "etcd.log", cwd=folder),
-          running(*api, log=folder / "api.log", cwd=folder)):
+    with running(*etcd, log=folder / "etcd.log", cwd=folder), contextlib.ExitStack() as stack:
+        eventually(lambda: fetch(f"{store}/health"))
         cluster = Cluster(folder, port)
-        eventually(lambda: cluster.add_namespace("restricted", "restricted"))
+        start_api_server(api, cluster, stack)
+        cluster.add_namespace("restricted", "restricted")
         cluster.add_namespace("privileged", "privileged")
         cluster.add_operator_kind("PodMonitor")
         cluster.add_operator_kind("PrometheusRule")

@@ -7,6 +7,12 @@ from image import build_image
 from pod import Node
 
 
+def pytest_itemcollected(item):
+    """The first test of a fixture also waits for it to start, and a busy machine draws that out."""
+    if not item.get_closest_marker("timeout"):
+        item.add_marker(pytest.mark.timeout(600))
+
+
 @pytest.fixture(scope="session")
 def image(tmp_path_factory):
     return build_image(tmp_path_factory.mktemp("image"))

@@ -9,11 +9,11 @@ from tools import free_port
 
 
 class ConfiguredPrometheus(Prometheus):
-    """Scrapes every second. One that is given the folder of another goes on with its data."""
+    """One that is given the folder of another goes on with its data."""
 
-    def __init__(self, folder, jobs, rule_files=(), program="prometheus"):
+    def __init__(self, folder, jobs, rule_files=(), program="prometheus", interval="1s"):
         (folder / "prometheus.yml").write_text(json.dumps({
-            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
+            "global": {"scrape_interval": interval, "evaluation_interval": "1s"},
             "rule_files": [str(path) for path in rule_files], "scrape_configs": jobs}))
         address = f"127.0.0.1:{free_port()}"
         Server.__init__(self, [program, f"--config.file={folder}/prometheus.yml",

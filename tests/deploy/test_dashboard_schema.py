@@ -15,8 +15,6 @@ PANEL_TYPES = sorted({panel["type"] for dashboard in DASHBOARDS for panel in pan
 # Grafana keeps the field options of these apart from the panel's.
 COMMON_FIELD_OPTIONS = {"table": "TableFieldOptions"}
 
-pytestmark = pytest.mark.timeout(600)
-
 
 def type_of_panel(kind):
     module = f"{TYPES}/raw/composable/{kind}/panelcfg/x/types.gen"

@@ -29,24 +29,30 @@ jvmpulse_finding_info{{target="till",finding="deadlock",severity="critical"}} 1
 """
 
 
+def pods_in_view_once_both_alert(prometheus, shop_pod):
+    def both_alert():
+        groups = json.loads(fetch(f"{prometheus.url}/api/v1/rules"))["data"]["groups"]
+        rules = [rule for group in groups for rule in group["rules"]]
+        assert not [(rule["name"], rule.get("lastError")) for rule in rules if rule["health"] != "ok"]
+        alerts = {(rule["name"], alert["labels"]["pod"])
+                  for rule in rules for alert in rule.get("alerts", [])}
+        assert {("JvmFrozen", shop_pod), ("JvmDeadlock", "till-1")} <= alerts
+        return {labels["pod"] for labels, _ in prometheus.query("jvmpulse_target_service_info")}
+    return eventually(both_alert, seconds=120)  # after five minutes the old series would be gone anyway
+
+
 def test_alerts_go_on_when_a_pod_is_replaced_while_prometheus_restarts(tmp_path):
     pages = {}
     with serving(pages) as address:
         jobs = [{"job_name": "jvmpulse", "honor_labels": True, "static_configs": [{"targets": [address]}]}]
-        for pod in ("shop-1", "shop-2"):
+        # If the last scrape before a stop fails, the old pod leaves the view, and the next one must serve.
+        for pod in (f"shop-{number}" for number in range(6)):
             pages["/metrics"] = page_of_node(pod)
             with ConfiguredPrometheus(tmp_path, jobs, [RULE_FILE]) as prometheus:
-                def both_jvms_alert():
-                    answer = json.loads(fetch(f"{prometheus.url}/api/v1/rules"))["data"]
-                    rules = [rule for group in answer["groups"] for rule in group["rules"]]
-                    assert not [rule["lastError"] for rule in rules if rule["health"] == "err"]
-                    alerts = {(rule["name"], alert["labels"]["pod"])
-                              for rule in rules for alert in rule.get("alerts", [])}
-                    return {("JvmFrozen", pod), ("JvmDeadlock", "till-1")} <= alerts
-                eventually(both_jvms_alert, seconds=60)
-                in_view = {labels["pod"] for labels, _ in prometheus.query("jvmpulse_target_service_info")}
+                if {pod, "till-1"} < pods_in_view_once_both_alert(prometheus, pod):
+                    return
                 prometheus.stop()
-    assert in_view == {"shop-1", "shop-2", "till-1"}
+    pytest.fail("no restart left an old pod in view")
 
 
 def with_twin(series):

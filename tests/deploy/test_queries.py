@@ -36,30 +36,38 @@ def first_choices(prometheus, dashboard):
     for variable in dashboard["templating"]["list"]:
         if variable["type"] == "query":
             selector, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
-            series = eventually(lambda: prometheus.query(filled(selector, chosen)))
-            [chosen[variable["name"]]] = {labels[label] for labels, _ in series}
+            values = {labels.get(label) for labels, _ in prometheus.query(filled(selector, chosen))}
+            assert len(values) == 1, variable["name"]
+            [chosen[variable["name"]]] = values
+    assert (chosen["namespace"], chosen["service"]) == ("sales", "shop")
     return chosen
 
 
 @pytest.mark.parametrize("dashboard", DASHBOARDS, ids=lambda dashboard: dashboard["uid"])
-@pytest.mark.timeout(400)
 def test_every_panel_query_returns_data(prometheus, dashboard):
-    variables = first_choices(prometheus, dashboard)
-    assert (variables["namespace"], variables["service"]) == ("sales", "shop")
+    variables = eventually(lambda: first_choices(prometheus, dashboard))
+    empty = queries_of(dashboard)
 
-    def all_have_data():
-        empty = [(title, query) for title, query in queries_of(dashboard)
-                 if not prometheus.query(filled(query, variables))]
+    # Not all at one moment: a scrape that is late on a busy machine empties every panel.
+    def each_has_had_data():
+        empty[:] = [(title, query) for title, query in empty
+                    if not prometheus.query(filled(query, variables))]
         assert not [(title, query) for title, query in empty if not EMPTY_WHILE_HEALTHY.search(query)]
         return True
-    eventually(all_have_data, seconds=240, pause=3)
+    eventually(each_has_had_data, seconds=400, pause=1)
 
 
 def test_every_rule_runs_and_every_recording_rule_yields_a_series(prometheus):
+    def jvms_in(name):
+        return [(labels["target"], labels["service"]) for labels, _ in prometheus.query(name)]
+
+    def all_are_healthy():
+        groups = json.loads(fetch(f"{prometheus.url}/api/v1/rules"))["data"]["groups"]
+        assert [rule["health"] for group in groups for rule in group["rules"]] == ["ok"] * len(RULES)
+        return True
+
     for rule in RULES:
         # A healthy JVM has no findings; the alerts' cases in rules/ rest on that rule.
         if "record" in rule and rule["record"] != "target:jvmpulse_finding:info":
-            [(labels, _)] = eventually(lambda: prometheus.query(rule["record"]))
-            assert (labels["target"], labels["service"]) == ("Workload", "shop")
-    groups = json.loads(fetch(f"{prometheus.url}/api/v1/rules"))["data"]["groups"]
-    assert [rule["health"] for group in groups for rule in group["rules"]] == ["ok"] * len(RULES)
+            eventually(lambda: jvms_in(rule["record"]) == [("Workload", "shop")])
+    eventually(all_are_healthy)

@@ -118,7 +118,7 @@ def prometheus(cluster, workloads, tmp_path_factory):
         program = pathlib.Path(shutil.which("kube-apiserver")).with_name("prometheus")
         yield stack.enter_context(ConfiguredPrometheus(
             node.folder, [on_loopback(name, job, cluster, servers) for name, job in jobs.items()],
-            program=program))
+            program=program, interval="3s"))  # which is also the time that a scrape may take
 
 
 def test_a_tainted_node_gets_a_pod_unless_it_can_run_none(cluster, workloads):

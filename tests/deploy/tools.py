@@ -1,5 +1,6 @@
 """What the deployment tests share: running programs, waiting, and certificates."""
 import contextlib
+import http.client
 import pathlib
 import socket
 import subprocess
@@ -25,7 +26,7 @@ def running(*command, log, **options):
         process.wait()
 
 
-def eventually(probe, seconds=90, pause=0.2):
+def eventually(probe, seconds=180, pause=0.2):
     """Returns the first true result of probe(), which may fail to connect or assert until then."""
     deadline = time.monotonic() + seconds
     while True:
@@ -33,7 +34,7 @@ def eventually(probe, seconds=90, pause=0.2):
             result = probe()
             assert result, f"{probe.__name__} stayed false for {seconds} s"
             return result
-        except (OSError, AssertionError):
+        except (OSError, http.client.HTTPException, AssertionError):
             if time.monotonic() > deadline:
                 raise
         time.sleep(pause)

@@ -49,12 +49,22 @@ def with_value(values, path, value):
     return values
 
 
-def render(values):
-    """The objects that the chart makes from the released values.yaml and these values."""
-    command = ["helm", "template", "test", ROOT / "helm/jvmpulse", "-f", RELEASED / "values.yaml", "-f", "-"]
-    done = subprocess.run(command, input=json.dumps(values), text=True, capture_output=True)
+def merged(defaults, values):
+    return {**defaults, **{key: merged(defaults.get(key, {}), value) if isinstance(value, dict) else value
+                           for key, value in values.items()}}
+
+
+@functools.cache
+def run_helm(values):
+    command = ["helm", "template", "test", ROOT / "helm/jvmpulse", "-f", "-"]
+    done = subprocess.run(command, input=values, text=True, capture_output=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def render(values):
+    """The objects that the chart makes from the released values.yaml and these values."""
+    return run_helm(json.dumps(merged(DEFAULTS, values), sort_keys=True))
 
 
 @pytest.mark.parametrize("path, default", list(leaves(DEFAULTS)), ids=dict(leaves(DEFAULTS)))
