@@ -63,7 +63,11 @@ Result<File> Directory::open_file(const std::string& name) const {
   if (!entry) return entry.problem();
   if (!S_ISREG(entry->st_mode))
     return Problem{Reason::kNotRegularFile, path_of(name) + ": not a regular file"};
-  return open_kernel_file(name);
+  auto descriptor = open_entry(name, kReadFlags);
+  if (!descriptor) return descriptor.problem();
+  // Else each read of a file that changes writes its access time to the disk. Only its owner and root may.
+  ::fcntl(descriptor->number(), F_SETFL, kReadFlags | O_NOATIME);
+  return File(std::move(*descriptor), path_of(name));
 }
 
 Result<std::string> Directory::read_file(const std::string& name, std::size_t limit) const {

@@ -11,7 +11,7 @@ constexpr Nanos kTroubleSavedInHasteFor = std::chrono::minutes(5);
 constexpr Nanos kBetweenSavesInTrouble = std::chrono::minutes(1);
 // A quiet JVM is saved when it has been watched for three times as long as at its last save, within these.
 constexpr Nanos kLeastBetweenQuietSaves = std::chrono::seconds(15);
-constexpr Nanos kMostBetweenQuietSaves = std::chrono::minutes(4);
+constexpr Nanos kMostBetweenQuietSaves = std::chrono::minutes(6);
 constexpr Nanos kMostBetweenQuietStates = std::chrono::minutes(10);
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace jvmpulse {
 
-// When one life's history and state go to the disk. Each commit costs some 20 KiB of writes, so a quiet JVM
+// When one life's history and state go to the disk. Each commit costs some 40 KiB of writes, so a quiet JVM
 // is saved every few minutes. One that is in trouble, or that grows, is saved every few seconds, since that
 // is what a SIGKILL must not lose.
 class SavePace {

@@ -1,9 +1,11 @@
 #include "base/directory.h"
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include <array>
@@ -24,6 +26,15 @@ bool refuse_openat2(unsigned error) {
   const sock_fprog program{filter.size(), filter.data()};
   return ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
          ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+}
+
+TEST(Directory, ReadingAFileLeavesItsAccessTime) {
+  const FileTree tree{{"gc.log", "text"}};
+  const std::array<timespec, 2> accessed_and_changed{{{.tv_sec = 1}, {.tv_sec = 2}}};
+  ASSERT_EQ(::utimensat(AT_FDCWD, tree.path("gc.log").c_str(), accessed_and_changed.data(), 0), 0);
+  const auto folder = Directory::open(tree.path());
+  EXPECT_EQ(folder->read_file("gc.log", 100).optional(), "text");
+  EXPECT_EQ(folder->status("gc.log")->st_atim.tv_sec, 1);
 }
 
 class RootWithoutOpenat2 : public testing::TestWithParam<unsigned> {
