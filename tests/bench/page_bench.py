@@ -2,6 +2,7 @@
 
 The page is the binary's own. Its answers are made up, since 50 JVMs would not fit, but for the row that says
 otherwise. A click is timed in the page, from the event until the frame that shows its result has been drawn.
+A JVM's words come before its charts, so that click has a row for each.
 The hour is sped up: its 1,800 refreshes follow each other at once, and the answers' clock steps 2 s for each.
 
 By itself it takes the minutes on the page and the rounds of clicks, as in `page_bench.py 60 5`."""

@@ -34,7 +34,8 @@ FAINT_TEXTS = """
       });
 """
 # How many charts are painted, and where the tables under them begin.
-CHARTS_SO_FAR = "[document.querySelectorAll('.canvas:has(canvas)').length, part('details').offsetTop]"
+CHARTS_SO_FAR = ("[document.querySelectorAll('.canvas:has(canvas)').length, "
+                 "document.querySelector('.details').offsetTop]")
 
 
 @pytest.fixture(scope="module")
@@ -62,11 +63,12 @@ def test_the_words_come_before_the_charts_which_move_nothing_and_are_all_printed
     browser.open(site.url)
     browser.wait_for_text(".table-jvms", "idle")
     browser.driver.execute_script(  # an observer is called just before a frame is painted
-        f"new ResizeObserver(() => part('figures') && (window.atFirst ??= {CHARTS_SO_FAR}))"
-        ".observe(part('details'))")
+        "window.watcher = new ResizeObserver(() => document.querySelector('.figures') && "
+        f"(document.body.dataset.first ??= {CHARTS_SO_FAR}));"
+        "window.watcher.observe(document.querySelector('.details'))")
     browser.click("a[title=idle]")
     browser.wait_for_charts("heap")
-    painted, top = browser.evaluate("atFirst")
+    painted, top = map(int, browser.evaluate("document.body.dataset.first").split(","))
     assert painted == 0
     wait_for(lambda: browser.evaluate(CHARTS_SO_FAR) == [4, top], "four charts, with the tables unmoved")
 
@@ -74,9 +76,9 @@ def test_the_words_come_before_the_charts_which_move_nothing_and_are_all_printed
         page.charts.hide();
         page.drawCharts();
         const counts = [{CHARTS_SO_FAR}[0]];
-        dispatchEvent(new Event('beforeprint'));
+        window.dispatchEvent(new Event('beforeprint'));
         counts.push({CHARTS_SO_FAR}[0]);
-        dispatchEvent(new Event('afterprint'));
+        window.dispatchEvent(new Event('afterprint'));
         return counts;""") == [0, 4]
 
 

@@ -69,8 +69,7 @@ class Chart {
     if (!this.projection) return;
     // dygraphs keeps the options of series that have gone, so another set of series gets another graph.
     const identity = JSON.stringify([this.plotted.map(({ label }) => label), cssColour('app'), this.laidOutSize, devicePixelRatio]);
-    const { from, to, top } = this.projection;
-    const view = { dateWindow: [from, to], valueRange: [0, top] };
+    const view = this.view();
     const rows = rowsOf(this.plotted, this.range, this.scene);
     if (identity === this.identity) return this.graph.updateOptions({ file: rows, ...view });
     if (this.size.width < NARROWEST_PLOT_PIXELS) return this.clear();  // hidden since it was laid out
@@ -78,6 +77,22 @@ class Chart {
     this.freeGraph();
     Object.assign(this, { identity, graph: new Dygraph(this.canvas, rows, options) });
     this.graph.resize = () => {};  // it would follow the window's size even while it is hidden, and has no width
+  }
+
+  // The options that change with the range.
+  view() {
+    const { from, to, top, area } = this.projection;
+    const ticks = this.scene.axis.ticks(from, to, area.w);
+    // dygraphs moves the last label off its time if a label of this width would pass the edge.
+    const axisLabelWidth = Math.ceil(labelPixels(ticks.at(-1)?.label ?? '')) + 2;
+    return {
+      dateWindow: [from, to],
+      valueRange: [0, top],
+      axes: {
+        x: { drawGrid: false, axisLabelWidth, ticker: () => ticks },
+        y: { axisLabelWidth: VALUE_LABEL_PIXELS, ticker: () => this.scale.ticks },
+      },
+    };
   }
 
   options() {
@@ -89,7 +104,7 @@ class Chart {
       connectSeparatedPoints: true,
       interactionModel: {},
       highlightCircleSize: 0,
-      gridLineColor: cssColour('grid'),
+      gridLineColor: 'rgba(128, 136, 152, 0.2)',  // it shows on a shade too, and cuts no bar
       gridLineWidth: 1,
       axisLineColor: cssColour('grid'),
       axisLabelFontSize: 11,
@@ -100,10 +115,6 @@ class Chart {
           if (series.shape === 'strip') drawStrip(context, this.projection, series);
           if (series.isDuration) drawDurations(context, this.projection, series);
         }
-      },
-      axes: {
-        x: { drawGrid: false, axisLabelWidth: 76, ticker: (from, to, pixels) => this.scene.axis.ticks(from, to, pixels) },
-        y: { axisLabelWidth: VALUE_LABEL_PIXELS, ticker: () => this.scale.ticks },
       },
     };
   }

@@ -2,6 +2,7 @@
 
 // A frame paints one chart, and more while it has taken less than this.
 const PAINTING_MILLISECONDS = 35;
+const WAIT_FOR_MORE_MILLISECONDS = 60;
 
 // A definition is {id, title, format, series(subject), whyEmpty(subject), stacked, binary, least}. With no reason, an
 // empty chart is left out. `least` is the lowest that the top of its axis may be.
@@ -123,11 +124,18 @@ class ChartGrid {
     else this.paintFor(Infinity);
   }
 
+  // While more of the history is on its way, painting waits a moment for it, so as not to be done twice.
+  expectMore(isComing) {
+    this.container.classList.toggle('is-loading', isComing);
+    this.waitsUntil = isComing ? this.waitsUntil ?? performance.now() + WAIT_FOR_MORE_MILLISECONDS : undefined;
+  }
+
   paintSoon() {
     this.container.setAttribute('aria-busy', true);
     this.painting ??= requestAnimationFrame(() => {
       this.painting = null;
-      this.paintFor(PAINTING_MILLISECONDS);
+      if (performance.now() < this.waitsUntil) this.paintSoon();
+      else this.paintFor(PAINTING_MILLISECONDS);
     });
   }
 

@@ -40,7 +40,8 @@ function drawMarks(context, projection, marks, highlight) {
 }
 
 // One for all charts, since a new canvas looks its font up again.
-const FLAG_RULER = Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), { font: '11px system-ui, sans-serif' });
+const LABEL_RULER = Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), { font: '11px system-ui, sans-serif' });
+const labelPixels = (label) => LABEL_RULER.measureText(label).width;
 
 // Gives each flag the lowest row in which it covers no other, or leaves it out.
 function placeFlags(marks, projection, rowCount) {
@@ -51,7 +52,7 @@ function placeFlags(marks, projection, rowCount) {
   for (const { mark, index, left: line } of shown) {
     const x = Math.max(line, area.x);
     if (rows.every((row) => row.some(([start, end]) => x >= start && x <= end))) continue;
-    const wanted = Math.ceil(Math.min(FLAG_RULER.measureText(mark.label).width + FLAG_PADDING_PIXELS, WIDEST_FLAG_PIXELS));
+    const wanted = Math.ceil(Math.min(labelPixels(mark.label) + FLAG_PADDING_PIXELS, WIDEST_FLAG_PIXELS));
     const roomAfter = area.x + area.w - x;
     const isTurned = wanted > roomAfter && x - area.x > roomAfter;
     const width = Math.min(wanted, isTurned ? x : roomAfter);

@@ -38,22 +38,23 @@ const markPlotter = (draw) => (plot) => {
   for (const point of plot.points) if (isKnown(point.yval)) draw(plot.drawingContext, point, plot);
 };
 
-// With more points than pixels, a thick line is a blot.
-const linePlotter = (plot) => Dygraph.Plotters.linePlotter(plot.points.length > plot.plotArea.w ? { ...plot, strokeWidth: 1 } : plot);
+const { linePlotter } = Dygraph.Plotters;
 // A band reaches down to the series that follows it. dygraphs' columns begin with the time.
 const valueOfNextSeries = (point, plot) => plot.dygraph.getValue(point.idx, plot.seriesIndex + 2);
 
 // The ways to draw a series, as dygraphs' options. Each has a swatch of the same name in charts.css.
 const SHAPES = {
-  line: { strokeWidth: 2, plotter: linePlotter },
+  line: { strokeWidth: 2 },
   limit: { strokeWidth: 1.5, strokePattern: [6, 4] },
   area: { strokeWidth: 1, plotter: (plot) => [areaPlotter(0.15, () => 0), linePlotter].forEach((draw) => draw(plot)) },
   layer: { plotter: areaPlotter(0.75, (point) => point.yval_stacked - point.yval) },
   band: { plotter: areaPlotter(0.2, valueOfNextSeries) },
   dots: {
     plotter: markPlotter((context, point, plot) => {
+      const radius = plot.points.length < 300 ? 3 : 2;
       context.beginPath();
-      context.arc(point.canvasx, point.canvasy, plot.points.length < 300 ? 3 : 2, 0, 2 * Math.PI);
+      // One near zero rests on the axis, which would cut it in half.
+      context.arc(point.canvasx, Math.min(point.canvasy, plot.plotArea.h - radius), radius, 0, 2 * Math.PI);
       context.fill();
     }),
   },

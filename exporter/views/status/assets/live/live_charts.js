@@ -65,7 +65,7 @@ class LiveCharts {
   hide() {
     this.shownAddress = null;
     show(this.note);
-    part('charts').classList.remove('is-loading');
+    this.grid.expectMore(false);
     if (this.grid.scene) this.grid.show();
   }
 
@@ -122,7 +122,7 @@ class LiveCharts {
       const { range } = this.grid.viewport;
       if (range.from !== expected.from || range.to !== expected.to) this.grid.show(subject, scene(range));
     }
-    part('charts').classList.toggle('is-loading', Boolean(this.recorded(jvm, this.grid.viewport.range).request));
+    this.grid.expectMore(Boolean(this.recorded(jvm, this.grid.viewport.range).request));
 
     const asked = addressed ?? { from: at ?? incident?.opened, to: at ?? incident?.closed ?? to };
     const isOutside = answer && (asked.to < whole.from || asked.from > whole.to + recentStride);
