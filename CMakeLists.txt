@@ -24,22 +24,21 @@ include(cmake/Libraries.cmake)
 include(cmake/Layer.cmake)
 include(cmake/StatusPage.cmake)
 
-# Each layer links only those below it, and scripts/check-layers holds its includes to the same order. Ninja starts
-# with the first, which takes longest.
+# Each layer links only those before it, and scripts/check-layers holds its includes to the same order.
+jvmpulse_layer(base SOURCES base/*.cpp LINKS libs::fmt libs::utf8proc)
+jvmpulse_layer(predictors SOURCES predictors/*.cpp)
+jvmpulse_layer(engines SOURCES engines/*.cpp LINKS Threads::Threads)
+jvmpulse_layer(linux SOURCES sources/linux/*.cpp LINKS jvmpulse_base Threads::Threads)
+jvmpulse_layer(jvm SOURCES sources/jvm/*.cpp LINKS jvmpulse_linux nlohmann_json::nlohmann_json libs::expat libs::re2)
+jvmpulse_layer(hotspot SOURCES sources/hotspot/*.cpp LINKS jvmpulse_jvm)
+jvmpulse_layer(model SOURCES model/*.cpp LINKS jvmpulse_hotspot jvmpulse_engines jvmpulse_predictors)
+jvmpulse_layer(collectors SOURCES collectors/*.cpp LINKS jvmpulse_model libs::re2)
+jvmpulse_layer(findings SOURCES findings/*.cpp LINKS jvmpulse_collectors)
 jvmpulse_layer(exporter SOURCES exporter/*.cpp EXCEPT "/exporter/main\\.cpp$"
   LINKS jvmpulse_findings jvmpulse_status_page CLI11::CLI11 nlohmann_json::nlohmann_json libs::civetweb libs::crypt
         libs::event_extra libs::event_openssl libs::prometheus libs::re2 libs::spdlog libs::sqlite3
         libs::ssl libs::utf8proc libs::yaml-cpp libs::z
         resolv)  # for glibc's base64
-jvmpulse_layer(findings SOURCES findings/*.cpp LINKS jvmpulse_collectors)
-jvmpulse_layer(collectors SOURCES collectors/*.cpp LINKS jvmpulse_model libs::re2)
-jvmpulse_layer(model SOURCES model/*.cpp LINKS jvmpulse_hotspot jvmpulse_engines jvmpulse_predictors)
-jvmpulse_layer(hotspot SOURCES sources/hotspot/*.cpp LINKS jvmpulse_jvm)
-jvmpulse_layer(jvm SOURCES sources/jvm/*.cpp LINKS jvmpulse_linux nlohmann_json::nlohmann_json libs::expat libs::re2)
-jvmpulse_layer(linux SOURCES sources/linux/*.cpp LINKS jvmpulse_base Threads::Threads)
-jvmpulse_layer(engines SOURCES engines/*.cpp LINKS Threads::Threads)
-jvmpulse_layer(predictors SOURCES predictors/*.cpp)
-jvmpulse_layer(base SOURCES base/*.cpp LINKS libs::fmt libs::utf8proc)
 target_include_directories(jvmpulse_exporter SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(jvmpulse_collectors PUBLIC JVMPULSE_VERSION="${PROJECT_VERSION}")
 

@@ -3,8 +3,9 @@ import contextlib
 import pytest
 
 from cluster import start_cluster
-from image import build_image
+from image import dist, load_image
 from pod import Node
+from tools import ARCHITECTURE
 
 
 def pytest_itemcollected(item):
@@ -14,8 +15,13 @@ def pytest_itemcollected(item):
 
 
 @pytest.fixture(scope="session")
-def image(tmp_path_factory):
-    return build_image(tmp_path_factory.mktemp("image"))
+def release():
+    return dist()
+
+
+@pytest.fixture(scope="session")
+def image(release, tmp_path_factory):
+    return load_image(tmp_path_factory.mktemp("image"), architecture=ARCHITECTURE, release=release)
 
 
 @pytest.fixture(scope="session")

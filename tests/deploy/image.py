@@ -1,13 +1,11 @@
-"""Builds the Dockerfile with buildah, on a base from debootstrap, so that no image registry is needed."""
+"""What `./dev dist` makes, and buildah to unpack and run it."""
+import contextlib
 import dataclasses
 import json
 import os
 import pathlib
-import re
 
 from tools import ROOT, run
-
-WORK = ROOT / "build/deploy"  # kept between runs, with buildah's layers
 
 
 @dataclasses.dataclass
@@ -18,32 +16,40 @@ class Image:
 
 
 def buildah(*arguments):
-    return run("buildah", "--root", WORK / "layers", "--runroot", WORK / "run", "--storage-driver=overlay",
-               *arguments, env={**os.environ, "BUILDAH_ISOLATION": "chroot"})
+    return run(ROOT / "scripts/buildah", *arguments)
 
 
-def base_name():
-    return re.search(r"^FROM (\S+) AS build", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[1]
+def dist(*architectures):
+    """The folder of a release: the one that JVMPULSE_DIST names, or else this checkout's, made now."""
+    if folder := os.environ.get("JVMPULSE_DIST"):
+        return pathlib.Path(folder)
+    run(ROOT / "scripts/dist", *architectures, env={"JVMPULSE_WERROR": "ON", **os.environ})
+    return ROOT / "build/dist"
 
 
-def make_base():
-    run("rm", "-rf", WORK / "base")
-    run("debootstrap", "--variant=minbase", "trixie", WORK / "base")
-    container = buildah("from", "scratch").strip()
-    buildah("copy", container, WORK / "base", "/")
-    buildah("commit", "--rm", container, base_name())
-    run("rm", "-rf", WORK / "base")
+def only(folder, pattern):
+    [file] = folder.glob(pattern)
+    return file
 
 
-def build_image(folder, source=ROOT, tag="jvmpulse", arguments=("WERROR=ON",)):
-    WORK.mkdir(parents=True, exist_ok=True)
-    if base_name() not in buildah("images", "--format", "{{.Name}}:{{.Tag}}"):
-        make_base()
-    build = ["build", "--layers", "--pull-never", f"--file={ROOT}/Dockerfile",
-             *(f"--build-arg={argument}" for argument in arguments)]
-    buildah(*build, f"--tag={tag}", f"--output={folder}/tree", source)
-    buildah(*build, "--target=deb", f"--output={folder}/deb", source)
+@contextlib.contextmanager
+def container_of(image):
+    """Gives its name and its file tree."""
+    name = buildah("from", "--pull-never", image).strip()
+    try:
+        yield name, pathlib.Path(buildah("mount", name).strip())
+    finally:
+        buildah("rm", name)
+
+
+def load_image(folder, tag="jvmpulse", architecture="amd64", release=None):
+    """Puts the release's image in buildah's store, and unpacks it in the folder."""
+    release = release or dist(architecture)
+    archive = f"oci-archive:{only(release, '*.oci.tar')}"
+    buildah("tag", buildah("pull", "--quiet", f"--arch={architecture}", archive).strip(), tag)
+    described = json.loads(buildah("inspect", "--type=image", tag))["OCIv1"]
+    assert described["architecture"] == architecture
+    with container_of(tag) as (_, tree):
+        run("cp", "-a", tree, folder / "tree")
     (folder / "tree").chmod(0o755)
-    config = json.loads(buildah("inspect", "--type=image", tag))["OCIv1"]["config"]
-    [package] = (folder / "deb").glob("*.deb")
-    return Image(folder / "tree", config, package)
+    return Image(folder / "tree", described["config"], only(release, f"*_{architecture}.deb"))

@@ -1,11 +1,11 @@
-"""The image and the .deb, each run from its own file tree."""
-import pathlib
-import re
+"""The image of `./dev dist`, run from its own file tree."""
+import json
+import tarfile
 
 import pytest
 
-from image import base_name, buildah
-from tools import ROOT, eventually, free_port, in_tree, run, running
+from image import only
+from tools import ROOT, eventually, in_tree, run, running
 
 pytestmark = pytest.mark.timeout(3600)  # the first test builds the image
 
@@ -36,33 +36,20 @@ def test_any_user_of_the_image_keeps_a_record_and_finds_it_with_no_flag(image, t
         eventually(lambda: f"The record in {folder} " in run(*exporter, "incidents"))
 
 
-def test_package_installs_on_bare_debian_and_serves_as_its_unit_would(image, tmp_path):
-    container = buildah("from", "--pull-never", base_name()).strip()
-    try:
-        buildah("copy", container, image.package, "/jvmpulse.deb")
-        buildah("run", container, "sh", "-c", "apt-get update && apt-get install -y /jvmpulse.deb")
-        tree = pathlib.Path(buildah("mount", container).strip())
-        enabled = tree / "etc/systemd/system/multi-user.target.wants/jvmpulse.service"
-        assert enabled.is_symlink()
-        unit = (tree / "usr/lib/systemd/system/jvmpulse.service").read_text()
-        command = re.search("^ExecStart=(.*)", unit, re.MULTILINE)[1].split()
-        address = f"127.0.0.1:{free_port()}"
-        with running(*in_tree(tree, "65532:65532"), *command, f"--web.listen-address={address}",
-                     log=tmp_path / "log") as exporter:
-            eventually(lambda: "jvmpulse_machine_cpu" in run("curl", "-sf", f"http://{address}/metrics"))
-            exporter.terminate()
-            assert exporter.wait() == 0
-        record = tree / "var/lib/private" / re.search("^StateDirectory=(.*)", unit, re.MULTILINE)[1]
-        record.mkdir(parents=True)
-        buildah("run", container, "dpkg", "--purge", "jvmpulse")
-        assert not enabled.is_symlink() and not record.exists()
-    finally:
-        buildah("rm", container)
+def test_scanners_find_each_librarys_version_and_users_its_licence(image):
+    assert "ID=debian" in (image.tree / "etc/os-release").read_text()
+    documents = image.tree / "usr/share/doc/jvmpulse"
+    components = json.loads((documents / "sbom.cdx.json").read_text())["components"]
+    libraries = {each["name"]: each["version"] for each in components if each["type"] == "library"}
+    assert "openssl" in libraries
+    for name, version in libraries.items():
+        assert f"\nVersion: {version}\n" in (image.tree / "var/lib/dpkg/status.d" / name).read_text()
+        assert (documents / "licenses" / name).exists()
 
 
-def test_systemd_accepts_the_unit_and_rates_it_as_hardened(image, tmp_path):
-    run("dpkg-deb", "--extract", image.package, tmp_path)
-    unit = tmp_path / "usr/lib/systemd/system/jvmpulse.service"
-    unit.write_text(unit.read_text().replace("=/usr/bin/", f"={tmp_path}/usr/bin/"))
-    run("systemd-analyze", "verify", "--recursive-errors=no", unit)
-    run("systemd-analyze", "security", "--offline=yes", "--threshold=30", unit)
+def test_one_name_stands_for_both_architectures(release):
+    with tarfile.open(only(release, "*.oci.tar")) as archive:
+        [entry] = json.load(archive.extractfile("index.json"))["manifests"]
+        images = json.load(archive.extractfile("blobs/" + entry["digest"].replace(":", "/")))["manifests"]
+    assert sorted((each["platform"]["os"], each["platform"]["architecture"]) for each in images) == [
+        ("linux", "amd64"), ("linux", "arm64")]

@@ -2,11 +2,14 @@
 import contextlib
 import http.client
 import pathlib
+import platform
 import socket
 import subprocess
 import time
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
+CPUS = {"amd64": "x86_64", "arm64": "aarch64"}
+ARCHITECTURE = "arm64" if platform.machine() == "aarch64" else "amd64"
 
 
 def run(*command, **options):
