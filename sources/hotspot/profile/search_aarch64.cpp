@@ -49,15 +49,12 @@ class Aarch64Search final : public SampleSearch {
                          : aarch64::next_record_use(code_until(end_of(blob)));
     if (use && use->end) {
       const Address end = at_.sp + static_cast<Address>(*use->end);
+      const bool is_in_record = use->kind == RecordUse::Kind::kRestores;
+      const Frame caller = is_in_record ? walker_.caller_above(stack_, end) : Frame{lr(), end, at_.fp};
       // The body saves lr too, around a call of the VM. By then it may hold the end of an earlier call.
-      const bool is_stale = use->kind == RecordUse::Kind::kSaves && !is_in_prologue && holds(blob, lr());
-      if (use->kind == RecordUse::Kind::kRestores) {
-        if (end <= at_.sp + blob.frame_size && is_own_record(end - kRecordSize, blob) &&
-            follow_whole_frame(blob, end))
-          return true;
-      } else if (!is_stale && bare({lr(), end, at_.fp})) {
-        return true;
-      }
+      const bool is_stale =
+          !is_in_prologue && use->kind != RecordUse::Kind::kReturns && holds(blob, caller.pc);
+      if (!is_stale && (is_in_record ? follow_whole_frame(blob, end) : bare(caller))) return true;
     }
     const Address end = at_.sp + blob.frame_size;
     if (aarch64::ends_with_pushed_pair(memory_.bytes(at_.pc - kCodeBehind, kCodeBehind))) {
@@ -94,7 +91,8 @@ class Aarch64Search final : public SampleSearch {
   }
 
   bool from_foreign_code(std::size_t reach) override {
-    if (code_.contains(lr()) && !has_saved_lr() && returns_to({lr(), at_.sp, at_.fp})) return true;
+    const bool has_frame = has_saved_lr() && is_native_frame(at_.fp);
+    if (!has_frame && returns_to({lr(), at_.sp, at_.fp})) return true;
     Address link = at_.fp;
     for (int links = 0; link >= at_.sp && links < kMostLinks && is_native_frame(link); ++links) {
       const Frame caller = record_at(link);

@@ -86,8 +86,10 @@ TEST_F(Aarch64SearchTest, TheEndOfAnEarlierCallInLrAddsNoFrame) {
   thread_.fp = 42;
   const Address after_call = code_.inner + FakeCode::kReturn;
   EXPECT_EQ(names_at(after_call, after_call), "inlined inner outer main .");
-  write(after_call, {kPushRecord});
+  write(after_call, {kPushRecord, kNop, kPopRecord});
   EXPECT_EQ(names_at(after_call, after_call), "inlined inner outer main .");
+  thread_.enter_native(after_call);
+  EXPECT_EQ(names_at(after_call + kStep, after_call), "inlined inner outer main .");
 }
 
 TEST_F(Aarch64SearchTest, ABodyMayHavePushedTwoWordsForALeafCall) {
