@@ -13,9 +13,8 @@ def check_cpu(view, cores):
     view.comes_to(cores, "process_cpu_entitlement_cores")
     view.comes_to(1, "process_cpu_entitlement_info", limit="quota")
 
-    jvm.order("burn")
-    soon(lambda: jvm.cgroup_table("cpu.stat")["nr_throttled"] > 0)
-    jvm.withdraw("burn")
+    with jvm.burning():
+        soon(lambda: jvm.cgroup_table("cpu.stat")["nr_throttled"] > 0)
     view.counts_as(lambda: jvm.cgroup_table("cpu.stat")["nr_throttled"], "cgroup_cpu_throttled_periods_total")
     view.counts_as(lambda: jvm.cgroup_table("cpu.stat")["throttled_usec"] / 1e6,
                    "cgroup_cpu_throttled_seconds_total")

@@ -12,12 +12,18 @@ from kit import HERE, REGISTRY
 from node import Node
 from tools import ROOT
 
-pytest.register_assert_rewrite("cgroup_checks")
+pytest.register_assert_rewrite("cgroup_checks", "code_checks")
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.timeout(5400))  # the first test builds the images and boots the node
+
+
+def pytest_terminal_summary(terminalreporter):
+    for report in terminalreporter.getreports("passed"):
+        for name, figure in report.user_properties:
+            terminalreporter.write_line(f"{name}: {figure}")
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@ import concurrent.futures
 import shutil
 
 from kit import WORK, make_kit
+from scraping import prometheus_configuration
 from tools import ROOT, run
 
 TOOLS = ROOT / "build/node/tools"  # scripts/test-node installs them
@@ -54,6 +55,7 @@ def configure():
     if not KEY.exists():
         run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", KEY)
     run("install", "-D", f"{KEY}.pub", TREE / "root/.ssh/authorized_keys")
+    (TREE / "etc/prometheus.yml").write_text(prometheus_configuration())
     (TREE / "etc/hostname").write_text("node\n")
     (TREE / "etc/hosts").write_text("127.0.0.1 localhost node\n")
     (TREE / "etc/resolv.conf").write_text("")

@@ -11,12 +11,14 @@ from tools import eventually, free_port, make_certificate, run
 
 STATE = WORK / "running"
 PATIENCE = 900  # seconds; an emulated CPU on a busy machine is very slow
+CLUSTER = "/etc/kubernetes"  # in the guest
 API_PORT = 6443
 PROMETHEUS_PORT = 9090
 SSH = ["ssh", "-F", "none", "-S", "control"]  # run in STATE, since a socket's path must be short
 # With norandmaps a program lies where it lay before, so qemu need not translate it again.
 KERNEL_ARGUMENTS = "root=/dev/vda rw console=ttyS0 quiet mitigations=off init_on_alloc=0 log_buf_len=16M " \
-                   "transparent_hugepage=never nowatchdog norandmaps tsc=reliable systemd.ssh_auto=no"
+                   "transparent_hugepage=never nowatchdog norandmaps tsc=reliable systemd.ssh_auto=no " \
+                   "tsc_early_khz=1000000 no_timer_check"
 
 
 def run_in_guest(*command, **options):
@@ -26,6 +28,16 @@ def run_in_guest(*command, **options):
 
 def write_in_guest(path, text):
     run_in_guest("dd", "status=none", f"of={path}", input=text)
+
+
+@contextlib.contextmanager
+def sysctl(name, value):
+    before = run_in_guest("sysctl", "--values", name).strip()
+    run_in_guest("sysctl", f"{name}={value}")
+    try:
+        yield
+    finally:
+        run_in_guest("sysctl", f"{name}={before}")
 
 
 def is_running():
@@ -41,9 +53,11 @@ def start_qemu(serial_port):
     [kernel], [initrd] = TREE.glob("boot/vmlinuz-*"), TREE.glob("boot/initrd.img-*")
     # KVM is left unused: where machines are nested, it may exist and not work. A second emulated CPU
     # spends much of its time waiting for the first whenever the machine is busy.
+    # With -icount the guest's clock counts a nanosecond for each instruction. So its probes, CPU limits and
+    # budgets mean what they would on a slow real CPU, however little of this machine qemu gets.
     return subprocess.Popen([
         "qemu-system-x86_64", "-accel", "tcg,thread=single", "-cpu", "Nehalem", "-M", "q35", "-smp", "1",
-        "-m", "4G", "-nic", "none", "-nodefaults", "-display", "none", "-no-reboot",
+        "-icount", "shift=0", "-m", "4G", "-nic", "none", "-nodefaults", "-display", "none", "-no-reboot",
         "-serial", f"file:{STATE}/console.log", "-kernel", kernel, "-initrd", initrd,
         "-append", KERNEL_ARGUMENTS, "-drive", f"file={DISK},format=raw,if=virtio,cache=unsafe,snapshot=on",
         "-device", "virtio-rng-pci", "-device", "virtio-serial-pci",
@@ -64,11 +78,10 @@ def connect(serial_port):
 
 
 def start_cluster():
-    make_certificate(STATE, "api")
-    Cluster(STATE, API_PORT)  # writes the kubeconfig, here as the guest needs it
+    Cluster(STATE, API_PORT)  # writes the kubeconfig, here with the guest's port
     for name in ("api.crt", "api.key", "kubeconfig"):
-        write_in_guest(f"/etc/kubernetes/{name}", (STATE / name).read_text())
-    write_in_guest("/etc/kubernetes/tokens.csv", f"{TOKEN},admin,1,system:masters\n")
+        write_in_guest(f"{CLUSTER}/{name}", (STATE / name).read_text().replace(str(STATE), CLUSTER))
+    write_in_guest(f"{CLUSTER}/tokens.csv", f"{TOKEN},admin,1,system:masters\n")
     run_in_guest("/usr/local/sbin/start-cluster")
 
 
@@ -76,6 +89,7 @@ def start_cluster():
 def booted():
     run("rm", "-rf", STATE)
     STATE.mkdir()
+    make_certificate(STATE, "api")  # first, since the guest's clock falls behind
     serial_port = free_port()
     qemu = start_qemu(serial_port)
     try:

@@ -1,4 +1,5 @@
 """What the tests bring to the node: images, packages and a JRE, of this checkout and of the last release."""
+import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -8,11 +9,13 @@ from tools import ROOT, run
 
 WORK = ROOT / "build/node"
 RELEASE = "70b783c"
-RELEASED_SOURCE = WORK / RELEASE
+RELEASED = WORK / RELEASE  # its source, image and package
 REGISTRY = "registry.test"  # only a name: the images are imported, never pulled
 SERVICE_IMAGE = f"{REGISTRY}/service:1"
 SERVICE_UID = 1000
-SMALL_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx32m -Xmn2m -XX:MaxDirectMemorySize=1g"
+SMALL_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx32m -Xmn2m -XX:MaxDirectMemorySize=1g " \
+            "-XX:+IgnoreUnrecognizedVMOptions -XX:PerfDataSamplingInterval=1000"
+CLIENT = WORK / "client/usr/bin/jvmpulse"  # today's, for this end of a port-forward
 HERE = ROOT / "tests/node"
 
 
@@ -20,19 +23,39 @@ def export(image, name, kit):
     buildah("push", image, f"docker-archive:{kit}/images/{image}.tar:{name}")
 
 
-def add_jvmpulse(kit, name, **recipe):
+def export_jvmpulse(image, kit):
+    labels = json.loads(buildah("inspect", "--type=image", image))["OCIv1"]["config"]["Labels"]
+    export(image, f"{REGISTRY}/{image}:{labels['org.opencontainers.image.version']}", kit)
+
+
+def add_jvmpulse(kit):
     with tempfile.TemporaryDirectory() as folder:
-        image = build_image(Path(folder), tag=name, **recipe)
-        shutil.copy(image.package, kit / f"{name}.deb")
-    export(name, f"{REGISTRY}/{name}:{image.config['Labels']['org.opencontainers.image.version']}", kit)
+        shutil.copy(build_image(Path(folder)).package, kit / "jvmpulse.deb")
+    export_jvmpulse("jvmpulse", kit)
+    run("dpkg-deb", "--extract", kit / "jvmpulse.deb", WORK / "client")
+
+
+def build_release(folder):
+    """By its own Dockerfile. It runs only until it is upgraded, so it is not worth optimising."""
+    run("git", "-C", ROOT, "archive", f"--output={folder}/source.tar", "--prefix=source/", RELEASE)
+    run("tar", "-C", folder, "-xf", folder / "source.tar")
+    (folder / "images").mkdir()
+    build = ["build", "--layers", "--pull-never", "--build-arg=BUILD_TYPE=None"]
+    buildah(*build, "--tag=released", folder / "source")
+    export_jvmpulse("released", folder)
+    buildah(*build, "--target=deb", f"--output={folder}/deb", folder / "source")
 
 
 def add_release(kit):
-    if not RELEASED_SOURCE.exists():
-        run("git", "-C", ROOT, "archive", f"--output={WORK}/release.tar", f"--prefix={RELEASE}/", RELEASE)
-        run("tar", "-C", WORK, "-xf", WORK / "release.tar")
-    # It runs only until it is upgraded, so it is not worth optimising.
-    add_jvmpulse(kit, "released", source=RELEASED_SOURCE, arguments=["BUILD_TYPE=None"])
+    if not RELEASED.exists():
+        with tempfile.TemporaryDirectory(dir=WORK) as parent:
+            folder = Path(parent) / RELEASE
+            folder.mkdir()
+            build_release(folder)
+            folder.rename(RELEASED)
+    [package] = RELEASED.glob("deb/*.deb")
+    shutil.copy(package, kit / "released.deb")
+    shutil.copy(RELEASED / "images/released.tar", kit / "images")
 
 
 def add_image(kit, tree, name, *settings):
@@ -70,8 +93,8 @@ def make_kit():
     kit = WORK / "kit"
     run("rm", "-rf", kit)
     (kit / "images").mkdir(parents=True)
+    add_jvmpulse(kit)
     add_release(kit)
-    add_jvmpulse(kit, "jvmpulse")
     with tempfile.TemporaryDirectory() as folder:
         add_pause(kit, Path(folder) / "pause")
         add_service(kit, Path(folder) / "service")

@@ -1,4 +1,5 @@
 """The running node, as its users reach it: helm, kubectl and PromQL."""
+import contextlib
 import json
 import os
 import urllib.parse
@@ -7,10 +8,11 @@ import urllib.request
 import guest
 from cluster import Cluster
 from kit import REGISTRY, SERVICE_IMAGE
-from tools import ROOT, eventually, run
+from tools import ROOT, eventually, free_port, run, running
 
 CHART = ROOT / "helm/jvmpulse"
 OUR_IMAGE = f"--set=image.repository={REGISTRY}/jvmpulse"
+EXPORTER_PORT = 10147
 HANDSHAKES_TRIED = 20  # the clients give up on one after 10 s, and cannot be told to wait longer
 
 
@@ -21,6 +23,8 @@ def soon(probe):
 class Node:
     def __init__(self):
         self.cluster = Cluster(guest.STATE, guest.forwarded_port(guest.API_PORT))
+        self.environment = {**os.environ, "KUBECONFIG": str(self.cluster.kubeconfig),
+                            "KUBECACHEDIR": str(guest.STATE / "cache")}
         self.prometheus = f"http://127.0.0.1:{guest.forwarded_port(guest.PROMETHEUS_PORT)}"
         soon(lambda: self.cluster.call("/api/v1/nodes/node"))
         soon(lambda: self.kubectl("wait", "node/node", "--for=condition=Ready", "--timeout=60s"))
@@ -30,15 +34,13 @@ class Node:
                                    "metadata": {"name": name, "labels": labels}}))
 
     def client(self, *command, **options):
-        environment = {**os.environ, "KUBECONFIG": str(self.cluster.kubeconfig),
-                       "KUBECACHEDIR": str(guest.STATE / "cache")}
         for _ in range(HANDSHAKES_TRIED - 1):
             try:
-                return run(*command, cwd=ROOT, env=environment, timeout=guest.PATIENCE, **options)
+                return run(*command, cwd=ROOT, env=self.environment, timeout=guest.PATIENCE, **options)
             except AssertionError as failure:
                 if "TLS handshake timeout" not in str(failure):
                     raise
-        return run(*command, cwd=ROOT, env=environment, timeout=guest.PATIENCE, **options)
+        return run(*command, cwd=ROOT, env=self.environment, timeout=guest.PATIENCE, **options)
 
     def kubectl(self, *arguments, **options):
         return self.client("kubectl", *arguments, **options)
@@ -88,6 +90,21 @@ class Node:
             assert containers and all(each["ready"] for each in containers), pods[0]["status"]
             return pods[0]
         return soon(ready_pod)
+
+    @contextlib.contextmanager
+    def port_forward(self, pod):
+        """Gives the address on this machine that leads to the pod's exporter."""
+        names, port, log = pod["metadata"], free_port(), guest.STATE / "port-forward.log"
+
+        def listens():
+            text = log.read_text()
+            if kubectl.poll() is not None:
+                raise RuntimeError(f"kubectl port-forward ended: {text}")
+            return "Forwarding from" in text
+        with running("kubectl", "port-forward", "--address=127.0.0.1", "-n", names["namespace"],
+                     names["name"], f"{port}:{EXPORTER_PORT}", log=log, env=self.environment) as kubectl:
+            eventually(listens, seconds=guest.PATIENCE)
+            yield f"localhost:{port}"
 
     def log_of(self, pod):
         names = pod["metadata"]

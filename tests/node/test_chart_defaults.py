@@ -1,10 +1,12 @@
 """The DaemonSet as the README installs it, and a sidecar under the restricted Pod Security level."""
+import json
 import re
+import signal
 
 import pytest
 
 from cgroup_checks import MEGABYTE, check_cpu, check_memory
-from guest import run_in_guest
+from guest import run_in_guest, write_in_guest
 from jvm import View, jvm_of_pod
 from kit import HERE
 from node import soon
@@ -70,7 +72,7 @@ def test_the_sidecar_leaves_a_guaranteed_pod_guaranteed(views):
 def test_a_jvm_outside_our_apparmor_profile_has_cpu_threads_limits_and_the_real_reason(views, place, cores):
     view = views[place]
     view.comes_to(cores, "process_cpu_entitlement_cores")
-    view.comes_to(1, "threads", pool="order-fulfilmen")
+    view.comes_to(1, "threads", pool="order")
     view.has_reason("hsperfdata", "apparmor_forbids")
     assert not view.series("heap_used_bytes")
     assert not {"other_uid", "permission_denied"} & set(view.troubles().values())
@@ -96,7 +98,7 @@ def collections(views, first_log):
     soon(lambda: "Pause Young" in run_in_guest("cat", path))
     for mode in ("daemonset", "sidecar"):
         views[mode].jvm.withdraw("garbage")
-    return {mode: views[mode].jvm.answer("collections") for mode in ("daemonset", "sidecar")}
+    return {mode: int(views[mode].jvm.answer("collections")) for mode in ("daemonset", "sidecar")}
 
 
 def test_the_daemonset_reads_every_pause_from_stdout_through_a_rotation(views, collections):
@@ -153,33 +155,37 @@ def test_an_oom_kill_is_forecast_with_room_to_spare(forecasts, mode):
     assert forecasts[mode] < 0.9
 
 
+def exits(view):
+    """An exporter that has seen none has no such series."""
+    return {labels["reason"]: count for labels, count in view.series("target_exits_total") if count}
+
+
 @pytest.fixture(scope="module")
 def killed(node, views, forecasts):
-    for mode in ("daemonset", "sidecar"):
-        run_in_guest("sh", "-c", f"touch /proc/{views[mode].jvm.pid}/root/tmp/flood || true")  # may be dead
-    for mode in ("daemonset", "sidecar"):
-        jvm = views[mode].jvm
+    """One after the other, or the sidecar could take the other kill from the machine's count."""
+    for view in (views["sidecar"], views["daemonset"]):
+        run_in_guest("sh", "-c", f"touch /proc/{view.jvm.pid}/root/tmp/flood || true")  # it may be dead
+        soon(lambda: exits(view))
+        assert f"Memory cgroup out of memory: Killed process {view.jvm.pid} " in run_in_guest("dmesg")
+    for jvm in (views["sidecar"].jvm, views["daemonset"].jvm):
         [before] = jvm.pod["status"]["containerStatuses"]
 
         def restarted():
             [now] = node.get(jvm.names["namespace"], "pod", jvm.names["pod"])["status"]["containerStatuses"]
             return now["restartCount"] > before["restartCount"]
         soon(restarted)
-        assert f"Memory cgroup out of memory: Killed process {jvm.pid} " in run_in_guest("dmesg")
 
 
-def test_the_daemonset_counts_the_oom_kill(views, killed):
-    views["daemonset"].comes_to(1, "target_exits_total")
-    assert views["daemonset"].total("target_exits_total", reason="oom_kill") == 1
+def recorded_exits(text):
+    return [each for each in json.loads(text)["incidents"] if each["kind"] == "exit"]
 
 
-def test_the_sidecar_counts_the_kill_and_says_if_it_could_not_see_the_cause(node, views, killed):
-    view = views["sidecar"]
-    view.comes_to(1, "target_exits_total")
-    # The container's own count can be read only in the moment before its cgroup is removed.
-    if view.total("target_exits_total", reason="oom_kill") == 0:
-        assert view.total("target_exits_total", reason="killed") == 1
-        assert "No count of OOM kills could be read" in node.log_of(view.exporter)
+@both_modes
+def test_the_oom_kill_is_counted_and_recorded_with_its_evidence(views, killed, mode):
+    assert exits(views[mode]) == {"oom_kill": 1}
+    [recorded] = recorded_exits(views[mode].ask("incidents", "--format=json").stdout)
+    assert recorded["name"] == "oom_kill"
+    assert "kernel counted an OOM kill" in recorded["evidence"]
 
 
 @both_modes
@@ -187,8 +193,7 @@ def test_the_restarted_container_carries_on_under_its_name(node, views, killed, 
     view = views[mode]
     jvm = jvm_of_pod(node, view.jvm.names["namespace"], f"deployment/{view.jvm.names['service']}")
     assert jvm.pid != view.jvm.pid
-    pids = run_in_guest("grep", "NSpid", f"/proc/{jvm.pid}/status").split()
-    view.comes_to(1, "target_info", pid=pids[1 if mode == "daemonset" else 2])
+    view.comes_to(1, "target_info", pid=jvm.status()["NSpid"].split()[0 if mode == "daemonset" else 1])
     view.comes_to(1, "target_service_info", **jvm.names)
     view.comes_to(1, "gc_pause_source_info", source="stdout" if mode == "daemonset" else "counters")
     assert view.total("target_exits_total") == 1
@@ -204,8 +209,63 @@ def test_apparmor_logs_nothing_once_discovery_has_settled(views, settled):
 
 
 @both_modes
-def test_the_exporter_ran_throughout(node, views, mode):
-    names = views[mode].exporter["metadata"]
-    status = node.get(names["namespace"], "pod", names["name"])["status"]
-    statuses = status["containerStatuses"] + status.get("initContainerStatuses", [])
-    assert [each["restartCount"] for each in statuses if each["name"] == "jvmpulse"] == [0]
+def test_the_exporter_ran_throughout(views, mode):
+    assert views[mode].exporter_status()["restartCount"] == 0
+
+
+@pytest.fixture(scope="module")
+def recorded(views, killed):
+    """The ids of the kill and of its warning, before the exporters restart."""
+    ids = {}
+    for mode in ("daemonset", "sidecar"):
+        incidents = json.loads(views[mode].ask("incidents", "--format=json").stdout)["incidents"]
+        assert {"oom_kill", "container_memory_running_out"} <= {each["name"] for each in incidents}
+        ids[mode] = {each["id"] for each in incidents}
+    return ids
+
+
+def check_it_goes_on_from_the_record(view, former, ids):
+    assert view.scope["target"] == former.scope["target"]
+    view.writes_the_record()
+    assert exits(view) == {"oom_kill": 1}
+    text = view.execute("incidents", "--format=json")
+    assert ids <= {each["id"] for each in json.loads(text)["incidents"]}
+    assert [each["name"] for each in recorded_exits(text)] == ["oom_kill"], "the JVM that runs has not ended"
+
+
+def test_a_sidecar_that_is_oom_killed_itself_keeps_its_record_and_leaves_the_jvm_alone(node, views, recorded):
+    former = views["sidecar"]
+    jvm = jvm_of_pod(node, "strict", "deployment/cart")
+    write_in_guest(f"{former.exporter_process().cgroup}/memory.max", "0")
+    killed_at = int(run_in_guest("date", "+%s"))
+
+    def restarted():
+        status = former.exporter_status()
+        return status["restartCount"] == 1 and "running" in status["state"] and status
+    assert soon(restarted)["lastState"]["terminated"]["exitCode"] == 128 + signal.SIGKILL
+    soon(lambda: node.query(f"timestamp({former.selector('target_service_info')}) > {killed_at + 1}"))
+    check_it_goes_on_from_the_record(View(node, jvm.pod, jvm), former, recorded["sidecar"])
+    assert jvm_of_pod(node, "strict", "deployment/cart").pid == jvm.pid
+
+
+@pytest.fixture(scope="module")
+def successor(node, views, recorded):
+    """The DaemonSet's next pod, which has to start on a tainted node."""
+    node.kubectl("taint", "node", "node", "dedicated=payments:NoSchedule")
+    try:
+        node.kubectl("delete", "pod", "-n", "jvmpulse", views["daemonset"].scope["exporter"])
+        return node.pod_of("jvmpulse", "daemonset/jvmpulse")
+    finally:
+        node.kubectl("taint", "node", "node", "dedicated-")
+
+
+def test_the_daemonset_runs_on_a_tainted_node(views, successor):
+    assert successor["metadata"]["uid"] != views["daemonset"].exporter["metadata"]["uid"]
+    assert successor["spec"]["nodeName"] == "node"
+
+
+def test_the_daemonsets_record_outlives_its_pod(node, views, recorded, successor):
+    view = View(node, successor, jvm_of_pod(node, "sales", "deployment/shop"))
+    check_it_goes_on_from_the_record(view, views["daemonset"], recorded["daemonset"])
+    file = "/var/lib/jvmpulse-pods/jvmpulse_jvmpulse/record.db"
+    assert run_in_guest("stat", "--format=%U %a", file) == "root 600\n"

@@ -1,56 +1,102 @@
-"""Reading the JVM's memory in both modes, at Yama's scopes 0 and 1."""
+"""Dumps and heap traces at Yama's scope 1: the DaemonSet's defaults, and a sidecar with readMemory."""
+import json
+
 import pytest
 
-from guest import run_in_guest
+from cgroup_checks import MEGABYTE
+from code_checks import check_dump, check_memory_is_read, check_profile_lacks_stacks
 from jvm import View, jvm_of_pod
+from node import EXPORTER_PORT
 
-SIDECARS = {"tracer": ("free", {"readMemory": True}), "meek": ("strict", {})}
-
-
-def set_yama(scope):
-    run_in_guest("sysctl", f"kernel.yama.ptrace_scope={scope}")
-
-
-@pytest.fixture(scope="module", params=[0, 1], ids="scope {}".format)
-def scope(request, node, jvms):
-    """Memory that is open stays open, so the exporters start anew at each scope."""
-    set_yama(request.param)
-    restart = f"--set-string=podAnnotations.scope={request.param}"
-    for release, (namespace, values) in SIDECARS.items():
-        node.add_sidecar_release(release, namespace, values)
-    yield request.param, node.set_daemonset(restart)
-    for release, (namespace, _) in SIDECARS.items():
-        node.remove_release(release, namespace)
-    set_yama(1)
+both_modes = pytest.mark.parametrize("mode", ["daemonset", "sidecar"])
+# In a Guaranteed pod the sidecar has a CPU limit too.
+DEPOT = {"args": ["-XX:-UseSerialGC", "-XX:+UseG1GC", "-Xms400m", "-Xmx400m", "-Xmn32m", "Service"],
+         "resources": {"limits": {"cpu": "400m", "memory": "600Mi"}}}
+BYTES_OF_A_PARCEL = 32 + 16 + 16 + 80  # its node in the map, its key, itself and its content
+BYTES_OF_THE_TABLE = 4 * 2**21
 
 
-def check_memory_is_read(view):
-    # The kernel keeps only 15 bytes of this name.
-    view.comes_to(1, "thread_states", pool="order-fulfilment-worker", state="timed_waiting")
-    view.comes_to(0, "deadlocked_threads")
-    assert view.total("buffer_pool_used_bytes", pool="direct") >= 64 * 1024
+@pytest.fixture(scope="module")
+def views(node, jvms):
+    """Both exporters watch the same JVM."""
+    node.add_sidecar_release("depot", "free", {"readMemory": True, "app": DEPOT})
+    daemonset = node.set_daemonset()
+    jvm = jvm_of_pod(node, "free", "deployment/depot")
+    yield {"daemonset": View(node, daemonset, jvm), "sidecar": View(node, jvm.pod, jvm)}
+    node.remove_release("depot", "free")
 
 
-def view_of_sidecar(node, release):
-    jvm = jvm_of_pod(node, SIDECARS[release][0], f"deployment/{release}")
-    return View(node, jvm.pod, jvm)
+@both_modes
+def test_it_is_read(views, mode):
+    check_memory_is_read(views[mode])
 
 
-def test_the_daemonset_reads_it_by_default(node, jvms, scope):
-    _, daemonset = scope
-    check_memory_is_read(View(node, daemonset, jvms.plain))
-    View(node, daemonset, jvms.privileged).has_reason("java_threads", "apparmor_forbids")
+def test_the_daemonset_says_that_apparmor_closes_a_privileged_pods(node, jvms, views):
+    View(node, views["daemonset"].exporter, jvms.privileged).has_reason("java_threads", "apparmor_forbids")
 
 
-def test_a_sidecar_with_the_charts_rights_reads_it(node, scope):
-    check_memory_is_read(view_of_sidecar(node, "tracer"))
+def test_a_restricted_sidecar_says_that_yama_forbids_it(node, jvms):
+    view = View(node, jvms.with_sidecar.pod, jvms.with_sidecar)
+    view.has_reason("java_threads", "yama_forbids")
+    view.has_reason("hsperfdata", "none")
+    assert not view.series("thread_states")
+    view.comes_to(0, "all_clear")
+    for command in ("threads", "memory"):
+        answer = view.ask(command, check=False)
+        assert "Yama" in answer.stdout + answer.stderr
 
 
-def test_a_restricted_sidecar_reads_it_unless_yama_forbids(node, scope):
-    view = view_of_sidecar(node, "meek")
-    if scope[0] == 0:
-        check_memory_is_read(view)
-    else:
-        view.has_reason("java_threads", "yama_forbids")
-        view.has_reason("hsperfdata", "none")
-        assert not view.series("thread_states")
+@both_modes
+def test_a_dump_through_a_port_forward_has_the_stack_that_the_jvm_gives(views, mode):
+    check_dump(views[mode])
+
+
+@both_modes
+def test_the_pods_own_address_gives_no_dump(node, views, mode):
+    path = "/api/v1/namespaces/{namespace}/pods/{name}".format(**views[mode].exporter["metadata"])
+    with pytest.raises(AssertionError, match="Forbidden.*port-forward"):
+        node.kubectl("get", f"--raw={path}:{EXPORTER_PORT}/proxy/api/v1/threads")
+
+
+@both_modes
+def test_a_profile_without_its_rights_has_the_time_and_names_the_charts_value(views, mode):
+    notes = check_profile_lacks_stacks(views[mode])
+    assert "profiling.enabled" in notes and "perf_event_paranoid" in notes
+
+
+@pytest.fixture(scope="module")
+def parcels(views):
+    views["sidecar"].jvm.order("hoard")
+    return int(views["sidecar"].jvm.answer("parcels"))
+
+
+def check_trace(memory, parcels):
+    assert memory["heap"], memory["notes"]
+    largest = memory["heap"]["holders"][0]
+    assert largest["name"] == "static Service.PARCELS"
+    assert largest["bytes"] == pytest.approx(parcels * BYTES_OF_A_PARCEL + BYTES_OF_THE_TABLE, rel=0.1)
+
+
+def check_limits_held(view, limit):
+    """Gives the figures. The peak includes the page cache, which the kernel would drop before it killed."""
+    exporter = view.exporter_process()
+    assert int(exporter.cgroup_file("memory.max")) == limit * MEGABYTE
+    assert view.exporter_status()["restartCount"] == 0
+    events = exporter.cgroup_table("memory.events")
+    assert (events["max"], events["oom_kill"]) == (0, 0)
+    peak, resident = int(exporter.cgroup_file("memory.peak")), int(exporter.status()["VmHWM"].split()[0])
+    return f"{peak / MEGABYTE:.0f} of {limit} MiB; the server had {resident / 1024:.0f} MiB resident"
+
+
+@pytest.mark.parametrize("mode, limit", [("daemonset", 256), ("sidecar", 96)])
+def test_a_trace_through_a_port_forward_names_the_holder_within_the_default_limits(
+        views, parcels, mode, limit, record_property):
+    check_trace(json.loads(views[mode].ask("memory", "--format=json").stdout), parcels)
+    record_property(f"Peak of the {mode} after a trace", check_limits_held(views[mode], limit))
+
+
+def test_the_sidecars_limits_hold_a_trace_under_kubectl_exec_too(views, parcels, record_property):
+    view = views["sidecar"]
+    assert view.exporter_process().cgroup_file("cpu.max") == "10000 100000\n"
+    check_trace(json.loads(view.execute("memory", "--format=json")), parcels)
+    record_property("Peak of the sidecar after a trace under kubectl exec", check_limits_held(view, 96))

@@ -1,12 +1,13 @@
 """helm upgrade from the last release's chart, image and values."""
 import pytest
 
+from code_checks import check_dump
 from guest import STATE
 from jvm import View, jvm_of_pod
-from kit import REGISTRY, RELEASED_SOURCE
+from kit import REGISTRY, RELEASED
 from node import OUR_IMAGE, soon
 
-RELEASED_CHART = RELEASED_SOURCE / "helm/jvmpulse"
+RELEASED_CHART = RELEASED / "source/helm/jvmpulse"
 RELEASED_IMAGE = f"--set=image.repository={REGISTRY}/released"
 GUARANTEED = {"app": {"resources": {"limits": {"cpu": "200m", "memory": "128Mi"}}}}
 
@@ -41,6 +42,8 @@ def test_the_daemonset_keeps_its_metrics_and_the_nodes_logs_and_gains_the_jvms_m
     view = View(node, pod, jvms.plain)
     view.comes_to(1, "gc_pause_source_info", source="stdout")
     view.comes_to(0, "deadlocked_threads")
+    view.writes_the_record()
+    check_dump(view)
     soon(lambda: before[0]["elder"] <= names_of_series(node, pod))
 
 
@@ -48,5 +51,7 @@ def test_the_sidecar_keeps_its_metrics_and_the_pod_its_class(node, before):
     metrics, former_pod = before
     jvm = jvm_of_pod(node, "strict", "deployment/till")
     assert (former_pod["status"]["qosClass"], jvm.pod["status"]["qosClass"]) == ("Guaranteed", "Guaranteed")
-    View(node, jvm.pod, jvm).comes_to(0.2, "process_cpu_entitlement_cores")
+    view = View(node, jvm.pod, jvm)
+    view.comes_to(0.2, "process_cpu_entitlement_cores")
+    view.writes_the_record()
     soon(lambda: metrics["till"] <= names_of_series(node, jvm.pod))
