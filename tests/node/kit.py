@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from image import build_image, buildah
+from image import buildah, load_image
 from tools import ROOT, run
 
 WORK = ROOT / "build/node"
@@ -30,7 +30,7 @@ def export_jvmpulse(image, kit):
 
 def add_jvmpulse(kit):
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(build_image(Path(folder)).package, kit / "jvmpulse.deb")
+        shutil.copy(load_image(Path(folder)).package, kit / "jvmpulse.deb")
     export_jvmpulse("jvmpulse", kit)
     run("dpkg-deb", "--extract", kit / "jvmpulse.deb", WORK / "client")
 
