@@ -71,11 +71,13 @@ std::optional<LeakWatch::Leak> LeakWatch::leak_of_a_holder(double room, double l
 
 void LeakWatch::judge(double room, double limit) {
   const double now = whole_.newest().time;
-  if (leak_ && (series_of(*leak_) == nullptr || series_of(*leak_)->has_levelled(leak_->since))) leak_.reset();
+  const TracedSeries* const followed = leak_ ? series_of(*leak_) : nullptr;
+  const bool goes_on = followed != nullptr && !followed->has_levelled(leak_->since);
+  if (!goes_on) leak_.reset();
   // The whole heap gives the better forecast, since it counts each of several leaks.
-  if (!leak_ || !leak_->holder.empty()) {
+  if (!goes_on || followed != &whole_) {
     const auto since = whole_.leaks_since(room, limit);
-    if (since && (leak_ || *since >= started_until_)) leak_ = {.since = *since};
+    if (since && (goes_on || *since >= started_until_)) leak_ = {.since = *since};
   }
   if (!leak_) leak_ = leak_of_a_holder(room, limit);
   if (!leak_) return;
