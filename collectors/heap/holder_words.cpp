@@ -20,7 +20,7 @@ namespace {
 std::string rough_count(double count) {
   const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(std::max(1.0, count))) - 2));
   std::string digits = fmt::format("{:.0f}", unit * std::round(count / unit));
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
 }
 

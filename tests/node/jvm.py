@@ -112,11 +112,12 @@ class View:
     def exporter_process(self):
         return Process(pid_of_container(self.exporter_status()))
 
-    def ask(self, command, *flags, check=True):
-        """Runs a command about this JVM on this machine, through a port-forward."""
+    def ask(self, command, *flags, check=True, target=True):
+        """Runs a command on this machine, through a port-forward, and about this JVM if it takes a target."""
+        flags = (self.scope["target"], *flags) if target else flags
         with self.node.port_forward(self.exporter) as address:
-            done = subprocess.run([CLIENT, command, self.scope["target"], f"--server={address}",
-                                   "--server.timeout=5m", *flags], capture_output=True, text=True)
+            done = subprocess.run([CLIENT, command, *flags, f"--server={address}", "--server.timeout=5m"],
+                                  capture_output=True, text=True)
         assert done.returncode == 0 or not check, done.stderr
         return done
 

@@ -112,7 +112,7 @@ def test_the_sidecar_has_every_pause_from_the_counters_and_says_why_no_more(view
     view = views["sidecar"]
     view.comes_to(collections["sidecar"], "gc_pause_seconds_count")
     assert view.labels("gc_pause_source_info")["source"] == "counters"
-    assert "gc_log_on_stdout" in view.troubles().values()
+    assert "GC log (gc_log_on_stdout)" in view.ask("check", target=False).stdout
 
 
 @both_modes
