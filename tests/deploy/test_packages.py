@@ -134,8 +134,8 @@ def test_the_rpm_installs_serves_upgrades_and_leaves_nothing(release, tmp_path):
                 "apt-get update && apt-get install -y --no-install-recommends rpm systemd")
 
         def rpm(*arguments):
-            """Debian's rpm does not know that /bin/sh is there."""
-            buildah("run", container, "rpm", "--nodeps", *arguments)
+            """Debian's rpm does not know that /bin/sh is there, and its plugin for namespaces needs a host."""
+            buildah("run", container, "rpm", "--nodeps", "--noplugins", *arguments)
 
         rpm("--install", "/new.rpm")
         rpm("--verify", "jvmpulse")
