@@ -38,7 +38,9 @@ class Jvm(Process):
         self.pod = pod_object
 
     def order(self, name):
-        run_in_guest("touch", f"/proc/{self.pid}/root/tmp/{name}")
+        """The file is the JVM's own, so that it may remove it."""
+        run_in_guest("install", f"--owner={self.status()['Uid'].split()[0]}", "/dev/null",
+                     f"/proc/{self.pid}/root/tmp/{name}")
 
     def withdraw(self, name):
         run_in_guest("rm", "-f", f"/proc/{self.pid}/root/tmp/{name}")
