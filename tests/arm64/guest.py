@@ -24,8 +24,8 @@ class Machine:
 
 
 class Guest:
-    def __init__(self, machine, serial, monitor):
-        self.machine, self.serial, self.monitor = machine, serial.makefile("rwb"), monitor.makefile("rwb")
+    def __init__(self, machine, serial):
+        self.machine, self.serial = machine, serial.makefile("rwb")
         self.numbers = itertools.count()
         self._next_answer()
 
@@ -59,25 +59,6 @@ class Guest:
             yield pid, name
         finally:
             self.shell(f"kill -9 {pid}")
-
-    @contextlib.contextmanager
-    def interruptible_anywhere(self):
-        """qemu takes interrupts only between blocks of instructions. This makes each one a block."""
-        self._set_one_instruction_per_block("on")
-        try:
-            yield
-        finally:
-            self._set_one_instruction_per_block("off")
-
-    def _set_one_instruction_per_block(self, state):
-        names = ("one-insn-per-tb", "singlestep")  # from qemu 8.1, and before
-        assert any("unknown command" not in self._ask_qemu(f"{name} {state}") for name in names)
-
-    def _ask_qemu(self, command):
-        self.monitor.write(f"{command}\ninfo status\n".encode())
-        self.monitor.flush()
-        lines = itertools.takewhile(lambda line: not line.startswith(b"VM status"), self.monitor)
-        return b"".join(lines).decode()
 
 
 class Jvm:
@@ -113,18 +94,20 @@ def running_jvm(guest, options, *arguments):
 
 @contextlib.contextmanager
 def booted(machine, initramfs):
-    (serial, qemus_serial), (monitor, qemus_monitor) = socket.socketpair(), socket.socketpair()
+    serial, qemus_serial = socket.socketpair()
     serial.settimeout(PATIENCE)
-    with qemus_serial, qemus_monitor:
+    # With -icount the guest's clock counts instructions. So a timer interrupts at any one of them, and not only
+    # between qemu's blocks, and budgets mean what they would on a slow real CPU.
+    with qemus_serial:
         qemu = subprocess.Popen([
             "qemu-system-aarch64", "-accel", "tcg,thread=single", "-M", "virt", "-cpu", machine.cpu,
             "-smp", "1", "-m", "2G", "-nic", "none", "-nodefaults", "-display", "none", "-no-reboot",
             "-chardev", f"socket,id=serial,fd={qemus_serial.fileno()}", "-serial", "chardev:serial",
-            "-chardev", f"socket,id=monitor,fd={qemus_monitor.fileno()}", "-mon", "monitor",
+            "-icount", "shift=1",
             "-kernel", kernel_of(machine.kernel), "-initrd", initramfs, "-append", KERNEL_ARGUMENTS],
-            stdin=subprocess.DEVNULL, pass_fds=[qemus_serial.fileno(), qemus_monitor.fileno()])
+            stdin=subprocess.DEVNULL, pass_fds=[qemus_serial.fileno()])
     try:
-        yield Guest(machine, serial, monitor)
+        yield Guest(machine, serial)
     finally:
         qemu.kill()
         qemu.wait()

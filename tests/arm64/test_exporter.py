@@ -23,7 +23,7 @@ def test_pauses_equal_the_jvms_own_count_and_a_deadlock_is_found(guest, start_jv
     silent = start_jvm(QUICK, "Waits")
     silent.ask("deadlocks")
     with guest.running("jvmpulse", "--web.listen-address=127.0.0.1:10147", "--storage.path=/tmp/record",
-                       "--target.exclude=JCmd|jcmd") as (_, exporter):
+                       "--target.exclude=JCmd|jcmd"):
         def scrape():
             return Page(guest.run("wget", "-qO-", "http://127.0.0.1:10147/metrics"))
 
@@ -38,7 +38,6 @@ def test_pauses_equal_the_jvms_own_count_and_a_deadlock_is_found(guest, start_jv
         for _ in range(3):
             silent.ask("collect")
         own = {"Heaps": own_pauses(logging), "Waits": own_pauses(silent)}
-        print(own)
         assert own["Heaps"]["young"][0] >= 4 and own["Waits"]["full"][0] == 3
 
         def has_counted():
@@ -48,7 +47,6 @@ def test_pauses_equal_the_jvms_own_count_and_a_deadlock_is_found(guest, start_jv
                     assert (page.value("gc_pause_seconds_count", target=target, kind=kind) or 0) == count
             return page
         page = eventually(has_counted, PATIENCE / 5)
-        print(page.series("gc_pause_seconds_sum"), page.series("collector_state"), guest.run("cat", f"{exporter}.out"))
         assert page.value("gc_pause_seconds_sum", target="Waits", kind="full") == \
             pytest.approx(own["Waits"]["full"][1], rel=1e-3)
         logged = re.findall(r"Pause Young .* ([\d.]+)ms", guest.run("cat", "/tmp/gc.log"))

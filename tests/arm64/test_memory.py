@@ -5,6 +5,7 @@ import re
 import pytest
 
 MIB = 1 << 20
+CARTS = 100_000  # enough to outweigh what only the JVM itself refers to
 LISTENERS = 3000
 
 
@@ -17,19 +18,18 @@ def test_the_guest_is_the_machine_that_was_asked_for(guest):
 
 def test_a_trace_names_the_holder_with_its_bytes_and_the_resident_parts_add_up(guest, start_jvm):
     jvm = start_jvm(["-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-XX:MarkSweepDeadRatio=0"], "shop.Heaps")
-    for command in ("map 30000", f"listeners {LISTENERS}", "buffers 500"):
+    for command in (f"map {CARTS}", f"listeners {LISTENERS}", "buffers 500"):
         jvm.ask(command)
     rows = re.findall(r"^ *\d+: +(\d+) +(\d+) +(\S+)", jvm.jcmd("GC.class_histogram"), re.MULTILINE)
     live = {name: int(size) for _, size, name in rows if "Filler" not in name}
     answer = json.loads(guest.run("jvmpulse", "memory", jvm.pid, "--format=json"))
-    print(answer, sum(live.values()), rows[:8])
     assert answer["heap"], answer["heap_reason"]
 
     holders = {" > ".join(holder["path"]): holder for holder in answer["heap"]["holders"]}
     carts = holders["static shop.Carts.open > ConcurrentHashMap > shop.Cart.items > byte[]"]
-    assert carts["elements"]["objects"] == pytest.approx(30000, rel=0.01)
+    assert carts["elements"]["objects"] == pytest.approx(CARTS, rel=0.01)
     # Each has an entry, a key, a cart, and an array of 100 to 199 bytes with its header and padding.
-    assert carts["bytes"] == pytest.approx(30000 * (32 + 24 + 16 + 169) + 65536 * 4, rel=0.02)
+    assert carts["bytes"] == pytest.approx(CARTS * (32 + 24 + 16 + 169) + 2**18 * 4, rel=0.02)
     listeners = holders["shop.Bus.listeners > ArrayList > shop.Listener.state > int[]"]
     assert listeners["elements"]["objects"] == pytest.approx(LISTENERS, rel=0.01)
     assert answer["heap"]["bytes"] == pytest.approx(sum(live.values()), rel=0.05)

@@ -35,7 +35,6 @@ def is_possible(stack):
 def test_compiled_loops_get_their_shares_and_native_code_its_caller(start_jvm):
     jvm = start_jvm(EXACT, "Busy", "shares")
     profile = sampled(jvm, "Busy.shares", 300)
-    print(profile)
     count = profile.count("Busy.shares")
     for method, share in SHARES.items():
         error = math.sqrt(share * (1 - share) / count)
@@ -46,7 +45,6 @@ def test_compiled_loops_get_their_shares_and_native_code_its_caller(start_jvm):
     jvm.ask("stop")
     jvm.ask("device")
     profile = sampled(jvm, "Busy.readDevice", 100)
-    print(profile)
     assert profile.share("java.io.FileInputStream.readBytes", "[device]") > 0.7, profile
 
     jvm.ask("stop")
@@ -58,16 +56,13 @@ def test_compiled_loops_get_their_shares_and_native_code_its_caller(start_jvm):
 
 def test_interpreted_code_has_its_stacks(start_jvm):
     profile = sampled(start_jvm(["-Xint"], "Busy", "regex"), "Busy.validate", 100)
-    print(profile.share("java.util.regex.Matcher.matches", "[regex]"), profile.notes)
     assert profile.share("java.util.regex.Matcher.matches", "[regex]") > 0.9, profile
 
 
 @pytest.mark.parametrize("compiler", ["-XX:TieredStopAtLevel=1", "-XX:-TieredCompilation"], ids=["C1", "C2"])
-def test_a_sample_at_any_instruction_has_a_stack_that_the_program_can_have(guest, start_jvm, compiler):
+def test_a_sample_at_any_instruction_has_a_stack_that_the_program_can_have(start_jvm, compiler):
     jvm = start_jvm([*SHORT_CALLS, compiler], "Calls")
-    with guest.interruptible_anywhere():
-        profile = sampled(jvm, "Calls.main", 1000, duration="15s")
-    print(profile)
+    profile = sampled(jvm, "Calls.main", 1000, duration="12s")
     impossible = sum(count for stack, count in profile.stacks.items() if not is_possible(stack))
     assert impossible <= 0.01 * profile.count("[main]"), profile
     assert profile.share("Calls.round", "[main]") > 0.9, profile

@@ -17,26 +17,30 @@ def dump_of(jvm):
 @pytest.mark.parametrize("collector", ["G1", "Z"])
 def test_frames_lines_locks_and_deadlocks_equal_thread_print(start_jvm, collector):
     jvm = start_jvm([*COMPILING, f"-XX:+Use{collector}GC"], "Waits")
-    for command in ("waits", "deadlocks", "collect"):
+    for command in ("waits", "collect"):
         jvm.ask(command)
     port = int(jvm.ask("sockets"))
 
     def check():
         dump = dump_of(jvm)
-        assert dump.deadlocks() == DEADLOCKS
         peers = {thread["name"]: thread["peer"] for thread in dump.threads if thread["peer"]}
         assert peers == dict.fromkeys(("reading", "polling"), f"127.0.0.1:{port}")
-        text = jvm.jcmd("Thread.print")
-        assert text.count("Found one Java-level deadlock") == 2  # it misses those of class initialisers
-        printed, dump = parse_thread_print(text), dump_of(jvm)
+        printed, dump = parse_thread_print(jvm.jcmd("Thread.print")), dump_of(jvm)
         for tid, thread in printed.items():
             assert dump.as_printed(tid) == thread, dump.by_tid[tid]["group"]["details"]
         return dump, printed
     dump, printed = eventually(check, PATIENCE / 5)
-    print(f"{len(printed)} threads, {sum(len(thread['frames']) for thread in printed.values())} frames")
-    assert len(printed) >= 35
+    assert len(printed) >= 27
     assert any(frame.get("inlined") for frame in dump.named["hot-sleep"]["group"]["frames"])
     assert dump.owner_of("hot-enter") == dump.owner_of("cold-lock") == "keeper"
+    assert dump.deadlocks() == []
+
+    def has_deadlocks():
+        assert dump_of(jvm).deadlocks() == DEADLOCKS
+    jvm.ask("deadlocks")
+    eventually(has_deadlocks, PATIENCE / 5)
+    # It misses those of class initialisers.
+    assert jvm.jcmd("Thread.print").count("Found one Java-level deadlock") == 2
 
 
 def test_virtual_threads_equal_the_jvms_own_dump(start_jvm):
