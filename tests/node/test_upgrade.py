@@ -9,7 +9,8 @@ from node import OUR_IMAGE, soon
 
 RELEASED_CHART = RELEASED / "source/helm/jvmpulse"
 RELEASED_IMAGE = f"--set=image.repository={REGISTRY}/released"
-GUARANTEED = {"app": {"resources": {"limits": {"cpu": "200m", "memory": "128Mi"}}}}
+# The old pod and the new must fit the one CPU together.
+GUARANTEED = {"app": {"resources": {"limits": {"cpu": "150m", "memory": "128Mi"}}}}
 
 
 def names_of_series(node, pod):
@@ -52,6 +53,6 @@ def test_the_sidecar_keeps_its_metrics_and_the_pod_its_class(node, before):
     jvm = jvm_of_pod(node, "strict", "deployment/till")
     assert (former_pod["status"]["qosClass"], jvm.pod["status"]["qosClass"]) == ("Guaranteed", "Guaranteed")
     view = View(node, jvm.pod, jvm)
-    view.comes_to(0.2, "process_cpu_entitlement_cores")
+    view.comes_to(0.15, "process_cpu_entitlement_cores")
     view.writes_the_record()
     soon(lambda: metrics["till"] <= names_of_series(node, jvm.pod))
