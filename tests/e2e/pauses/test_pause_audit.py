@@ -1,4 +1,4 @@
-"""A GC log that stops, moves or loses lines while its JVM goes on. The JVM's counters are the oracle."""
+"""A GC log that stops, moves or loses lines while its JVM goes on. Its counters and logs are the oracle."""
 
 import contextlib
 import gzip
@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from gc_oracle import SELDOM_PREEMPTED, settled_page, wait_for_collections
+from gc_oracle import SELDOM_PREEMPTED, logged_pauses, settled_page, wait_for_collections
 from harness import wait_for
 from jdks import java_of, tool_of
 
@@ -27,13 +27,21 @@ def watch(start_jvm, start_exporter):
     return start
 
 
-def assert_nothing_lost_unannounced(jvm, exporter, least_missing):
+def seconds_in_logs(folder):
+    """Of each pause that any of the JVM's logs there has."""
+    logs = [path for name in ("gc.log*", "new.log", "moved") for path in folder.rglob(name)]
+    text = subprocess.run(["zcat", "--force", *logs], capture_output=True, text=True, check=True).stdout
+    return [seconds for _, seconds in logged_pauses(text)]
+
+
+def assert_nothing_lost_unannounced(jvm, exporter, folder, least_missing):
     real = sum(jvm.rest()["collections"].values())
     page = settled_page(exporter, lambda page: page.value("gc_collections_total") >= real, "every pause")
     assert page.value("gc_log_losses_total", loss="missing_pause") >= least_missing
-    assert page.value("gc_pause_seconds_sum") == pytest.approx(
-        page.value("gc_collection_seconds_total"), rel=0.1
-    )
+    # The log times a pause from further out than the counters do, and the sum is made of both.
+    by_counters, logged = page.value("gc_collection_seconds_total"), seconds_in_logs(folder)
+    by_log = sum(logged) + by_counters * (1 - len(logged) / real)
+    assert 0.9 * by_counters <= page.value("gc_pause_seconds_sum") <= 1.1 * max(by_counters, by_log)
     if least_missing:
         assert page.reason("gc_pauses") == "gc_log_loses_pauses"
 
@@ -60,7 +68,7 @@ def test_a_log_that_is_switched_off_and_begun_elsewhere(watch, tmp_path):
     wait_for_source(exporter, "counters")
     subprocess.run([*jcmd, f"output={tmp_path}/new.log", "what=gc*"], check=True, stdout=subprocess.DEVNULL)
     wait_for_source(exporter, "log")
-    assert_nothing_lost_unannounced(jvm, exporter, 5)
+    assert_nothing_lost_unannounced(jvm, exporter, tmp_path, 5)
 
 
 def test_a_jvm_that_gets_its_first_log_while_it_is_watched(start_jvm, start_exporter, tmp_path):
@@ -99,7 +107,7 @@ def test_a_log_whose_disk_is_full_for_a_while(small_disk, watch, version):
     wait_for_collections(jvm, 20)
     (small_disk / "filler").unlink()
     wait_for_collections(jvm, 20)
-    assert_nothing_lost_unannounced(jvm, exporter, 10)
+    assert_nothing_lost_unannounced(jvm, exporter, small_disk, 10)
 
 
 def test_a_rotated_file_that_is_gzipped_before_it_is_read(watch, tmp_path):
@@ -110,7 +118,7 @@ def test_a_rotated_file_that_is_gzipped_before_it_is_read(watch, tmp_path):
         unread = sorted(set(tmp_path.glob("gc.log.*")) - before)[1]
         unread.with_name(unread.name + ".gz").write_bytes(gzip.compress(unread.read_bytes()))
         unread.unlink()
-    assert_nothing_lost_unannounced(jvm, exporter, 5)
+    assert_nothing_lost_unannounced(jvm, exporter, tmp_path, 5)
 
 
 def test_a_log_that_is_moved_just_after_a_rotation(watch, tmp_path):
@@ -125,7 +133,7 @@ def test_a_log_that_is_moved_just_after_a_rotation(watch, tmp_path):
         os.rename(tmp_path / "gc.log", tmp_path / "away" / "moved")
         wait_for(lambda: (tmp_path / "gc.log").exists(), "the next rotation")
     wait_for_collections(jvm, 20)
-    assert_nothing_lost_unannounced(jvm, exporter, 5)
+    assert_nothing_lost_unannounced(jvm, exporter, tmp_path, 5)
 
 
 @pytest.mark.parametrize(
