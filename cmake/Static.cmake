@@ -4,6 +4,7 @@ set(release_flags -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-pro
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   list(APPEND release_flags -mbranch-protection=standard)
   add_compile_options(-ffp-contract=off)  # a fused multiply-add would round figures differently than on amd64
+  add_compile_options(-Wno-psabi)  # notes on a change in GCC 10
 endif()
 add_compile_options("$<$<CONFIG:Release>:-U_FORTIFY_SOURCE;${release_flags}>")
 

@@ -96,7 +96,7 @@ def running_jvm(guest, options, *arguments):
 def booted(machine, initramfs):
     serial, qemus_serial = socket.socketpair()
     serial.settimeout(PATIENCE)
-    # With -icount the guest's clock counts instructions. So a timer interrupts at any one of them, and not only
+    # With -icount the guest's clock counts instructions. So a timer interrupts at any of them, not only
     # between qemu's blocks, and budgets mean what they would on a slow real CPU.
     with qemus_serial:
         qemu = subprocess.Popen([

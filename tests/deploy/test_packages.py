@@ -134,7 +134,7 @@ def test_the_rpm_installs_serves_upgrades_and_leaves_nothing(release, tmp_path):
                 "apt-get update && apt-get install -y --no-install-recommends rpm systemd")
 
         def rpm(*arguments):
-            """Debian's rpm does not know that /bin/sh is there, and its plugin for namespaces needs a host."""
+            """Debian's rpm does not know of /bin/sh, and its plugin for namespaces needs a host."""
             buildah("run", container, "rpm", "--nodeps", "--noplugins", *arguments)
 
         rpm("--install", "/new.rpm")
