@@ -77,6 +77,7 @@ struct HeapTrace {
   static constexpr std::size_t kMostLoaders = 24;
   static constexpr std::size_t kMostNativeOwners = 24;
 
+  std::chrono::nanoseconds began{};
   std::chrono::nanoseconds at{};    // monotonic
   std::chrono::nanoseconds cost{};  // the CPU time that it took
   bool is_thinned = false;

@@ -39,6 +39,7 @@ class HeapTraceTask final : public Task {
       return NextStep::none();
     }
     HeapTrace& trace = **outcome;
+    trace.began = began_;
     trace.at = now;
     trace.cost = budget.cpu_used + own_thread_cpu() - cpu_before;
     const double coverage = trace.coverage;
