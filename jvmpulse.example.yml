@@ -30,8 +30,9 @@ target:
 # Only for logs that jvmpulse does not find by itself.
 gc-log: []
 
-sample:
-  interval: 1s
+# By default a JVM is probed every second, and sampled as often as its state calls for. This fixes the pace.
+# sample:
+#   interval: 1s
 
 # What the load gauges show until they have a value: omit, zero or minus-one.
 first-sample: omit

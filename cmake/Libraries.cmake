@@ -76,5 +76,8 @@ target_include_directories(prometheus SYSTEM
 # Debian's own build of it has no IPv6, and cannot use OpenSSL 3.
 jvmpulse_compiled_library(civetweb ${civetweb_source}/src civetweb.c)
 target_include_directories(civetweb SYSTEM PUBLIC ${civetweb_source}/include)
-target_compile_definitions(civetweb PRIVATE USE_IPV6 NO_SSL_DL OPENSSL_API_3_0 NO_CGI NO_FILES USE_STACK_SIZE=262144)
+# Its buffers lie on the stacks of many workers, where each page stays resident once it has been used.
+target_compile_definitions(civetweb
+  PRIVATE USE_IPV6 NO_SSL_DL OPENSSL_API_3_0 NO_CGI NO_FILES USE_STACK_SIZE=262144 MG_BUF_LEN=1024)
+target_compile_options(civetweb PRIVATE $<$<C_COMPILER_ID:GNU>:-fconserve-stack>)
 target_link_libraries(civetweb PRIVATE libs::ssl Threads::Threads)

@@ -68,10 +68,11 @@ class FindingsCollector final : public Collector {
     for (SteadyFinding& steady : findings_) {
       const Rule& rule = steady.rule();
       Answer answer = rule.judge(facts, figures);
-      const bool has_sign =
-          answer.diagnosis || (answer.problem && answer.problem->reason == Reason::kUnconfirmed);
+      const bool is_unconfirmed = answer.problem && answer.problem->reason == Reason::kUnconfirmed;
+      const bool has_sign = answer.diagnosis || is_unconfirmed;
       auto problem = steady.update(std::move(answer), facts.target, facts.now);
       auto finding = steady.shown(facts.now);
+      figures.is_in_doubt |= is_unconfirmed || steady.is_changing();
       if (has_sign) ask_for_a_look(rule.looks, finding || steady.is_overdue(facts.now), figures);
       note_outcome(figures.checks, {.check = rule.check,
                                     .problem = std::move(problem),

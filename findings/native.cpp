@@ -55,11 +55,10 @@ Answer judge_native_memory_growing(const Facts& facts, const Figures& figures) {
 
 // Under another allocator, glibc holds nothing.
 Answer judge_malloc_holds_free_memory(const Facts& facts, const Figures& figures) {
-  constexpr double kLeastSeconds = 15;
   constexpr double kShortOfRoom = 0.85;
   const NativeFigures& native = figures.native;
   if (!native.latest) return unknown_from(facts.native_memory);
-  if (native.hoarded_seconds.value_or(0) < kLeastSeconds) return Answer::clear();
+  if (native.hoarded_seconds.value_or(0) < NativeFigures::kSecondsOfALastingHoard) return Answer::clear();
   const auto free = (*native.latest)[ResidentPart::kMallocFree];
   if (!free) return native.latest->why_absent.at(static_cast<std::size_t>(ResidentPart::kMallocFree));
   Diagnosis diagnosis{

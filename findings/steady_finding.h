@@ -22,6 +22,8 @@ class SteadyFinding {
   std::optional<Finding> shown(Nanos now) const;
   // Whether the rule has given no answer for longer than any start takes.
   bool is_overdue(Nanos now) const { return unanswered_since_ && now - *unanswered_since_ >= kLongestWait; }
+  // Whether the rule's answer differs from what is shown.
+  bool is_changing() const { return differs_since_ || worse_since_; }
   // A finding that is restored stands until its rule confirms it, or has had the time to.
   void restore(Finding finding);
   // As shown(), without any note on its age.

@@ -74,6 +74,9 @@ struct Figures {
   // Facts that take long work, such as a dump of stacks. Any collector may add one that its plugin lists as a
   // source. That source then starts a task on the slow lane, and a later tick's facts have the result.
   std::vector<MemberOf<Facts>> requests;
+  // Any collector may set it, for a sign of trouble or a change that the next beat's sample should follow up.
+  // A target rests only while none does.
+  bool is_in_doubt = false;
 };
 
 using FigureId = MemberOf<Figures>;

@@ -30,6 +30,7 @@ struct NativeFigures {
   bool wants_traces = false;
   // How long the readings have shown malloc to hold much memory that is free; empty if it does not.
   std::optional<double> hoarded_seconds;
+  static constexpr double kSecondsOfALastingHoard = 15;
 };
 
 }  // namespace jvmpulse

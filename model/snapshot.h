@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -62,6 +63,12 @@ struct EndedTarget {
 
 // All that one tick found. It never changes once published.
 struct Snapshot {
+  Nanos oldest_sample() const {
+    Nanos oldest = taken_at;
+    for (const TargetSnapshot& target : targets) oldest = std::min(oldest, target.sampled_at);
+    return oldest;
+  }
+
   Nanos taken_at{};   // monotonic
   Nanos wall_time{};  // since the Unix epoch
   Collected machine;

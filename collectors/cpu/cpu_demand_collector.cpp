@@ -4,6 +4,8 @@
 #include <cmath>
 #include <deque>
 #include <functional>
+#include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -58,23 +60,11 @@ class CpuDemandCollector final : public Collector {
     if (!previous_) {
       previous_ = reading;
       skip_time_unwatched(reading.at);
-    } else if (facts.threads) {
-      const Nanos periods = std::max(kQuotaPeriod, (reading.at - ticked_at_) / kPeriodsPerSecond);
-      for (const ThreadChange& change : facts.threads->changes) {
-        if (change.kind == ThreadChange::Kind::kRan)
-          beyond_a_period_ += std::max(Nanos{}, change.cpu - periods);
-      }
+    } else {
+      follow_beats(facts, reading, figures);
     }
     ticked_at_ = reading.at;
-    if (reading.at - previous_->at >= kShortestDemandStep) {
-      // The first step after the start-up takes the place of all those within it.
-      if (has_started_ && !load_since_) {
-        steps_.clear();
-        load_since_ = previous_->at;
-      }
-      add_step(*previous_, reading, figures);
-      previous_ = reading;
-    }
+    ticked_cpu_ = reading.cpu;
     if (previous_->at == reading.at) has_started_ = start_up_.is_over(facts, settings, figures.life.uptime);
     if (steps_.empty()) return State::warming_up();
 
@@ -127,6 +117,45 @@ class CpuDemandCollector final : public Collector {
     double burst;  // the most that any one quota period of it can have taken
     bool held_back;
   };
+
+  // Threads and throttling are known only over all the beats together. So what threads ran beyond one period
+  // of each second goes to the beats that had more than that, and any beat may be the one that was throttled.
+  void follow_beats(const Facts& facts, const Reading& reading, const Figures& figures) {
+    std::vector<CpuBeat> beats = facts.process->beats;
+    beats.push_back({reading.at, reading.cpu});
+    std::vector<Nanos> excesses;
+    Nanos within_periods{};
+    CpuBeat before{ticked_at_, ticked_cpu_};
+    for (const CpuBeat& beat : beats) {
+      const Nanos cpu = std::max(Nanos{}, beat.cpu - before.cpu);
+      const Nanos periods = std::max(kQuotaPeriod, (beat.at - before.at) / kPeriodsPerSecond);
+      within_periods += beats.size() == 1 ? periods : std::min(cpu, periods);
+      excesses.push_back(std::max(Nanos{1}, cpu - periods));
+      before = beat;
+    }
+    Nanos beyond{};
+    for (const ThreadChange& change :
+         facts.threads ? facts.threads->changes : std::span<const ThreadChange>()) {
+      if (change.kind == ThreadChange::Kind::kRan) beyond += std::max(Nanos{}, change.cpu - within_periods);
+    }
+    const Nanos all_excess = std::reduce(excesses.begin(), excesses.end());
+    const auto throttled_before = previous_->throttled_periods;
+    for (std::size_t index = 0; index < beats.size(); ++index) {
+      beyond_a_period_ += std::chrono::round<Nanos>(beyond * ratio_of(excesses[index], all_excess));
+      step_to({beats[index].at, beats[index].cpu, reading.throttled_periods}, throttled_before, figures);
+    }
+  }
+
+  void step_to(const Reading& reading, std::optional<std::int64_t> throttled_before, const Figures& figures) {
+    if (reading.at - previous_->at < kShortestDemandStep) return;
+    // The first step after the start-up takes the place of all those within it.
+    if (has_started_ && !load_since_) {
+      steps_.clear();
+      load_since_ = previous_->at;
+    }
+    add_step({previous_->at, previous_->cpu, throttled_before}, reading, figures);
+    previous_ = reading;
+  }
 
   // What was restored goes on as if jvmpulse had never been down.
   void skip_time_unwatched(Nanos now) {
@@ -186,6 +215,7 @@ class CpuDemandCollector final : public Collector {
 
   std::optional<Reading> previous_;
   Nanos ticked_at_{};
+  Nanos ticked_cpu_{};
   StartUp start_up_;
   bool has_started_ = false;  // by `previous_`
   std::optional<Nanos> load_since_;

@@ -22,11 +22,8 @@ class ProcessCpuCollector : public Collector {
     if (facts.machine) online_cpus_ = facts.machine->cpu.online_cpus;
     report.add(kProcessCpuLoad, load(process, settings));
     // Cores do not depend on the CPU count, so they go on without it.
-    const CpuReading reading{.at = process.at, .process = process.cpu};
-    if (const auto tick = meter_.read(reading, online_cpus_.value_or(1))) {
-      peak_.add(tick->process_cores, tick->interval, Settings::kPeakWindow);
-      forecasts_.observe(tick->process_cores, tick->interval, settings.forecast);
-    }
+    for (const CpuBeat& beat : process.beats) observe(beat, settings);
+    observe({process.at, process.cpu}, settings);
     const auto use = meter_.over_gauge_window();
     if (!use) return State::warming_up();
     CpuFigures& cpu = figures.cpu.emplace(CpuFigures{.usage_cores = use->process_cores,
@@ -41,6 +38,13 @@ class ProcessCpuCollector : public Collector {
   void keep(StateArchive& archive) override { archive.version(1)(forecasts_); }
 
  private:
+  void observe(const CpuBeat& beat, const Settings& settings) {
+    const auto tick = meter_.read({.at = beat.at, .process = beat.cpu}, online_cpus_.value_or(1));
+    if (!tick) return;
+    peak_.add(tick->process_cores, tick->interval, Settings::kPeakWindow);
+    forecasts_.observe(tick->process_cores, tick->interval, settings.forecast);
+  }
+
   std::optional<double> load(const ProcessReading& process, const Settings& settings) {
     if (!online_cpus_) return LoadGauge::when_failed(settings);
     return load_gauge_.update(load_.read_process(process.at, process.cpu, *online_cpus_), process.at,

@@ -15,7 +15,9 @@ inline constexpr Metric kProcessCpuSeconds{
 inline constexpr Metric kProcessCpuUsage{.name = "jvmpulse_process_cpu_usage_cores",
                                          .help = "Cores that the process used, over the last 15 s."};
 inline constexpr Metric kProcessCpuPeak{.name = "jvmpulse_process_cpu_peak_cores",
-                                        .help = "The most cores used in any one tick of the last minute."};
+                                        .help =
+                                            "The most cores used in any one second of the last minute, or in "
+                                            "any one --sample.interval if that is given."};
 inline constexpr Metric kProcessCpuWindowUsage{
     .name = "jvmpulse_process_cpu_window_usage_cores",
     .help = "Cores that the process used over a longer window, or as much of it as was watched.",

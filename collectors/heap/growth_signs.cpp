@@ -28,6 +28,7 @@ void GrowthSigns::observe(const Figures& figures, double now) {
   if (!heap.limit) return;
   const auto& traced = figures.leaks.traced;
   step_ = step_of_growth(traced ? traced->bytes : heap.after_collection.value_or(0), *heap.limit);
+  if (figures.pause_stream) observe_rest(figures.pause_stream->pauses, *heap.limit, now);
   if (heap.after_collection) observe_collections(*heap.after_collection, *heap.limit, now);
   observed_at_ = now;
 
@@ -45,6 +46,19 @@ void GrowthSigns::observe(const Figures& figures, double now) {
     if (!mark) mark = levels[index]->used;
     is_above_mark_ =
         is_above_mark_ || levels[index]->used >= *mark + step_of_growth(*mark, levels[index]->limit);
+  }
+}
+
+// A whole cycle of old collections fits into a rest. So its pauses count too, as far apart as beats are.
+void GrowthSigns::observe_rest(std::span<const StreamedPause> pauses, double limit, double now) {
+  if (pauses.empty() || !pauses.back().step.end) return;
+  for (const StreamedPause& streamed : pauses) {
+    const GcPause& pause = streamed.pause;
+    if (streamed.from_backlog || !streamed.step.end || !pause.heap || !ends_collection(pause.kind)) continue;
+    const double at = now - (*pauses.back().step.end - *streamed.step.end);
+    if (at < observed_at_ + 1 || at > now - 0.5) continue;
+    observe_collections(static_cast<double>(pause.heap->after), limit, at);
+    observed_at_ = at;
   }
 }
 

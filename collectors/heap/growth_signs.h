@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 
 #include "model/figures.h"
 
@@ -36,6 +37,7 @@ class GrowthSigns {
   };
 
   static std::array<std::optional<Level>, kMarkCount> levels_of(const Figures& figures);
+  void observe_rest(std::span<const StreamedPause> pauses, double limit, double now);
   void observe_collections(double after, double limit, double now);
   double promoted() const { return promoted_before_ + after_.value_or(0) - lowest_; }
 

@@ -12,6 +12,13 @@
 namespace jvmpulse {
 namespace {
 
+// No trace is awaited where the memory is closed, though none may have been tried.
+Problem why_untraced(const Facts& facts) {
+  if (!facts.heap_trace) return facts.heap_trace.problem();
+  if (facts.hotspot || facts.hotspot.failed_with(Reason::kNotRead)) return {.reason = Reason::kAwaitingTrace};
+  return facts.hotspot.problem();
+}
+
 class HeapTraceCollector final : public Collector {
  public:
   State collect(const Facts& facts, const Settings& /*settings*/, Figures& figures, Report& report) override {
@@ -22,8 +29,8 @@ class HeapTraceCollector final : public Collector {
     if (trace != nullptr && trace->at != taken_at_) take(*trace, facts, figures);
     if (pace_.is_due(facts, figures)) figures.requests.emplace_back(&Facts::heap_trace);
     figures.leaks.awaits_trace = pace_.is_overdue(facts);
-    if (trace == nullptr)
-      return facts.heap_trace ? Problem{Reason::kAwaitingTrace} : facts.heap_trace.problem();
+    figures.is_in_doubt |= facts.heap_trace && pace_.is_pressing();
+    if (trace == nullptr) return why_untraced(facts);
 
     report.add(kHeapTraces, traces_);
     report.add(kHeapTraceCpu, to_seconds(cost_));
@@ -76,7 +83,7 @@ class HeapTraceCollector final : public Collector {
 Plugin heap_trace_plugin() {
   return {.name = "heap_trace",
           .summary = "What is reachable in the heap, and what holds it, from traces that it takes as needed.",
-          .sources = {&Facts::heap_trace},
+          .sources = {&Facts::heap_trace, &Facts::hotspot},
           .needs = {&Figures::leaks, &Figures::heap, &Figures::heap_outlook, &Figures::resources,
                     &Figures::gc_symptoms, &Figures::native},
           .metrics = {&kHeapTraced, &kHeapHolder, &kHeapTraceCoverage, &kHeapTraceAge, &kHeapTraces,

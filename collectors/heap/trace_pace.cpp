@@ -63,6 +63,7 @@ bool TracePace::is_due(const Facts& facts, const Figures& figures) {
   signs_.observe(figures, now);
   full_heap_.set(lacks_memory(figures));
   native_growth_.set(figures.native.wants_traces);
+  is_soon_due_ = false;
   if (awaits_answer(facts, now)) return false;
 
   // The last chance to name what has filled the heap is taken at any price.
@@ -70,6 +71,8 @@ bool TracePace::is_due(const Facts& facts, const Figures& figures) {
   if (!is_last_chance && (credit_ < 1 || has_just_begun(facts, figures))) return false;
   const double for_cause = std::min(
       {full_heap_.rest(), native_growth_.rest(), rest_for_heap(figures), rest_for_resources(figures)});
+  constexpr double kSoon = 30;
+  is_soon_due_ = for_cause < kSoon;
   // All JVMs' traces wait in one queue. Where that is long, routine ones leave it to the others.
   constexpr double kShortWait = 5;
   const double rest =

@@ -16,6 +16,8 @@ class TracePace {
   bool is_due(const Facts& facts, const Figures& figures);
   // Whether one that was more than routine has been under way for long, as behind those of other JVMs.
   bool is_overdue(const Facts& facts) const;
+  // Whether one that is more than routine is under way, or will soon be due.
+  bool is_pressing() const { return asked_at_ ? asked_for_cause_ && failures_ == 0 : is_soon_due_; }
   // A trace has arrived, whoever asked for it.
   void note_trace(const HeapTrace& trace, const Facts& facts, const Figures& figures);
 
@@ -51,6 +53,7 @@ class TracePace {
   bool needs_second_look_ = false;
   std::optional<double> asked_at_;  // for a trace that has not come
   bool asked_for_cause_ = false;
+  bool is_soon_due_ = false;
   double waited_ = 0;  // for the last trace
   int failures_ = 0;
   double credit_ = kMostCredit;

@@ -30,6 +30,7 @@ class NativeMemoryCollector final : public Collector {
     }
     figures.native = {.latest = latest_, .is_outdated = pace_.has_grown(totals)};
     trends_.describe(figures.native, to_seconds(facts.now));
+    if (facts.native_memory) follow_hoard(facts.now, figures);
     for (const ResidentPart part : kResidentParts)
       report.add(kResidentPartBytes, (*latest_)[part], {name_of(part)});
     return State::ok();
@@ -42,6 +43,15 @@ class NativeMemoryCollector final : public Collector {
     latest_ = reading;
     trends_.add(*reading);
     pace_.start_from(*reading, totals, now);
+  }
+
+  // The reading that shows whether it lasts is taken as soon as it can.
+  void follow_hoard(Nanos now, Figures& figures) const {
+    const auto hoarded = figures.native.hoarded_seconds;
+    if (!hoarded || *hoarded >= NativeFigures::kSecondsOfALastingHoard) return;
+    figures.is_in_doubt = true;
+    if (*hoarded + to_seconds(now - latest_->at) >= NativeFigures::kSecondsOfALastingHoard)
+      figures.requests.emplace_back(&Facts::native_memory);
   }
 
   // A reading can fail by a race with the JVM, so the last one stands for a while.

@@ -26,9 +26,15 @@ double application_cpu_seconds(const ThreadFigures& threads) {
   return sum_over_application(threads, [](const PoolFigures& pool) { return pool.total_cpu_seconds; });
 }
 
+double application_cores(const ThreadFigures& threads) {
+  return sum_over_application(threads, [](const PoolFigures& pool) { return pool.cores.value_or(0); });
+}
+
 int application_threads(const ThreadFigures& threads) {
   return sum_over_application(threads, [](const PoolFigures& pool) { return pool.threads.value_or(0); });
 }
+
+bool is_alike(double cores, double other) { return cores < 1.5 * other && other < 1.5 * cores; }
 
 DumpNeed need_to_follow(const DumpFigures& dump) {
   DumpNeed need = DumpNeed::kAsleep;
@@ -61,8 +67,9 @@ Nanos rest_between_dumps(DumpNeed need, Nanos cost) {
     Nanos most;
   };
   // The short ones are a little under whole seconds, since a dump ends just after the tick that asks for it.
-  constexpr std::array<Pace, 6> kPaces{{{0, 15min, 15min},
+  constexpr std::array<Pace, 7> kPaces{{{0, 15min, 15min},
                                         {20'000, 1min, 10min},
+                                        {10'000, 1min, 3min},
                                         {2'000, 15s, 1min},
                                         {500, 4500ms, 20s},
                                         {200, 4500ms, 20s},
@@ -80,15 +87,19 @@ void DumpNeedWatch::start_from(const ThreadFigures& threads, WorkInHand work, Na
   had_worked_ = std::exchange(has_worked_, false);
   threads_ = application_threads(threads);
   cpu_seconds_ = application_cpu_seconds(threads);
-  started_ = alike_at_ = now;
+  const double cores_before = std::exchange(cores_, application_cores(threads));
+  has_changed_pace_ = !is_alike(cores_before, cores_);
+  started_ = now;
+  differs_since_.reset();
 }
 
 DumpNeed DumpNeedWatch::update(const DumpFigures& dump, const ThreadFigures& threads, WorkInHand work,
                                Nanos now) {
-  constexpr Nanos kLastingChange = std::chrono::milliseconds(2900);
+  constexpr Nanos kLastingChange = std::chrono::milliseconds(1900);
   constexpr double kBusyCores = 0.02;
   constexpr double kLeastBusySeconds = 10;
-  if (!has_changed(dump, threads, work)) alike_at_ = now;
+  differs_since_ =
+      has_changed(dump, threads, work) ? std::optional(differs_since_.value_or(now)) : std::nullopt;
   const double cpu_seconds = application_cpu_seconds(threads) - cpu_seconds_;
   DumpNeed need = cpu_seconds == 0 ? DumpNeed::kAsleep : DumpNeed::kQuiet;
   // A JVM that stalls falls quiet, and virtual threads stall with no other sign.
@@ -96,11 +107,14 @@ DumpNeed DumpNeedWatch::update(const DumpFigures& dump, const ThreadFigures& thr
       dump.pools, [](const PoolActivities& pool) { return pool.pool.name == kVirtualPool; });
   has_worked_ =
       has_worked_ || cpu_seconds > kBusyCores * std::max(to_seconds(now - started_), kLeastBusySeconds);
-  if (has_worked_ || had_worked_ || (has_virtual_threads && cpu_seconds > 0) ||
-      application_threads(threads) != threads_) {
+  has_changed_pace_ = has_changed_pace_ || !is_alike(cores_, application_cores(threads));
+  // An event loop that blocks on a socket stays runnable.
+  const bool may_hide_stall = has_changed_pace_ || work.has_waiting_requests ||
+                              std::ranges::any_of(dump.pools, &PoolActivities::is_event_loop);
+  if (has_worked_ || had_worked_) need = may_hide_stall ? DumpNeed::kBusy : DumpNeed::kSteady;
+  if ((has_virtual_threads && (cpu_seconds > 0 || had_worked_)) || application_threads(threads) != threads_)
     need = DumpNeed::kBusy;
-  }
-  if (now - alike_at_ >= kLastingChange) need = DumpNeed::kChanged;
+  if (now - differs_since_.value_or(now) >= kLastingChange) need = DumpNeed::kChanged;
   return std::max(need, need_to_follow(dump));
 }
 

@@ -20,6 +20,7 @@ WorkInHand work_in_hand(const Facts& facts) {
   }
   const ConnectionScan* scan =
       facts.waits && facts.waits->connections ? facts.waits->connections->get() : nullptr;
+  work.has_waiting_requests = scan != nullptr && !scan->waiting.empty();
   if (scan != nullptr && !scan->peers.empty()) {
     work.peer_connections = static_cast<int>(scan->peers.front().connections.size());
   }
@@ -100,9 +101,9 @@ class StacksCollector final : public Collector {
                       .is_fresh = age <= rest_between_dumps(DumpNeed::kTrouble, cost_) + kTimeToArrive,
                       .may_ask_in_doubt = allows(DumpNeed::kDoubt),
                       .may_ask_again = allows(DumpNeed::kTrouble)};
-    if (allows(need_.update(*history_.figures(), *figures.threads, work_in_hand(facts), facts.now))) {
-      figures.requests.emplace_back(&Facts::stacks);
-    }
+    const DumpNeed need = need_.update(*history_.figures(), *figures.threads, work_in_hand(facts), facts.now);
+    if (allows(need)) figures.requests.emplace_back(&Facts::stacks);
+    figures.is_in_doubt |= need > DumpNeed::kBusy || need_.sees_change();
   }
 
   void add_series(Nanos now, Report& report) const {

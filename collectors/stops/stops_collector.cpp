@@ -49,6 +49,8 @@ class StopsCollector final : public Collector {
       stops.stalled_executor = executors_.update(*figures.pool_load, *figures.threads, reading.at);
     }
     stops.kernel_hides_waits = reading.kernel_hides_waits;
+    figures.is_in_doubt |= stops.stop || !reading.blocked.empty() || reading.thread_scan ||
+                           (connections_ && connections_->suspicious);
 
     if (stops.stop) report.add(kStoppedNow, stops.stop->seconds, {name_of(stops.stop->cause)});
     if (stops.stopped_time) {
@@ -61,6 +63,7 @@ class StopsCollector final : public Collector {
     if (!reading.accept_queues) return State::ok();  // the checkup gives the reason
     const std::vector<AcceptQueue>& queues = *reading.accept_queues;
     stops.accept_backlog = follow_queues(queues, reading.at);
+    figures.is_in_doubt |= stops.accept_backlog.has_value();
     for (std::size_t index = 0; index < std::min(queues.size(), kMostExportedPorts); ++index) {
       report.add(kAcceptQueue, queues[index].connections, {std::to_string(queues[index].port)});
     }

@@ -28,10 +28,8 @@ inline constexpr Metric kWaitingRequests{
     .name = "jvmpulse_waiting_requests",
     .help =
         "Clients' connections that have been in one state for 2 s or more: unread, with a request that the "
-        "JVM "
-        "has not read or accepted; or abandoned, closed or reset by the client and still held by the JVM. "
-        "Read "
-        "every 15 s, and every 2 s while any pile up. Of a sample, past 8,192 descriptors.",
+        "JVM has not read or accepted; or abandoned, closed or reset by the client and still held by the "
+        "JVM. Read every 11 to 15 s, and every 2 s while any pile up. Of a sample, past 8,192 descriptors.",
     .labels = {"state"}};
 inline constexpr Metric kWaitingRequestsMax{
     .name = "jvmpulse_waiting_requests_max_seconds",

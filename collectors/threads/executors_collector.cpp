@@ -57,6 +57,7 @@ class ExecutorsCollector final : public Collector {
     }
     if (figures.stacks && figures.stacks->is_fresh) add_other_pools(*figures.stacks->dump, saturated);
     load.saturated = remember(saturated, facts.now, settings);
+    figures.is_in_doubt |= !saturated.empty();
 
     for (const SaturatedPool& pool : load.saturated) {
       report.add(kPoolSaturation, pool.share, {name_of(pool.pool.role), pool.pool.name});
@@ -112,6 +113,8 @@ class ExecutorsCollector final : public Collector {
     const auto before = std::exchange(last_tick_, now);
     if (!before) return {};
     const Nanos span = std::min(now - *before, window);
+    // After a rest, a sample speaks for its own beat alone.
+    const Nanos rested = span > 2 * settings.interval ? span - settings.interval : Nanos{};
     for (const auto& [id, pool] : saturated)
       histories_.try_emplace(id, History{calm_}).first->second.last = pool;
     calm_.add(0, span, window);
@@ -119,11 +122,14 @@ class ExecutorsCollector final : public Collector {
     std::vector<SaturatedPool> pools;
     for (auto entry = histories_.begin(); entry != histories_.end();) {
       auto& [shares, last] = entry->second;
-      shares.add(saturated.contains(entry->first) ? 1 : 0, span, window);
+      const bool follows_rest = rested > Nanos{} && !was_saturated_;
+      if (follows_rest) shares.add(0, rested, window);
+      shares.add(saturated.contains(entry->first) ? 1 : 0, follows_rest ? span - rested : span, window);
       last.share = shares.mean().value_or(0);
       if (last.share > 0) pools.push_back(last);
       entry = last.share > 0 ? std::next(entry) : histories_.erase(entry);
     }
+    was_saturated_ = !saturated.empty();
     std::stable_sort(pools.begin(), pools.end(), [](const SaturatedPool& one, const SaturatedPool& other) {
       return std::tie(one.share, one.threads) > std::tie(other.share, other.threads);
     });
@@ -134,6 +140,7 @@ class ExecutorsCollector final : public Collector {
   std::map<PoolId, SaturatedPool> last_saturated_;
   MovingWindow calm_;  // the past of a pool that has just become saturated
   std::optional<Nanos> last_tick_;
+  bool was_saturated_ = false;
 };
 
 }  // namespace

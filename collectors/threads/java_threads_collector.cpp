@@ -57,6 +57,7 @@ class JavaThreadsCollector final : public Collector {
     if (!facts.hotspot) return facts.hotspot.problem();
     if (!facts.hotspot->threads) return facts.hotspot->threads.problem();
     const LockFigures& locks = figures.locks.emplace(lock_figures_of(*facts.hotspot->threads, figures));
+    figures.is_in_doubt |= facts.hotspot->threads->has_young_chain;
     report.add(kDeadlockedThreads, locks.deadlocked_threads);
     if (!figures.threads) return State::warming_up();
 

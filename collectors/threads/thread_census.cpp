@@ -13,6 +13,12 @@ constexpr Nanos kCpuToTakeAName = std::chrono::microseconds(50);
 // Readings that come closer together than this are taken as one.
 constexpr Nanos kShortestDutySpan = std::chrono::milliseconds(50);
 
+// The earliest that it can be. A new thread ends a rest, so it has come within the last beat.
+Nanos birth_of(const ThreadChange& found, Nanos last_reading, Nanos now, const Settings& settings) {
+  if (now - last_reading < settings.interval * 3 / 2) return last_reading;
+  return std::max(last_reading, now - std::max(settings.interval, found.cpu + found.runqueue));
+}
+
 }  // namespace
 
 PoolTick& PoolTick::operator+=(const PoolTick& other) {
@@ -41,7 +47,7 @@ std::optional<Nanos> ThreadCensus::apply(const ThreadActivity& activity, const J
   for (const int tid : java.touched()) {
     if (const auto known = threads_.find(tid); known != threads_.end()) apply_java(tid, known->second, java);
   }
-  for (const ThreadChange& change : activity.changes) apply_change(change, java, settings);
+  for (const ThreadChange& change : activity.changes) apply_change(change, activity.at, java, settings);
   measure_duties(activity.at, settings);
 
   const auto span =
@@ -70,13 +76,14 @@ void ThreadCensus::regroup() {
   }
 }
 
-void ThreadCensus::apply_change(const ThreadChange& change, const JavaThreadBook& java,
+void ThreadCensus::apply_change(const ThreadChange& change, Nanos now, const JavaThreadBook& java,
                                 const Settings& settings) {
   using Kind = ThreadChange::Kind;
   const auto [entry, is_new] = threads_.try_emplace(change.tid);
   Thread& thread = entry->second;
   if (is_new) {
-    if (!reading_times_.empty()) thread.watched_since = reading_times_.back();
+    if (!reading_times_.empty())
+      thread.watched_since = birth_of(change, reading_times_.back(), now, settings);
     thread.has_parents_name = !reading_times_.empty() && change.cpu < kCpuToTakeAName;
     thread.kernel_name = change.name;
     if (const JavaThread* java_thread = java.find(change.tid)) thread.whole_name = java_thread->name;
@@ -149,7 +156,8 @@ void ThreadCensus::count(const Thread& thread, int sign) {
 
 ThreadCensus::Running& ThreadCensus::running(int tid, const Thread& thread, const Settings& settings) {
   if (const auto known = running_.find(tid); known != running_.end()) return known->second;
-  Running woken{.thread = &thread, .engine = DutyCycle(kShortestDutySpan, reading_times_.back(), Nanos{})};
+  const Nanos since = std::max(reading_times_.back(), thread.watched_since);
+  Running woken{.thread = &thread, .engine = DutyCycle(kShortestDutySpan, since, Nanos{})};
   // It slept through the earlier ticks of the window.
   for (std::size_t index = 1; index < reading_times_.size(); ++index) {
     if (reading_times_[index] <= thread.watched_since) continue;

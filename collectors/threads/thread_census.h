@@ -65,7 +65,8 @@ class ThreadCensus {
   };
 
   void learn_names(const ThreadActivity& activity, const JavaThreadBook& java);
-  void apply_change(const ThreadChange& change, const JavaThreadBook& java, const Settings& settings);
+  void apply_change(const ThreadChange& change, Nanos now, const JavaThreadBook& java,
+                    const Settings& settings);
   void apply_java(int tid, Thread& thread, const JavaThreadBook& book);
   void name_afresh(Thread& thread);
   void join_pool(Thread& thread);

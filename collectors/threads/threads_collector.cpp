@@ -14,6 +14,11 @@ class ThreadsCollector : public Collector {
   State collect(const Facts& facts, const Settings& settings, Figures& figures, Report& report) override {
     java_.apply(facts.hotspot);
     if (!facts.threads) return facts.threads.problem();
+    // What a thread uses after its last sample is lost to its pool, so short-lived ones need every beat.
+    const auto comes_or_goes = [](const ThreadChange& change) {
+      return change.kind != ThreadChange::Kind::kRan;
+    };
+    figures.is_in_doubt |= std::ranges::any_of(facts.threads->changes, comes_or_goes);
     const auto named = java_.hold_back_unnamed(*facts.threads);
     if (!named) return State::warming_up();
     const ThreadActivity& activity = *named;

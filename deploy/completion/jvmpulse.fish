@@ -39,7 +39,7 @@ complete -c jvmpulse -n '__jvmpulse_runs server check top' -l target.exclude -r 
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l gc-log -r -F -d 'A GC log that jvmpulse does not find by itself; repeatable'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l read-memory -d 'Read the JVM'\''s memory where the kernel allows it (default on)'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l no-read-memory -d 'Read the JVM'\''s memory where the kernel allows it (default on)'
-complete -c jvmpulse -n '__jvmpulse_runs server check top' -l sample.interval -r -f -d 'Time between samples (default 1s)'
+complete -c jvmpulse -n '__jvmpulse_runs server check top' -l sample.interval -r -f -d 'Time between samples (default: 1s, and up to 5s while a JVM is steady)'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l first-sample -r -f -a 'omit zero minus-one' -d 'What the load gauges show while unknown (default omit)'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l entitlement.cores -r -f -d 'Take this as the CPU limit, whatever the kernel says'
 complete -c jvmpulse -n '__jvmpulse_runs server check top' -l entitlement.hypervisor-cores -r -f -d 'The cores that the hypervisor grants this machine'

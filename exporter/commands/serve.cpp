@@ -1,13 +1,15 @@
 #include "exporter/commands/serve.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <atomic>
-#include <mutex>
 #include <tuple>
 
 #include "exporter/record/recorder.h"
 #include "exporter/sampling/change_log.h"
+#include "exporter/sampling/rest.h"
+#include "exporter/sampling/snapshot_store.h"
 #include "exporter/views/incidents/incident_routes.h"
 #include "exporter/views/memory/memory_route.h"
 #include "exporter/views/metrics/render_ahead.h"
@@ -33,29 +35,24 @@ auto fixed_at_start(const Config& config) {
                   config.storage);
 }
 
-// Hands the newest snapshot from the sampler to any number of readers.
-class SnapshotStore {
+// malloc keeps what a trace, a report or a crowd of clients has freed, unless it is told to give that back.
+class HeapTrimmer {
  public:
-  void publish(std::shared_ptr<const Snapshot> snapshot) {
-    const std::scoped_lock lock(mutex_);
-    newest_.swap(snapshot);
-  }
-
-  // Null before the first tick.
-  std::shared_ptr<const Snapshot> newest() const {
-    const std::scoped_lock lock(mutex_);
-    return newest_;
+  void trim_if_due(Nanos now) {
+    if (now < due_) return;
+    ::malloc_trim(0);
+    due_ = now + std::chrono::seconds(20);
   }
 
  private:
-  mutable std::mutex mutex_;
-  std::shared_ptr<const Snapshot> newest_;
+  Nanos due_{};
 };
 
 class Service {
  public:
-  Service(ConfigOrigin origin, const Config& config)
+  Service(ConfigOrigin origin, const Config& config, const ServiceControl& control)
       : origin_(std::move(origin)),
+        control_(control),
         first_config_(config),
         config_(config),
         sampler_(config),
@@ -63,10 +60,11 @@ class Service {
         status_page_(config.telemetry_path),
         stack_routes_(
             sampler_, [this] { return store_.newest(); }, config.settings),
-        command_routes_([this] { return store_.newest(); }, config),
+        command_routes_([this] { return store_.fresh(); }, config),
         incident_routes_(recorder_) {}
 
-  void run(const ServiceControl& control) {
+  void run() {
+    choose_pace();
     sampler_.record_to(recorder_);
     status_page_.configure(config_);
     Nanos due = steady_now();
@@ -77,13 +75,18 @@ class Service {
       log_info(fmt::format("jvmpulse {} serves {}{}", JVMPULSE_VERSION, url, config_.telemetry_path));
     }
     log_news();
-    if (control.on_start) control.on_start(sampler_, server);
-    const auto begin = [&] {
-      return await_tick(control, due) ? std::optional(sampler_.begin_tick()) : std::nullopt;
+    if (control_.on_start) control_.on_start(sampler_, server);
+    const auto begin = [&]() -> std::optional<std::vector<Job>> {
+      if (!await_tick(due)) return std::nullopt;
+      if (store_.is_in_demand() || metrics_->is_scrape_due(interval_)) sampler_.end_rests();
+      return sampler_.begin_tick();
     };
     const auto end = [&] {
-      publish(sampler_.end_tick());
+      const auto snapshot = sampler_.end_tick();
+      if (snapshot == store_.newest()) return;
+      publish(snapshot);
       log_news();
+      trimmer_.trim_if_due(snapshot->taken_at);
     };
     watchdog_.repeat({begin, end});
     stack_routes_.stop();
@@ -94,17 +97,18 @@ class Service {
   }
 
  private:
-  // False when told to stop.
-  bool await_tick(const ServiceControl& control, Nanos& due) {
+  void choose_pace() { sampler_.set_pace(config_.lets_targets_rest ? rest_after : Sampler::Pace()); }
+
+  // False when told to stop. A tick for a client that waits leaves the beat as it is.
+  bool await_tick(Nanos& due) {
     for (;;) {
       const Nanos interval = config_.settings.interval;
       next_tick_at_ = std::max(due + interval, steady_now());
-      const Signals::Event event = control.wait_until(due + interval);
+      const Signals::Event event = control_.wait_until(due + interval);
       if (event == Signals::Event::kStop) return false;
-      if (event == Signals::Event::kReload) {
-        reload();
-        continue;
-      }
+      if (event == Signals::Event::kWake && store_.is_awaited()) return true;
+      if (event == Signals::Event::kReload) reload();
+      if (event != Signals::Event::kTimeIsUp) continue;
       // The beat stays even, but a late tick is not made up for with a short one.
       due = std::max(due + interval, steady_now() - interval / 4);
       return true;
@@ -117,9 +121,9 @@ class Service {
     interval_ = config_.settings.interval;
     metric_set_ = config_.metric_set;
     drop_in_labels_ = config_.drop_in_labels;
-    store_.publish(snapshot);
+    status_page_.record(snapshot, interval_);  // first, for a client that waits
+    store_.publish(snapshot, config_.lets_targets_rest);
     rendering_ = render_ahead_if_due(sampler_.own_tasks(), metrics_, snapshot, interval_, page_options());
-    status_page_.record(snapshot, interval_);
   }
 
   void log_news() {
@@ -137,6 +141,7 @@ class Service {
     }
     set_log_level(config_.log_level);
     sampler_.configure(config_);
+    choose_pace();
     status_page_.configure(config_);
     stack_routes_.configure(config_.settings);
     memory_route_.configure(config_.settings);
@@ -148,8 +153,15 @@ class Service {
     }
   }
 
-  HttpResponse metrics() const {
-    return metrics_->answer(store_.newest(), interval_, reload_succeeded_, page_options());
+  HttpResponse metrics(const HttpRequest& request) {
+    if (request.parameter("peek"))
+      return metrics_->page_of(store_.newest(), interval_, reload_succeeded_, page_options());
+    return metrics_->answer(store_.fresh(), interval_, reload_succeeded_, page_options());
+  }
+
+  HttpResponse status(const HttpRequest& request) {
+    store_.fresh();
+    return status_page_.answer(request);
   }
 
   // Reads that hang make a tick long, but a restart would not help: the watchdog leaves them behind.
@@ -165,14 +177,13 @@ class Service {
     const auto ready = [](const HttpRequest& /*request*/) { return probe_answer(200, "OK\n"); };
     std::vector<Route> all{
         {.path = config_.telemetry_path,
-         .respond = [this](const HttpRequest& /*request*/) { return metrics(); }},
+         .respond = [this](const HttpRequest& request) { return metrics(request); }},
         {.path = "/-/healthy",
          .needs_password = false,
          .respond = [this](const HttpRequest& /*request*/) { return health(); }},
         {.path = "/-/ready", .needs_password = false, .respond = ready},
         {.path = "/", .respond = [](const HttpRequest& /*request*/) { return StatusPage::html(); }},
-        {.path = "/api/v1/status",
-         .respond = [this](const HttpRequest& request) { return status_page_.answer(request); }},
+        {.path = "/api/v1/status", .respond = [this](const HttpRequest& request) { return status(request); }},
         history_route_.route(),
         report_route_.route(),
     };
@@ -184,16 +195,18 @@ class Service {
   }
 
   const ConfigOrigin origin_;
+  const ServiceControl& control_;
   const Config first_config_;
   Config config_;
   Sampler sampler_;
   Recorder recorder_;
   ChangeLog changes_;
   TaskHandle rendering_;
+  HeapTrimmer trimmer_;
   // These are read by the server's threads.
   Watchdog watchdog_{Sampler::kDefaultPatience, Sampler::kPatienceWhileRunnable};
   std::atomic<Nanos> next_tick_at_;
-  SnapshotStore store_;
+  SnapshotStore store_{steady_now, control_.wake};
   const std::shared_ptr<const MetricsRoute> metrics_ = std::make_shared<MetricsRoute>(steady_now);
   StatusPage status_page_;
   HistoryRoute history_route_{recorder_.reader()};
@@ -211,7 +224,7 @@ class Service {
 }  // namespace
 
 void run_service(const ConfigOrigin& origin, const Config& config, const ServiceControl& control) {
-  Service(origin, config).run(control);
+  Service(origin, config, control).run();
 }
 
 void serve(const ConfigOrigin& origin) {
@@ -220,7 +233,9 @@ void serve(const ConfigOrigin& origin) {
     const Config config = origin.load();
     start_background_logging(config.log_format);
     set_log_level(config.log_level);
-    run_service(origin, config, {.wait_until = [&](Nanos deadline) { return signals.wait_until(deadline); }});
+    run_service(
+        origin, config,
+        {.wait_until = [&](Nanos deadline) { return signals.wait_until(deadline); }, .wake = Signals::wake});
   } catch (...) {
     flush_log();
     signals.release();

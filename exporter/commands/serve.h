@@ -14,6 +14,8 @@ void serve(const ConfigOrigin& origin);
 // What a server is steered by, in a process that it does not own.
 struct ServiceControl {
   std::function<Signals::Event(Nanos deadline)> wait_until;
+  // From any thread: ends that wait with kWake.
+  std::function<void()> wake = [] {};
   // Called once it listens. Both last until run_service() returns.
   std::function<void(const Sampler&, const HttpServer&)> on_start;
 };

@@ -1,5 +1,7 @@
 #include "exporter/commands/signals.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 
@@ -9,7 +11,7 @@ namespace jvmpulse {
 
 Signals::Signals() {
   ::sigemptyset(&taken_);
-  for (const int number : {SIGHUP, SIGINT, SIGTERM}) ::sigaddset(&taken_, number);
+  for (const int number : {SIGHUP, SIGINT, SIGTERM, SIGURG}) ::sigaddset(&taken_, number);
   sigset_t blocked = taken_;
   ::sigaddset(&blocked, SIGPIPE);  // a client that hangs up, or a closed log pipe, must not end us
   ::sigaddset(&blocked, SIGXFSZ);  // nor a record that meets `ulimit -f`
@@ -24,9 +26,13 @@ Signals::Event Signals::wait_until(std::chrono::nanoseconds deadline) const {
     const auto seconds = std::chrono::floor<std::chrono::seconds>(left);
     const timespec timeout{.tv_sec = seconds.count(), .tv_nsec = (left - seconds).count()};
     const int number = ::sigtimedwait(&taken_, nullptr, &timeout);
+    if (number == SIGURG) return Event::kWake;
     if (number > 0) return number == SIGHUP ? Event::kReload : Event::kStop;
     if (errno != EINTR) return Event::kTimeIsUp;
   }
 }
+
+// This signal is ignored by default, so one that comes after release() does no harm.
+void Signals::wake() { ::kill(::getpid(), SIGURG); }
 
 }  // namespace jvmpulse

@@ -9,7 +9,7 @@ namespace jvmpulse {
 // threads inherit which signals are blocked.
 class Signals {
  public:
-  enum class Event { kTimeIsUp, kReload, kStop };
+  enum class Event { kTimeIsUp, kWake, kReload, kStop };
 
   Signals();
 
@@ -17,6 +17,8 @@ class Signals {
   void release() const;
   // `deadline` is on the monotonic clock. A pending signal is answered even when that has passed.
   Event wait_until(std::chrono::nanoseconds deadline) const;
+  // From any thread: ends that wait with kWake.
+  static void wake();
 
  private:
   sigset_t taken_{};

@@ -54,7 +54,8 @@ void show_live(const std::function<std::unique_ptr<TopFeed>()>& make_feed, const
   const auto view_of = [&](const TopQuery& query) { return feed->view(query); };
   std::optional<StacksVisit> stacks;
   for (Key key = Key::kNone; key != Key::kQuit; key = terminal.wait_for_key(kKeyPatience)) {
-    if (signals.wait_until(steady_now()) != Signals::Event::kTimeIsUp) return;
+    const Signals::Event event = signals.wait_until(steady_now());
+    if (event == Signals::Event::kStop || event == Signals::Event::kReload) return;
     const Frame of_targets = screen.next_frame(view_of, stacks ? Key::kNone : key, Terminal::size());
     if (stacks && stacks->is_ended_by(key)) stacks.reset();
     if (!stacks && key == Key::kStacks && !screen.chosen().empty()) {

@@ -46,6 +46,7 @@ struct Config {
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kText;
 
+  bool lets_targets_rest = true;  // unless the interval is given
   std::vector<int> pids;
   std::vector<Pattern> matches;
   std::vector<Pattern> excludes;

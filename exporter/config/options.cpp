@@ -69,8 +69,11 @@ std::vector<Option> plain_options() {
 
       {"read-memory", "", "Read the JVM's memory where the kernel allows it (default on)",
        [](Value value, Config& config) { config.settings.read_memory = read_switch(value); }, Form::kSwitch},
-      {"sample.interval", "TIME", "Time between samples (default 1s)",
-       [](Value value, Config& config) { config.settings.interval = read_interval(value); }},
+      {"sample.interval", "TIME", "Time between samples (default: 1s, and up to 5s while a JVM is steady)",
+       [](Value value, Config& config) {
+         config.settings.interval = read_interval(value);
+         config.lets_targets_rest = false;
+       }},
       {"first-sample", "omit|zero|minus-one", "What the load gauges show while unknown (default omit)",
        [](Value value, Config& config) {
          config.settings.first_sample =

@@ -38,7 +38,10 @@ class Discovery {
 
   // Before the first survey: the names that an earlier jvmpulse gave.
   void resume(std::vector<SavedName> names) { resumed_names_ = std::move(names); }
-  // Once a tick. `ended` are the processes that the caller has found to be gone.
+  // Far cheaper than a survey: whether a process has begun since the last, or a young one may yet become a
+  // JVM.
+  bool may_have_news() { return scanner_.may_have_news(); }
+  // `ended` are the processes that the caller has found to be gone.
   Survey survey(const std::shared_ptr<const Config>& config,
                 const std::vector<std::shared_ptr<const Process>>& ended);
 

@@ -30,6 +30,14 @@ Result<std::vector<ProcessScanner::Sighting>> ProcessScanner::scan(const std::se
   return sightings;
 }
 
+bool ProcessScanner::may_have_news() {
+  const auto is_young = [&](const auto& entry) {
+    return now_ < entry.second.young_until && !entry.second.stat.kernel_thread;
+  };
+  return !newest_pid_ || !listed_at_ || read_newest_pid() != newest_pid_ ||
+         std::ranges::any_of(seen_, is_young);
+}
+
 bool ProcessScanner::sight_again(int pid) {
   const auto seen = seen_.find(pid);
   if (seen == seen_.end() || now_ >= seen->second.young_until) return false;

@@ -28,8 +28,10 @@ class ProcessScanner {
 
   explicit ProcessScanner(std::shared_ptr<const Host> host) : host_(std::move(host)), files_(host_) {}
 
-  // Once a tick. The pids of `settled` are left alone, and count as new when they leave it.
+  // The pids of `settled` are left alone, and count as new when they leave it.
   Result<std::vector<Sighting>> scan(const std::set<int>& settled);
+  // Whether a pid has been given out since the last scan, or a process is young.
+  bool may_have_news();
   // Has the next scan report the process once more. False if it is too old for that.
   bool sight_again(int pid);
   // Its later sightings say so, until it becomes another program.

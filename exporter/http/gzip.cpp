@@ -2,7 +2,6 @@
 
 #include <zlib.h>
 
-#include <array>
 #include <new>
 
 namespace jvmpulse {
@@ -34,10 +33,10 @@ Deflated deflate_text(std::string_view text, const DeflateSettings& settings, in
   stream.next_in = const_cast<Bytef*>(zlib_bytes(text));  // it is only read
   stream.avail_in = static_cast<uInt>(text.size());
   std::string bytes;
-  std::array<char, 8192> chunk;
+  std::string chunk(8192, '\0');  // not on the stack, which each worker would keep
   do {
     stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
-    stream.avail_out = chunk.size();
+    stream.avail_out = static_cast<uInt>(chunk.size());
     deflate(&stream, flush);
     bytes.append(chunk.data(), chunk.size() - stream.avail_out);
   } while (stream.avail_out == 0);

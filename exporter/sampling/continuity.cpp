@@ -121,12 +121,13 @@ std::size_t Continuity::save_own_state() {
   return size;
 }
 
-void Continuity::begin_tick() {
+bool Continuity::begin_tick() {
   recorder_.begin_tick(host_->now(), wall_now());
-  if (!recorder_.recall()) return;
+  if (!recorder_.recall()) return false;
   inherits_late_ = std::exchange(without_file_since_, std::nullopt);
   is_own_state_stale_ = true;
   left_lives_due_ = host_->now() + kLeftLifeAwaitedFor;
+  return true;
 }
 
 void Continuity::note_names(std::vector<SavedName> names) {

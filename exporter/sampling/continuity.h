@@ -34,8 +34,9 @@ class Continuity {
   // As they were last saved or noted.
   const std::vector<SavedName>& names() const { return names_; }
 
-  // In the order of a tick.
-  void begin_tick();
+  // In the order of a tick. The first is true if the record has only now been opened: each target must then
+  // be noted in this tick.
+  bool begin_tick();
   void note_names(std::vector<SavedName> names);
   // For a new target. What it returns lasts until end().
   LifeRecorder& begin(const FoundTarget& target, CollectorSet& collectors);

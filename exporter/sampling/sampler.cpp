@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/clock.h"
 #include "collectors/exits/exits_collector.h"
 #include "exporter/config/yaml_file.h"
 #include "exporter/log.h"
+#include "exporter/sampling/rest.h"
 
 namespace jvmpulse {
 namespace {
@@ -77,8 +79,12 @@ std::shared_ptr<const Snapshot> Sampler::tick() {
 }
 
 std::shared_ptr<const Snapshot> Sampler::end_tick() {
-  if (continuity_) continuity_->begin_tick();
+  const bool has_new_record = continuity_ && continuity_->begin_tick();
+  for (auto& [id, target] : targets_)
+    target.is_stirred = !target.is_read && (target.sources.take_probes() || has_new_record);
   take_survey();
+  read_what_has_changed();
+  if (!machine_is_read_) return previous_;
   Facts common{.now = host_->now(), .wall_time = wall_now()};
   common.exits = &exits_.ledger();
   common.dropped_log_lines = dropped_log_lines();
@@ -115,27 +121,59 @@ std::vector<Job> Sampler::begin_tick() {
   tick_began_ = host_->now();
   const Nanos latest_due = tick_began_ + config_->settings.interval / 2;
   std::vector<Job> jobs;
-  jobs.reserve((targets_.size() + 1) * (all_sources().size() + 1));
-  const auto is_needed = [&](const Source& source) {
-    return source.subject == Subject::kMachine || machine_collectors_.needs(source.fact);
-  };
-  machine_sources_.schedule(ourselves_, config_->settings, is_needed, jobs);
+  machine_is_read_ = false;
+  const auto is_due = [&](const Target& target) { return plan_changed_ || target.due <= latest_due; };
+  if (plan_changed_ || machine_due_ <= latest_due ||
+      std::ranges::any_of(targets_ | std::views::values, is_due))
+    schedule_machine(jobs);
   for (auto& [id, target] : targets_) {
     // Only here, so that a collector and its source always start afresh together.
     if (plan_changed_) target.collectors.select(plan_);
     target.is_read = false;
-    if (plan_changed_ || target.due <= latest_due) schedule_reads(target, jobs);
+    if (is_due(target)) {
+      schedule_reads(target, jobs);
+    } else {
+      target.sources.schedule_probes(jobs);
+    }
   }
   plan_changed_ = false;
-  const auto survey = [config = config_, ended = ended_](Discovery& discovery) {
+  const auto survey = [config = config_, ended = ended_,
+                       is_due = machine_is_read_](Discovery& discovery) -> Result<Survey> {
+    if (!is_due && ended.empty() && !discovery.may_have_news()) return Problem{.reason = Reason::kNotRead};
     return discovery.survey(config, ended);
   };
   if (discovery_.schedule(jobs, survey)) ended_.clear();
   return jobs;
 }
 
+void Sampler::end_rests() {
+  machine_due_ = {};
+  for (auto& [id, target] : targets_)
+    target.due = std::min(target.due, target.read_at + config_->settings.interval);
+}
+
+void Sampler::schedule_machine(std::vector<Job>& jobs) {
+  machine_is_read_ = true;
+  machine_due_ = tick_began_ + (pace_ ? kLongestRest : Nanos::zero());
+  const auto is_needed = [&](const Source& source) {
+    return source.subject == Subject::kMachine || machine_collectors_.needs(source.fact);
+  };
+  machine_sources_.schedule(ourselves_, config_->settings, is_needed, jobs);
+}
+
+void Sampler::read_what_has_changed() {
+  std::vector<Job> jobs;
+  for (auto& [id, target] : targets_) {
+    if (target.is_stirred && !target.is_read) schedule_reads(target, jobs);
+  }
+  if (!machine_is_read_ && std::ranges::any_of(targets_ | std::views::values, &Target::is_read))
+    schedule_machine(jobs);
+  watchdog_.run(std::move(jobs));
+}
+
 void Sampler::take_survey() {
   auto surveyed = discovery_.take();
+  if (surveyed.failed_with(Reason::kNotRead)) return;
   discovery_problem_ = surveyed ? surveyed->problem : surveyed.problem();
   if (!surveyed) return;
   if (continuity_ && surveyed->names) continuity_->note_names(std::move(*surveyed->names));
@@ -272,7 +310,9 @@ TargetSnapshot Sampler::collect_target(Reading& reading, const Collected& machin
   for (const FactId fact : collected.figures.requests) target.sources.request(fact);
   if (continuity_) continuity_->note(*target.life, target.found, target.collectors, facts, collected.figures);
   TargetSnapshot sampled{target.found.identity, std::move(collected), facts.now};
-  target.due = tick_began_ + (pace_ ? pace_(sampled) : Nanos::zero());
+  target.read_at = target.due = tick_began_;
+  // One that a probe has stirred is read once more, to see what it does now.
+  if (pace_) target.due += std::max(config_->settings.interval, target.is_stirred ? Nanos() : pace_(sampled));
   return sampled;
 }
 

@@ -17,12 +17,13 @@
 namespace jvmpulse {
 
 // One tick after another: finds the targets, reads the sources of those that are due and runs their
-// collectors. It owns the slow lane, for work that is too long for a tick.
+// collectors, and probes the others. It owns the slow lane, for work that is too long for a tick.
 class Sampler {
  public:
   static constexpr Nanos kDefaultPatience = std::chrono::seconds(1);
   static constexpr Nanos kPatienceWhileRunnable = std::chrono::seconds(5);
-  // How long a target may rest after this sample. It is read at the tick nearest to that time.
+  // How long a target may rest after this sample. It is read at the tick nearest to that time, or when a
+  // probe finds a change.
   using Pace = std::function<Nanos(const TargetSnapshot&)>;
 
   // Throws ConfigError if procfs cannot be opened.
@@ -33,10 +34,13 @@ class Sampler {
   void configure(const Config& config);
   // Without one, every target is due at every tick.
   void set_pace(Pace pace) { pace_ = std::move(pace); }
+  // Has the next tick read all that is older than half an interval.
+  void end_rests();
   // Before the first tick. It goes on from what `recorder` has, which must outlive the last.
   void record_to(Recorder& recorder);
   // After the last tick, and before cancel_tasks().
   void finish_record();
+  // While everything rests, the snapshot stays the same.
   std::shared_ptr<const Snapshot> tick();
   // The two halves of a tick, for a caller who has a watchdog run the reads in between.
   std::vector<Job> begin_tick();
@@ -64,8 +68,10 @@ class Sampler {
     CollectorSet collectors;
     std::optional<ExitWatch> exit_watch;
     LifeRecorder* life = nullptr;  // in the record, if one is kept
+    Nanos read_at{};
     Nanos due{};
     bool is_read = false;     // in this tick
+    bool is_stirred = false;  // by a probe, in this tick
     bool is_dropped = false;  // by discovery
   };
   using Targets = std::map<std::uint64_t, Target>;  // by their identity's id
@@ -75,7 +81,9 @@ class Sampler {
     std::vector<SourceOutcome> sources;
   };
 
+  void schedule_machine(std::vector<Job>& jobs);
   void take_survey();
+  void read_what_has_changed();
   SourceTarget parts_of(const Target& target) const;
   void schedule_reads(Target& target, std::vector<Job>& jobs) const;
   void adopt(std::vector<FoundTarget> found);
@@ -96,6 +104,8 @@ class Sampler {
   bool plan_changed_ = false;
   Pace pace_;
   Nanos tick_began_{};
+  Nanos machine_due_{};
+  bool machine_is_read_ = false;  // in this tick; it is whenever a target is
   SlowLane lane_;
 
   GuardedRead<Discovery, Survey> discovery_;

@@ -49,6 +49,9 @@ class RunningSource {
   virtual void schedule(const Settings& settings, std::vector<Job>& jobs) = 0;
   // After the watchdog has run the jobs. Returns how the read went.
   virtual State take_into(Facts& facts) = 0;
+  // The same two for a beat on which its target rests. The second answers whether that rest must end.
+  virtual void schedule_probe(std::vector<Job>& jobs) = 0;
+  virtual bool take_probe() = 0;
   virtual Nanos cost() const = 0;
   // Between ticks. Passes on a collector's request for this source's fact.
   virtual void request() = 0;
@@ -96,6 +99,10 @@ class GuardedSource final : public RunningSource {
     pass_on_request();
     return taken ? state_of_reading(*taken) : taken.problem();
   }
+  void schedule_probe(std::vector<Job>& jobs) override {
+    if constexpr (requires(Reader reader) { reader.probe(); }) read_.schedule_probe(jobs);
+  }
+  bool take_probe() override { return read_.take_probe(); }
   Nanos cost() const override { return read_.cost(); }
   void request() override {
     is_requested_ = true;
@@ -123,7 +130,8 @@ class GuardedSource final : public RunningSource {
 };
 
 // A `Reader` is constructed from these `parts` of its target, and its read() fills `fact`. One that
-// has long work to offer also has request(), which starts a task and does no I/O itself.
+// has long work to offer also has request(), which starts a task and does no I/O itself. One with
+// something that must not be missed while the target rests has a cheap probe(), which is true on a change.
 template <typename Reader, typename Fact, typename... Parts>
 Source source_of(Result<Fact> Facts::*fact, std::string_view title, Subject subject,
                  Parts SourceTarget::*... parts) {

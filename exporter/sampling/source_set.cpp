@@ -35,6 +35,18 @@ std::vector<SourceOutcome> SourceSet::take_into(Facts& facts) {
   return outcomes;
 }
 
+void SourceSet::schedule_probes(std::vector<Job>& jobs) {
+  for (const Slot& slot : slots_) {
+    if (slot.running) slot.running->schedule_probe(jobs);
+  }
+}
+
+bool SourceSet::take_probes() {
+  bool has_changed = false;
+  for (const Slot& slot : slots_) has_changed |= slot.running && slot.running->take_probe();
+  return has_changed;
+}
+
 Nanos SourceSet::cost_of(FactId fact) const {
   for (std::size_t row = 0; row < slots_.size(); ++row) {
     if (table_[row].fact == fact && slots_[row].running) return slots_[row].running->cost();

@@ -22,6 +22,9 @@ class SourceSet {
                 const std::function<bool(const Source&)>& is_needed, std::vector<Job>& jobs);
   // After the watchdog has run them. Returns how each read went.
   std::vector<SourceOutcome> take_into(Facts& facts);
+  // The same two for a beat on which the target rests. The second answers whether anything has changed.
+  void schedule_probes(std::vector<Job>& jobs);
+  bool take_probes();
   Nanos cost_of(FactId fact) const;
   // Does nothing if that source is not running, as when the settings withhold it.
   void request(FactId fact);

@@ -83,6 +83,7 @@ struct JavaThreads {
   Result<std::vector<Executor>> executors;
   // Why there may be a deadlock beyond those that are listed.
   std::optional<Problem> unchecked;
+  bool has_young_chain = false;  // of waits for locks, which the next samples may show to be a deadlock
 };
 
 struct BufferPool {

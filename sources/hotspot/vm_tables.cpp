@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "sources/hotspot/memory/exported_symbols.h"
 
 namespace jvmpulse::hotspot {
@@ -9,6 +11,8 @@ namespace {
 
 constexpr std::size_t kMostTableRows = 10'000;
 constexpr std::size_t kWidestTableRow = 256;
+
+std::uint64_t hash_of_vm_name(std::string_view name) { return std::hash<std::string_view>()(name); }
 
 // One of the tables. Further symbols tell how its rows are laid out.
 class ExportedTable {
@@ -60,40 +64,45 @@ VmTables VmTables::read(MemoryReader& memory, Address library) {
   const auto offset = structs.column("Offset");
   const auto address = structs.column("Address");
   structs.for_each_row("TypeName", [&](const std::string& type, std::string_view row) {
-    const std::string name = type + "::" + memory.text(value_at<Address>(row, field_name));
-    tables.fields_[name] =
-        value_at<Address>(row, value_at<std::int32_t>(row, is_static) != 0 ? address : offset);
-    if (const auto text = value_at<Address>(row, field_type)) tables.field_types_[name] = memory.text(text);
+    const auto name = hash_of_vm_name(type + "::" + memory.text(value_at<Address>(row, field_name)));
+    tables.fields_.push_back(
+        {name, value_at<Address>(row, value_at<std::int32_t>(row, is_static) != 0 ? address : offset)});
+    if (const auto text = value_at<Address>(row, field_type))
+      tables.field_types_.push_back({name, hash_of_vm_name(memory.text(text))});
   });
 
   const ExportedTable types(memory, symbols, "Type");
   const auto size = types.column("Size");
   types.for_each_row("TypeName", [&](const std::string& name, std::string_view row) {
-    tables.sizes_[name] = value_at<std::uint64_t>(row, size);
+    tables.sizes_.push_back({hash_of_vm_name(name), value_at<std::uint64_t>(row, size)});
   });
 
   const ExportedTable ints(memory, symbols, "IntConstant");
   const auto int_value = ints.column("Value");
   ints.for_each_row("Name", [&](const std::string& name, std::string_view row) {
-    tables.constants_[name] = value_at<std::uint32_t>(row, int_value);
+    tables.constants_.push_back({hash_of_vm_name(name), value_at<std::uint32_t>(row, int_value)});
   });
 
   const ExportedTable longs(memory, symbols, "LongConstant");
   const auto long_value = longs.column("Value");
   longs.for_each_row("Name", [&](const std::string& name, std::string_view row) {
-    tables.constants_[name] = value_at<std::uint64_t>(row, long_value);
+    tables.constants_.push_back({hash_of_vm_name(name), value_at<std::uint64_t>(row, long_value)});
   });
+  for (Numbers* numbers : {&tables.fields_, &tables.field_types_, &tables.sizes_, &tables.constants_}) {
+    std::ranges::stable_sort(*numbers, {}, &Entry::name);
+    numbers->shrink_to_fit();
+  }
   return tables;
 }
 
-std::string_view VmTables::type_of(std::string_view field) const {
-  const auto found = field_types_.find(field);
-  return found == field_types_.end() ? std::string_view() : found->second;
+bool VmTables::is_declared_as(std::string_view field, std::string_view type) const {
+  return first_of(field_types_, {field}) == hash_of_vm_name(type);
 }
 
 std::optional<std::uint64_t> VmTables::first_of(const Numbers& numbers, Names names) {
   for (const std::string_view name : names) {
-    if (const auto found = numbers.find(name); found != numbers.end()) return found->second;
+    const auto found = std::ranges::equal_range(numbers, hash_of_vm_name(name), {}, &Entry::name);
+    if (!found.empty()) return found.back().number;
   }
   return std::nullopt;
 }

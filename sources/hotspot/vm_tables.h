@@ -1,9 +1,9 @@
 #pragma once
 
 #include <initializer_list>
-#include <map>
 #include <optional>
-#include <string>
+#include <string_view>
+#include <vector>
 
 #include "sources/hotspot/memory/memory_reader.h"
 
@@ -23,8 +23,7 @@ class VmTables {
   std::optional<std::uint64_t> find(Names names) const { return first_of(fields_, names); }
   std::optional<std::uint64_t> find_constant(Names names) const { return first_of(constants_, names); }
   std::optional<std::uint64_t> find_size(Names names) const { return first_of(sizes_, names); }
-  // The declared type of a field; empty if unknown.
-  std::string_view type_of(std::string_view field) const;
+  bool is_declared_as(std::string_view field, std::string_view type) const;
 
   // These throw if the JVM has none of the names.
   std::uint64_t field(Names names) const { return required(fields_, names); }
@@ -32,7 +31,12 @@ class VmTables {
   std::uint64_t size_of(Names names) const { return required(sizes_, names); }
 
  private:
-  using Numbers = std::map<std::string, std::uint64_t, std::less<>>;
+  // Only the hashes of the names are kept: the names would take a third of a megabyte for each JVM.
+  struct Entry {
+    std::uint64_t name;
+    std::uint64_t number;
+  };
+  using Numbers = std::vector<Entry>;  // in the order of the hashes
 
   static std::optional<std::uint64_t> first_of(const Numbers& numbers, Names names);
   static std::uint64_t required(const Numbers& numbers, Names names);
@@ -40,7 +44,7 @@ class VmTables {
   Numbers fields_;
   Numbers sizes_;
   Numbers constants_;
-  std::map<std::string, std::string, std::less<>> field_types_;
+  Numbers field_types_;
 };
 
 }  // namespace jvmpulse::hotspot

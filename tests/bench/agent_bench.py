@@ -39,7 +39,7 @@ def rows(classes, folder, arguments, scrapes):
         agents_cores = (added_seconds() - added) / (time.monotonic() - started)
         cost, agents = cost_of(ours, own_rounds), cost_of(with_agent, agents_rounds)
         assert ours.scrape().value("thread_states") >= 200
-        yield "CPU, % of a core", 100 * cost.cores, 100 * agents_cores
+        yield "CPU, % of a core: mean", 100 * cost.mean_cores, 100 * agents_cores
         yield "resident MB", cost.resident_bytes / 1e6, (
             agents.resident_bytes - resident_bytes(twin.pid)
         ) / 1e6

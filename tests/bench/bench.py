@@ -1,4 +1,4 @@
-"""Prints the tables of docs/development/performance.md. All cases take about 40 minutes.
+"""Prints the tables of docs/development/performance.md. All cases take about 90 minutes.
 The last release is built for comparison, unless JVMPULSE_RELEASED_BINARY names its binary."""
 
 import argparse
@@ -38,6 +38,7 @@ def threads(count, active):
 CASES = {
     "idle": ("2,000 threads, 2% active", dict(arguments=threads(2000, 40))),
     "active": ("2,000 threads, all active", dict(arguments=threads(2000, 2000))),
+    "quiet": ("50 threads, quiet", dict(arguments=threads(30, 1))),
     "gc": ("50 threads, busy GC log", dict(arguments=[*threads(30, 10), "garbage=400"], gc_log=True)),
     "nolog": ("50 threads, no log, 5 collections a second",
               dict(arguments=[*threads(30, 10), "garbage=35"], options=["-Xms128m", "-Xmn8m"])),
@@ -76,10 +77,10 @@ def print_table(heads, rows):
 
 def cost_rows(classes, cases, scrapes):
     for title, case in cases:
-        cores, resident, kernel, scrape = zip(
+        cores, mean_cores, resident, kernel, scrape = zip(
             *map(dataclasses.astuple, compare(classes, scrapes=scrapes, **case))
         )
-        yield (title, side_by_side(cores, 100), side_by_side(resident, 1e-6),
+        yield (title, side_by_side(cores, 100), side_by_side(mean_cores, 100), side_by_side(resident, 1e-6),
                side_by_side(kernel, 1e-6, ratio=False), side_by_side(scrape, 1000))
 
 
@@ -147,7 +148,7 @@ def main():
              "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
-    parser.add_argument("--scrapes", type=int, default=4, help="how many 15 s intervals to measure")
+    parser.add_argument("--scrapes", type=int, default=20, help="how many 15 s intervals to measure")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(names):
         parser.error(f"no such case: {', '.join(unknown)}")
@@ -157,7 +158,8 @@ def main():
             print_table(
                 [
                     f"jvmpulse / {RELEASE} / process-exporter",
-                    "CPU, % of a core",
+                    "CPU, % of a core: median",
+                    "and mean",
                     "Resident MB",
                     "Kernel MB",
                     "Scrape, ms",

@@ -27,7 +27,8 @@ DETAILED_LOG = "gc*,gc+phases=debug,gc+ergo+cset=trace,gc+refine+stats=debug,gc+
 
 @dataclass
 class Cost:
-    cores: float
+    cores: float  # the median from one scrape to the next
+    mean_cores: float
     resident_bytes: int
     kernel_bytes: int | None
     scrape_seconds: float
@@ -45,11 +46,12 @@ def timed_scrape(url):
     return time.perf_counter() - started
 
 
-class KernelMemory:
-    """A memory cgroup, which counts what open descriptors pin. Unknown without the right to make one."""
+class OwnCgroup:
+    """One with no limits, for what `prefix` starts. That is empty without the right to make one."""
+    controller = "cpuacct"
 
     def __enter__(self):
-        v1 = Path("/sys/fs/cgroup/memory")
+        v1 = Path("/sys/fs/cgroup") / self.controller
         self.path = (v1 if v1.exists() else v1.parent) / f"jvmpulse-bench-{uuid.uuid4().hex}"
         self.prefix = []
         with contextlib.suppress(OSError):
@@ -61,6 +63,11 @@ class KernelMemory:
         if self.prefix:
             wait_for(lambda: not (self.path / "cgroup.procs").read_text(), "the cgroup to empty")
             self.path.rmdir()
+
+
+class KernelMemory(OwnCgroup):
+    """Counts what open descriptors pin."""
+    controller = "memory"
 
     def bytes(self):
         if not self.prefix:
@@ -127,7 +134,8 @@ def compare(classes, arguments, scrapes, jvms=1, gc_log=False, options=(), meanw
         mark = f"-Dbench={uuid.uuid4().hex}"
         log = [f"-Xlog:{DETAILED_LOG}:file={folder}/gc.log:time,uptime,level,tags"] if gc_log else []
         for _ in range(jvms):
-            stack.enter_context(Jvm(classes, *arguments, options=[mark, *log, *options]))
+            alone = stack.enter_context(OwnCgroup())  # as in a container or a unit
+            stack.enter_context(Jvm(classes, *arguments, options=[mark, *log, *options], prefix=alone.prefix))
         memories = [stack.enter_context(KernelMemory()) for _ in range(3)]
         match = f"--target.match=^java .*{mark}"
         ours = stack.enter_context(Exporter(folder / "ours.log", match, prefix=memories[0].prefix))
@@ -148,5 +156,7 @@ def compare(classes, arguments, scrapes, jvms=1, gc_log=False, options=(), meanw
 
 def cost_of(server, rounds, memory=None):
     latencies, cpu, times = zip(*rounds)
-    return Cost(cores=(cpu[-1] - cpu[0]) / (times[-1] - times[0]), resident_bytes=resident_bytes(server.pid),
+    cores = [(cpu[turn] - cpu[turn - 1]) / (times[turn] - times[turn - 1]) for turn in range(1, len(rounds))]
+    return Cost(cores=statistics.median(cores), mean_cores=statistics.mean(cores),
+                resident_bytes=resident_bytes(server.pid),
                 kernel_bytes=memory and memory.bytes(), scrape_seconds=statistics.median(latencies[1:]))

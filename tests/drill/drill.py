@@ -51,6 +51,8 @@ def parse_arguments():
     parser.add_argument("--cores", type=float, default=0.75 * len(os.sched_getaffinity(0)),
                         help="the CPU that those running side by side may use (default: %(default)s)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the logs and the pages there")
+    parser.add_argument("--beside", type=Path, metavar="BINARY",
+                        help="have another build watch too, and say how much later this one finds things")
     return parser.parse_args()
 
 
@@ -104,7 +106,8 @@ def play_all(runs, arguments, folder):
                 fitting = (name for name in waiting if runs[name][0].cores <= left or not running)
                 if name := next(fitting, None):
                     waiting.remove(name)
-                    stage = Stage(*runs[name], classes, folder / name.replace("/", "-"), interrupted)
+                    stage = Stage(*runs[name], classes, folder / name.replace("/", "-"), interrupted,
+                                  arguments.beside)
                     stage.folder.mkdir()
                     running[threads.submit(play, name, stage, arguments.keep)] = stage.scenario.cores
                 for future in concurrent.futures.wait(running, SECONDS_BETWEEN_STARTS).done:

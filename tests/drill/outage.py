@@ -26,7 +26,7 @@ class Watcher:
         self.texts = []
 
     def record(self):
-        self.moments.append(Moment(time.monotonic() - self.stage.began, self.exporter.scrape()))
+        self.moments.append(Moment(time.monotonic() - self.stage.began, self.exporter.peek()))
         if len(self.moments) % 5 == 0:
             self.texts.append(self.exporter.get("/api/v1/status"))
 

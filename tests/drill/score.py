@@ -15,6 +15,7 @@ class Score:
     name: str
     verdict: str  # found, missed, quiet, noisy, held, failed or skipped
     found_after: Optional[float] = None
+    later_than_rival: Optional[float] = None
     lead: Optional[float] = None
     half_way_error: Optional[float] = None  # as a share of the time that was left
     false_alarms: list = field(default_factory=list)
@@ -26,13 +27,13 @@ class Score:
         return not self.faults and not self.false_alarms
 
 
-def first_seen(stage, finding):
-    return next((moment.time for moment in stage.moments
+def first_seen(stage, finding, moments):
+    return next((moment.time for moment in moments
                  if moment.time >= stage.began and finding in findings(moment.page)), None)
 
 
 def score_findings(stage, score):
-    seen = {finding: first_seen(stage, finding) for finding in stage.scenario.expect}
+    seen = {finding: first_seen(stage, finding, stage.moments) for finding in stage.scenario.expect}
     ever = set().union(*(findings(moment.page) for moment in stage.moments))
     if missed := [finding for finding, time in seen.items() if time is None]:
         score.verdict = "missed"
@@ -40,6 +41,9 @@ def score_findings(stage, score):
     elif seen:
         score.verdict = "found"
         score.found_after = max(seen.values()) - stage.began
+        by_rival = [first_seen(stage, finding, stage.rivals_moments) for finding in seen]
+        if None not in by_rival:
+            score.later_than_rival = max(seen.values()) - max(by_rival)
     score.faults += [f"wrong cause: {finding}" for finding in stage.scenario.forbid if finding in ever]
 
 
@@ -90,6 +94,8 @@ def row(score):
     def cell(value, form):
         return "" if value is None else form.format(value)
     remarks = [*(f"false alarm: {alarm}" for alarm in score.false_alarms), *score.faults, *score.notes]
+    if score.later_than_rival is not None:
+        remarks.append(f"{score.later_than_rival:+.0f} s beside the other build")
     return (f"{score.name:<54} {score.verdict:<7} {cell(score.found_after, '{:.0f} s'):>6} "
             f"{cell(score.lead, '{:.0f} s'):>6} {cell(score.half_way_error, '{:+.0%}'):>6}  "
             + "; ".join(remarks)).rstrip()
@@ -106,5 +112,8 @@ def summary(scores):
     if errors:
         lines.append(f"Median error at half-way: {statistics.median(errors):.0%} over {len(errors)} leaks; "
                      f"{MEDIAN_ERROR_ALLOWED:.0%} is allowed.")
+    if lags := [score.later_than_rival for score in scores if score.later_than_rival is not None]:
+        lines.append(f"Beside the other build, over {len(lags)} incidents: {statistics.median(lags):+.0f} s "
+                     f"at the median, and {max(lags):+.0f} s at most.")
     lines += [f"Failed: {name}" for name in failed]
     return "\n".join(lines), accurate and not failed and skipped < len(scores)

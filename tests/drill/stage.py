@@ -1,4 +1,6 @@
-"""What a scenario can do: start a JVM, act on it, and record what jvmpulse says of it once a second."""
+"""What a scenario can do: start a JVM, act on it, and record what jvmpulse says of it once a second.
+
+It only peeks, so that jvmpulse rests as it would between two scrapes."""
 
 import contextlib
 import itertools
@@ -60,7 +62,7 @@ class Java(Child):
 class Stage(contextlib.ExitStack):
     """One run of one scenario. All that it starts, or is given by `enter_context`, ends with it."""
 
-    def __init__(self, scenario, runtime, classes, folder, interrupted):
+    def __init__(self, scenario, runtime, classes, folder, interrupted, rival=None):
         super().__init__()
         self.scenario = scenario
         self.runtime = runtime
@@ -73,6 +75,9 @@ class Stage(contextlib.ExitStack):
         self.failed = None  # when the resource ran out
         self.faults = []
         self.notes = []
+        self.rivals_moments = []
+        self._rival_binary = rival  # another build, which watches too
+        self._rival = None
         self._interrupted = interrupted
         self._numbers = itertools.count()
 
@@ -118,6 +123,10 @@ class Stage(contextlib.ExitStack):
         """Needed only for other flags than --target.pid of the newest JVM."""
         log = self.new_file("jvmpulse")
         self.exporter = self.enter_context(Exporter(log, *flags, prefix=self.first_in_line()))
+        if self._rival_binary:
+            self._rival = self.enter_context(
+                Exporter(self.new_file("rival"), *flags, binary=self._rival_binary,
+                         prefix=self.first_in_line()))
         return self.exporter
 
     def watch(self, seconds, until=lambda page: False):
@@ -129,7 +138,9 @@ class Stage(contextlib.ExitStack):
             due = self.moments[-1].time + 1 if self.moments else 0
             if self._interrupted.wait(max(0, due - time.monotonic())):
                 raise InterruptedError
-            self.moments.append(Moment(time.monotonic(), self.exporter.scrape()))
+            self.moments.append(Moment(time.monotonic(), self.exporter.peek()))
+            if self._rival:
+                self.rivals_moments.append(Moment(self.moments[-1].time, self._rival.peek()))
             if until(self.page) or time.monotonic() >= deadline:
                 return self.page
 

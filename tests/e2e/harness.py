@@ -136,6 +136,10 @@ class Exporter(Server):
     def scrape(self):
         return Page(self.get("/metrics"))
 
+    def peek(self):
+        """The page as it is. Unlike a scrape, this ends no JVM's rest."""
+        return Page(self.get("/metrics?peek=1"))
+
     def wait_for(self, holds, what, timeout=PATIENCE):
         """The first page for which `holds(page)`."""
         def page_that_holds():

@@ -4,6 +4,7 @@
 #include <exception>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/clock.h"
@@ -44,6 +45,22 @@ class GuardedRead {
     schedule(jobs, [](Reader& reader) { return reader.read(); });
   }
 
+  // In place of a read, adds a job that asks the reader whether one is called for.
+  void schedule_probe(std::vector<Job>& jobs) {
+    if (awaited_) return;
+    shared_->has_changed = true;
+    is_probing_ = schedule(jobs, [&has_changed = shared_->has_changed](Reader& reader) -> Result<Value> {
+      has_changed = reader.probe();
+      return Problem{.reason = Reason::kBlocked};  // taken only if it has hung
+    });
+  }
+  // A read that hangs, or has hung, counts as a change.
+  bool take_probe() {
+    if (!std::exchange(is_probing_, false)) return awaited_;
+    awaited_ = !shared_->finished;
+    return awaited_ || shared_->has_changed;
+  }
+
   Result<Value> take() {
     cost_ = {};
     if (!awaited_) return {};
@@ -67,11 +84,13 @@ class GuardedRead {
     Reader reader;
     Result<Value> result;
     std::chrono::nanoseconds cost{};
+    bool has_changed = false;
     std::atomic<bool> finished = false;
   };
 
   std::shared_ptr<Shared> shared_;
   bool awaited_ = false;
+  bool is_probing_ = false;
   std::chrono::nanoseconds cost_{};
 };
 

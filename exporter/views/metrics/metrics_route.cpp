@@ -17,9 +17,14 @@ void MetricsRoute::prepare(const std::shared_ptr<const Snapshot>& snapshot, Page
 HttpResponse MetricsRoute::answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
                                   bool reload_succeeded, PageOptions options) const {
   note_scrape(snapshot);
+  return page_of(snapshot, interval, reload_succeeded, options);
+}
+
+HttpResponse MetricsRoute::page_of(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
+                                   bool reload_succeeded, PageOptions options) const {
   auto text = text_of(snapshot, options);
   Snapshot ending;
-  ending.machine.report.add(kSnapshotAge, to_seconds(now_() - snapshot->taken_at));
+  ending.machine.report.add(kSnapshotAge, to_seconds(now_() - snapshot->oldest_sample()));
   ending.machine.report.add(kSampleInterval, to_seconds(interval));
   ending.machine.report.add(kReloadSuccessful, reload_succeeded ? 1 : 0);
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",

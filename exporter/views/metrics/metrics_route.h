@@ -13,13 +13,14 @@
 namespace jvmpulse {
 
 inline constexpr Metric kSnapshotAge{.name = "jvmpulse_snapshot_age_seconds",
-                                     .help = "How long ago the values on this page were sampled.",
+                                     .help = "How long ago the oldest values on this page were sampled.",
                                      .scope = Scope::kMachine,
                                      .lean = true};
-inline constexpr Metric kSampleInterval{.name = "jvmpulse_sample_interval_seconds",
-                                        .help = "The configured time between samples.",
-                                        .scope = Scope::kMachine,
-                                        .lean = true};
+inline constexpr Metric kSampleInterval{
+    .name = "jvmpulse_sample_interval_seconds",
+    .help = "The time between samples. Unless it was configured, a steady JVM is mostly only probed.",
+    .scope = Scope::kMachine,
+    .lean = true};
 inline constexpr Metric kReloadSuccessful{
     .name = "jvmpulse_config_last_reload_successful",
     .help = "0 if the last reload was refused, so that an older configuration is running; else 1.",
@@ -39,6 +40,9 @@ class MetricsRoute {
   // The page ends with what may change between two scrapes of one snapshot, such as its age.
   HttpResponse answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval, bool reload_succeeded,
                       PageOptions options = {}) const;
+  // The same, for a look that is no scrape and so predicts none.
+  HttpResponse page_of(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval, bool reload_succeeded,
+                       PageOptions options) const;
 
  private:
   void note_scrape(const std::shared_ptr<const Snapshot>& snapshot) const;

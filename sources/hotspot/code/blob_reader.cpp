@@ -24,7 +24,7 @@ Address BlobReader::Place::in(const Header& header, Address base) const {
 
 std::optional<BlobReader::Place> BlobReader::find_place(const VmTables& tables, VmTables::Names names) {
   for (const std::string_view name : names) {
-    if (const auto field = tables.find({name})) return Place{*field, tables.type_of(name) == "address"};
+    if (const auto field = tables.find({name})) return Place{*field, tables.is_declared_as(name, "address")};
   }
   return std::nullopt;
 }
@@ -48,7 +48,7 @@ BlobReader::BlobReader(MemoryReader& memory, const VmTables& tables)
       compile_id_(tables.field({"nmethod::_compile_id"})),
       state_(tables.field({"nmethod::_state"})),
       original_pc_(tables.field({"nmethod::_orig_pc_offset"})),
-      frame_complete_is_short_(tables.type_of("CodeBlob::_frame_complete_offset") == "int16_t"),
+      frame_complete_is_short_(tables.is_declared_as("CodeBlob::_frame_complete_offset", "int16_t")),
       code_(place_of(tables, {"CodeBlob::_code_begin", "CodeBlob::_code_offset"})),
       deopt_handler_(
           place_of(tables, {"nmethod::_deopt_handler_entry_offset", "nmethod::_deopt_handler_offset",

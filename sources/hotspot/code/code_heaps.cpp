@@ -48,7 +48,7 @@ CodeHeaps::CodeHeaps(MemoryReader& memory, const HotSpotJvm& jvm)
       block_size_(jvm.tables().size_of({"HeapBlock"})),
       block_length_(jvm.tables().field({"HeapBlock::Header::_length"})),
       block_used_(jvm.tables().field({"HeapBlock::Header::_used"})),
-      has_wide_length_(jvm.tables().type_of("HeapBlock::Header::_length") == "size_t"),
+      has_wide_length_(jvm.tables().is_declared_as("HeapBlock::Header::_length", "size_t")),
       blob_name_(jvm.tables().find({"CodeBlob::_name"})),
       compiler_(memory, jvm) {
   expect(heap_size_ <= MemoryReader::kPageSize && block_size_ <= MemoryReader::kPageSize,

@@ -23,7 +23,7 @@ ClassSearch::ClassSearch(MemoryReader& memory, const HotSpotJvm& jvm, JavaHeap& 
       mirror_(tables_.field({"Klass::_java_mirror"})),
       state_(tables_.field({"InstanceKlass::_init_state"})),
       initialised_(tables_.constant({"InstanceKlass::fully_initialized"})),
-      mirror_is_handle_(tables_.type_of("Klass::_java_mirror") == "OopHandle") {
+      mirror_is_handle_(tables_.is_declared_as("Klass::_java_mirror", "OopHandle")) {
   const Address object = memory.pointer(
       tables_.field({"vmClasses::_klasses[static_cast<int>(vmClassID::Object_klass_knum)]",
                      "SystemDictionary::_well_known_klasses[SystemDictionary::Object_klass_knum]"}));

@@ -23,7 +23,7 @@ ClassInitWaits::ClassInitWaits(MemoryReader& memory, const VmTables& tables, Jav
       state_(tables.field({"InstanceKlass::_init_state"})),
       being_initialised_(tables.constant({"InstanceKlass::being_initialized"})),
       mirror_(tables.field({"Klass::_java_mirror"})),
-      mirror_is_handle_(tables.type_of("Klass::_java_mirror") == "OopHandle") {}
+      mirror_is_handle_(tables.is_declared_as("Klass::_java_mirror", "OopHandle")) {}
 
 void ClassInitWaits::find(std::string_view structure, Address monitor, const WatchedThreads& all,
                           SeenThread& thread) {

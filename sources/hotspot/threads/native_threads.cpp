@@ -30,7 +30,7 @@ NativeThreads::NativeThreads(MemoryReader& memory, const VmTables& tables)
       owner_id_(tables.find({"JavaThread::_monitor_owner_id"})),
       terminated_(tables.find({"JavaThread::_terminated"})),
       not_terminated_(tables.find_constant({"JavaThread::_not_terminated"})),
-      object_is_handle_(tables.type_of("JavaThread::_threadObj") == "OopHandle") {
+      object_is_handle_(tables.is_declared_as("JavaThread::_threadObj", "OopHandle")) {
   if (tables.find({"ThreadsSMRSupport::_java_thread_list"})) {
     array_ = tables.field({"ThreadsList::_threads"});
     length_ = tables.field({"ThreadsList::_length"});

@@ -38,6 +38,7 @@ JavaThreads ThreadWatch::read(Time now) {
     news.changed.push_back(threads_.at(address).known);
   news.most_contended = most_contended_lock(threads_, waiters_);
   news.deadlocks = find_deadlocks(threads_, waiters_);
+  news.has_young_chain = has_young_chain(threads_, waiters_);
   news.executors = list_executors();
   return news;
 }

@@ -18,8 +18,8 @@ LoadedClasses::LoadedClasses(MemoryReader& memory, const VmTables& tables)
       mirror_(tables.field({"Klass::_java_mirror"})),
       loader_object_(tables.field({"ClassLoaderData::_class_loader"})),
       next_loader_(tables.field({"ClassLoaderData::_next"})),
-      mirror_is_handle_(tables.type_of("Klass::_java_mirror") == "OopHandle"),
-      loader_is_handle_(tables.type_of("ClassLoaderData::_class_loader") == "OopHandle") {
+      mirror_is_handle_(tables.is_declared_as("Klass::_java_mirror", "OopHandle")),
+      loader_is_handle_(tables.is_declared_as("ClassLoaderData::_class_loader", "OopHandle")) {
   if (const auto classes = tables.find({"ClassLoaderData::_klasses"})) {
     lists_ = {*classes, tables.field({"Klass::_next_link"}),
               tables.field({"ClassLoaderData::_has_class_mirror_holder", "ClassLoaderData::_is_anonymous"})};

@@ -24,7 +24,7 @@ RootReader::RootReader(MemoryReader& memory, const VmTables& tables)
     : memory_(memory),
       tables_(tables),
       native_threads_(memory, tables),
-      has_jni_storage_(tables.type_of("JNIHandles::_global_handles").starts_with("OopStorage")),
+      has_jni_storage_(tables.is_declared_as("JNIHandles::_global_handles", "OopStorage*")),
       pool_(tables.field({"InstanceKlass::_constants"})),
       pool_references_(
           tables.find({"ConstantPoolCache::_resolved_references", "ConstantPool::_resolved_references"})) {

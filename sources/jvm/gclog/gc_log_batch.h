@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <vector>
@@ -76,6 +77,22 @@ struct GcLogBatch {
   std::string path;                ///< The file being followed.
   bool on_stdout = false;          ///< The file is where the JVM's standard output or error ends up.
   std::string detail_remedy;  ///< The flag that gives this JVM's log all detail, as a sentence; may be empty.
+
+  /// Makes this the batch that one read in place of two would have given.
+  void append(GcLogBatch later) {
+    const auto join = [&]<typename Event>(std::vector<Event> GcLogBatch::*events) {
+      std::ranges::move(later.*events, std::back_inserter(this->*events));
+      later.*events = std::move(this->*events);
+    };
+    join(&GcLogBatch::pauses);
+    join(&GcLogBatch::scavenges);
+    join(&GcLogBatch::stalls);
+    join(&GcLogBatch::cycles);
+    join(&GcLogBatch::out_of_memory);
+    join(&GcLogBatch::ended_runs);
+    later.losses += losses;
+    *this = std::move(later);
+  }
 
   /// Of the JVM that wrote an event of this batch.
   const GcLogInfo& info_of(std::uint32_t run) const {

@@ -103,10 +103,53 @@ PerfDataSource::PerfDataSource(std::shared_ptr<const Process> process, std::shar
 Result<JvmStats> PerfDataSource::read(ReadMemory memory) {
   const std::scoped_lock lock(reader_->mutex);
   reader_->find(memory);
+  auto stats = take_beat();
+  if (stats && stats->pauses) {
+    const auto earlier = std::exchange(probed_pauses_, {});
+    stats->pauses->insert(stats->pauses->begin(), earlier.begin(), earlier.end());
+  }
+  return stats;
+}
+
+bool PerfDataSource::probe() {
+  constexpr double kLongStopSeconds = 0.1;
+  const std::scoped_lock lock(reader_->mutex);
+  if (!was_readable_) return false;
+  is_probed_ = true;
+  const auto safepoints = safepoints_;
+  const double seconds_before = safepoint_seconds_.value_or(0);
+  const auto used_before = heap_used_;
+  const auto stats = take_beat();
+  if (!stats) return true;
+  // What a concurrent cycle has left shows only until the next. ZGC refreshes the heap's use only in one.
+  const bool had_cycle =
+      stats->gc.is_concurrent() &&
+      (heap_used_ < used_before || (stats->gc == GcKind::kZgc && heap_used_ > used_before));
+  const double stopped_seconds = safepoint_seconds_.value_or(0) - seconds_before;
+  // A safepoint is counted as it begins, and timed as it ends.
+  const bool is_stopped = stats->in_pause_for || (safepoints_ != safepoints && stopped_seconds == 0);
+  if (stats->pauses)
+    probed_pauses_.insert(probed_pauses_.end(), stats->pauses->begin(), stats->pauses->end());
+  const auto is_full = [](const CountedPause& counted) { return counted.pause.kind == PauseKind::kFull; };
+  return had_cycle || is_stopped || stopped_seconds > kLongStopSeconds ||
+         std::ranges::any_of(probed_pauses_, is_full);
+}
+
+Result<JvmStats> PerfDataSource::take_beat() {
   auto stats = reader_->read();
-  if (stats) stats->pauses = reader_->counters.take_pauses();
+  was_readable_ = static_cast<bool>(stats);
+  if (stats) {
+    stats->pauses = reader_->counters.take_pauses();
+    safepoints_ = stats->safepoints;
+    safepoint_seconds_ = stats->safepoint_seconds;
+    heap_used_ = stats->heap ? std::optional(stats->heap->used) : std::nullopt;
+  }
 
   const Host& host = *reader_->process->host;
+  // The moment between a probe and a read tells nothing of the rate of collections.
+  constexpr std::chrono::milliseconds kShortestBeat(450);
+  if (is_probed_ && host.now() - beat_at_ < kShortestBeat) return stats;
+  beat_at_ = host.now();
   const auto period =
       stats && stats->pauses ? pace_.period_after(*stats->pauses, stats->gc, host.now()) : std::nullopt;
   // Files that are not the kernel's have no life between ticks.

@@ -22,16 +22,29 @@ class PerfDataSource {
 
   // Counters that the JVM shares in no file are taken from its memory, if that may be read.
   Result<JvmStats> read(ReadMemory memory = ReadMemory::kNo);
+  // Keeps the new pauses for the next read. Whether the JVM is stopped, or was for long, or has had a full
+  // collection or a concurrent collector's cycle.
+  bool probe();
 
  private:
   struct Reader;
   class ReadsBetweenTicks;
+
+  // Once a beat, under the reader's lock.
+  Result<JvmStats> take_beat();
 
   std::shared_ptr<Reader> reader_;
   std::shared_ptr<const LogSlot> logs_;
   ReadPace pace_;
   std::shared_ptr<const TaskGroup> tasks_;
   TaskHandle between_ticks_;
+  std::vector<CountedPause> probed_pauses_;
+  bool is_probed_ = false;  // ever
+  std::chrono::nanoseconds beat_at_{};
+  bool was_readable_ = false;
+  std::optional<double> safepoints_;
+  std::optional<double> safepoint_seconds_;
+  std::optional<double> heap_used_;
 };
 
 }  // namespace jvmpulse

@@ -18,7 +18,7 @@ class ReadPace {
   static constexpr Time kShortestPeriod = std::chrono::milliseconds(20);
   static constexpr Time kHeldFor = std::chrono::seconds(30);
 
-  // Once a tick, with its pauses. Empty if the ticks are enough.
+  // Once a beat, with its pauses. Empty if the beats are enough.
   std::optional<Time> period_after(std::span<const CountedPause> pauses, GcKind gc, Time now);
 
  private:

@@ -24,4 +24,9 @@ std::optional<CpuClock::Reading> CpuClock::take_or_read(const Process& process) 
   return untaken_ ? std::exchange(untaken_, std::nullopt) : ask_kernel(process);
 }
 
+std::optional<CpuClock::Reading> CpuClock::peek(const Process& process) {
+  const std::scoped_lock lock(mutex_);
+  return ask_kernel(process);
+}
+
 }  // namespace jvmpulse

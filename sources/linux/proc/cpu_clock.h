@@ -21,6 +21,8 @@ class CpuClock {
   std::optional<Reading> read(const Process& process);
   // The reading that read() made since the last call, or else a new one.
   std::optional<Reading> take_or_read(const Process& process);
+  // A reading that is shared with nobody.
+  std::optional<Reading> peek(const Process& process);
 
  private:
   std::optional<Reading> ask_kernel(const Process& process);

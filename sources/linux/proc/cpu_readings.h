@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "base/result.h"
 #include "sources/linux/proc/proc_parsers.h"
@@ -18,6 +19,11 @@ struct MachineReading {
   Result<MachineMemory> memory;
 };
 
+struct CpuBeat {
+  std::chrono::nanoseconds at{};
+  std::chrono::nanoseconds cpu{};
+};
+
 struct ProcessReading {
   std::chrono::nanoseconds at{};
   std::chrono::nanoseconds user{};  // with system, within 20 ms of cpu
@@ -26,6 +32,7 @@ struct ProcessReading {
   std::int64_t resident_bytes = 0;
   int threads = 0;
   std::int64_t virtual_bytes = 0;
+  std::vector<CpuBeat> beats;  // that were only probed since the reading before, oldest first
 };
 
 }  // namespace jvmpulse

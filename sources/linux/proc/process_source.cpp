@@ -24,7 +24,7 @@ Result<ProcessReading> ProcessSource::read() {
   const CpuSplit::Modes modes = split_.divide(whole ? stat->user + stat->system : cpu);
   const std::int64_t page_size = ::sysconf(_SC_PAGESIZE);
   const std::int64_t most_pages = std::numeric_limits<std::int64_t>::max() / page_size;
-  return ProcessReading{
+  ProcessReading reading{
       .at = at,
       .user = modes.user,
       .system = modes.system,
@@ -32,6 +32,13 @@ Result<ProcessReading> ProcessSource::read() {
       .resident_bytes = std::clamp<std::int64_t>(stat->resident_pages, 0, most_pages) * page_size,
       .threads = stat->threads,
       .virtual_bytes = stat->virtual_bytes};
+  reading.beats = probe_.take_beats(reading, *stat);
+  return reading;
+}
+
+bool ProcessSource::probe() {
+  const auto stat = process_->read_stat(files_, first_thread_stat_);
+  return !stat || probe_.has_changed(*stat);
 }
 
 }  // namespace jvmpulse

@@ -3,6 +3,7 @@
 #include "sources/linux/proc/cpu_clock.h"
 #include "sources/linux/proc/cpu_readings.h"
 #include "sources/linux/proc/cpu_split.h"
+#include "sources/linux/proc/process_probe.h"
 
 namespace jvmpulse {
 
@@ -19,14 +20,20 @@ class ProcessSource {
 
   explicit ProcessSource(std::shared_ptr<const Process> process,
                          std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
-      : process_(std::move(process)), clock_(std::move(clock)), files_(process_->host) {}
+      : process_(std::move(process)),
+        clock_(std::move(clock)),
+        files_(process_->host),
+        probe_(process_, clock_) {}
 
   Result<ProcessReading> read();
+  // Whether it has ended or stopped, or its threads, memory or use of CPU have changed since the last read.
+  bool probe();
 
  private:
   std::shared_ptr<const Process> process_;
   std::shared_ptr<CpuClock> clock_;
   PolledFiles files_;
+  ProcessProbe probe_;
   std::string first_thread_stat_ = "task/" + std::to_string(process_->pid) + "/stat";
   std::chrono::nanoseconds whole_stat_due_{};
   std::chrono::nanoseconds cpu_at_split_{};

@@ -17,8 +17,8 @@ namespace jvmpulse {
 class SocketReader {
  public:
   using Time = std::chrono::nanoseconds;
-  static constexpr std::chrono::seconds kBetweenCalmReads{5};
-  static constexpr Time kBetweenCalmScans = std::chrono::milliseconds(14'900);
+  static constexpr Time kBetweenCalmReads = std::chrono::milliseconds(4'900);
+  static constexpr Time kBetweenCalmScans = std::chrono::milliseconds(10'900);  // 15 s with a whole rest
   static constexpr Time kBetweenCloseScans = std::chrono::milliseconds(1'900);
   // A link or a line takes a few microseconds to read, so close scans take a few percent of a core at most.
   static constexpr Time kRestForEachItem = std::chrono::microseconds(100);

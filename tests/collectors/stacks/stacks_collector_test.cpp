@@ -58,9 +58,20 @@ TEST_F(StacksCollectorTest, DumpsAsOftenAsTheThreadsRunAndTheCostAllows) {
   cpu[1] = 1ms;
   EXPECT_NEAR(dumps_in(600), 6, 1);
   cpu[1] = 500ms;
+  EXPECT_NEAR(dumps_in(600), 12, 2);
+  connections = std::make_shared<const ConnectionScan>(ConnectionScan{.waiting = {{}}});
   EXPECT_NEAR(dumps_in(600), 38, 2);
   dump.cost = 100ms;
   EXPECT_NEAR(dumps_in(600), 10, 1);
+}
+
+TEST_F(StacksCollectorTest, DumpsSoonWhenSteadyWorkFalters) {
+  start(8, "db", idle);
+  cpu[1] = 500ms;
+  run(300);
+  for (const int before = dumps; dumps == before;) run(1);
+  cpu[1] = 200ms;
+  EXPECT_GE(dumps_in(17), 1);
 }
 
 TEST_F(StacksCollectorTest, DumpsSoonWhenAPoolAppearsOrTheWorkStops) {

@@ -23,6 +23,14 @@ class TwoPaces : public SampledMachine {
     tick();
   }
 
+  // A probe needs the use of CPU between two readings to compare with, so the first rest begins later.
+  void settle(Nanos work_of_batch) {
+    for (int second = 1; second <= 2; ++second) {
+      machine.run(kBatch, kBatch, work_of_batch);
+      tick();
+    }
+  }
+
   void collect_in_batch() {
     const std::string young = "sun.gc.collector.0.";
     const std::int64_t entry = counters_.number(young + "lastExitTime") + 1'000'000'000;
@@ -39,23 +47,24 @@ class TwoPaces : public SampledMachine {
 };
 
 TEST_F(TwoPaces, EachIsReadWhenDueAndMeasuredOverTheTimeThatPassed) {
-  for (int second = 1; second <= 40; ++second) {
+  settle(1s);
+  for (int second = 1; second <= 45; ++second) {
     const Nanos step = second % 2 == 0 ? 1010ms : 990ms;
     const Nanos read_before = batch().sampled_at;
     machine.run(kShop, kShop, step / 2);
     machine.run(kBatch, kBatch, second <= 25 ? step : 0s);
     tick(step);
     EXPECT_EQ(shop().sampled_at, snapshot->taken_at);
+    if (second > 25) continue;
     EXPECT_EQ(batch().sampled_at, second % 5 == 0 ? snapshot->taken_at : read_before) << second;
-    if (second >= 5 && second < 30) {
-      EXPECT_THAT(value_in(batch().collected.report, kProcessCpuUsage), is_about(1)) << second;
-    }
+    EXPECT_THAT(value_in(batch().collected.report, kProcessCpuUsage), is_about(1)) << second;
   }
   EXPECT_NEAR(shop().collected.figures.cpu->usage_cores, 0.5, 0.01);
   EXPECT_EQ(batch().collected.figures.cpu->usage_cores, 0) << "the window is 15 s at any pace";
 }
 
 TEST_F(TwoPaces, APauseIsInOneSnapshotOnly) {
+  settle(0s);
   collect_in_batch();
   std::size_t streamed = 0;
   std::size_t charted = 0;

@@ -26,6 +26,7 @@ class SampledMachine : public testing::Test {
     sampler_.emplace(config, machine.clock(), patience);
   }
   void set_pace(Sampler::Pace pace) { sampler_->set_pace(std::move(pace)); }
+  void end_rests() { sampler_->end_rests(); }
 
   // A JVM named Shop, as pid 100. Its main thread has run, as a real one has.
   void start_shop() {

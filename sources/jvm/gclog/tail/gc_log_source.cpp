@@ -19,6 +19,27 @@ bool says_there_is_no_file(const Problem& problem) {
 }  // namespace
 
 Result<GcLogBatch> GcLogSource::read() {
+  auto batch = read_news();
+  was_readable_ = static_cast<bool>(batch);
+  if (!probed_) return batch;
+  // A failure shows at the next read, so that nothing is lost.
+  GcLogBatch whole = *std::exchange(probed_, std::nullopt);
+  if (batch) whole.append(std::move(*batch));
+  given_->gives_pauses = batch && !whole.pauses.empty();
+  return whole;
+}
+
+bool GcLogSource::probe() {
+  if (!was_readable_) return false;
+  auto batch = read();
+  if (!batch) return true;
+  probed_ = std::move(*batch);
+  const auto is_full = [](const GcPause& pause) { return pause.kind == PauseKind::kFull; };
+  return !was_readable_ || probed_->bytes_behind > 0 || !probed_->stalls.empty() ||
+         !probed_->out_of_memory.empty() || std::ranges::any_of(probed_->pauses, is_full);
+}
+
+Result<GcLogBatch> GcLogSource::read_news() {
   if (process_ && !search_) search_.emplace(process_);
   if (const auto logs = given_->take()) take_given(*logs);
   if (search_) search(*search_);

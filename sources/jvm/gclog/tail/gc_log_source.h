@@ -19,8 +19,11 @@ class GcLogSource {
       : process_(std::move(process)), given_(std::move(given)) {}
 
   Result<GcLogBatch> read();
+  // Reads on, lest the log be rotated away, and keeps that for the next read. Whether it tells of trouble.
+  bool probe();
 
  private:
+  Result<GcLogBatch> read_news();
   void take_given(const TargetLogs& logs);
   void search(LogSearch& search);
   Result<GcLogBatch> read_logs();
@@ -34,6 +37,8 @@ class GcLogSource {
   std::optional<LogFiles> given_files_;
   std::optional<Problem> given_problem_;
   Problem own_problem_;
+  std::optional<GcLogBatch> probed_;
+  bool was_readable_ = false;
   int ticks_without_log_ = 0;
   bool may_have_trace_ = true;
   bool is_silent_ = false;

@@ -17,6 +17,22 @@ TEST_F(GcLogSourceTest, FindsTheOpenFileThatTheOptionsName) {
   EXPECT_TRUE(read_unaided(jvm).failed_with(Reason::kGcLogAmbiguous));
 }
 
+TEST_F(GcLogSourceTest, WhatProbesHaveReadOutlastsTheFile) {
+  tree.write("root/app/gc.log", terse_log(1));
+  const FakeJvm jvm(tree, 40, {"java", "-Xlog:gc:gc.log", "Main"});
+  GcLogSource source(jvm.process, std::make_shared<LogSlot>());
+  EXPECT_EQ(source.read()->pauses.size(), 1U);
+  for (const int first : {1, 3}) {
+    tree.append("root/app/gc.log", terse_pauses(first, 2));
+    EXPECT_FALSE(source.probe());
+  }
+  tree.write("root/app/gc.log", terse_pauses(5, 1));
+  const auto batch = source.read();
+  ASSERT_EQ(batch->pauses.size(), 5U);
+  EXPECT_TRUE(std::ranges::is_sorted(batch->pauses, {}, &GcPause::end_uptime));
+  EXPECT_TRUE(source.read()->pauses.empty());
+}
+
 TEST_F(GcLogSourceTest, FindsALogByItsOptionsAloneUnderTheJvmsOwnPid) {
   tree.write("root/logs/gc-pid7.log.0.current", terse_log(3));
   tree.write("root/logs/gc-pid40.log.0.current", terse_log(1));
