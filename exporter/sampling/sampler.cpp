@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "base/clock.h"
@@ -124,7 +123,7 @@ std::vector<Job> Sampler::begin_tick() {
   machine_is_read_ = false;
   const auto is_due = [&](const Target& target) { return plan_changed_ || target.due <= latest_due; };
   if (plan_changed_ || machine_due_ <= latest_due ||
-      std::ranges::any_of(targets_ | std::views::values, is_due))
+      std::ranges::any_of(targets_, is_due, &Targets::value_type::second))
     schedule_machine(jobs);
   for (auto& [id, target] : targets_) {
     // Only here, so that a collector and its source always start afresh together.
@@ -166,7 +165,7 @@ void Sampler::read_what_has_changed() {
   for (auto& [id, target] : targets_) {
     if (target.is_stirred && !target.is_read) schedule_reads(target, jobs);
   }
-  if (!machine_is_read_ && std::ranges::any_of(targets_ | std::views::values, &Target::is_read))
+  if (!machine_is_read_ && std::ranges::any_of(targets_, &Target::is_read, &Targets::value_type::second))
     schedule_machine(jobs);
   watchdog_.run(std::move(jobs));
 }

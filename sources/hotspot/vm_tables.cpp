@@ -101,8 +101,9 @@ bool VmTables::is_declared_as(std::string_view field, std::string_view type) con
 
 std::optional<std::uint64_t> VmTables::first_of(const Numbers& numbers, Names names) {
   for (const std::string_view name : names) {
-    const auto found = std::ranges::equal_range(numbers, hash_of_vm_name(name), {}, &Entry::name);
-    if (!found.empty()) return found.back().number;
+    const std::uint64_t hash = hash_of_vm_name(name);
+    const auto after = std::ranges::upper_bound(numbers, hash, {}, &Entry::name);
+    if (after != numbers.begin() && std::prev(after)->name == hash) return std::prev(after)->number;
   }
   return std::nullopt;
 }
