@@ -177,7 +177,8 @@ class JvmOracle {
     reader_.feed("\n");
     Printed printed;
     if (line.find(") Predicted base time") != std::string_view::npos &&
-        RE2::PartialMatch(line, terms_, &printed.pending_cards, &printed.scanned_cards, &printed.scan_ms)) {
+        RE2::PartialMatch({line.data(), line.size()}, terms_, &printed.pending_cards, &printed.scanned_cards,
+                          &printed.scan_ms)) {
       printed_ = printed;
     }
     if (reader_.pauses_waiting() > 0) end_pause();
