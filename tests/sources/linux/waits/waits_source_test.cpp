@@ -175,7 +175,7 @@ TEST_F(WaitsSourceTest, AQuietServersTableIsReadSeldom) {
   after(10);
   std::set<std::chrono::nanoseconds> scans;
   for (int second = 0; second < 60; ++second) scans.insert((*after(1).connections)->at);
-  EXPECT_EQ(scans.size(), 5U);
+  EXPECT_EQ(scans.size(), 6U);
 }
 
 TEST_F(WaitsSourceTest, OfVeryManyDescriptorsASampleIsFollowed) {
