@@ -47,6 +47,10 @@ class RootWithoutOpenat2 : public testing::TestWithParam<unsigned> {
     tree_.link("root/loop", "loop");
   }
 
+  void SetUp() override {
+    if (::prctl(PR_GET_SECCOMP) < 0) GTEST_SKIP() << "needs seccomp, which qemu-user lacks";
+  }
+
   std::vector<std::string> read_each(const std::vector<std::string>& paths) const {
     const auto root = Directory::open(tree_.path())->as_root("root");
     std::vector<std::string> answers;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -129,6 +130,8 @@ TEST_F(ThreadSamplerTest, WithNoRoomAThreadKeepsItsTimeAndTheCauseIsGiven) {
 }
 
 TEST(UndumpedMemory, IsMarkedToStayOutOfCoreDumps) {
+  constexpr int kNoSuchAdvice = 999;
+  if (::madvise(nullptr, 0, kNoSuchAdvice) == 0) GTEST_SKIP() << "needs madvise, which qemu-user ignores";
   const auto memory = UndumpedMemory::allocate(4096);
   const auto address = reinterpret_cast<std::uintptr_t>(memory.bytes().data());
   std::ifstream smaps("/proc/self/smaps");
