@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -19,7 +20,7 @@ namespace {
 // A thread of this process that uses the CPU while it is told to.
 class Spinner {
  public:
-  explicit Spinner(bool spins) : spins_(spins) {
+  explicit Spinner(bool spins) : spins_(spins ? 1 : 0) {
     tid_.wait(0);
     if (!spins) comes_true([this] { return sleeps(); });  // on its way there it would earn a clock
   }
@@ -30,23 +31,24 @@ class Spinner {
 
   int tid() const { return tid_; }
   void spin(bool spins) {
-    spins_ = spins;
+    spins_ = spins ? 1 : 0;
     spins_.notify_one();
   }
 
  private:
+  // Its stat would say so a moment before it has left the CPU.
   bool sleeps() const {
-    std::string stat;
-    std::getline(std::ifstream("/proc/self/task/" + std::to_string(tid()) + "/stat"), stat);
-    return stat.find(") S ") != std::string::npos;
+    int call = 0;
+    std::ifstream("/proc/self/task/" + std::to_string(tid()) + "/syscall") >> call;
+    return call == SYS_futex;
   }
 
-  std::atomic<bool> spins_;
+  std::atomic<int> spins_;  // waits on a bool share their futex, and wake each other
   std::atomic<int> tid_ = 0;
   std::jthread thread_{[this](const std::stop_token& stop) {
     tid_ = ::gettid();
     tid_.notify_one();
-    while (!stop.stop_requested()) spins_.wait(false);
+    while (!stop.stop_requested()) spins_.wait(0);
   }};
 };
 
