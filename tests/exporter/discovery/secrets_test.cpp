@@ -97,8 +97,8 @@ class Secrets : public SampledMachine {
 };
 
 TEST_F(Secrets, NoArgumentOfTheApplicationReachesAnyOutput) {
-  constexpr int kJvmsAtOnce = 10;  // `ulimit -n 1024` leaves room for 18
-  for (int round = 0; round < 20; ++round) {
+  constexpr int kJvmsAtOnce = 8;  // with the last round's, they fit `ulimit -n 1024`
+  for (int round = 0; round < 25; ++round) {
     configure(round % 2 == 0 ? "" : "target.names: service");
     const int first = 1000 * (round + 1);
     for (int pid = first; pid < first + 10 * kJvmsAtOnce; pid += 10) start_random_jvm(pid);
