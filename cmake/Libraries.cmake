@@ -79,5 +79,7 @@ target_include_directories(civetweb SYSTEM PUBLIC ${civetweb_source}/include)
 # Its buffers lie on the stacks of many workers, where each page stays resident once it has been used.
 target_compile_definitions(civetweb
   PRIVATE USE_IPV6 NO_SSL_DL OPENSSL_API_3_0 NO_CGI NO_FILES USE_STACK_SIZE=262144 MG_BUF_LEN=1024)
+# How often its listening thread wakes for nothing. More than the timeout of a request would lengthen that.
+target_compile_definitions(civetweb PRIVATE SOCKET_TIMEOUT_QUANTUM=5000)
 target_compile_options(civetweb PRIVATE $<$<C_COMPILER_ID:GNU>:-fconserve-stack>)
 target_link_libraries(civetweb PRIVATE libs::ssl Threads::Threads)

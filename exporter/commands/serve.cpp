@@ -1,11 +1,11 @@
 #include "exporter/commands/serve.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
 #include <atomic>
 #include <tuple>
 
+#include "exporter/heap_trimmer.h"
 #include "exporter/record/recorder.h"
 #include "exporter/sampling/change_log.h"
 #include "exporter/sampling/rest.h"
@@ -35,19 +35,6 @@ auto fixed_at_start(const Config& config) {
                   config.storage);
 }
 
-// malloc keeps what a trace, a report or a crowd of clients has freed, unless it is told to give that back.
-class HeapTrimmer {
- public:
-  void trim_if_due(Nanos now) {
-    if (now < due_) return;
-    ::malloc_trim(0);
-    due_ = now + std::chrono::seconds(20);
-  }
-
- private:
-  Nanos due_{};
-};
-
 class Service {
  public:
   Service(ConfigOrigin origin, const Config& config, const ServiceControl& control)
@@ -76,9 +63,12 @@ class Service {
     }
     log_news();
     if (control_.on_start) control_.on_start(sampler_, server);
+    bool was_read_for_scrape = false;
     const auto begin = [&]() -> std::optional<std::vector<Job>> {
       if (!await_tick(due)) return std::nullopt;
-      if (store_.is_in_demand() || metrics_->is_scrape_due(interval_)) sampler_.end_rests();
+      // A scrape that comes close to a beat is due on two, and the first reading serves.
+      was_read_for_scrape = !was_read_for_scrape && metrics_->is_scrape_due(interval_);
+      if (was_read_for_scrape || store_.is_in_demand()) sampler_.end_rests();
       return sampler_.begin_tick();
     };
     const auto end = [&] {
@@ -122,6 +112,7 @@ class Service {
     metric_set_ = config_.metric_set;
     drop_in_labels_ = config_.drop_in_labels;
     status_page_.record(snapshot, interval_);  // first, for a client that waits
+    metrics_->forget_page();
     store_.publish(snapshot, config_.lets_targets_rest);
     rendering_ = render_ahead_if_due(sampler_.own_tasks(), metrics_, snapshot, interval_, page_options());
   }

@@ -41,6 +41,13 @@ std::vector<int> own_descriptors() {
   return descriptors;
 }
 
+void shut_down_sockets_of(int server_port) {
+  for (const int descriptor : own_descriptors()) {
+    if (socket_end(descriptor, getsockname).port == std::to_string(server_port))
+      ::shutdown(descriptor, SHUT_RDWR);
+  }
+}
+
 ClientSocket::ClientSocket(std::string_view client_address, int client_port, int server_port) {
   for (const int descriptor : own_descriptors()) {
     const SocketEnd peer = socket_end(descriptor, getpeername);

@@ -8,6 +8,8 @@ namespace jvmpulse {
 
 // civetweb hands out none of its sockets, so they are sought among these.
 std::vector<int> own_descriptors();
+// The listener and its connections. That wakes any thread that waits on one.
+void shut_down_sockets_of(int server_port);
 
 // The socket of a request that is being answered. It must not outlive the request.
 class ClientSocket {

@@ -13,35 +13,49 @@ struct DeflateSettings {
   int memory_level;
 };
 
-constexpr DeflateSettings kFastGzip{.level = Z_BEST_SPEED, .window_bits = MAX_WBITS + 16, .memory_level = 8};
+// Lines that are alike lie close together, and zlib's largest tables would be fresh pages at each scrape.
+constexpr DeflateSettings kFastGzip{.level = Z_BEST_SPEED, .window_bits = 14 + 16, .memory_level = 6};
 constexpr DeflateSettings kStoredBlocks{.level = Z_NO_COMPRESSION, .window_bits = -9, .memory_level = 1};
 
 const Bytef* zlib_bytes(std::string_view text) { return reinterpret_cast<const Bytef*>(text.data()); }
 
-struct Deflated {
-  std::string bytes;
-  std::uint32_t checksum = 0;  // of the text, under a gzip header
-};
-
-Deflated deflate_text(std::string_view text, const DeflateSettings& settings, int flush) {
-  z_stream stream{};
-  if (deflateInit2(&stream, settings.level, Z_DEFLATED, settings.window_bits, settings.memory_level,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw std::bad_alloc();
+class Deflater {
+ public:
+  explicit Deflater(const DeflateSettings& settings) {
+    if (deflateInit2(&stream_, settings.level, Z_DEFLATED, settings.window_bits, settings.memory_level,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+      throw std::bad_alloc();
+    }
   }
-  const std::unique_ptr<z_stream, decltype(&deflateEnd)> end(&stream, deflateEnd);
-  stream.next_in = const_cast<Bytef*>(zlib_bytes(text));  // it is only read
-  stream.avail_in = static_cast<uInt>(text.size());
-  std::string bytes;
-  std::string chunk(8192, '\0');  // not on the stack, which each worker would keep
-  do {
-    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
-    stream.avail_out = static_cast<uInt>(chunk.size());
-    deflate(&stream, flush);
-    bytes.append(chunk.data(), chunk.size() - stream.avail_out);
-  } while (stream.avail_out == 0);
-  return {std::move(bytes), static_cast<std::uint32_t>(stream.adler)};
-}
+  Deflater(const Deflater&) = delete;
+  Deflater& operator=(const Deflater&) = delete;
+  ~Deflater() { deflateEnd(&stream_); }
+
+  void add(std::string_view text, int flush = Z_NO_FLUSH) {
+    stream_.next_in = const_cast<Bytef*>(zlib_bytes(text));  // it is only read
+    stream_.avail_in = static_cast<uInt>(text.size());
+    do {
+      stream_.next_out = reinterpret_cast<Bytef*>(chunk_.data());
+      stream_.avail_out = static_cast<uInt>(chunk_.size());
+      deflate(&stream_, flush);
+      bytes_.append(chunk_.data(), chunk_.size() - stream_.avail_out);
+    } while (stream_.avail_out == 0);
+  }
+
+  std::string end_with(std::string_view text, int flush) {
+    add(text, flush);
+    return std::move(bytes_);
+  }
+
+  // Of the text, under a gzip header.
+  std::uint32_t checksum() const { return static_cast<std::uint32_t>(stream_.adler); }
+  std::size_t text_size() const { return stream_.total_in; }
+
+ private:
+  z_stream stream_{};
+  std::string bytes_;
+  std::string chunk_ = std::string(8192, '\0');  // not on the stack, which each worker would keep
+};
 
 void append_little_endian(std::string& bytes, std::uint32_t word) {
   for (unsigned shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
@@ -50,14 +64,16 @@ void append_little_endian(std::string& bytes, std::uint32_t word) {
 }  // namespace
 
 // The flush ends on a whole byte and on no final block, so the blocks of another stream may follow.
-GzipStart::GzipStart(std::string_view text) : text_size_(text.size()) {
-  Deflated start = deflate_text(text, kFastGzip, Z_SYNC_FLUSH);
-  bytes_ = std::make_shared<const std::string>(std::move(start.bytes));
-  checksum_ = start.checksum;
+GzipStart::GzipStart(const TextMaker& write) {
+  Deflater deflater(kFastGzip);
+  write([&](std::string_view piece) { deflater.add(piece); });
+  bytes_ = std::make_shared<const std::string>(deflater.end_with("", Z_SYNC_FLUSH));
+  checksum_ = deflater.checksum();
+  text_size_ = deflater.text_size();
 }
 
 std::string GzipStart::ending(std::string_view text) const {
-  std::string bytes = deflate_text(text, kStoredBlocks, Z_FINISH).bytes;
+  std::string bytes = Deflater(kStoredBlocks).end_with(text, Z_FINISH);
   // Given a null pointer, as an empty view may hold, zlib would start the checksum anew.
   const uLong checksum = text.empty() ? checksum_ : crc32_z(checksum_, zlib_bytes(text), text.size());
   append_little_endian(bytes, static_cast<std::uint32_t>(checksum));
@@ -65,6 +81,6 @@ std::string GzipStart::ending(std::string_view text) const {
   return bytes;
 }
 
-std::string gzip(std::string_view text) { return deflate_text(text, kFastGzip, Z_FINISH).bytes; }
+std::string gzip(std::string_view text) { return Deflater(kFastGzip).end_with(text, Z_FINISH); }
 
 }  // namespace jvmpulse

@@ -5,12 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/text_sink.h"
+
 namespace jvmpulse {
 
 // The start of a gzip stream, which any number of short endings can complete.
 class GzipStart {
  public:
-  explicit GzipStart(std::string_view text);
+  explicit GzipStart(const TextMaker& write);
 
   [[nodiscard]] const std::shared_ptr<const std::string>& bytes() const { return bytes_; }
   // What follows bytes() in a stream that ends with `text`, which is not compressed.
@@ -18,8 +20,8 @@ class GzipStart {
 
  private:
   std::shared_ptr<const std::string> bytes_;
-  std::uint32_t checksum_;
-  std::size_t text_size_;
+  std::uint32_t checksum_ = 0;
+  std::size_t text_size_ = 0;
 };
 
 std::string gzip(std::string_view text);

@@ -14,6 +14,7 @@
 #include "exporter/http/listen_address.h"
 #include "exporter/http/responder.h"
 #include "exporter/http/security.h"
+#include "exporter/http/worker_reserve.h"
 #include "exporter/log.h"
 
 namespace jvmpulse {
@@ -72,6 +73,11 @@ class HttpServer::Running {
   }
   Running(const Running&) = delete;
   Running& operator=(const Running&) = delete;
+  // civetweb's threads would notice the end only when their polls time out.
+  ~Running() {
+    reserve_->release_all();
+    for (const ListenAddress& address : addresses_) shut_down_sockets_of(address.port);
+  }
 
   [[nodiscard]] std::vector<std::string> urls() const {
     std::vector<std::string> urls;
@@ -99,6 +105,19 @@ class HttpServer::Running {
     table.begin_request = [](mg_connection* connection) {
       return of(connection).responder_.answer(connection);
     };
+    table.init_thread = [](const mg_context* context, int kind) -> void* {
+      constexpr int kWorker = 1;
+      const auto reserve = static_cast<Running*>(mg_get_user_data(context))->reserve_;
+      if (kind == kWorker) reserve->wait_until_needed();
+      return nullptr;
+    };
+    table.init_connection = [](const mg_connection* connection, void** /*data*/) {
+      of(connection).reserve_->note_connection();
+      return 0;
+    };
+    table.connection_closed = [](const mg_connection* connection) {
+      of(connection).reserve_->note_end_of_connection();
+    };
     table.log_message = [](const mg_connection* connection, const char* message) {
       of(connection).note_complaint(message);
       return 1;
@@ -125,6 +144,8 @@ class HttpServer::Running {
         "enable_auth_domain_check", "no",
         nullptr});
     // clang-format on
+    // civetweb tells of a connection only after its handshake, in which a silent client ties up a worker too.
+    if (uses_tls()) reserve_->release_all();
     const auto table = callbacks();
     if (mg_context* context = mg_start(&table, this, options.data())) return context;
     throw std::runtime_error(fmt::format(
@@ -143,6 +164,7 @@ class HttpServer::Running {
   Responder responder_;
   std::once_flag complained_;
   std::string first_complaint_;
+  std::shared_ptr<WorkerReserve> reserve_ = std::make_shared<WorkerReserve>();  // may outlast a failed start
   std::unique_ptr<mg_context, decltype(&mg_stop)> context_;  // last: its threads use all of the above
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -10,23 +11,30 @@
 
 namespace jvmpulse {
 
-// Text that many responses begin with. It is held once, and compressed once, when first asked. A response
-// keeps only the form that it sends. Thread-safe.
+// Text that many responses begin with. Each form of it is made once, when first asked for, so a text that is
+// only sent compressed is never held whole. Thread-safe.
 class SharedText {
  public:
-  explicit SharedText(std::string text) : text_(std::make_shared<const std::string>(std::move(text))) {}
+  // `plain_bytes` are those that were asked for of the text before this one.
+  explicit SharedText(TextMaker write, std::size_t plain_bytes = 0)
+      : write_(std::move(write)), expected_bytes_(plain_bytes) {}
 
-  [[nodiscard]] const std::shared_ptr<const std::string>& plain() const { return text_; }
-
-  const GzipStart& gzipped() const {
-    const std::scoped_lock lock(mutex_);
-    return gzipped_ ? *gzipped_ : gzipped_.emplace(*text_);
-  }
+  // Makes the forms that are likely to be asked for.
+  void prepare() const;
+  std::shared_ptr<const std::string> plain() const;
+  const GzipStart& gzipped() const;
+  // It never waits for the writer.
+  std::size_t plain_bytes_asked_for() const { return plain_bytes_asked_for_; }
 
  private:
-  std::shared_ptr<const std::string> text_;
+  std::shared_ptr<const std::string> make_plain() const;
+
+  TextMaker write_;
+  std::size_t expected_bytes_;
   mutable std::mutex mutex_;
+  mutable std::shared_ptr<const std::string> plain_;
   mutable std::optional<GzipStart> gzipped_;
+  mutable std::atomic<std::size_t> plain_bytes_asked_for_ = 0;
 };
 
 }  // namespace jvmpulse

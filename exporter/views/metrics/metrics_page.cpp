@@ -41,27 +41,28 @@ std::vector<SeriesOfMetric> group_by_metric(const Snapshot& snapshot, MetricSet 
   return groups;
 }
 
-// Appends to a string. The serializer writes label values a letter at a time, for which this has a short way.
-class AppendingBuffer final : public std::streambuf {
+// Hands a text on in pieces: the serializer writes label values a letter at a time.
+class PieceBuffer final : public std::streambuf {
  public:
-  explicit AppendingBuffer(std::string& text) : text_(text) {}
+  explicit PieceBuffer(const TextSink& sink) : sink_(sink) {
+    setp(buffer_.data(), buffer_.data() + buffer_.size());
+  }
 
  private:
-  std::streamsize xsputn(const char* letters, std::streamsize count) override {
-    if (count == 1) {
-      text_.push_back(*letters);
-    } else {
-      text_.append(letters, static_cast<std::size_t>(count));
-    }
-    return count;
+  int sync() override {
+    sink_({pbase(), pptr()});
+    setp(buffer_.data(), buffer_.data() + buffer_.size());
+    return 0;
   }
 
   int_type overflow(int_type letter) override {
-    if (letter != traits_type::eof()) text_.push_back(traits_type::to_char_type(letter));
-    return traits_type::not_eof(letter);
+    sync();
+    return letter == traits_type::eof() ? traits_type::not_eof(letter)
+                                        : sputc(traits_type::to_char_type(letter));
   }
 
-  std::string& text_;
+  const TextSink& sink_;
+  std::string buffer_ = std::string(8192, '\0');
 };
 
 // One metric at a time as prometheus-cpp's objects, which take several times the room of their text. Each
@@ -150,15 +151,19 @@ class ClientFamily {
 
 }  // namespace
 
-std::string render_metrics_page(const Snapshot& snapshot, PageOptions options, std::size_t expected_bytes) {
-  std::string page;
-  page.reserve(expected_bytes);
-  AppendingBuffer buffer(page);
+void write_metrics_page(const Snapshot& snapshot, PageOptions options, const TextSink& sink) {
+  PieceBuffer buffer(sink);
   std::ostream out(&buffer);
   out.exceptions(std::ios::badbit);  // else a lack of memory would cut the page short without a word
   ClientFamily family(options);
   for (const SeriesOfMetric& group : group_by_metric(snapshot, options.set))
     prometheus::TextSerializer().Serialize(out, family.fill(group));
+  out.flush();
+}
+
+std::string render_metrics_page(const Snapshot& snapshot, PageOptions options) {
+  std::string page;
+  write_metrics_page(snapshot, options, [&](std::string_view piece) { page += piece; });
   return page;
 }
 

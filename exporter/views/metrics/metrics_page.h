@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/text_sink.h"
 #include "model/metric.h"
 #include "model/snapshot.h"
 
@@ -13,9 +14,8 @@ struct PageOptions {
   bool drop_in_labels = false;
 };
 
-// The snapshot in Prometheus's text format. Room for `expected_bytes` is taken at once, since a page that
-// grows leaves as much again behind as holes in the heap.
-std::string render_metrics_page(const Snapshot& snapshot, PageOptions options = {},
-                                std::size_t expected_bytes = 0);
+// The snapshot in Prometheus's text format.
+void write_metrics_page(const Snapshot& snapshot, PageOptions options, const TextSink& sink);
+std::string render_metrics_page(const Snapshot& snapshot, PageOptions options = {});
 
 }  // namespace jvmpulse

@@ -11,7 +11,14 @@ bool MetricsRoute::is_scrape_due(Nanos interval) const {
 }
 
 void MetricsRoute::prepare(const std::shared_ptr<const Snapshot>& snapshot, PageOptions options) const {
-  text_of(snapshot, options)->gzipped();
+  text_of(snapshot, options)->prepare();
+}
+
+void MetricsRoute::forget_page() const {
+  const std::scoped_lock lock(text_mutex_);
+  if (text_) plain_bytes_ = text_->plain_bytes_asked_for();
+  text_.reset();
+  rendered_.reset();
 }
 
 HttpResponse MetricsRoute::answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval,
@@ -43,11 +50,9 @@ std::shared_ptr<const SharedText> MetricsRoute::text_of(const std::shared_ptr<co
                                                         PageOptions options) const {
   const std::scoped_lock lock(text_mutex_);
   if (rendered_.lock() != snapshot) {
-    const std::size_t last_size = text_ ? text_->plain()->size() : 0;
-    rendered_.reset();
-    text_.reset();  // first, so that two pages are not held for nothing
     text_ = std::make_shared<const SharedText>(
-        render_metrics_page(*snapshot, options, last_size + last_size / 16));
+        [snapshot, options](const TextSink& sink) { write_metrics_page(*snapshot, options, sink); },
+        plain_bytes_);
     rendered_ = snapshot;
   }
   return text_;

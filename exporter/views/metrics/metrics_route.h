@@ -27,7 +27,7 @@ inline constexpr Metric kReloadSuccessful{
     .scope = Scope::kMachine,
     .lean = true};
 
-// Answers scrapes. A snapshot is rendered at most once, and all its scrapes share that text. Thread-safe.
+// Answers scrapes. All those of one snapshot share its text. Thread-safe.
 class MetricsRoute {
  public:
   explicit MetricsRoute(std::function<Nanos()> monotonic_now) : now_(std::move(monotonic_now)) {}
@@ -36,6 +36,8 @@ class MetricsRoute {
   bool is_scrape_due(Nanos interval) const;
   // Renders and compresses the page now, so that the scrape that is due finds it ready.
   void prepare(const std::shared_ptr<const Snapshot>& snapshot, PageOptions options = {}) const;
+  // Once a newer snapshot is published. The text holds its own.
+  void forget_page() const;
 
   // The page ends with what may change between two scrapes of one snapshot, such as its age.
   HttpResponse answer(const std::shared_ptr<const Snapshot>& snapshot, Nanos interval, bool reload_succeeded,
@@ -58,6 +60,7 @@ class MetricsRoute {
   mutable std::mutex text_mutex_;
   mutable std::weak_ptr<const Snapshot> rendered_;
   mutable std::shared_ptr<const SharedText> text_;
+  mutable std::size_t plain_bytes_ = 0;  // that were asked for of the last text
 };
 
 }  // namespace jvmpulse

@@ -1,10 +1,12 @@
 #include "exporter/views/metrics/render_ahead.h"
 
-#include <system_error>
+#include <exception>
 #include <utility>
 
 namespace jvmpulse {
 namespace {
+
+constexpr std::size_t kTargetsRenderedAtOnce = 2;
 
 // In one step, since a scrape may be waiting for it. If that is long, the lane goes on with another thread.
 class RenderTask final : public Task {
@@ -30,10 +32,15 @@ TaskHandle render_ahead_if_due(const TaskGroup& tasks, std::shared_ptr<const Met
                                std::shared_ptr<const Snapshot> snapshot, Nanos interval,
                                PageOptions options) try {
   if (!route->is_scrape_due(interval)) return {};
+  // To wake the lane would cost a third of what such a page does.
+  if (snapshot->targets.size() <= kTargetsRenderedAtOnce) {
+    route->prepare(snapshot, options);
+    return {};
+  }
   return tasks.start_timer(std::make_unique<RenderTask>(std::move(route), std::move(snapshot), options),
                            Nanos());
-} catch (const std::system_error&) {
-  return {};  // the lane could get no thread
+} catch (const std::exception&) {
+  return {};  // there was no thread or no memory to spare
 }
 
 }  // namespace jvmpulse

@@ -7,8 +7,8 @@
 
 namespace jvmpulse {
 
-// If a scrape is due within `interval`, prepares the snapshot's page on the slow lane. A scrape that comes
-// first, or finds it failed, renders the page itself.
+// If a scrape is due within `interval`, prepares the snapshot's page, and a long one on the slow lane. A
+// scrape that comes first, or finds it failed, renders the page itself.
 [[nodiscard]] TaskHandle render_ahead_if_due(const TaskGroup& tasks,
                                              std::shared_ptr<const MetricsRoute> route,
                                              std::shared_ptr<const Snapshot> snapshot, Nanos interval,

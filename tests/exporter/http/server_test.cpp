@@ -46,7 +46,8 @@ class HttpServerTest : public testing::Test {
                return HttpResponse{200, "text/plain", long_page()};
              }},
             {"/shared", true,
-             [start = std::make_shared<SharedText>(long_page())](const HttpRequest& request) {
+             [start = std::make_shared<SharedText>([](const TextSink& sink) { sink(long_page()); })](
+                 const HttpRequest& request) {
                return HttpResponse{200, "text/plain", std::string(request.query), start};
              }},
             {"/echo", true,

@@ -103,9 +103,11 @@ TEST(MetricsRoute, AScrapeThatIsDueTakesThePageThatTheSlowLanePrepared) {
   const auto tasks = lane.make_group();
   const auto snapshot = std::make_shared<Snapshot>();
   snapshot->machine.report.add(kSampleInterval, 1);
+  snapshot->targets.resize(3);
   for (; now < 30s; now += 15s) {
     EXPECT_FALSE(render_ahead_if_due(*tasks, route, snapshot, 1s, PageOptions()).wait_for(60s));
-    route->answer(std::make_shared<const Snapshot>(), 1s, true);
+    route->answer(std::make_shared<const Snapshot>(*snapshot), 1s, true).shared_start->plain();
+    route->forget_page();
   }
   ASSERT_EQ(render_ahead_if_due(*tasks, route, snapshot, 1s, PageOptions()).wait_for(60s),
             TaskHandle::End::kFinished);
