@@ -215,7 +215,8 @@ void Discovery::drop_those_to_open_anew() {
   constexpr Nanos kBetweenChecks = std::chrono::seconds(3);
   if (host_->now() < directories_due_) return;
   directories_due_ = host_->now() + kBetweenChecks;
-  drop_if([](Watched& watched) {
+  drop_if([&](Watched& watched) {
+    if (!watched.had_lost_its_directory && !watched.directory_check.due(host_->now())) return false;
     // A process that is ending loses it too, for a moment.
     const bool has_lost_it = watched.process->has_lost_its_directory();
     return std::exchange(watched.had_lost_its_directory, has_lost_it) && has_lost_it;

@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "base/backoff.h"
 #include "exporter/discovery/given_log_search.h"
 #include "exporter/discovery/naming.h"
 #include "exporter/discovery/process_scanner.h"
@@ -50,6 +51,7 @@ class Discovery {
     std::uint64_t id = 0;
     std::shared_ptr<LogSlot> logs;
     Selection selection;
+    Backoff directory_check;
     bool had_lost_its_directory = false;
   };
 

@@ -11,8 +11,11 @@ namespace jvmpulse {
 // A real process that uses no CPU time from its construction on.
 class StoppedChild {
  public:
-  StoppedChild() : pid_(::fork()) {
-    if (pid_ == 0) ::_exit(std::raise(SIGSTOP));
+  explicit StoppedChild(void (*once_continued)() = nullptr) : pid_(::fork()) {
+    if (pid_ == 0) {
+      if (std::raise(SIGSTOP) == 0 && once_continued != nullptr) once_continued();
+      ::_exit(0);
+    }
     if (pid_ < 0 || ::waitpid(pid_, nullptr, WUNTRACED) != pid_) throw std::runtime_error("cannot fork");
   }
   StoppedChild(const StoppedChild&) = delete;
