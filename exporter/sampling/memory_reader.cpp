@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <type_traits>
 #include <utility>
 
 #include "sources/hotspot/native/native_source.h"
@@ -15,10 +16,6 @@ constexpr Nanos kMemoryPollPeriod = std::chrono::milliseconds(100);
 bool is_worth_another_try(Reason reason) {
   return reason == Reason::kObjectsMoving || reason == Reason::kJvmStarting || reason == Reason::kReadError;
 }
-
-// A trace that was under way may lack what the heap had gained by the time of the request.
-bool began_before(const HeapTrace& trace, Nanos time) { return trace.began < time; }
-bool began_before(const NativeMemory& /*reading*/, Nanos /*time*/) { return false; }
 
 }  // namespace
 
@@ -48,7 +45,7 @@ Result<std::shared_ptr<const Reading>> TargetMemoryReader::run(Nanos deadline) c
   if (!target_.process) return Problem{.reason = Reason::kNotAJvm, .detail = "only its GC log is in sight"};
   if (!reads_memory_) return Problem{.reason = Reason::kMemoryNotRead};
   ItsSource source(target_.process, target_.hotspot, target_.tasks);
-  const Nanos asked_at = steady_now();
+  [[maybe_unused]] const Nanos asked_at = steady_now();
   for (int tries = 1;; ++tries) {
     if constexpr (requires { source.request_now(); }) {
       source.request_now();
@@ -63,7 +60,10 @@ Result<std::shared_ptr<const Reading>> TargetMemoryReader::run(Nanos deadline) c
     auto reading = source.read();
     if (end != TaskHandle::End::kFinished || (reading && !*reading))
       return interruption().value_or(Problem{.reason = Reason::kNotRead});
-    if (reading && tries < kMostTries && began_before(**reading, asked_at)) continue;
+    if constexpr (std::is_same_v<Reading, HeapTrace>) {
+      // One that was under way may lack what the heap had gained by the time of the request.
+      if (reading && tries < kMostTries && (*reading)->began < asked_at) continue;
+    }
     if (reading || tries == kMostTries || !is_worth_another_try(reading.problem().reason)) return reading;
     if (const auto problem = wait_until(steady_now() + 5 * kMemoryPollPeriod)) return *problem;
   }

@@ -184,6 +184,7 @@ SourceTarget Sampler::parts_of(const Target& target) const {
           .process = target.found.process,
           .logs = target.found.logs,
           .cpu_clock = target.cpu_clock,
+          .ran_threads = target.ran_threads,
           .tasks = target.tasks,
           .hotspot = target.hotspot};
 }
@@ -237,7 +238,10 @@ Sampler::Target Sampler::start_target(FoundTarget found, Targets& former) const 
   });
   if (before == former.end()) {
     auto tasks = lane_.make_group(liveness_of(found.process));
-    return {.found = std::move(found), .tasks = std::move(tasks), .collectors = CollectorSet(host_->now)};
+    return {.found = std::move(found),
+            .tasks = std::move(tasks),
+            .hotspot = std::make_shared<HotSpotHandle>(vm_tables_),
+            .collectors = CollectorSet(host_->now)};
   }
   Target target = std::move(former.extract(before).mapped());
   target.found = std::move(found);

@@ -62,8 +62,9 @@ class Sampler {
   struct Target {
     FoundTarget found;
     std::shared_ptr<CpuClock> cpu_clock = std::make_shared<CpuClock>();
+    std::shared_ptr<RanThreads> ran_threads = std::make_shared<RanThreads>();
     std::shared_ptr<TaskGroup> tasks;
-    std::shared_ptr<HotSpotHandle> hotspot = std::make_shared<HotSpotHandle>();
+    std::shared_ptr<HotSpotHandle> hotspot;
     SourceSet sources;
     CollectorSet collectors;
     std::optional<ExitWatch> exit_watch;
@@ -107,6 +108,7 @@ class Sampler {
   Nanos machine_due_{};
   bool machine_is_read_ = false;  // in this tick; it is whenever a target is
   SlowLane lane_;
+  std::shared_ptr<hotspot::TablePool> vm_tables_ = std::make_shared<hotspot::TablePool>();
 
   GuardedRead<Discovery, Survey> discovery_;
   std::optional<Problem> discovery_problem_;

@@ -14,6 +14,7 @@
 #include "sources/jvm/gclog/locate/log_slot.h"
 #include "sources/jvm/hsperfdata/counter_store.h"
 #include "sources/linux/proc/cpu_clock.h"
+#include "sources/linux/threads/ran_threads.h"
 
 namespace jvmpulse {
 
@@ -23,6 +24,7 @@ struct SourceTarget {
   std::shared_ptr<const Process> process;  // null for a target that is only a log
   std::shared_ptr<LogSlot> logs;
   std::shared_ptr<CpuClock> cpu_clock;
+  std::shared_ptr<RanThreads> ran_threads;
   std::shared_ptr<TaskGroup> tasks;
   std::shared_ptr<HotSpotHandle> hotspot;
   OpenCounterStore counters_in_memory = perf_region_through(hotspot);

@@ -29,12 +29,14 @@ const std::vector<Source>& all_sources() {
   static const std::vector<Source> kSources{
       source_of<MachineSource>(&Facts::machine, "machine CPU", Subject::kMachine, &Of::host),
       // The threads come before the process, which reuses their reading of its clock.
-      source_of<ThreadSource>(&Facts::threads, "threads", Subject::kProcess, &Of::process, &Of::cpu_clock),
+      source_of<ThreadSource>(&Facts::threads, "threads", Subject::kProcess, &Of::process, &Of::cpu_clock,
+                              &Of::ran_threads),
       source_of<ProcessSource>(&Facts::process, "process CPU", Subject::kProcess, &Of::process,
                                &Of::cpu_clock),
-      // After the threads, so that each one that they have found has a name here.
+      // After the threads, so that each one that they have found has a name here, and only those that ran are
+      // read.
       unless_withheld(source_of<HotSpotSource>(&Facts::hotspot, "JVM memory", Subject::kProgram, &Of::process,
-                                               &Of::hotspot),
+                                               &Of::hotspot, &Of::ran_threads),
                       memory_is_off),
       unless_withheld(source_of<StacksSource>(&Facts::stacks, "thread dumps", Subject::kProgram, &Of::process,
                                               &Of::hotspot, &Of::tasks),
@@ -52,7 +54,8 @@ const std::vector<Source>& all_sources() {
       source_of<LimitsSource>(&Facts::limits, "CPU limits", Subject::kProcess, &Of::process),
       source_of<ResourceSource>(&Facts::resources, "memory and limits", Subject::kProcess, &Of::process,
                                 &Of::tasks),
-      source_of<WaitsSource>(&Facts::waits, "stops and waits", Subject::kProcess, &Of::process),
+      source_of<WaitsSource>(&Facts::waits, "stops and waits", Subject::kProcess, &Of::process,
+                             &Of::ran_threads),
       source_of<LaunchOptionsSource>(&Facts::options, "JVM options", Subject::kProgram, &Of::process),
       source_of<PerfDataSource>(&Facts::jvm_stats, "hsperfdata", Subject::kProgram, &Of::process, &Of::logs,
                                 &Of::counters_in_memory, &Of::tasks),

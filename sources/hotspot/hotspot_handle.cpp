@@ -17,7 +17,8 @@ Result<std::shared_ptr<const hotspot::HotSpotJvm>> HotSpotHandle::open(const Pro
   }
   if (!memory) return memory.problem();
   const hotspot::Address library = memory->library();
-  auto jvm = hotspot::HotSpotJvm::open(std::make_shared<hotspot::JvmMemory>(std::move(*memory)), library);
+  auto jvm =
+      hotspot::HotSpotJvm::open(std::make_shared<hotspot::JvmMemory>(std::move(*memory)), library, *tables_);
   if (jvm) jvm_ = *jvm;
   return jvm;
 }

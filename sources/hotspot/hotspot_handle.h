@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/result.h"
+#include "sources/hotspot/table_pool.h"
 #include "sources/hotspot/trace/shared_trace.h"
 #include "sources/linux/proc/process.h"
 
@@ -17,10 +18,14 @@ class HotSpotJvm;
 // closes when the last has let go. Any thread may ask.
 class HotSpotHandle {
  public:
+  explicit HotSpotHandle(std::shared_ptr<hotspot::TablePool> tables = std::make_shared<hotspot::TablePool>())
+      : tables_(std::move(tables)) {}
+
   Result<std::shared_ptr<const hotspot::HotSpotJvm>> open(const Process& process);
   SharedTrace& traces() { return traces_; }
 
  private:
+  std::shared_ptr<hotspot::TablePool> tables_;
   SharedTrace traces_;
   std::mutex mutex_;
   std::weak_ptr<const hotspot::HotSpotJvm> jvm_;

@@ -14,6 +14,7 @@ class HotSpotJvm {
  public:
   // `library` is where libjvm.so begins. Fails with kJvmStarting until the JVM has laid out its heap.
   static Result<std::shared_ptr<const HotSpotJvm>> open(std::shared_ptr<const Memory> memory, Address library,
+                                                        TablePool& pool,
                                                         std::size_t allowance = MemoryReader::kAllowance);
 
   // Use open().

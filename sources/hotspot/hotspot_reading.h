@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -18,14 +19,16 @@ namespace jvmpulse {
 
 // Those of a closed list of flags, with the values that ergonomics chose. A switch is 0 or 1.
 struct VmFlags {
+  using Value = std::pair<std::string_view, double>;
+
   // Empty if this JVM has no such flag, or if its value stands for "no limit".
   std::optional<double> number(std::string_view name) const {
-    const auto found = values.find(name);
+    const auto found = std::ranges::find(values, name, &Value::first);
     return found == values.end() ? std::nullopt : std::optional(found->second);
   }
   bool is_on(std::string_view name) const { return number(name).value_or(0) != 0; }
 
-  std::map<std::string_view, double> values;
+  std::vector<Value> values;  // in the order of their names
 };
 
 enum class JavaState { kRunnable, kBlocked, kWaiting, kTimedWaiting, kUnknown };

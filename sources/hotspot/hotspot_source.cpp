@@ -6,8 +6,9 @@
 namespace jvmpulse {
 
 struct HotSpotSource::Parts {
-  Parts(std::shared_ptr<const Process> watched, std::shared_ptr<HotSpotHandle> shared)
-      : process(std::move(watched)), handle(std::move(shared)), kernel(process) {}
+  Parts(std::shared_ptr<const Process> watched, std::shared_ptr<HotSpotHandle> shared,
+        std::shared_ptr<RanThreads> ran)
+      : process(std::move(watched)), handle(std::move(shared)), kernel(process, std::move(ran)) {}
 
   std::shared_ptr<const Process> process;
   std::shared_ptr<HotSpotHandle> handle;
@@ -17,8 +18,9 @@ struct HotSpotSource::Parts {
   Result<std::unique_ptr<hotspot::HotSpotReader>> reader;
 };
 
-HotSpotSource::HotSpotSource(std::shared_ptr<const Process> process, std::shared_ptr<HotSpotHandle> handle)
-    : parts_(std::make_unique<Parts>(std::move(process), std::move(handle))) {}
+HotSpotSource::HotSpotSource(std::shared_ptr<const Process> process, std::shared_ptr<HotSpotHandle> handle,
+                             std::shared_ptr<RanThreads> ran)
+    : parts_(std::make_unique<Parts>(std::move(process), std::move(handle), std::move(ran))) {}
 
 HotSpotSource::~HotSpotSource() = default;
 

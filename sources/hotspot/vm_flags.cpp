@@ -82,9 +82,10 @@ FlagTable read_flags(MemoryReader& memory, const VmTables& tables) {
     if (known->kind == FlagKind::kAddressOnly) {
       flags.pointers[known->name] = row + value_place;
     } else if (const auto value = flag_value(memory, memory.pointer(row + value_place), known->kind)) {
-      flags.values.values[known->name] = *value;
+      flags.values.values.emplace_back(known->name, *value);
     }
   }
+  std::ranges::sort(flags.values.values);
   return flags;
 }
 

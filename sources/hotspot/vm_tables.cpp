@@ -53,9 +53,13 @@ class ExportedTable {
 
 }  // namespace
 
-VmTables VmTables::read(MemoryReader& memory, Address library) {
+VmTables VmTables::read(MemoryReader& memory, Address library, TablePool& pool) {
   const Symbols symbols = exported_symbols(memory, library, "gHotSpotVM");
-  VmTables tables;
+  VmTable offsets;
+  VmTable addresses;
+  VmTable field_types;
+  VmTable sizes;
+  VmTable constants;
 
   const ExportedTable structs(memory, symbols, "Struct");
   const auto field_name = structs.column("FieldName");
@@ -65,34 +69,50 @@ VmTables VmTables::read(MemoryReader& memory, Address library) {
   const auto address = structs.column("Address");
   structs.for_each_row("TypeName", [&](const std::string& type, std::string_view row) {
     const auto name = hash_of_vm_name(type + "::" + memory.text(value_at<Address>(row, field_name)));
-    tables.fields_.push_back(
-        {name, value_at<Address>(row, value_at<std::int32_t>(row, is_static) != 0 ? address : offset)});
+    const bool has_address = value_at<std::int32_t>(row, is_static) != 0;
+    (has_address ? addresses : offsets)
+        .push_back({name, value_at<Address>(row, has_address ? address : offset)});
     if (const auto text = value_at<Address>(row, field_type))
-      tables.field_types_.push_back({name, hash_of_vm_name(memory.text(text))});
+      field_types.push_back({name, hash_of_vm_name(memory.text(text))});
   });
 
   const ExportedTable types(memory, symbols, "Type");
   const auto size = types.column("Size");
   types.for_each_row("TypeName", [&](const std::string& name, std::string_view row) {
-    tables.sizes_.push_back({hash_of_vm_name(name), value_at<std::uint64_t>(row, size)});
+    sizes.push_back({hash_of_vm_name(name), value_at<std::uint64_t>(row, size)});
   });
 
   const ExportedTable ints(memory, symbols, "IntConstant");
   const auto int_value = ints.column("Value");
   ints.for_each_row("Name", [&](const std::string& name, std::string_view row) {
-    tables.constants_.push_back({hash_of_vm_name(name), value_at<std::uint32_t>(row, int_value)});
+    constants.push_back({hash_of_vm_name(name), value_at<std::uint32_t>(row, int_value)});
   });
 
   const ExportedTable longs(memory, symbols, "LongConstant");
   const auto long_value = longs.column("Value");
   longs.for_each_row("Name", [&](const std::string& name, std::string_view row) {
-    tables.constants_.push_back({hash_of_vm_name(name), value_at<std::uint64_t>(row, long_value)});
+    constants.push_back({hash_of_vm_name(name), value_at<std::uint64_t>(row, long_value)});
   });
-  for (Numbers* numbers : {&tables.fields_, &tables.field_types_, &tables.sizes_, &tables.constants_}) {
-    std::ranges::stable_sort(*numbers, {}, &Entry::name);
-    numbers->shrink_to_fit();
-  }
+
+  const auto share = [&](VmTable& table) {
+    std::ranges::stable_sort(table, {}, &VmTableEntry::name);
+    return pool.share(std::move(table));
+  };
+  VmTables tables;
+  tables.offsets_ = share(offsets);
+  tables.addresses_ = share(addresses);
+  tables.field_types_ = share(field_types);
+  tables.sizes_ = share(sizes);
+  tables.constants_ = share(constants);
   return tables;
+}
+
+std::optional<std::uint64_t> VmTables::find(Names names) const {
+  for (const std::string_view name : names) {
+    if (const auto offset = first_of(offsets_, {name})) return offset;
+    if (const auto address = first_of(addresses_, {name})) return address;
+  }
+  return std::nullopt;
 }
 
 bool VmTables::is_declared_as(std::string_view field, std::string_view type) const {
@@ -102,14 +122,14 @@ bool VmTables::is_declared_as(std::string_view field, std::string_view type) con
 std::optional<std::uint64_t> VmTables::first_of(const Numbers& numbers, Names names) {
   for (const std::string_view name : names) {
     const std::uint64_t hash = hash_of_vm_name(name);
-    const auto after = std::ranges::upper_bound(numbers, hash, {}, &Entry::name);
-    if (after != numbers.begin() && std::prev(after)->name == hash) return std::prev(after)->number;
+    const auto after = std::ranges::upper_bound(*numbers, hash, {}, &VmTableEntry::name);
+    if (after != numbers->begin() && std::prev(after)->name == hash) return std::prev(after)->number;
   }
   return std::nullopt;
 }
 
-std::uint64_t VmTables::required(const Numbers& numbers, Names names) {
-  if (const auto found = first_of(numbers, names)) return *found;
+std::uint64_t VmTables::required(std::optional<std::uint64_t> found, Names names) {
+  if (found) return *found;
   throw Misread(fmt::format("its tables lack {}", *names.begin()), Reason::kUnknownVmLayout);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sources/hotspot/memory/memory_reader.h"
+#include "sources/hotspot/table_pool.h"
 
 namespace jvmpulse::hotspot {
 
@@ -17,31 +18,27 @@ class VmTables {
  public:
   using Names = std::initializer_list<std::string_view>;
 
-  static VmTables read(MemoryReader& memory, Address library);
+  static VmTables read(MemoryReader& memory, Address library, TablePool& pool);
 
   // By "Type::field": its offset, or its address if it is static.
-  std::optional<std::uint64_t> find(Names names) const { return first_of(fields_, names); }
+  std::optional<std::uint64_t> find(Names names) const;
   std::optional<std::uint64_t> find_constant(Names names) const { return first_of(constants_, names); }
   std::optional<std::uint64_t> find_size(Names names) const { return first_of(sizes_, names); }
   bool is_declared_as(std::string_view field, std::string_view type) const;
 
   // These throw if the JVM has none of the names.
-  std::uint64_t field(Names names) const { return required(fields_, names); }
-  std::uint64_t constant(Names names) const { return required(constants_, names); }
-  std::uint64_t size_of(Names names) const { return required(sizes_, names); }
+  std::uint64_t field(Names names) const { return required(find(names), names); }
+  std::uint64_t constant(Names names) const { return required(find_constant(names), names); }
+  std::uint64_t size_of(Names names) const { return required(find_size(names), names); }
 
  private:
-  // Only the hashes of the names are kept: the names would take a third of a megabyte for each JVM.
-  struct Entry {
-    std::uint64_t name;
-    std::uint64_t number;
-  };
-  using Numbers = std::vector<Entry>;  // in the order of the hashes
+  using Numbers = std::shared_ptr<const VmTable>;
 
   static std::optional<std::uint64_t> first_of(const Numbers& numbers, Names names);
-  static std::uint64_t required(const Numbers& numbers, Names names);
+  static std::uint64_t required(std::optional<std::uint64_t> found, Names names);
 
-  Numbers fields_;
+  Numbers offsets_;
+  Numbers addresses_;
   Numbers sizes_;
   Numbers constants_;
   Numbers field_types_;

@@ -51,7 +51,8 @@ std::string record(int pid) {
   process.vm = Vm::kHotSpot;  // it may be an emulator that runs one
   const auto memory = std::make_shared<RecordingMemory>(or_throw(JvmMemory::open(process)));
   RecordedJvm kernel;
-  DumpReader reader(or_throw(HotSpotJvm::open(memory, memory->library())), kernel, DumpDetail::kFull);
+  TablePool tables;
+  DumpReader reader(or_throw(HotSpotJvm::open(memory, memory->library(), tables)), kernel, DumpDetail::kFull);
   // In the smallest steps it reads the most.
   while (!reader.step([] { return true; })) {
   }

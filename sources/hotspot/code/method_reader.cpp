@@ -107,6 +107,8 @@ Method MethodReader::read(Address address) const {
     expect(table < end, "a method is smaller than its bytecode");
     method.lines = lines_in(sources.bytes(table, end - table));
   }
+  method.sources.shrink_to_fit();
+  method.source_bytes.shrink_to_fit();
   return method;
 }
 

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cerrno>
 #include <charconv>
+#include <memory_resource>
 #include <vector>
 
 #include "base/text.h"
@@ -94,7 +95,9 @@ std::size_t JvmMemory::read(std::span<const Extent> extents, std::span<char> int
 std::optional<std::size_t> JvmMemory::read_batch(std::span<const Extent> extents,
                                                  std::span<char> into) const {
   if (pid_ == 0) return std::nullopt;
-  std::vector<iovec> remote;
+  std::array<std::byte, 16 * sizeof(iovec)> room_for_few;
+  std::pmr::monotonic_buffer_resource room(room_for_few.data(), room_for_few.size());
+  std::pmr::vector<iovec> remote(&room);
   remote.reserve(extents.size());
   for (const Extent& extent : extents) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is another process's

@@ -239,6 +239,8 @@ ThreadDump DumpReader::finish() {
   if (!dump.deadlocks_unchecked) dump.deadlocks_unchecked = why_cycles_may_hide(pass.sweep, pass.threads);
 
   VirtualThreads virtual_threads{.carriers = pass.carriers};
+  dump.threads.reserve(static_cast<std::size_t>(std::ranges::count_if(
+      pass.threads, [](const SeenThread& thread) { return !thread.shown.virtual_state; })));
   for (SeenThread& thread : pass.threads) {
     (thread.shown.virtual_state ? virtual_threads.sample : dump.threads).push_back(std::move(thread.shown));
   }

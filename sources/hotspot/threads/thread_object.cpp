@@ -12,6 +12,7 @@ constexpr std::int64_t kThreadAlive = 0x1;
 constexpr std::int64_t kThreadRunnable = 0x4;
 constexpr std::int64_t kThreadWaitsForever = 0x10;
 constexpr std::int64_t kThreadWaitsWithTimeout = 0x20;
+constexpr std::int64_t kThreadInObjectWait = 0x100;
 constexpr std::int64_t kThreadParked = 0x200;
 constexpr std::int64_t kThreadBlocked = 0x400;
 
@@ -63,6 +64,7 @@ ThreadObject::ThreadObject(JavaHeap& heap, Address thread, Address slot)
       fields_(object_.type->has(Field::kHolder) ? heap.child(object_, Field::kHolder) : object_) {
   const std::int64_t status = heap.number(fields_, Field::kThreadStatus);
   is_parked_ = (status & kThreadParked) != 0;
+  awaits_notify_ = (status & kThreadInObjectWait) != 0;
   state_ = java_state_of(status);
 }
 

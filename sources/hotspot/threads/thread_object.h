@@ -37,6 +37,7 @@ class ThreadObject {
   const JavaObject& object() const { return object_; }
   JavaState state() const { return state_; }
   bool is_parked() const { return is_parked_; }
+  bool awaits_notify() const { return awaits_notify_; }
   bool is_daemon() const { return heap_.number(fields_, Field::kDaemon) != 0; }
   int priority() const { return static_cast<int>(heap_.number(fields_, Field::kPriority)); }
   // Under ZGC: it has not changed its state since objects last began to move.
@@ -57,6 +58,7 @@ class ThreadObject {
   JavaObject object_;
   JavaObject fields_;  // from JDK 19, some lie in an object of their own
   bool is_parked_;
+  bool awaits_notify_;
   JavaState state_;
 };
 

@@ -17,6 +17,7 @@ bool ThreadWatch::identify(Address address, const ThreadProbe& probe) {
   if (!tid) return false;
   WatchedThread& thread = threads_[address];
   thread.known.tid = *tid;
+  by_tid_[*tid] = address;
   thread.own_tid = *own_tid;
   thread.probe = {.owner_id = probe.owner_id, .stack_base = probe.stack_base, .stack_size = probe.stack_size};
   thread.unread_since = now_;
@@ -76,7 +77,10 @@ ThreadWatch::Examination ThreadWatch::examine(Address address, const WatchedThre
                                               const ThreadProbe& probe, bool reread_name) {
   const ThreadObject object(heap_, address, probe.object_slot);
   const Reference name = object.name();
-  Examination seen{.state = object.state(), .is_unused = object.is_unused(), .name_at = name.address};
+  Examination seen{.state = object.state(),
+                   .is_unused = object.is_unused(),
+                   .awaits_notify = object.awaits_notify(),
+                   .name_at = name.address};
   if (reread_name || name.address != thread.name_at)
     seen.name = object.read_name(thread.known.name, [&] { return kernel_.name_of(thread.known.tid); });
   seen.collections = heap_.references().collections();
@@ -107,6 +111,11 @@ void ThreadWatch::accept(Address address, WatchedThread& thread, const Examinati
   thread.known.state = seen.state;
   thread.state_is_stale = false;
   thread.is_unused = seen.is_unused;
+  if (seen.awaits_notify || thread.known.name.empty()) {
+    notifiable_.insert(address);
+  } else {
+    notifiable_.erase(address);
+  }
   if (seen.lock) {
     accept_wait(address, thread, *seen.lock);
     thread.unread_since.reset();

@@ -12,7 +12,6 @@ namespace {
 constexpr int kTriesAtThreadList = 4;
 constexpr std::size_t kFewestProbes = 64;
 constexpr std::size_t kMostHiddenRetried = 16;
-constexpr std::size_t kFewestExaminations = 2;
 
 }  // namespace
 
@@ -27,6 +26,7 @@ JavaThreads ThreadWatch::read(Time now) {
   elapsed_ = tick_++ == 0 ? Time::zero() : now - now_;
   if (tick_ == 1) first_at_ = now;
   now_ = now;
+  note_those_that_ran();
   monitors_.begin_tick();
   heap_is_still_ = heap_.references().begin();
   refresh_list();
@@ -109,17 +109,36 @@ void ThreadWatch::visit_newest() {
   for (const auto& [address, probe] : newest) visit(address, probe, true);
 }
 
+void ThreadWatch::note_those_that_ran() {
+  const auto tids = kernel_.take_those_that_ran();
+  if (!tids || 2 * (ran_.size() + tids->size()) > list_.size()) {
+    probes_owed_ = list_.size();
+    return;
+  }
+  for (const int tid : *tids) {
+    if (const auto found = by_tid_.find(tid); found != by_tid_.end()) ran_.push_back(found->second);
+  }
+}
+
 void ThreadWatch::visit_due() {
   std::vector<Address> due = executors_.take_speakers_due();
   std::transform(
       hidden_.begin(),
       std::next(hidden_.begin(), static_cast<std::ptrdiff_t>(std::min(hidden_.size(), kMostHiddenRetried))),
       std::back_inserter(due), [](const auto& entry) { return entry.first; });
-  take_turns(next_examination_, kFewestExaminations, kExamineAllWithin, due);
+  take_turns(next_examination_, turns_due(list_.size(), kExamineAllWithin), due);
+  take_turns_of_notifiable(due);
   const std::size_t insisted = due.size();
   due.insert(due.end(), waiters_.begin(), waiters_.end());
   due.insert(due.end(), warm_.begin(), warm_.end());
-  take_turns(next_probe_, kFewestProbes, kProbeAllWithin, due);
+  std::ranges::copy_if(ran_, std::back_inserter(due), [&](Address address) {
+    return threads_.contains(address) && !warm_.contains(address);
+  });
+  // A thread that could not be identified so far has no tid to be found by.
+  if (threads_.size() < list_.size()) probes_owed_ = list_.size();
+  const std::size_t probes =
+      std::min(probes_owed_, std::max(kFewestProbes, turns_due(list_.size(), kProbeAllWithin)));
+  take_turns(next_probe_, probes, due);
 
   std::vector<Extent> extents;
   extents.reserve(due.size());
@@ -127,14 +146,29 @@ void ThreadWatch::visit_due() {
   memory_.gather(extents, [&](std::size_t index, std::string_view bytes) {
     visit(due[index], native_.probe(due[index], bytes), index < insisted);
   });
+  ran_.clear();
+  probes_owed_ -= probes;
 }
 
-void ThreadWatch::take_turns(std::size_t& cursor, std::size_t fewest, Time within,
-                             std::vector<Address>& due) const {
-  const double share = std::min(1.0, std::chrono::duration<double>(elapsed_) / within);
-  const auto fair = static_cast<std::size_t>(share * static_cast<double>(list_.size())) + 1;
+std::size_t ThreadWatch::turns_due(std::size_t threads, Time within) const {
+  const auto turns_by = [&](Time time) {
+    return static_cast<std::size_t>(std::chrono::duration<double>(time - first_at_) / within *
+                                    static_cast<double>(threads));
+  };
+  return std::min(threads, turns_by(now_) - turns_by(now_ - elapsed_));
+}
+
+void ThreadWatch::take_turns_of_notifiable(std::vector<Address>& due) {
+  for (std::size_t left = turns_due(notifiable_.size(), kExamineNotifiableWithin); left > 0; --left) {
+    const auto next = notifiable_.upper_bound(last_notifiable_);
+    last_notifiable_ = next == notifiable_.end() ? *notifiable_.begin() : *next;
+    due.push_back(last_notifiable_);
+  }
+}
+
+void ThreadWatch::take_turns(std::size_t& cursor, std::size_t count, std::vector<Address>& due) const {
   // Backwards, so that no thread loses its turn when an older one ends.
-  for (std::size_t left = std::min(list_.size(), std::max(fewest, fair)); left > 0; --left) {
+  for (std::size_t left = std::min(list_.size(), count); left > 0; --left) {
     cursor = cursor == 0 || cursor > list_.size() ? list_.size() - 1 : cursor - 1;
     due.push_back(list_[cursor]);
   }
@@ -146,6 +180,11 @@ void ThreadWatch::forget(Address address) {
   if (ended_.size() < NativeThreads::kMostThreads) ended_.push_back(found->second.known.tid);
   changed_.erase(address);
   executors_.remove(address);
+  if (const auto entry = by_tid_.find(found->second.known.tid);
+      entry != by_tid_.end() && entry->second == address) {
+    by_tid_.erase(entry);
+  }
+  notifiable_.erase(address);
   warm_.erase(address);
   waiters_.erase(address);
   hidden_.erase(address);

@@ -11,7 +11,8 @@ PerfCounters::Layout::Layout(const PerfIndex& index)
       outline(index.outline),
       stats(index),
       gc(index),
-      creation(index.slot("sun.rt.createVmBeginTime")) {}
+      creation(index.slot("sun.rt.createVmBeginTime")),
+      safepoints(index.slot("sun.rt.safepoints")) {}
 
 Result<JvmStats> PerfCounters::read(std::string_view bytes, std::chrono::nanoseconds now) {
   if (auto problem = check_layout(bytes)) return std::move(*problem);

@@ -17,6 +17,8 @@ class PerfCounters {
   // The pauses that it finds wait for take_pauses(). `now` is on the monotonic clock.
   Result<JvmStats> read(std::string_view bytes, std::chrono::nanoseconds now);
   std::optional<std::vector<CountedPause>> take_pauses();
+  // Where the count of safepoints lies, which each pause raises as it begins. 0 if that is not known.
+  std::size_t place_of_safepoint_count() const { return layout_ ? layout_->safepoints.offset() : 0; }
 
  private:
   struct Layout {
@@ -27,6 +29,7 @@ class PerfCounters {
     StatsLayout stats;
     GcCountersLayout gc;
     PerfSlot creation;
+    PerfSlot safepoints;
   };
 
   std::optional<Problem> check_layout(std::string_view bytes);

@@ -8,6 +8,8 @@
 #include "base/backoff.h"
 #include "sources/jvm/hsperfdata/perf_counters.h"
 #include "sources/jvm/hsperfdata/perf_file.h"
+#include "sources/jvm/hsperfdata/read_pace.h"
+#include "sources/linux/proc/cpu_readings.h"
 
 namespace jvmpulse {
 namespace {
@@ -55,6 +57,7 @@ struct PerfDataSource::Reader {
   }
 
   Result<JvmStats> read() {
+    safepoint_count.clear();
     if (file) return read_from(*file);
     return region ? read_from(**region) : file.problem();
   }
@@ -65,7 +68,19 @@ struct PerfDataSource::Reader {
     if (!bytes) return bytes.problem();
     auto stats = counters.read(*bytes, process->host->now());
     if (!stats) return Problem{stats.problem().reason, store.path() + ": " + stats.problem().detail};
+    // A concurrent collector changes the heap between its pauses too.
+    const std::size_t place = stats->gc.is_concurrent() ? 0 : counters.place_of_safepoint_count();
+    safepoint_count = place == 0 ? "" : bytes->substr(place, sizeof(std::int64_t));
     return stats;
+  }
+
+  // Since the last read. It copies one counter in place of all.
+  bool has_had_no_pause() const {
+    if (safepoint_count.empty()) return false;
+    std::array<char, sizeof(std::int64_t)> buffer{};
+    const std::size_t place = counters.place_of_safepoint_count();
+    const auto count = file ? file->read_at(place, buffer) : (*region)->read_at(place, buffer);
+    return count && *count == safepoint_count;
   }
 
   std::mutex mutex;
@@ -77,7 +92,8 @@ struct PerfDataSource::Reader {
   ReadMemory memory_was = ReadMemory::kNo;
   std::size_t used = PerfHeader::kSize;
   PerfCounters counters;
-  std::chrono::nanoseconds period{};  // of the reads between ticks
+  std::string safepoint_count;  // as its bytes
+  ReadPace pace;
 };
 
 class PerfDataSource::ReadsBetweenTicks final : public Task {
@@ -87,7 +103,7 @@ class PerfDataSource::ReadsBetweenTicks final : public Task {
   NextStep step(const StepBudget& /*budget*/) override {
     const std::scoped_lock lock(reader_->mutex);
     reader_->read();
-    return NextStep::after(reader_->period);
+    return NextStep::after(reader_->pace.until_next_read(reader_->process->host->now()));
   }
 
  private:
@@ -116,6 +132,7 @@ bool PerfDataSource::probe() {
   const std::scoped_lock lock(reader_->mutex);
   if (!was_readable_) return false;
   is_probed_ = true;
+  if (!between_ticks_.is_running() && reader_->has_had_no_pause()) return false;
   const auto safepoints = safepoints_;
   const double seconds_before = safepoint_seconds_.value_or(0);
   const auto used_before = heap_used_;
@@ -147,17 +164,16 @@ Result<JvmStats> PerfDataSource::take_beat() {
 
   const Host& host = *reader_->process->host;
   // The moment between a probe and a read tells nothing of the rate of collections.
-  constexpr std::chrono::milliseconds kShortestBeat(450);
   if (is_probed_ && host.now() - beat_at_ < kShortestBeat) return stats;
   beat_at_ = host.now();
-  const auto period =
-      stats && stats->pauses ? pace_.period_after(*stats->pauses, stats->gc, host.now()) : std::nullopt;
+  const auto period = stats && stats->pauses
+                          ? reader_->pace.period_after(*stats->pauses, stats->gc, host.now())
+                          : std::nullopt;
   // Files that are not the kernel's have no life between ticks.
   if (!period || !tasks_ || (logs_ && logs_->gives_pauses) || !host.procfs.is_on_procfs()) {
     between_ticks_ = {};
     return stats;
   }
-  reader_->period = *period;
   if (!between_ticks_.is_running())
     between_ticks_ = tasks_->start_timer(std::make_unique<ReadsBetweenTicks>(reader_), *period);
   return stats;

@@ -6,7 +6,6 @@
 #include "sources/jvm/gclog/locate/log_slot.h"
 #include "sources/jvm/hsperfdata/counter_store.h"
 #include "sources/jvm/hsperfdata/jvm_stats.h"
-#include "sources/jvm/hsperfdata/read_pace.h"
 #include "sources/linux/proc/process.h"
 
 namespace jvmpulse {
@@ -35,7 +34,6 @@ class PerfDataSource {
 
   std::shared_ptr<Reader> reader_;
   std::shared_ptr<const LogSlot> logs_;
-  ReadPace pace_;
   std::shared_ptr<const TaskGroup> tasks_;
   TaskHandle between_ticks_;
   std::vector<CountedPause> probed_pauses_;

@@ -42,6 +42,8 @@ class PerfSlot {
 
   // Empty if the file has no such entry.
   std::optional<std::int64_t> read(std::string_view bytes) const;
+  // 0 if the file has no such entry.
+  std::size_t offset() const { return offset_; }
 
  private:
   std::size_t offset_ = 0;

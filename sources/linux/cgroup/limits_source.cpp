@@ -67,7 +67,9 @@ Result<CpuLimits> LimitsSource::read() {
 }
 
 Result<CgroupCpu> LimitsSource::read_cgroup(std::chrono::nanoseconds now) {
-  const auto moved = membership_.needs_locating(*process_, files_, now);
+  const bool looks = membership_check_.due(now) || !is_located_;
+  const auto moved = looks ? membership_.needs_locating(*process_, files_, now) : false;
+  is_located_ = false;
   if (!moved) return moved.problem();
   if (*moved) {
     cpu_ = locate_cgroup(*process_, membership_.text(), "cpu");
@@ -75,6 +77,7 @@ Result<CgroupCpu> LimitsSource::read_cgroup(std::chrono::nanoseconds now) {
     unified_ = locate_own_cgroup(*process_, membership_.text(), "pressure");  // no v1 hierarchy has that name
   }
   auto cgroup = read_located();
+  is_located_ = static_cast<bool>(cgroup);
   if (!cgroup) membership_.note_failure(now);
   return cgroup;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/recheck.h"
 #include "sources/linux/cgroup/cgroup_locator.h"
 #include "sources/linux/cgroup/cpu_limits.h"
 #include "sources/linux/cgroup/membership.h"
@@ -22,6 +23,8 @@ class LimitsSource {
   PolledFiles files_;
   bool may_be_partition_ = true;
   CgroupMembership membership_;
+  Recheck membership_check_;
+  bool is_located_ = false;
   Result<CgroupLineage> cpu_;
   Result<CgroupLineage> cpuset_;
   Result<CgroupLineage> unified_;

@@ -47,17 +47,11 @@ OomKillReader::Counts OomKillReader::read_cgroups() {
   return counts;
 }
 
-// It includes the kills of every cgroup, and any container may read it.
-std::optional<std::int64_t> OomKillReader::read_machine() const {
-  const std::string text = host_->procfs.read_kernel_file("vmstat").optional().value_or("");
-  return parse_integer<std::int64_t>(find_keyed_line(text, "oom_kill").value_or(""));
-}
-
 void OomKillReader::note_alive() {
   Counts counts = read_cgroups();
   if (needs_machine_count_ && counts.at >= machine_count_due_) {
-    counts.machine = read_machine();
-    machine_count_due_ = counts.at + kLongestDying;  // the kernel adds up every CPU's figures for that file
+    counts.machine = host_->kills->read_shared(host_->procfs, counts.at);
+    machine_count_due_ = counts.at + kLongestDying;
   } else if (!recent_.empty()) {
     counts.machine = recent_.back().machine;
   }
@@ -77,7 +71,7 @@ OomKillReader::Verdict OomKillReader::verdict() {
     // A restarted service has a new cgroup under the old name, whose count says nothing.
     if (count && now.by_level[level] && inode_of(level) == inodes_[level]) return Verdict::kNoKill;
   }
-  const auto on_machine = before.machine ? read_machine() : std::nullopt;
+  const auto on_machine = before.machine ? MachineKills::read(host_->procfs) : std::nullopt;
   if (!on_machine) return Verdict::kUnknown;
   return on_machine > before.machine ? Verdict::kKillOnMachine : Verdict::kNoKill;
 }

@@ -51,7 +51,6 @@ class OomKillReader {
   };
 
   Counts read_cgroups();
-  std::optional<std::int64_t> read_machine() const;
   std::optional<ino_t> inode_of(std::size_t level) const;
 
   std::shared_ptr<const Host> host_;

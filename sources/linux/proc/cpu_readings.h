@@ -19,6 +19,9 @@ struct MachineReading {
   Result<MachineMemory> memory;
 };
 
+// A shorter step, as after a reading off the beat, is too short for a rate: it would make a peak of nothing.
+inline constexpr std::chrono::milliseconds kShortestBeat{450};
+
 struct CpuBeat {
   std::chrono::nanoseconds at{};
   std::chrono::nanoseconds cpu{};

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/directory.h"
 #include "sources/linux/proc/confinement.h"
+#include "sources/linux/proc/machine_kills.h"
 
 namespace jvmpulse {
 
@@ -32,6 +33,7 @@ struct Host {
   // How many more bytes the profiles of all targets together may lock for their samples.
   std::shared_ptr<std::atomic<std::int64_t>> spare_ring_bytes =
       std::make_shared<std::atomic<std::int64_t>>(std::int64_t{16} << 20);
+  std::shared_ptr<MachineKills> kills = std::make_shared<MachineKills>();
 };
 
 }  // namespace jvmpulse

@@ -34,7 +34,7 @@ bool ProcessProbe::has_changed(const TaskStat& stat) {
 
   const CpuBeat before = beats_.empty() ? start_->reading : beats_.back();
   const Time now = process_->host->now();
-  if (now - before.at < kShortestStep) return false;
+  if (now - before.at < kShortestBeat) return false;
   const auto cpu = read_cpu();
   if (!cpu) return true;
   beats_.push_back({.at = now, .cpu = std::max(*cpu, before.cpu)});
@@ -70,7 +70,7 @@ std::vector<CpuBeat> ProcessProbe::take_beats(const ProcessReading& reading, con
   }
   start_ = next;
 
-  if (!beats.empty() && reading.at - beats.back().at < kShortestStep) beats.pop_back();
+  if (!beats.empty() && reading.at - beats.back().at < kShortestBeat) beats.pop_back();
   for (CpuBeat& beat : beats) beat.cpu = std::min(beat.cpu, reading.cpu);
   return beats;
 }

@@ -17,10 +17,8 @@ namespace jvmpulse {
 class ProcessProbe {
  public:
   using Time = std::chrono::nanoseconds;
-  static constexpr int kManyThreads = 100;
+  static constexpr int kManyThreads = 32;
   static constexpr Time kDistrustOfCgroup = std::chrono::minutes(10);
-  // A shorter step, as after a reading off the beat, would make a peak of nothing.
-  static constexpr Time kShortestStep = std::chrono::milliseconds(450);
 
   ProcessProbe(std::shared_ptr<const Process> process, std::shared_ptr<CpuClock> clock)
       : process_(std::move(process)), clock_(std::move(clock)) {}

@@ -11,9 +11,12 @@ Result<ProcessReading> ProcessSource::read() {
   // The clock goes by pid alone. Reading stat after it proves that the pid was still this process's.
   const auto clock = clock_->take_or_read(*process_);
   const auto at = clock ? clock->at : process_->host->now();
-  const bool whole = !clock || at >= whole_stat_due_ || clock->cpu - cpu_at_split_ >= kMostCpuBetweenSplits;
+  const bool may_split = split_check_.due(at) || !has_many_threads_;
+  const bool whole =
+      !clock || (may_split && (at >= whole_stat_due_ || clock->cpu - cpu_at_split_ >= kMostCpuBetweenSplits));
   const auto stat = process_->read_stat(files_, whole ? "stat" : first_thread_stat_);
   if (!stat) return stat.problem();
+  has_many_threads_ = stat->threads >= kThreadsWalkedPerSecond;
   if (whole) {
     split_.learn(stat->user, stat->system);
     if (clock) cpu_at_split_ = clock->cpu;

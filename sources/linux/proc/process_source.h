@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/recheck.h"
 #include "sources/linux/proc/cpu_clock.h"
 #include "sources/linux/proc/cpu_readings.h"
 #include "sources/linux/proc/cpu_split.h"
@@ -11,7 +12,7 @@ namespace jvmpulse {
 //
 // For the process's stat the kernel walks every thread, and the first thread's stat has all of it but the
 // split into user and system time. So a process with many threads has that split read only every few seconds,
-// unless it is at work: a guess that ran ahead in one mode cannot be taken back.
+// unless it is at work and not resting: a guess that ran ahead in one mode cannot be taken back.
 class ProcessSource {
  public:
   static constexpr int kThreadsWalkedPerSecond = 250;
@@ -37,6 +38,8 @@ class ProcessSource {
   std::string first_thread_stat_ = "task/" + std::to_string(process_->pid) + "/stat";
   std::chrono::nanoseconds whole_stat_due_{};
   std::chrono::nanoseconds cpu_at_split_{};
+  Recheck split_check_;
+  bool has_many_threads_ = false;
   CpuSplit split_;
 };
 

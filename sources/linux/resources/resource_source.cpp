@@ -16,7 +16,7 @@ Result<ResourceReading> ResourceSource::read() {
   const auto now = process_->host->now();
   const auto status = files_.read(process_->directory, "status");
   if (!status) return status.problem();
-  if (now >= limits_due_) read_limits(*status, now);
+  if (limits_.due(now)) read_limits(*status, now);
 
   ResourceReading reading{.at = now,
                           .process = parse_process_memory(*status),
@@ -35,8 +35,7 @@ Result<ResourceReading> ResourceSource::read() {
 }
 
 void ResourceSource::read_limits(std::string_view status, std::chrono::nanoseconds now) {
-  limits_due_ = now + kLimitsKeptFor;
-  const std::string limits = process_->directory.read_kernel_file("limits").optional().value_or("");
+  const std::string limits = files_.read(process_->directory, "limits").optional().value_or("");
   const auto finite = [&](std::string_view title) {
     const auto limit = parse_soft_limit(limits, title);
     return limit && std::isfinite(*limit) ? limit : std::nullopt;

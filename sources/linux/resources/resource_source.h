@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/recheck.h"
 #include "sources/linux/cgroup/membership.h"
 #include "sources/linux/resources/binding_cgroup.h"
 #include "sources/linux/resources/descriptor_counter.h"
@@ -38,7 +39,7 @@ class ResourceSource {
   Result<CgroupLineage> memory_cgroup_;
   Result<CgroupLineage> pids_cgroup_;
 
-  std::chrono::nanoseconds limits_due_ = std::chrono::nanoseconds::min();
+  Recheck limits_{kLimitsKeptFor};
   Result<std::optional<BindingLimit>> memory_limit_;
   std::optional<BindingLimit> pids_limit_;
   std::optional<double> max_descriptors_;

@@ -1,6 +1,7 @@
 #include "sources/linux/threads/thread_source.h"
 
 #include <algorithm>
+#include <thread>
 
 namespace jvmpulse {
 
@@ -14,6 +15,7 @@ Result<ThreadActivity> ThreadSource::read() {
     activity_.has_runqueue = tasks_->has_schedstat();
   }
   if (auto problem = sample()) return std::move(*problem);
+  ran_->note(list_those_that_ran(), std::exchange(fallen_still_, {}));
   auto changes = std::exchange(activity_.changes, {});
   ThreadActivity activity = activity_;
   activity.changes = std::move(changes);
@@ -29,30 +31,65 @@ ThreadSource::Time ThreadSource::tolerance() const {
 
 std::optional<Problem> ThreadSource::sample() {
   ++tick_;
-  // The total comes first and the active threads right after it, so that little runs in between.
-  const auto total = read_total();
+  const Time before = activity_.at;
+  const auto total = read_total_and_active();
   if (!total) return total.problem();
-  const Time before = std::exchange(activity_.at, process_->host->now());
-  refresh_active();
   check_some_names(activity_.at - before);
 
+  const Time credited_to_active = credited_;
+  if (is_mostly_idle()) refresh_dormant(*total);
   const auto unexplained = [&] { return *total - credited_ - remainder_at_sweep_; };
   // Agreement to the nanosecond shows that no other thread has run, which is all that a sweep could tell.
   if (is_exact() && unexplained() == Time::zero()) swept_at_ = activity_.at;
   if (membership_in_doubt_ || tasks_->count() != threads_.size() || unexplained() > tolerance()) {
     if (auto problem = reconcile_with_listing()) return problem;
   }
-  if (activity_.sweeps == 0 || activity_.at - swept_at_ >= kLongestBetweenSweeps ||
-      unexplained() > tolerance()) {
+  const bool sweeps = activity_.sweeps == 0 || activity_.at - swept_at_ >= kLongestBetweenSweeps ||
+                      unexplained() > tolerance();
+  if (sweeps) {
     refresh_all();
     if (membership_in_doubt_ && !trouble_) trouble_ = reconcile_with_listing();
     if (trouble_) return std::exchange(trouble_, {});
+    // The oldest are the JVM's own, which wake now and then.
+    for (auto oldest = threads_.begin(); oldest != threads_.end() && dormant_.size() < kMostDormant; ++oldest)
+      dormant_.push_back(oldest->first);
     ++activity_.sweeps;
     swept_at_ = activity_.at;
     remainder_at_sweep_ = *total - credited_;
     activity_.unattributed = std::max(activity_.unattributed, remainder_at_sweep_);
   }
+  const Time uncredited = *total - credited_;
+  knows_all_that_ran_ = is_exact() && (sweeps || uncredited == most_uncredited_);
+  most_uncredited_ = credited_ == credited_to_active ? std::max(most_uncredited_, uncredited) : uncredited;
   return std::exchange(trouble_, {});
+}
+
+bool ThreadSource::is_mostly_idle() const {
+  return is_exact() && threads_.size() >= kManyIdle + 8 * active_.size();
+}
+
+// The total comes first and the active threads right after it. One that runs on in between makes the
+// uncredited time seem to fall, and hides whether others have run. Unless the process is busy, it soon stops.
+Result<ThreadSource::Time> ThreadSource::read_total_and_active() {
+  constexpr int kMostTries = 3;
+  for (int tries = 1;; ++tries) {
+    auto total = read_total();
+    if (!total) return total;
+    const Time before = std::exchange(activity_.at, process_->host->now());
+    const Time used = *total - std::exchange(total_, *total);
+    const bool is_busy = tries == 1 && 2 * used > activity_.at - before;
+    refresh_active();
+    if (total_ - credited_ >= most_uncredited_ || tries == kMostTries || is_busy || !is_mostly_idle())
+      return total;
+    std::this_thread::sleep_for(2ms);
+  }
+}
+
+RanThreads::Tids ThreadSource::list_those_that_ran() const {
+  if (!knows_all_that_ran_) return std::nullopt;
+  std::vector<int> tids(activity_.changes.size());
+  std::ranges::transform(activity_.changes, tids.begin(), &ThreadChange::tid);
+  return tids;
 }
 
 Result<ThreadSource::Time> ThreadSource::read_total() const {
@@ -72,7 +109,22 @@ void ThreadSource::refresh_active() {
     } else if (!is_active) {
       thread->held.reset();
       active_.erase(tid);
+      note_dormant(tid);
     }
+  }
+}
+
+void ThreadSource::note_dormant(int tid) {
+  std::erase(dormant_, tid);
+  dormant_.push_front(tid);
+  if (dormant_.size() > kMostDormant) dormant_.pop_back();
+}
+
+void ThreadSource::refresh_dormant(Time total) {
+  for (auto tid = dormant_.begin(); tid != dormant_.end() && total - credited_ > most_uncredited_; ++tid) {
+    const auto thread = threads_.find(*tid);
+    if (thread != threads_.end() && thread->second.read_in_tick != tick_ && !refresh(*tid, thread->second))
+      retire(thread);
   }
 }
 
@@ -102,7 +154,12 @@ bool ThreadSource::refresh(int tid, Thread& thread) {
   if (!thread.held && !opened) return still_lives(opened);
   const auto times = tasks_->read_times(thread.held ? thread.held->file() : *opened);
   if (!times) return still_lives(times);
-  if (*times == thread.times) return true;
+  if (*times == thread.times) {
+    if (thread.ran_in_tick != tick_ && std::exchange(thread.ran_in_tick, 0) != 0)
+      fallen_still_.push_back(tid);
+    return true;
+  }
+  thread.ran_in_tick = tick_;
 
   // A held file names one thread for good. By tid alone, a waking thread or a falling time may be another's.
   const bool woke = activity_.at >= thread.active_until;
@@ -132,8 +189,8 @@ bool ThreadSource::check_identity(int tid, Thread& thread) {
 // slow while no name has been new for a while.
 void ThreadSource::check_some_names(Time passed) {
   const auto seconds = std::chrono::round<std::chrono::seconds>(std::max<Time>(passed, 1s)).count();
-  const std::size_t most =
-      static_cast<std::size_t>(seconds) * (activity_.at < names_settle_at_ ? kNameChecksPerSecond : 1);
+  std::size_t most = static_cast<std::size_t>(seconds) * kNameChecksPerSecond;
+  if (activity_.at >= names_settle_at_) most = settled_names_.due(activity_.at) ? 1 : 0;
   std::size_t checks = 0;
   auto next = active_.lower_bound(next_name_check_);
   for (std::size_t left = active_.size(); left > 0 && checks < most; --left) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
+#include "base/recheck.h"
 #include "sources/linux/proc/cpu_clock.h"
+#include "sources/linux/threads/ran_threads.h"
 #include "sources/linux/threads/task_reader.h"
 #include "sources/linux/threads/thread_activity.h"
 
@@ -20,10 +23,14 @@ class ThreadSource {
   static constexpr Time kLongestBetweenSweeps = std::chrono::minutes(1);
   static constexpr Time kActiveFor = std::chrono::seconds(30);
   static constexpr std::size_t kNameChecksPerSecond = 4;
+  // With so many idle threads, it pays to find out exactly whether any of them has run.
+  static constexpr std::size_t kManyIdle = 128;
+  static constexpr std::size_t kMostDormant = 32;
 
   explicit ThreadSource(std::shared_ptr<const Process> process,
-                        std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>())
-      : process_(std::move(process)), clock_(std::move(clock)) {}
+                        std::shared_ptr<CpuClock> clock = std::make_shared<CpuClock>(),
+                        std::shared_ptr<RanThreads> ran = std::make_shared<RanThreads>())
+      : process_(std::move(process)), clock_(std::move(clock)), ran_(std::move(ran)) {}
 
   Result<ThreadActivity> read();
   Time tolerance() const;
@@ -35,6 +42,7 @@ class ThreadSource {
     SchedStat times;
     Time active_until{};
     std::uint64_t read_in_tick = 0;
+    std::uint64_t ran_in_tick = 0;
     bool name_in_doubt = false;  // it has run since its name was read
     std::unique_ptr<HeldFile> held;
   };
@@ -43,8 +51,13 @@ class ThreadSource {
   bool is_exact() const { return process_->host->own_pid_namespace && activity_.has_runqueue; }
   std::optional<Problem> sample();
   Result<Time> read_total() const;
+  Result<Time> read_total_and_active();
+  bool is_mostly_idle() const;
+  RanThreads::Tids list_those_that_ran() const;
   void refresh_active();
+  void refresh_dormant(Time total);
   void refresh_all();
+  void note_dormant(int tid);
   void mark_active(int tid, Thread& thread);
   // These two answer false if the thread has ended.
   bool refresh(int tid, Thread& thread);
@@ -59,18 +72,25 @@ class ThreadSource {
 
   std::shared_ptr<const Process> process_;
   std::shared_ptr<CpuClock> clock_;
+  std::shared_ptr<RanThreads> ran_;
   std::optional<TaskReader> tasks_;
   Threads threads_;
   std::map<int, Thread*> active_;  // those that ran lately, so that a tick never walks the idle
-  ThreadActivity activity_;        // its changes wait here until a read succeeds
+  std::vector<int> fallen_still_;
+  std::deque<int> dormant_;  // of the idle, those likeliest to wake, first
+  ThreadActivity activity_;  // its changes wait here until a read succeeds
   std::optional<Problem> trouble_;
   std::uint64_t tick_ = 0;
   bool membership_in_doubt_ = true;
   int next_name_check_ = 0;
   Time names_settle_at_{};
+  Recheck settled_names_;
+  Time total_{};
   Time credited_{};
   Time remainder_at_sweep_{};
   Time swept_at_{};
+  Time most_uncredited_{};
+  bool knows_all_that_ran_ = false;
 };
 
 }  // namespace jvmpulse

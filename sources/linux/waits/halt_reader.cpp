@@ -10,10 +10,7 @@ Halt HaltReader::read(char state, std::chrono::nanoseconds now) {
   if (state == 'T') return Halt::kSignal;
   if (state == 't') return Halt::kDebugger;
   // v1's freezer leaves its tasks in uninterruptible sleep, and v2's in an ordinary one.
-  if (state == 'D' || !located_at_ || now - *located_at_ >= kBetweenMembershipReads) {
-    located_at_ = now;
-    locate();
-  }
+  if (membership_check_.due(now) || state == 'D') locate();
   // Both files also tell of a frozen ancestor.
   if (state == 'D' && v1_) {
     const auto text = files_.read(v1_->mount, v1_->levels.front() + "freezer.state");

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
+#include "base/recheck.h"
 #include "sources/linux/cgroup/cgroup_locator.h"
 #include "sources/linux/waits/waits_reading.h"
 
@@ -25,7 +25,7 @@ class HaltReader {
 
   std::shared_ptr<const Process> process_;
   PolledFiles files_;
-  std::optional<std::chrono::nanoseconds> located_at_;
+  Recheck membership_check_{kBetweenMembershipReads};
   std::string membership_;
   Result<CgroupLineage> v1_;
   Result<CgroupLineage> v2_;

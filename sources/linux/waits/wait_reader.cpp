@@ -29,7 +29,8 @@ std::string task_file(int tid, const char* name) { return "task/" + std::to_stri
 
 }  // namespace
 
-std::vector<BlockedThread> WaitReader::sample(int threads, bool is_server, Time now) {
+std::vector<BlockedThread> WaitReader::sample(int threads, bool is_server, Time now,
+                                              std::vector<int> fallen_still) {
   const Rests before = std::exchange(blocked_, {});
   std::set<int> tids;
   bool any_stuck = false;
@@ -37,11 +38,18 @@ std::vector<BlockedThread> WaitReader::sample(int threads, bool is_server, Time 
     tids.insert(tid);
     any_stuck |= now - rest.since > std::chrono::milliseconds(1500);
   }
-  const std::size_t turns = any_stuck ? kSampledWhenBlocked : kSampledWhenCalm;
+  const bool takes_turns = calm_turns_.due(now) || is_server;
+  const std::size_t turns = any_stuck ? kSampledWhenBlocked : takes_turns ? kSampledWhenCalm : 0;
   for (std::size_t left = std::min(turns, static_cast<std::size_t>(threads)); left > 0; --left) {
     const auto tid = tids.size() < kMostFollowed ? next_in_turn(threads) : std::nullopt;
     if (tid) tids.insert(*tid);
   }
+  // They are no fair sample of what a server's threads wait for.
+  std::set<int> suspects;
+  std::erase_if(fallen_still, [&](int tid) { return tids.contains(tid); });
+  std::ranges::sample(fallen_still, std::inserter(suspects, suspects.end()), kSampledWhenCalm,
+                      std::minstd_rand(static_cast<unsigned>(now.count())));
+  tids.insert(suspects.begin(), suspects.end());
 
   std::vector<BlockedThread> blocked;
   for (const int tid : tids) {
@@ -50,7 +58,7 @@ std::vector<BlockedThread> WaitReader::sample(int threads, bool is_server, Time 
     if (stat->state == 'D') {
       const Rest rest = blocked_[tid] = rest_of(tid, *stat, before, now);
       blocked.push_back({stat->comm, read_kernel_function(tid, *stat), now - rest.since});
-    } else if (is_server) {
+    } else if (is_server && !suspects.contains(tid)) {
       (on_socket_ <<= 1)[0] = is_socket_wait(read_kernel_function(tid, *stat));
     }
   }

@@ -7,13 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "base/recheck.h"
 #include "sources/linux/proc/process.h"
 #include "sources/linux/waits/waits_reading.h"
 
 namespace jvmpulse {
 
-// What a process's threads wait for. A tick samples a few of them in turn, and follows those that it found
-// blocked; so its cost does not grow with their number.
+// What a process's threads wait for. A tick samples a few that have just stopped running and a few in
+// turn, and follows those that it found blocked; so its cost does not grow with their number.
 class WaitReader {
  public:
   using Time = std::chrono::nanoseconds;
@@ -25,7 +26,8 @@ class WaitReader {
   explicit WaitReader(std::shared_ptr<const Process> process) : process_(std::move(process)) {}
 
   // Call once a tick. Only a server's threads are asked whether they wait on a socket.
-  std::vector<BlockedThread> sample(int threads, bool is_server, Time now);
+  std::vector<BlockedThread> sample(int threads, bool is_server, Time now,
+                                    std::vector<int> fallen_still = {});
   bool many_wait_on_sockets() const { return 2 * on_socket_.count() >= on_socket_.size(); }
 
   bool kernel_hides_waits() const { return !kernel_named_one_ && unnamed_sleeps_ >= 8; }
@@ -47,6 +49,7 @@ class WaitReader {
   std::shared_ptr<const Process> process_;
   std::vector<int> turns_;  // the next is last
   std::size_t listed_ = 0;
+  Recheck calm_turns_;
   std::bitset<8> on_socket_;  // of the newest samples
   Rests blocked_;
   Rests scanned_;

@@ -22,7 +22,7 @@ Result<WaitsReading> WaitsSource::read() {
                        .connections = sockets_.read_connections(now, scans_owed_ > 0)};
   if (reading.halt != Halt::kNone) return reading;  // no thread waits of its own accord
 
-  reading.blocked = waits_.sample(stat->threads, sockets_.is_server(), now);
+  reading.blocked = waits_.sample(stat->threads, sockets_.is_server(), now, ran_->take_fallen_still());
   if (const auto connections = reading.connections.optional().value_or(nullptr); !connections) {
     thread_scan_.reset();
   } else if (thread_scan_is_due(stat->threads, *connections, now)) {

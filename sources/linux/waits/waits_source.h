@@ -4,6 +4,7 @@
 #include <string>
 
 #include "sources/linux/sockets/socket_reader.h"
+#include "sources/linux/threads/ran_threads.h"
 #include "sources/linux/waits/halt_reader.h"
 #include "sources/linux/waits/wait_reader.h"
 
@@ -23,8 +24,10 @@ class WaitsSource {
   // After a scan that found nothing, the sample alone starts another only after this many rests.
   static constexpr int kRestsAfterNothing = 20;
 
-  explicit WaitsSource(std::shared_ptr<const Process> process)
+  explicit WaitsSource(std::shared_ptr<const Process> process,
+                       std::shared_ptr<RanThreads> ran = std::make_shared<RanThreads>())
       : process_(std::move(process)),
+        ran_(std::move(ran)),
         files_(process_->host),
         halts_(process_),
         sockets_(process_),
@@ -37,6 +40,7 @@ class WaitsSource {
   void scan_threads(const ConnectionScan& connections, Time now);
 
   std::shared_ptr<const Process> process_;
+  std::shared_ptr<RanThreads> ran_;
   PolledFiles files_;
   std::string first_thread_stat_ = "task/" + std::to_string(process_->pid) + "/stat";
   HaltReader halts_;

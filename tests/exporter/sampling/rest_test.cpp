@@ -37,6 +37,7 @@ class RestingJvm : public SampledMachine {
     const std::string prefix = "sun.gc.collector." + std::to_string(collector) + ".";
     const std::int64_t entry = counters_.number("sun.gc.collector.0.lastExitTime") + 1'000'000'000;
     counters_.add(prefix + "invocations", 1).add(prefix + "time", duration.count());
+    counters_.add("sun.rt.safepoints", 1).add("sun.rt.safepointTime", duration.count());
     counters_.set(prefix + "lastEntryTime", entry).set(prefix + "lastExitTime", entry + duration.count());
     machine.publish_counters(kPid, counters_);
   }

@@ -43,7 +43,8 @@ class FakeHotSpot : public KernelThreads {
 
   Result<std::shared_ptr<const HotSpotJvm>> open_shared(std::size_t allowance = MemoryReader::kAllowance) {
     if (address == 0) address = library.publish();
-    return HotSpotJvm::open(owned_image, address, allowance);
+    TablePool pool;
+    return HotSpotJvm::open(owned_image, address, pool, allowance);
   }
   Result<std::unique_ptr<HotSpotReader>> open(std::size_t allowance = MemoryReader::kAllowance) {
     const auto shared = open_shared(allowance);
@@ -121,6 +122,7 @@ class FakeHotSpot : public KernelThreads {
   std::optional<int> tid_of(int own_tid) override { return own_tid; }
   bool is_asleep(int /*tid*/) override { return false; }
   std::string name_of(int tid) override { return kernel_names[tid]; }
+  RanThreads::Tids take_those_that_ran() override { return ran; }
 
   Style style;
   std::shared_ptr<MemoryImage> owned_image = std::make_shared<MemoryImage>();
@@ -128,6 +130,7 @@ class FakeHotSpot : public KernelThreads {
   FakeLibrary library{image};
   FakeHeap heap{image, library, style};
   std::map<int, std::string> kernel_names;
+  RanThreads::Tids ran;
   Address address = 0, bits = 0, capacity = 0, code = 0;
 
  private:

@@ -85,6 +85,50 @@ TEST_P(VmReaderTest, IdleThreadsTakeTurnsInBatchesAndAChangeIsSeenWithinFiveSeco
   EXPECT_LT(jvm.image.calls / started.size(), 2) << "a thread's fields come in one call";
 }
 
+TEST_P(VmReaderTest, WhereTheKernelKnowsWhichThreadsRanOnlyThoseAreRead) {
+  std::vector<FakeHotSpot::Thread> started(500);
+  for (auto& thread : started) thread = jvm.start("idle");
+  tick();
+  jvm.ran.emplace();
+  tick(6);
+  jvm.image.reads = 0;
+  tick();
+  EXPECT_LT(jvm.image.reads, 60);
+
+  jvm.become(started[7], FakeHotSpot::kSleeping);
+  jvm.ran = {{started[7].tid}};
+  tick();
+  EXPECT_EQ(threads[started[7].tid].state, JavaState::kTimedWaiting);
+
+  for (const auto& thread : started) jvm.become(thread, FakeHotSpot::kSleeping);
+  jvm.ran.reset();
+  tick();
+  jvm.ran.emplace();
+  tick(4);
+  for (const auto& thread : started)
+    ASSERT_EQ(threads[thread.tid].state, JavaState::kTimedWaiting) << "one doubt has all of them read";
+}
+
+TEST_P(VmReaderTest, AThreadThatIsNotifiedAndDoesNotRunIsSeenBlockedWithinAMinute) {
+  constexpr std::uint64_t kInObjectWait = 0x191;
+  std::vector<FakeHotSpot::Thread> started(500);
+  for (auto& thread : started) thread = jvm.start("idle");
+  jvm.become(started[7], kInObjectWait);
+  tick();
+  jvm.ran.emplace();
+  tick(20);
+  jvm.heap.set(started[7].object, "threadStatus", FakeHotSpot::kBlocked);
+  tick(60);
+  EXPECT_EQ(threads[started[7].tid].state, JavaState::kBlocked);
+}
+
+TEST(TablePool, HoldsEqualTablesOnce) {
+  TablePool pool;
+  const auto first = pool.share({{1, 8}, {2, 16}});
+  EXPECT_EQ(pool.share({{1, 8}, {2, 16}}), first);
+  EXPECT_EQ(*pool.share({{1, 8}, {2, 24}}), (VmTable{{1, 8}, {2, 24}}));
+}
+
 TEST_P(VmReaderTest, ANewThreadAtTheAddressOfAnEndedOneIsAnother) {
   const auto first = jvm.start("first");
   tick();

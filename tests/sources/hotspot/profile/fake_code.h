@@ -42,7 +42,8 @@ class FakeCode {
   // Throws Misread if the image is damaged.
   UnwoundSample unwind(const ThreadSample& sample, Address stack_base) const {
     MemoryReader memory(image, kAllowance);
-    const HotSpotJvm jvm(owned_image_, address_, VmTables::read(memory, address_), {});
+    TablePool pool;
+    const HotSpotJvm jvm(owned_image_, address_, VmTables::read(memory, address_, pool), {});
     CodeMap code(memory, jvm);
     FrameWalker walker(memory, jvm, code);
     return SampleUnwinder(memory, jvm, code, walker).unwind(sample, stack_base);

@@ -18,7 +18,8 @@ class DamagedStacks {
  public:
   explicit DamagedStacks(const std::string& path) : image_(std::make_shared<RecordedJvm>(path)) {
     MemoryReader memory(*image_);
-    tables_ = VmTables::read(memory, image_->library);
+    TablePool pool;
+    tables_ = VmTables::read(memory, image_->library, pool);
     flags_ = read_flags(memory, tables_);
     add_target(0);
     for (const Address thread : NativeThreads(memory, tables_).list({}, true)) add_target(thread);

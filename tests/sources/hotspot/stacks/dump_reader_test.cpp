@@ -23,7 +23,7 @@ std::string recording_path(std::string_view name) {
 struct Replay {
   explicit Replay(std::string_view name = "jdk8-x86_64")
       : image(std::make_shared<RecordedJvm>(recording_path(name))),
-        jvm(*HotSpotJvm::open(image, image->library)) {}
+        jvm(*HotSpotJvm::open(image, image->library, *std::make_unique<TablePool>())) {}
 
   ThreadDump dump(DumpDetail detail = DumpDetail::kFull) const {
     DumpReader reader(jvm, *image, detail);

@@ -150,7 +150,8 @@ class FakeG1 {
   Result<HeapTrace> trace(const std::function<std::chrono::nanoseconds(int)>& before_step = {},
                           std::optional<File> pagemap = std::nullopt) {
     publish();
-    const auto jvm = HotSpotJvm::open(owned_image_, library_start_, 5000);
+    TablePool pool;
+    const auto jvm = HotSpotJvm::open(owned_image_, library_start_, pool, 5000);
     if (!jvm) return jvm.problem();
     const bool has_swap = pagemap.has_value();
     UnswappedMemory memory(image, std::move(pagemap));

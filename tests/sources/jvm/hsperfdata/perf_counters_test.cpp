@@ -229,6 +229,22 @@ TEST(ReadPace, FollowsTheRateOfCollectionsAndEndsAfterThem) {
   EXPECT_EQ(pace.period_after(young(1), GcKind::kG1, 4s + ReadPace::kHeldFor), std::nullopt);
 }
 
+TEST(ReadPace, AnEvenRateIsReadLessOftenAndNeverOnTheBeatUntilLongPausesAreMerged) {
+  ReadPace pace;
+  std::vector<CountedPause> eight(8, {.pause = {.kind = PauseKind::kYoung, .duration = 30ms}, .count = 1});
+  auto now = 0s;
+  pace.period_after({}, GcKind::kG1, now);
+  EXPECT_EQ(pace.period_after(eight, GcKind::kG1, ++now), 100ms);
+  while (now < ReadPace::kHeldFor) pace.period_after(eight, GcKind::kG1, ++now);
+  EXPECT_EQ(pace.period_after(eight, GcKind::kG1, ++now), 250ms);
+  EXPECT_EQ(pace.until_next_read(now + 260ms), 240ms);
+  EXPECT_EQ(pace.until_next_read(now + 750ms), 500ms);
+
+  eight.pop_back();
+  eight.back().count = 2;
+  EXPECT_EQ(pace.period_after(eight, GcKind::kG1, ++now), 100ms);
+}
+
 }  // namespace
 
 }  // namespace jvmpulse

@@ -28,7 +28,7 @@ class ResourceSourceTest : public NodeFixture {
                                               "Threads:\t30\nCapEff:\t" + capabilities + "\n");
   }
   ResourceReading read() {
-    machine.advance(ResourceSource::kLimitsKeptFor);
+    machine.advance(Recheck::kLongestWait);
     return *source_.read();
   }
   CgroupMemory memory() { return read().cgroup->value_or(CgroupMemory{}); }

@@ -21,7 +21,7 @@ class SampledThreads {
     machine.start(kWatchedPid, {"java"});
     machine.run(kWatchedPid, kWatchedPid, 10ms);
     for (int tid = 200; tid < 200 + threads; ++tid) machine.spawn(kWatchedPid, tid, "worker");
-    source.emplace(machine.open(kWatchedPid));
+    source.emplace(machine.open(kWatchedPid), std::make_shared<CpuClock>(), ran);
     tick(1s);
   }
 
@@ -47,6 +47,7 @@ class SampledThreads {
   }
 
   FakeMachine machine;
+  std::shared_ptr<RanThreads> ran = std::make_shared<RanThreads>();
   std::optional<ThreadSource> source;
   ThreadActivity activity;
   std::map<int, FakeMachine::Thread> told;
@@ -74,6 +75,37 @@ TEST(ThreadSource, DoesNotSweepWhileARealClockAgreesToTheNanosecond) {
   if (!source.read()->has_runqueue) GTEST_SKIP() << "this kernel has no schedstat";
   for (int minutes = 0; minutes < 10; ++minutes, now += 1min) source.read();
   EXPECT_LE(source.read()->sweeps, 2);  // the child may have been on its way off the CPU during the first
+}
+
+TEST(ThreadSource, SaysThatNoThreadRanOnlyOnTheWordOfARealClock) {
+  SampledThreads copied(3);
+  copied.ran->take();
+  copied.tick(1s);
+  EXPECT_EQ(copied.ran->take(), std::nullopt) << "the times in stat are too coarse";
+
+  const StoppedChild child;
+  const auto ran = std::make_shared<RanThreads>();
+  ThreadSource source(
+      std::make_shared<const Process>(std::move(*Process::open(*Host::open("/proc", "/sys"), child.pid()))),
+      std::make_shared<CpuClock>(), ran);
+  if (!source.read()->has_runqueue) GTEST_SKIP() << "this kernel has no schedstat";
+  EXPECT_EQ(ran->take(), std::vector{child.pid()});
+  // The child may still be on its way off the CPU.
+  while (source.read() && ran->take() != std::vector<int>()) continue;
+  source.read();
+  source.read();
+  EXPECT_EQ(ran->take(), std::nullopt) << "a reading was missed";
+}
+
+TEST(ThreadSource, NamesAThreadOnceWhenItStopsRunning) {
+  SampledThreads threads(3);
+  threads.machine.run(kWatchedPid, 201, 500ms);
+  threads.tick(1s);
+  EXPECT_EQ(threads.ran->take_fallen_still(), std::vector<int>());
+  threads.tick(1s);
+  EXPECT_EQ(threads.ran->take_fallen_still(), std::vector{201});
+  threads.tick(1s);
+  EXPECT_EQ(threads.ran->take_fallen_still(), std::vector<int>());
 }
 
 TEST(ThreadSource, OneRenamingAmongRunningThreadsSpeedsUpTheSearchForMore) {

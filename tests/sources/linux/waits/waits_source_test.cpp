@@ -98,6 +98,16 @@ TEST_F(WaitsSourceTest, AFrozenV1CgroupIsNotADisk) {
   EXPECT_TRUE(reading.blocked.empty());
 }
 
+TEST_F(WaitsSourceTest, AThreadThatHasJustStoppedRunningNeedNotWaitForItsTurn) {
+  for (int tid = 200; tid < 500; ++tid) spawn(tid, "writer");
+  const auto ran = std::make_shared<RanThreads>();
+  source.emplace(machine.open(100), ran);
+  set_state(321, 'D');
+  ASSERT_TRUE(after(2).blocked.empty());
+  ran->note(std::nullopt, {321});
+  EXPECT_EQ(after(1).blocked.size(), 1);
+}
+
 TEST_F(WaitsSourceTest, ABlockedThreadIsStillOnlyUntilItRuns) {
   spawn(200, "writer");
   machine.tree.write("proc/100/task/200/wchan", "rpc_wait_bit_killable");
