@@ -11,6 +11,8 @@ void MovingWindow::add(double value, Nanos span, Nanos length) {
   for (; oldest != entries_.end() && covered_ - oldest->span / 2 > length; ++oldest) covered_ -= oldest->span;
   entries_.erase(entries_.begin(), oldest);
   entries_.push_back({value, span});
+  // A target that has come to rest has far fewer.
+  if (entries_.capacity() >= 4 * entries_.size() + 4) entries_.shrink_to_fit();
 }
 
 std::optional<double> MovingWindow::mean() const {

@@ -133,7 +133,9 @@ double TracePace::routine_rest(const Facts& facts, const Figures& figures, doubl
   const double turn = 3.0 * static_cast<double>(facts.target.id % 100);
   if (now - *watched_since_ < kLeastWatch + turn) return kNoTraceNeeded;
   // With neither counters nor a log, traces are all that can show a leak.
-  const bool is_blind = !figures.heap.used && !figures.heap_outlook.after_collection;
+  // G1's counters show no use only until its first region is full.
+  const bool has_counters = figures.heap.used || (facts.jvm_stats && facts.jvm_stats->gc == GcKind::kG1);
+  const bool is_blind = !has_counters && !figures.heap_outlook.after_collection;
   const bool is_settled = facts.target.uptime_at(facts.now).value_or(kLeastUptime) >= kLeastUptime;
   if (signs_.may_hide_growth() || (is_blind && is_settled && figures.heap.max))
     return doubled_rest(5, traces_, std::max(600.0, 2000 * cost_));

@@ -43,7 +43,7 @@ bool NativePace::is_due(const ProcessMemory& totals, Nanos now) const {
   if (has_grown(totals)) return age >= (only_heap_grew_ ? in_change : in_growth);
   if (has_shifted(totals)) return age >= in_change;
   // Memory moves between parts without showing in the totals, as when it is freed after a burst.
-  const Nanos at_rest = std::clamp<Nanos>(5000 * cost_, 1min, 15min);
+  const Nanos at_rest = std::clamp<Nanos>(20'000 * cost_, 5min, 15min);
   return age >= std::max(in_change, std::min((now - changed_at_) / 2, at_rest));
 }
 

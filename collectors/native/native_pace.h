@@ -7,7 +7,8 @@
 namespace jvmpulse {
 
 // When to read the parts again, from the kernel's totals that each tick has anyway. Readings take at most 2%
-// of a core while memory outside the heap grows, and ever less once nothing does, down to 0.02%.
+// of a core while memory outside the heap grows, and ever less once nothing does, down to one in 5 to 15
+// minutes.
 class NativePace {
  public:
   // `totals` are of the tick in which the reading has arrived.

@@ -68,7 +68,7 @@ Nanos rest_between_dumps(DumpNeed need, Nanos cost) {
   };
   // The short ones are a little under whole seconds, since a dump ends just after the tick that asks for it.
   constexpr std::array<Pace, 7> kPaces{{{0, 15min, 15min},
-                                        {20'000, 1min, 10min},
+                                        {20'000, 3min, 10min},
                                         {10'000, 1min, 3min},
                                         {2'000, 15s, 1min},
                                         {500, 4500ms, 20s},

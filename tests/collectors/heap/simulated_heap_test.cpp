@@ -218,6 +218,15 @@ TEST(SimulatedHeap, AQuietJvmIsTracedOnceAnHourAndNotInItsFirstMinute) {
   EXPECT_EQ(jvm.requests, 3);
 }
 
+TEST(SimulatedHeap, CountersThatShowNoUseCallForTracesUnlessTheyAreG1s) {
+  for (const GcKind collector : {GcKind::kG1, GcKind::kParallel}) {
+    SimulatedJvm jvm(collector, 5);
+    jvm.has_filled_a_region = false;
+    jvm.run_until(600);
+    EXPECT_EQ(jvm.requests > 0, collector == GcKind::kParallel);
+  }
+}
+
 TEST(SimulatedHeap, AHeapThatSwingsForEverTakesHalfAPercentOfACore) {
   SimulatedJvm jvm(GcKind::kG1, 3);
   jvm.holders["shop.Report.rows"] = [](double time) { return 400 * std::pow(std::sin(time * time), 8); };

@@ -68,7 +68,8 @@ class SimulatedJvm {
   Course garbage_per_second = [](double) { return 0; };  // that is promoted
   double noise = 0;                                      // of a trace, as a share of each holder
   std::string soft_holder;
-  std::string missed_holder;  // by traces, which are then thinned
+  std::string missed_holder;        // by traces, which are then thinned
+  bool has_filled_a_region = true;  // else it collects nothing, and its counters show no use
   bool traces_come = true;
   std::optional<Problem> trace_problem;
 
@@ -141,12 +142,13 @@ class SimulatedJvm {
     now += tick_seconds_;
     facts_.now = std::chrono::duration_cast<Nanos>(Seconds(now));
     facts_.target.started = Nanos{};
-    collect();
+    if (has_filled_a_region) collect();
     reader_->settle();
     facts_.gc_log = reader_->take();
     facts_.gc_log->caught_up = true;
     facts_.jvm_stats =
         JvmStats{.gc = collector_, .heap = MemoryUse{(kept_ + garbage_) * kMib, kMax * kMib, kMax * kMib}};
+    if (!has_filled_a_region) facts_.jvm_stats->heap->used = NAN;
     facts_.resources = ResourceReading{.at = facts_.now};
     if (std::ranges::count(figures.requests, FactId(&Facts::heap_trace)) > 0) {
       ++requests;

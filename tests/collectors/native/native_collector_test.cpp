@@ -88,7 +88,7 @@ TEST_F(NativeParts, AQuietJvmIsReadSeldomAndAGrowingOneOften) {
   seconds_found(kGrowing, 600);
   readings = 0;
   seconds_found(kGrowing, 600, [&, sign = 1.0]() mutable { grow(Part::kMallocUsed, (sign = -sign) / 2); });
-  EXPECT_THAT(readings, testing::AllOf(testing::Ge(9), testing::Le(10)));
+  EXPECT_EQ(readings, 2);
   readings = 0;
   seconds_found(kGrowing, 60, [&] { grow(Part::kHeap, 2); });
   EXPECT_THAT(readings, testing::AllOf(testing::Ge(10), testing::Le(14)));

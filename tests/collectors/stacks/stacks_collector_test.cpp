@@ -56,7 +56,7 @@ TEST_F(StacksCollectorTest, DumpsAsOftenAsTheThreadsRunAndTheCostAllows) {
   start(8, "db", idle);
   EXPECT_EQ(dumps_in(600), 1);
   cpu[1] = 1ms;
-  EXPECT_NEAR(dumps_in(600), 6, 1);
+  EXPECT_NEAR(dumps_in(600), 3, 1);
   cpu[1] = 500ms;
   EXPECT_NEAR(dumps_in(600), 12, 2);
   connections = std::make_shared<const ConnectionScan>(ConnectionScan{.waiting = {{}}});
