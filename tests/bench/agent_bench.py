@@ -31,15 +31,16 @@ def rows(classes, folder, arguments, scrapes):
             timed_scrape(ours.url)
         time.sleep(5)
 
-        def added_seconds():
+        def used_seconds(server):
+            if server is ours:
+                return cpu_seconds(ours.pid)
             return overhead_seconds(with_agent) - overhead_seconds(twin)
 
-        added, started = added_seconds(), time.monotonic()
-        own_rounds, agents_rounds = scrape_in_rounds([ours, with_agent], scrapes)
-        agents_cores = (added_seconds() - added) / (time.monotonic() - started)
-        cost, agents = cost_of(ours, own_rounds), cost_of(with_agent, agents_rounds)
+        servers = [ours, with_agent]
+        cost, agents = map(cost_of, servers, scrape_in_rounds(servers, scrapes, used_seconds))
         assert ours.scrape().value("thread_states") >= 200
-        yield "CPU, % of a core: mean", 100 * cost.mean_cores, 100 * agents_cores
+        yield "CPU, % of a core: median", 100 * cost.cores, 100 * agents.cores
+        yield "and mean", 100 * cost.mean_cores, 100 * agents.mean_cores
         yield "resident MB", cost.resident_bytes / 1e6, (
             agents.resident_bytes - resident_bytes(twin.pid)
         ) / 1e6

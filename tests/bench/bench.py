@@ -1,4 +1,4 @@
-"""Prints the tables of docs/development/performance.md. All cases take about 90 minutes.
+"""Prints the tables of docs/development/performance.md. All cases take about three hours.
 The last release is built for comparison, unless JVMPULSE_RELEASED_BINARY names its binary."""
 
 import argparse
@@ -148,7 +148,7 @@ def main():
              "throughput"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"any of {', '.join(names)}")
-    parser.add_argument("--scrapes", type=int, default=20, help="how many 15 s intervals to measure")
+    parser.add_argument("--scrapes", type=int, default=40, help="how many 15 s intervals to measure")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(names):
         parser.error(f"no such case: {', '.join(unknown)}")

@@ -113,7 +113,7 @@ def start_peer(folder, mark, prefix):
     return peer
 
 
-def scrape_in_rounds(servers, scrapes):
+def scrape_in_rounds(servers, scrapes, used_seconds=lambda server: cpu_seconds(server.pid)):
     """For each server, (latency, CPU seconds, time) after each scrape. The first is for warming up."""
     due = time.monotonic()
     rounds = []
@@ -121,7 +121,7 @@ def scrape_in_rounds(servers, scrapes):
         due += SCRAPE_INTERVAL
         time.sleep(max(0, due - time.monotonic()))
         rounds.append(
-            [(timed_scrape(server.url), cpu_seconds(server.pid), time.monotonic()) for server in servers]
+            [(timed_scrape(server.url), used_seconds(server), time.monotonic()) for server in servers]
         )
     return list(zip(*rounds))
 
