@@ -27,8 +27,8 @@ class ResourceSourceTest : public NodeFixture {
                                               "\t1\t1\t1\nRssAnon:\t  2048 kB\nVmSwap:\t 4 kB\n" +
                                               "Threads:\t30\nCapEff:\t" + capabilities + "\n");
   }
-  ResourceReading read() {
-    machine.advance(Recheck::kLongestWait);
+  ResourceReading read(Recheck::Time after = Recheck::kLongestWait) {
+    machine.advance(after);
     return *source_.read();
   }
   CgroupMemory memory() { return read().cgroup->value_or(CgroupMemory{}); }
@@ -172,7 +172,7 @@ TEST_F(ResourceSourceTest, ALongListOfDescriptorsIsListedLessOften) {
     machine.tree.write("proc/100/fd/" + std::to_string(number), "");
   EXPECT_EQ(read().file_descriptors->limit, 1024);
   machine.tree.remove("proc/100/fd/7");
-  EXPECT_EQ(read().file_descriptors->used, 3000);
+  EXPECT_EQ(read(std::chrono::seconds(5)).file_descriptors->used, 3000);
   EXPECT_EQ(read().file_descriptors->used, 2999);
 }
 
