@@ -131,7 +131,8 @@ void ProcessScanner::visit(int pid, Seen& seen, std::vector<Sighting>& sightings
   auto stat = read_stat(pid, seen);
   if (!stat || stat->ended()) {
     seen.young_until = {};
-    seen.has_ended = stat.failed_with(Reason::kNotFound);
+    // Under hidepid, one that has no stat to show may yet change to our user.
+    seen.has_ended = stat.failed_with(Reason::kNotFound) && !(knows_newest_pid_ && cpu_time_of_pid(pid));
     return;
   }
   const bool first = !seen.reported_at;

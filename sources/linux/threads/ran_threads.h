@@ -27,7 +27,8 @@ class RanThreads {
     return std::exchange(tids_, std::nullopt);
   }
 
-  // Those that ran before the last reading but one, and not since. A thread that gets stuck is among them.
+  // Those that the last reading found still, and the one before running. A thread that gets stuck is among
+  // them.
   std::vector<int> take_fallen_still() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(fallen_still_, {});

@@ -58,6 +58,7 @@ std::optional<Problem> ThreadSource::sample() {
     remainder_at_sweep_ = *total - credited_;
     activity_.unattributed = std::max(activity_.unattributed, remainder_at_sweep_);
   }
+  // While this stays the same, no thread has run but those that were read.
   const Time uncredited = *total - credited_;
   knows_all_that_ran_ = is_exact() && (sweeps || uncredited == most_uncredited_);
   most_uncredited_ = credited_ == credited_to_active ? std::max(most_uncredited_, uncredited) : uncredited;
