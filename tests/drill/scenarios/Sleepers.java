@@ -1,8 +1,9 @@
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Among many idle threads and one that ticks, two wake after that many seconds, deadlock at once, and use no CPU. */
+/** Among many idle threads and one that ticks, two wake after that many seconds and deadlock at once. */
 public final class Sleepers {
   public static void main(String[] arguments) {
     long wakeAt = System.nanoTime() + Long.parseLong(arguments[0]) * 1_000_000_000;
@@ -22,7 +23,7 @@ public final class Sleepers {
     new Thread(null, work, name, 256 << 10).start();
   }
 
-  private static void lockBoth(long wakeAt, ReentrantLock first, CyclicBarrier barrier, ReentrantLock second) {
+  private static void lockBoth(long wakeAt, Lock first, CyclicBarrier barrier, Lock second) {
     for (long left; (left = wakeAt - System.nanoTime()) > 0; ) LockSupport.parkNanos(left);
     first.lock();
     try {
