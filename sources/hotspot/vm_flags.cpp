@@ -71,6 +71,7 @@ FlagTable read_flags(MemoryReader& memory, const VmTables& tables) {
   expect(count <= kMostVmFlags, "it has over 10,000 flags", Reason::kTooLarge);
 
   FlagTable flags;
+  std::map<std::string_view, double> values;  // a damaged table may name one many times
   for (std::size_t index = 0; index < count; ++index) {
     const Address row = first + index * stride;
     const Address text = memory.pointer(row + name_at);
@@ -82,10 +83,10 @@ FlagTable read_flags(MemoryReader& memory, const VmTables& tables) {
     if (known->kind == FlagKind::kAddressOnly) {
       flags.pointers[known->name] = row + value_place;
     } else if (const auto value = flag_value(memory, memory.pointer(row + value_place), known->kind)) {
-      flags.values.values.emplace_back(known->name, *value);
+      values[known->name] = *value;
     }
   }
-  std::ranges::sort(flags.values.values);
+  flags.values.values.assign(values.begin(), values.end());
   return flags;
 }
 
