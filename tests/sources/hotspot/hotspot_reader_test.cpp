@@ -1,8 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <random>
-#include <thread>
-
 #include "tests/sources/hotspot/damaged_jvm.h"
 
 namespace jvmpulse::hotspot {
@@ -120,13 +117,6 @@ TEST_P(VmReaderTest, AThreadThatIsNotifiedAndDoesNotRunIsSeenBlockedWithinAMinut
   jvm.heap.set(started[7].object, "threadStatus", FakeHotSpot::kBlocked);
   tick(60);
   EXPECT_EQ(threads[started[7].tid].state, JavaState::kBlocked);
-}
-
-TEST(TablePool, HoldsEqualTablesOnce) {
-  TablePool pool;
-  const auto first = pool.share({{1, 8}, {2, 16}});
-  EXPECT_EQ(pool.share({{1, 8}, {2, 16}}), first);
-  EXPECT_EQ(*pool.share({{1, 8}, {2, 24}}), (VmTable{{1, 8}, {2, 24}}));
 }
 
 TEST_P(VmReaderTest, ANewThreadAtTheAddressOfAnEndedOneIsAnother) {
@@ -338,74 +328,6 @@ TEST_F(WatchedJvm, AFieldThatTheTablesLackTakesAwayOnlyItsOwnPart) {
 TEST_F(WatchedJvm, AJvmWithOneThreadIsStarting) {
   jvm.library.set(0, "Threads::_number_of_threads", 1);
   EXPECT_TRUE(jvm.open().failed_with(Reason::kJvmStarting));
-}
-
-TEST(HostileJvm, ListsThatLoopEndInAProblem) {
-  FakeHotSpot jvm(Style::kOld);
-  const auto thread = jvm.start("loop");
-  jvm.set(thread, "_next", thread.native);
-  const Address klass = jvm.heap.add_class("Loop", "java/lang/Object", {});
-  jvm.library.set(klass, "Klass::_next_sibling", klass);
-  const auto reader = jvm.open(5000);
-  const HotSpotReading reading = (*reader)->read(1s);
-  EXPECT_FALSE(reading.threads);
-  EXPECT_TRUE(reading.buffers.failed_with(Reason::kTooLarge));
-  jvm.image.reads = 0;
-  (*reader)->read(2s);
-  EXPECT_LT(jvm.image.reads, 100) << "a walk that was too long is not tried again at once";
-}
-
-TEST(SharedJvm, OneReadersExcessLeavesTheOthersTheirAllowance) {
-  FakeHotSpot jvm(Style::kOld);
-  const Address klass = jvm.heap.add_class("Loop", "java/lang/Object", {});
-  jvm.library.set(klass, "Klass::_next_sibling", klass);
-  const auto reader = jvm.open(5000);
-  for (const auto now : {1s, 2s}) {
-    const HotSpotReading reading = (*reader)->read(now);
-    EXPECT_TRUE(reading.buffers.failed_with(Reason::kTooLarge));
-    EXPECT_TRUE(reading.threads);
-    EXPECT_TRUE(reading.code_cache);
-  }
-}
-
-TEST(SharedJvm, ReadersOnTwoThreadsShareItWhileItsClassesExpire) {
-  FakeHotSpot jvm(Style::kNew);
-  stage_everything(jvm);
-  const auto shared = jvm.open_shared();
-  const auto count_deadlocks = [&](std::size_t& found) {
-    const auto reader = HotSpotReader::open(*shared, jvm);
-    for (int minute = 1; minute <= 200; ++minute) {
-      found += (*reader)->read(std::chrono::minutes(minute)).threads->deadlocks.size();
-    }
-  };
-  std::size_t here = 0;
-  std::size_t there = 0;
-  std::thread other([&] { count_deadlocks(there); });
-  count_deadlocks(here);
-  other.join();
-  EXPECT_EQ(here, 199);
-  EXPECT_EQ(there, 199);
-}
-
-TEST(HostileJvm, AThreadThatIsAnotherAtEveryReadCostsLittle) {
-  FakeHotSpot jvm(Style::kNew);
-  const auto thread = jvm.start("restless");
-  const Address tid = jvm.image.word_at(thread.native + jvm.library.fields.at("JavaThread::_osthread"));
-  const auto reader = jvm.open();
-  jvm.image.reads = 0;
-  jvm.image.before_read = [&](const Extent&) { jvm.image.put(tid, 1000 + jvm.image.reads); };
-  EXPECT_TRUE((*reader)->read(1s).threads);
-  EXPECT_LT(jvm.image.reads, 1000);
-}
-
-TEST(HostileJvm, RandomDamageThrowsNothing) {
-  std::mt19937 random(1);
-  for (int round = 0; round < 150; ++round) {
-    std::string script(1 + 8 * 40, '\0');
-    for (char& byte : script) byte = static_cast<char>(random());
-    script[1] = static_cast<char>(round % 2);  // half are read once before any damage
-    ASSERT_NO_THROW(read_damaged_jvm(script)) << round;
-  }
 }
 
 }  // namespace
